@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 import kabale
 from kabale import Game, Klondike, Scorpion
-from kabale._solving.setups import deal, numbered_decks
+from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.solution import solver_for
 from study import parse_options, save, summary
 
@@ -67,9 +67,9 @@ def time_kabale(game: Game, deals: int) -> tuple[dict[str, float], list[str]]:
     rows = result.to_pandas()
     # Rows hold no timings, so the hardest deals are solved again against the clock.
     decks = numbered_decks(FIRST, deals)[hardest_hundredth(rows["nodes"].to_numpy())]
-    solver, setups = solver_for(game), deal(game, decks)
+    solver, packed = solver_for(game), deal(game, decks)
     start = time.perf_counter()
-    solver.solve_setups(setups)
+    solver.solve_packed(packed)
     share = (time.perf_counter() - start) / result.seconds
     return _figures(result.seconds, result.nodes, share, deals), rows["verdict"].tolist()
 

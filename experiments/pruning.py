@@ -10,7 +10,7 @@ from typing import Any
 
 from kabale import Game, Klondike, Scorpion
 from kabale._engine.budget import UNKNOWN
-from kabale._solving.setups import deal, numbered_decks
+from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.solution import solver_for
 from study import parse_options, save
 
@@ -24,11 +24,11 @@ VARIANTS: dict[str, tuple[Game, int, int]] = {  # the rules, the deals, and the 
 
 
 def worth(game: Game, deals: int, cap: int) -> dict[str, Any]:
-    setups, solver = deal(game, numbered_decks(FIRST, deals)), solver_for(game, cap)
-    verdicts, nodes = solver.solve_setups(setups)
+    packed, solver = deal(game, numbered_decks(FIRST, deals)), solver_for(game, cap)
+    verdicts, nodes = solver.solve_packed(packed)
     rules = {}
     for rule in solver.pruning_rules:
-        others, other_nodes = solver_for(game, cap, without=[rule]).solve_setups(setups)
+        others, other_nodes = solver_for(game, cap, without=[rule]).solve_packed(packed)
         if ((verdicts != others) & (verdicts != UNKNOWN) & (others != UNKNOWN)).any():
             raise SystemExit(f"{rule} changes a verdict in {game}")
         ratio = round(int(other_nodes.sum()) / int(nodes.sum()), 2)

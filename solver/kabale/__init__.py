@@ -8,6 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kabale._advice.graded_deals import GradedDeal as GradedDeal
+    from kabale._advice.graded_deals import generate as generate
+    from kabale._advice.hints import Chance as Chance
+    from kabale._advice.hints import Hint as Hint
+    from kabale._advice.hints import hint as hint
+    from kabale._advice.mistakes import Mistake as Mistake
+    from kabale._advice.mistakes import find_mistake as find_mistake
     from kabale._errors import IllegalMoveError as IllegalMoveError
     from kabale._errors import InputError as InputError
     from kabale._errors import KabaleError as KabaleError
@@ -18,54 +25,47 @@ if TYPE_CHECKING:
     from kabale._rules.cards import Card as Card
     from kabale._rules.game import Game as Game
     from kabale._rules.game import Position as Position
-    from kabale._rules.klondike import Klondike as Klondike
+    from kabale._rules.games.klondike import Klondike as Klondike
+    from kabale._rules.games.scorpion import Scorpion as Scorpion
     from kabale._rules.moves import Move as Move
     from kabale._rules.referee import Check as Check
     from kabale._rules.referee import check as check
-    from kabale._rules.scorpion import Scorpion as Scorpion
     from kabale._runs.api import compare as compare
     from kabale._runs.api import estimate as estimate
     from kabale._runs.api import load as load
-    from kabale._runs.results import Comparison as Comparison
-    from kabale._runs.results import Difference as Difference
-    from kabale._runs.results import Estimate as Estimate
-    from kabale._solving.mistakes import Mistake as Mistake
-    from kabale._solving.mistakes import find_mistake as find_mistake
+    from kabale._runs.results.estimate import Comparison as Comparison
+    from kabale._runs.results.estimate import Difference as Difference
+    from kabale._runs.results.estimate import Estimate as Estimate
     from kabale._solving.solution import Solution as Solution
     from kabale._solving.solution import solve as solve
-    from kabale._strategies.grading import GradedDeal as GradedDeal
-    from kabale._strategies.grading import generate as generate
-    from kabale._strategies.hints import Chance as Chance
-    from kabale._strategies.hints import Hint as Hint
-    from kabale._strategies.hints import hint as hint
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "Card": "_rules.cards",
-    "Chance": "_strategies.hints",
+    "Chance": "_advice.hints",
     "Check": "_rules.referee",
-    "Comparison": "_runs.results",
-    "Difference": "_runs.results",
-    "Estimate": "_runs.results",
+    "Comparison": "_runs.results.estimate",
+    "Difference": "_runs.results.estimate",
+    "Estimate": "_runs.results.estimate",
     "Game": "_rules.game",
-    "GradedDeal": "_strategies.grading",
-    "Hint": "_strategies.hints",
+    "GradedDeal": "_advice.graded_deals",
+    "Hint": "_advice.hints",
     "IllegalMoveError": "_errors",
     "InputError": "_errors",
     "KabaleError": "_errors",
-    "Klondike": "_rules.klondike",
-    "Mistake": "_solving.mistakes",
+    "Klondike": "_rules.games.klondike",
+    "Mistake": "_advice.mistakes",
     "Move": "_rules.moves",
     "Position": "_rules.game",
-    "Scorpion": "_rules.scorpion",
+    "Scorpion": "_rules.games.scorpion",
     "Solution": "_solving.solution",
     "check": "_rules.referee",
     "compare": "_runs.api",
     "estimate": "_runs.api",
-    "find_mistake": "_solving.mistakes",
-    "generate": "_strategies.grading",
-    "hint": "_strategies.hints",
+    "find_mistake": "_advice.mistakes",
+    "generate": "_advice.graded_deals",
+    "hint": "_advice.hints",
     "load": "_runs.api",
     "read_moves": "_formats.move_lists",
     "read_position": "_formats.reading",

@@ -11,9 +11,9 @@ import kabale
 from kabale._engine import bits, compiler
 from kabale._engine.klondike.cards import BIT_OF_NUMBER, safe_up
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
-from kabale._solving.setups import numbered_decks
+from kabale._solving.packing import numbered_decks
 
-SHUFFLE = "from kabale._solving.setups import numbered_decks; print(numbered_decks(1, 1).tolist())"
+SHUFFLE = "from kabale._solving.packing import numbered_decks; print(numbered_decks(1, 1).tolist())"
 
 
 def test_the_cache_is_used_but_never_stale(python, tmp_path):

@@ -10,7 +10,7 @@ import kabale
 from kabale import Klondike
 from kabale._rules.cards import SUITS
 from kabale._solving.klondike import SOLVER
-from kabale._solving.setups import deal, numbered_decks
+from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.solution import VERDICTS, solve_with, solver_for
 
 
@@ -18,7 +18,7 @@ from kabale._solving.solution import VERDICTS, solve_with, solver_for
 def test_reference_verdicts(shared, draw):
     expected = pd.read_csv(shared / f"reference/klondike-draw{draw}.csv").verdict.tolist()
     game = Klondike(draw)
-    verdicts, _ = solver_for(game).solve_setups(deal(game, numbered_decks(0, len(expected))))
+    verdicts, _ = solver_for(game).solve_packed(deal(game, numbered_decks(0, len(expected))))
     assert [VERDICTS[code] for code in verdicts] == expected
 
 
@@ -66,7 +66,7 @@ def test_the_stricter_game_settles_deals_that_turn_on_a_pinned_twin(number):
 )
 def test_node_counts_are_pinned(game, total):
     """A change that alters these must also raise SEARCH_VERSION."""
-    assert solver_for(game).solve_setups(deal(game, numbered_decks(0, 500)))[1].sum() == total
+    assert solver_for(game).solve_packed(deal(game, numbered_decks(0, 500)))[1].sum() == total
 
 
 @pytest.mark.parametrize("game", [Klondike(), Klondike(1, 2), Klondike(worry_back=False)], ids=str)
@@ -96,9 +96,9 @@ def test_a_cramped_stack_or_memo_changes_no_result():
         buffer_words = SOLVER.buffer_words
 
     for game in (Klondike(), Klondike(worry_back=False)):
-        setups = deal(game, numbered_decks(0, 200))
-        expected = Roomy(game, 10**5).solve_setups(setups)
-        assert np.array_equal(Cramped(game, 10**5).solve_setups(setups), expected)
+        packed = deal(game, numbered_decks(0, 200))
+        expected = Roomy(game, 10**5).solve_packed(packed)
+        assert np.array_equal(Cramped(game, 10**5).solve_packed(packed), expected)
 
 
 def test_most_lines_take_few_passes():

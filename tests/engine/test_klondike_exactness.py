@@ -12,9 +12,9 @@ import naive
 from kabale import Klondike
 from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._rules.cards import SUITS, card_of
-from kabale._rules.klondike import KlondikePosition
+from kabale._rules.games.klondike import KlondikePosition
 from kabale._solving.klondike import SOLVER
-from kabale._solving.setups import deal, encode, numbered_decks
+from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.solution import solve_with, solver_for
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
@@ -92,7 +92,7 @@ def late_positions(game, wins, losses):
 def test_late_positions_agree_with_the_naive_search(game):
     positions, expected = zip(*late_positions(game, 40 * SCALE, 8 * SCALE), strict=True)
     for kind in (SOLVER, Eager, Strict):
-        assert tuple(kind(game, 10**6).solve_setups(encode(positions))[0]) == expected
+        assert tuple(kind(game, 10**6).solve_packed(pack(positions))[0]) == expected
     solver = solver_for(game)
     for position, verdict in zip(positions, expected, strict=True):
         assert solve_with(solver, position).verdict == ("won" if verdict == WON else "lost")
@@ -110,8 +110,8 @@ RULE_VARIANTS = [
 
 @cache
 def outcomes(kind, game, without=()):
-    setups = deal(game, numbered_decks(2_000_000, 300 * SCALE))
-    return kind(game, 10_000, without=without).solve_setups(setups)
+    packed = deal(game, numbered_decks(2_000_000, 300 * SCALE))
+    return kind(game, 10_000, without=without).solve_packed(packed)
 
 
 @pytest.mark.parametrize("rule", SOLVER.pruning_rules)

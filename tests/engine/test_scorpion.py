@@ -9,9 +9,9 @@ from kabale import Card, IllegalMoveError, Scorpion
 from kabale._engine.budget import UNKNOWN, WON, StopFlag
 from kabale._rules.cards import KING
 from kabale._rules.game import replay
-from kabale._rules.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.scorpion import SOLVER
-from kabale._solving.setups import deal, numbered_decks
 from kabale._solving.solution import VERDICTS, solve_with, solver_for
 from kabale._solving.solver import Stopped
 
@@ -29,7 +29,7 @@ def test_reference_verdicts(shared, hidden, variant):
     game = Scorpion(hidden, "keep" in variant, "stuck" if "stuck" in variant else "anytime")
     column = "{}x{}".format(*hidden) + variant
     expected = pd.read_csv(shared / "reference/scorpion.csv.gz", usecols=[column], nrows=25_000)
-    verdicts, _ = solver_for(game).solve_setups(first_deals(game, 25_000))
+    verdicts, _ = solver_for(game).solve_packed(first_deals(game, 25_000))
     assert [VERDICTS[code] for code in verdicts] == expected[column].tolist()
 
 
@@ -63,7 +63,7 @@ def test_deals_that_an_unsound_idea_gets_wrong(mistake):
 )
 def test_node_counts_are_pinned(game, total):
     """A change that alters these must also raise SEARCH_VERSION."""
-    assert solver_for(game).solve_setups(first_deals(game, 5000))[1].sum() == total
+    assert solver_for(game).solve_packed(first_deals(game, 5000))[1].sum() == total
 
 
 @both_reserves
@@ -71,19 +71,19 @@ def test_results_depend_on_neither_earlier_deals_nor_buffer_size(game):
     class Cramped(SOLVER):
         buffer_words = 256
 
-    setups = first_deals(game, 3000)
-    expected = np.array(solver_for(game).solve_setups(setups))
+    packed = first_deals(game, 3000)
+    expected = np.array(solver_for(game).solve_packed(packed))
     assert expected[1].max() > Cramped.buffer_words
-    assert np.array_equal(Cramped(game, 10**9).solve_setups(setups), expected)
-    assert np.array_equal(solver_for(game).solve_setups(setups[::-1].copy()), expected[:, ::-1])
+    assert np.array_equal(Cramped(game, 10**9).solve_packed(packed), expected)
+    assert np.array_equal(solver_for(game).solve_packed(packed[::-1].copy()), expected[:, ::-1])
 
 
 @both_reserves
 @pytest.mark.parametrize("limit", [1, 7, 50, 200, 201, 400])
 def test_a_node_limit_gives_unknown_to_just_the_deals_that_need_more(game, limit):
-    setups = first_deals(game, 3000)
-    verdicts, nodes = solver_for(game).solve_setups(setups)
-    limited_verdicts, limited_nodes = solver_for(game, limit).solve_setups(setups)
+    packed = first_deals(game, 3000)
+    verdicts, nodes = solver_for(game).solve_packed(packed)
+    limited_verdicts, limited_nodes = solver_for(game, limit).solve_packed(packed)
     assert (nodes > limit).any()
     assert np.array_equal(limited_verdicts, np.where(nodes > limit, UNKNOWN, verdicts))
     assert np.array_equal(limited_nodes, np.minimum(nodes, limit))
@@ -93,7 +93,7 @@ def test_the_stop_flag_halts_the_search():
     stop = StopFlag()
     stop.set()
     with pytest.raises(Stopped):
-        solver_for(Scorpion(), stop=stop).solve_setups(first_deals(Scorpion(), 1))
+        solver_for(Scorpion(), stop=stop).solve_packed(first_deals(Scorpion(), 1))
 
 
 def wins_with(position, moves):
@@ -106,7 +106,7 @@ def wins_with(position, moves):
 @both_reserves
 def test_a_line_moves_each_card_once_but_for_shifts_that_it_needs(game):
     solver, shifts = solver_for(game), 0
-    for number in np.flatnonzero(solver.solve_setups(first_deals(game, 3000))[0] == WON):
+    for number in np.flatnonzero(solver.solve_packed(first_deals(game, 3000))[0] == WON):
         position, moved = game.deal(int(number)), set()
         moves = solve_with(solver, position).moves
         for index, move in enumerate(moves):

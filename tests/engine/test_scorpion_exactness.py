@@ -14,9 +14,9 @@ from kabale import Scorpion
 from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._rules.cards import KING
 from kabale._rules.game import replay
-from kabale._rules.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scorpion import SOLVER
-from kabale._solving.setups import deal, encode, numbered_decks
 from kabale._solving.solution import VERDICTS, solve_with, solver_for
 
 VARIANTS = [
@@ -79,7 +79,7 @@ def compare_with_naive(game, candidates, each, limit=100):
     """
     solver, kinds, checked = solver_for(game), defaultdict(list), Counter()
     sorter = solver_for(game, limit, without=set(SOLVER.pruning_rules) - {"transpositions"})
-    for position, code in zip(candidates, sorter.solve_setups(encode(candidates))[0], strict=True):
+    for position, code in zip(candidates, sorter.solve_packed(pack(candidates))[0], strict=True):
         if code != UNKNOWN:
             kinds[VERDICTS[code], "before" if position.reserve else "after"].append(position)
     for kind, positions in kinds.items():
@@ -105,15 +105,15 @@ def test_verdicts_agree_with_the_naive_search(game):
 
 
 @cache
-def many_setups(keep_suits):
+def many_packed(keep_suits):
     """Scattered positions of every size, and fresh deals of every layout."""
-    parts = [encode(scattered_positions(keep_suits))]
+    parts = [pack(scattered_positions(keep_suits))]
     parts += [
         deal(Scorpion(hidden=layout), numbered_decks(10**9 + 10 * index, 10))
         for index, layout in enumerate(LAYOUTS)
     ]
-    setups = np.zeros(sum(map(len, parts)), parts[0].dtype)
-    return np.concatenate(parts, out=setups).view(np.recarray)
+    packed = np.zeros(sum(map(len, parts)), parts[0].dtype)
+    return np.concatenate(parts, out=packed).view(np.recarray)
 
 
 @every_variant
@@ -123,9 +123,9 @@ def many_setups(keep_suits):
     ids=" ".join,
 )
 def test_verdicts_are_the_same_without_a_rule(game, without):
-    setups = many_setups(game.keep_suits)
-    verdicts, nodes = solver_for(game, 2000).solve_setups(setups)
-    plain_verdicts, plain_nodes = solver_for(game, 2000, without=without).solve_setups(setups)
+    packed = many_packed(game.keep_suits)
+    verdicts, nodes = solver_for(game, 2000).solve_packed(packed)
+    plain_verdicts, plain_nodes = solver_for(game, 2000, without=without).solve_packed(packed)
     settled = (verdicts != UNKNOWN) & (plain_verdicts != UNKNOWN)
     assert (verdicts == plain_verdicts)[settled].all()
     assert (verdicts[settled] == WON).sum() > 1000
@@ -136,7 +136,7 @@ def test_verdicts_are_the_same_without_a_rule(game, without):
 
 def wins(**rules):
     game = Scorpion(**rules)
-    verdicts, _ = solver_for(game).solve_setups(deal(game, numbered_decks(10**6, 3000)))
+    verdicts, _ = solver_for(game).solve_packed(deal(game, numbered_decks(10**6, 3000)))
     assert UNKNOWN not in verdicts
     return set(np.flatnonzero(verdicts == WON))
 
@@ -156,9 +156,9 @@ def test_fewer_hidden_cards_only_help_when_the_reserve_is_free(keep_suits):
 
 def test_lifting_suits_only_helps_once_the_reserve_is_dealt():
     """Before then it need not: a finished suit may shield a card from the reserve."""
-    setups = many_setups(keep_suits=False)
-    setups = setups[(setups.talon_size == 0) & (setups.heights.sum(axis=1) == 52)]
-    kept, _ = solver_for(Scorpion(keep_suits=True)).solve_setups(setups)
-    lifted, _ = solver_for(Scorpion()).solve_setups(setups)
+    packed = many_packed(keep_suits=False)
+    packed = packed[(packed.talon_size == 0) & (packed.heights.sum(axis=1) == 52)]
+    kept, _ = solver_for(Scorpion(keep_suits=True)).solve_packed(packed)
+    lifted, _ = solver_for(Scorpion()).solve_packed(packed)
     assert (kept == WON).sum() > 300
     assert (lifted[kept == WON] == WON).all()

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import pytest
 
-from kabale._runs import manifest
+from kabale._runs.store import manifest
 
 SMALL_PARTS = """
 from kabale._cli.main import main
-from kabale._runs import manifest, store
-manifest.PART_DEALS, store._SAVE_SECONDS, store._MOST_TIME_SAVING = 1000, 0, 1
+from kabale._runs.store import folder, manifest
+manifest.PART_DEALS, folder._SAVE_SECONDS, folder._MOST_TIME_SAVING = 1000, 0, 1
 main()
 """
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import kabale
-from kabale._runs import cluster
+from kabale._runs.workers import cluster
 
 distributed = pytest.importorskip("distributed")
 

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 import kabale
-from kabale._runs import pools, runner
-from kabale._runs.job import Worker
-from kabale._runs.precision import half_width
+from kabale._players import perfect
+from kabale._runs import runner
+from kabale._runs.results.precision import half_width
+from kabale._runs.workers import pools
+from kabale._runs.workers.worker import Worker
 from kabale._statistics import wilson
-from kabale._strategies import perfect
 
 SCORPION = kabale.Scorpion()
 
@@ -32,7 +33,7 @@ def test_each_row_is_what_solve_finds(game, first):
 
 
 def test_another_numbering_starts_at_its_own_first_deal():
-    from kabale._formats.numberings import named_deal
+    from kabale._rules.deals.numberings import named_deal
 
     result = kabale.estimate(SCORPION, 30, numbering="pysol", workers=1)
     expected = [kabale.solve(named_deal(SCORPION, f"pysol:{n}")).nodes for n in range(1, 31)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kabale
-from kabale._render.charts import percent_axis
+from kabale._runs.results.charts import percent_axis
 
 ANYTIME, STUCK = kabale.Scorpion(), kabale.Scorpion(reserve="stuck")
 

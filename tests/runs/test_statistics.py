@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from kabale._runs.precision import may_stop
-from kabale._runs.results import _difference
-from kabale._runs.tally import next_checkpoint
+from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._runs.results.estimate import _difference
+from kabale._runs.results.precision import may_stop
+from kabale._runs.results.tally import next_checkpoint
 from kabale._statistics import holm, mcnemar, tango, wilson
-from kabale._strategies.protocol import LOST, UNKNOWN, WON
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import kabale
-from kabale._runs import manifest
-from kabale._runs.job import Worker
+from kabale._runs.store import manifest
+from kabale._runs.workers.worker import Worker
 
 SCORPION = kabale.Scorpion()
 FORMAT_1 = Path(__file__).parent / "format1"

@@ -10,9 +10,9 @@ import click
 from kabale._errors import InputError, KabaleError
 from kabale._formats.card_lists import ORDERS
 from kabale._formats.move_lists import read_moves
-from kabale._formats.numberings import is_deal_name
 from kabale._formats.reading import content_of, first_unseen, read_lines
 from kabale._formats.text import quoted, read_file, read_stream
+from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._rules.referee import check

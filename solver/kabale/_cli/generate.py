@@ -4,10 +4,10 @@ import textwrap
 
 import click
 
+from kabale._advice.graded_deals import DIFFICULTIES, Difficulty, GradedDeal, generate
 from kabale._cli.options import Count, game_options, json_option, print_json
 from kabale._formats.writing import json_keys
 from kabale._rules.game import Game
-from kabale._strategies.grading import DIFFICULTIES, Difficulty, GradedDeal, generate
 
 
 @click.command("generate")

@@ -31,7 +31,7 @@ def command(
 
     A board may have ?? for each card that you have not seen.
     """
-    from kabale._strategies.hints import DEFAULT_SAMPLES
+    from kabale._advice.hints import DEFAULT_SAMPLES
 
     position = deals.read_given(game, deal, after, order, allow_unseen=True).position
     hint = kabale.hint(position, samples=samples or DEFAULT_SAMPLES, seed=seed)

@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from kabale._errors import InputError
-from kabale._rules import GAMES
 from kabale._rules.game import Game
+from kabale._rules.games import GAMES
 from kabale._solving.solution import DEFAULT_MAX_NODES
 
 Command = Callable[..., None]

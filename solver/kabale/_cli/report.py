@@ -12,7 +12,7 @@ from kabale._cli.run_options import pair_json, result_json
 from kabale._errors import KabaleError
 
 if TYPE_CHECKING:
-    from kabale._render.report import Report
+    from kabale._runs.results.report import Report
 
 
 @click.command()
@@ -27,7 +27,7 @@ def command(folders: tuple[str, ...], page: Path | None, as_json: bool) -> None:
     \b
     kabale report runs/anytime runs/stuck --html report.html
     """
-    from kabale._render.report import Report
+    from kabale._runs.results.report import Report
 
     report = Report({folder: kabale.load(folder) for folder in folders})
     if page:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
+from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._cli import deals
 from kabale._cli.options import game_options, json_option, max_nodes_option, print_json
 from kabale._render.replay import page
 from kabale._render.steps import mistake_in_words, solution_text, verdict_in_words
 from kabale._render.terminal import Style, picture
 from kabale._rules.game import Game
-from kabale._solving.mistakes import Mistake, trace_loss
 from kabale._solving.solution import Solution, solve
 
 

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 
 from kabale._errors import InputError
-from kabale._formats.layouts import BY_COLUMNS, TABLEAU_CARDS, redealt
 from kabale._formats.spelling import read_cards
 from kabale._formats.text import Line
 from kabale._rules.cards import DECK, KING, SUITS, Card, card_of
+from kabale._rules.deals.orders import BY_COLUMNS, TABLEAU_CARDS, redealt
 from kabale._rules.game import Game, Position
-from kabale._rules.klondike import Klondike
+from kabale._rules.games.klondike import Klondike
 from kabale._rules.moves import COLUMNS
 from kabale._rules.reachable import check_deck, check_reachable
 

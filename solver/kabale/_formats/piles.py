@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from kabale._errors import InputError
-from kabale._formats.layouts import has_opening_shape
 from kabale._formats.spelling import Written
 from kabale._rules.cards import DECK, SUITS, UNSEEN, Card
+from kabale._rules.deals.orders import has_opening_shape
 from kabale._rules.game import Game, Position
-from kabale._rules.klondike import Klondike, KlondikePosition
+from kabale._rules.games.klondike import Klondike, KlondikePosition
+from kabale._rules.games.scorpion import Scorpion, ScorpionPosition
 from kabale._rules.moves import COLUMNS
 from kabale._rules.reachable import check_reachable
-from kabale._rules.scorpion import Scorpion, ScorpionPosition
 
 
 @dataclass

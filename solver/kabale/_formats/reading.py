@@ -7,10 +7,10 @@ from kabale._errors import InputError
 from kabale._formats.board import has_label, is_empty_pile, read_board
 from kabale._formats.card_lists import DECK_DIGITS, ORDERS, read_card_list, read_deck_string
 from kabale._formats.json_deals import parse_json, read_json
-from kabale._formats.numberings import NUMBERINGS, is_deal_name, named_deal
 from kabale._formats.spelling import is_card, is_unseen, words_of
 from kabale._formats.text import Line, Source, lines_of, quoted
 from kabale._rules.cards import LAST_DEAL
+from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name, named_deal
 from kabale._rules.game import Game, Position
 
 _MOST_WORDS = 5_000

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from kabale._errors import InputError
-from kabale._formats.layouts import cards_on_table, deck_of, has_opening_shape, is_opening
-from kabale._formats.shuffles import exact_number
 from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
+from kabale._rules.deals.orders import cards_on_table, deck_of, has_opening_shape, is_opening
+from kabale._rules.deals.shuffles import exact_number
 from kabale._rules.game import Position
-from kabale._rules.klondike import KlondikePosition
+from kabale._rules.games.klondike import KlondikePosition
 
 
 def write_position(position: Position, format: str = "board") -> str:

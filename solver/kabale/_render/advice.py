@@ -1,9 +1,9 @@
 """A hint in words."""
 
+from kabale._advice.hints import Hint
 from kabale._render.steps import steps_of
 from kabale._render.tables import Summary, Table, counted
 from kabale._rules.moves import Move
-from kabale._strategies.hints import Hint
 
 _MOVES_SHOWN = 6
 _OUTLOOKS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kabale._errors import InputError
-from kabale._render import layout, svg
+from kabale._render import geometry, svg
 from kabale._render.steps import describe
 from kabale._render.tables import counted
 from kabale._render.terminal import Style
@@ -37,8 +37,8 @@ def page(
         title=title or position.game.name.title(),
         rules=str(position.game),
         outcome=outcome or f"{ending} {counted(len(line), 'move')}.",
-        width=layout.WIDTH,
-        height=layout.height_for(1),
+        width=geometry.WIDTH,
+        height=geometry.height_for(1),
         definitions=svg.DEFINITIONS,
         markings=svg.markings(position),
         back=svg.BACK,
@@ -51,12 +51,12 @@ def page(
 def _frames(positions: list[Position], moving: list[tuple[Card, ...]]) -> list[dict[str, Any]]:
     """For each position, the spots that differ from those of the position before."""
     frames: list[dict[str, Any]] = []
-    before: dict[Card, layout.Spot] = {}
+    before: dict[Card, geometry.Spot] = {}
     for index, (position, cards) in enumerate(zip(positions, moving, strict=True)):
         height = _height_around(positions, index)
-        spots = dict(layout.spots(position, height))
+        spots = dict(geometry.spots(position, height))
         changes = {card: spot for card, spot in spots.items() if before.get(card) != spot}
-        status = "Won" if position.is_won else layout.status(position)
+        status = "Won" if position.is_won else geometry.status(position)
         frames.append({"changes": changes, "moving": cards, "status": status, "height": height})
         before = spots
     return frames
@@ -64,5 +64,5 @@ def _frames(positions: list[Position], moving: list[tuple[Card, ...]]) -> list[d
 
 def _height_around(positions: list[Position], index: int) -> int:
     """The page zooms out for a long column, in coarse steps and a little ahead, to stay calm."""
-    longest = layout.longest_column(positions[max(index - 3, 0) : index + 4])
-    return layout.height_for(next(room for room in _ROOM_FOR if room >= longest))
+    longest = geometry.longest_column(positions[max(index - 3, 0) : index + 4])
+    return geometry.height_for(next(room for room in _ROOM_FOR if room >= longest))

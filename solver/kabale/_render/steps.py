@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
+from kabale._advice.mistakes import Mistake
 from kabale._render.tables import counted
 from kabale._render.terminal import Style
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position
-from kabale._rules.klondike import KlondikePosition
+from kabale._rules.games.klondike import KlondikePosition
 from kabale._rules.moves import DRAW, REDEAL, Move
 from kabale._rules.referee import played_out
-from kabale._solving.mistakes import Mistake
 from kabale._solving.solution import Solution
 
 _PLAIN = Style()

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from kabale._render import layout
-from kabale._render.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH
+from kabale._render import geometry
+from kabale._render.geometry import CARD_HEIGHT, CARD_WIDTH, WIDTH
 from kabale._rules.cards import ACE, UNSEEN, Card
 from kabale._rules.game import Position
 
@@ -91,25 +91,25 @@ def _middle(card: Card) -> str:
 def markings(position: Position) -> str:
     """What is printed on the cloth: the outlines of the piles, and the numbers of the columns."""
     paint = 'fill="#000" fill-opacity=".1" stroke="#fff" stroke-opacity=".25" stroke-width="2"'
-    parts = [_outline(paint, x, y) for x, y, _ in layout.slots(position)]
+    parts = [_outline(paint, x, y) for x, y, _ in geometry.slots(position)]
     parts += [
         f'<g fill="#fff" opacity=".18">{_pip(suit, x + 50, y + 70, 2.4)}</g>'
-        for x, y, suit in layout.slots(position)
+        for x, y, suit in geometry.slots(position)
         if suit
     ]
     parts += [
         f'<text x="{x}" y="{y}" fill="#fff" opacity=".75" font-size="20" text-anchor="middle" '
         f"{_FONT}>{text}</text>"
-        for x, text, y in layout.column_numbers()
+        for x, text, y in geometry.column_numbers()
     ]
     return "".join(parts)
 
 
 def table_svg(position: Position) -> str:
     """The table as a player sees it."""
-    height = layout.height_for(layout.longest_column([position]))
+    height = geometry.height_for(geometry.longest_column([position]))
     # Only the top card of a squared-up pile shows, so it replaces those under it.
-    showing = {(spot.x, spot.y): (card, spot) for card, spot in layout.spots(position, height)}
+    showing = {(spot.x, spot.y): (card, spot) for card, spot in geometry.spots(position, height)}
     cards = "".join(
         f'<g transform="translate({spot.x} {spot.y})">'
         f"{face(card) if spot.face_up and card is not UNSEEN else BACK}</g>"
@@ -121,5 +121,5 @@ def table_svg(position: Position) -> str:
         f'style="max-width:100%" role="img"><title>{escape(str(position.game))}</title>'
         f'{DEFINITIONS}<rect width="100%" height="100%" rx="14" fill="#17694a"/>'
         f'{markings(position)}{cards}<text x="16" y="{footer}" fill="#fff" opacity=".75" '
-        f'font-size="18" {_FONT}>{layout.status(position)}</text></svg>'
+        f'font-size="18" {_FONT}>{geometry.status(position)}</text></svg>'
     )

@@ -24,7 +24,7 @@ class Game(ABC):
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
         if isinstance(number, str):
-            from kabale._formats.numberings import named_deal
+            from kabale._rules.deals.numberings import named_deal
 
             return named_deal(self, number)
         return self._lay_out(tuple(shuffled_deck(number)))

@@ -10,8 +10,8 @@ from itertools import pairwise
 from kabale._errors import InputError
 from kabale._rules.cards import DECK, KING, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
-from kabale._rules.klondike import STOCK_SIZE, KlondikePosition, accepts
-from kabale._rules.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.games.klondike import STOCK_SIZE, KlondikePosition, accepts
+from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
 
 _MOST_NAMED = 8
 

@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Any, cast
 
 from kabale._errors import InputError, KabaleError, true_or_false, whole_number
-from kabale._formats.numberings import NUMBERINGS, Numbering
+from kabale._players.perfect import Perfect
+from kabale._players.protocol import Strategy
+from kabale._players.python_player import Chooser
+from kabale._players.registry import USUAL_COMPARISON, find_strategy
 from kabale._rules.cards import LAST_DEAL
+from kabale._rules.deals.numberings import NUMBERINGS, Numbering
 from kabale._rules.game import Game
-from kabale._runs.job import Job
-from kabale._runs.manifest import Manifest
-from kabale._runs.results import Comparison, Estimate, Interrupted, Run
+from kabale._runs.results.estimate import Comparison, Estimate, Interrupted, Run
+from kabale._runs.results.tally import Tally
 from kabale._runs.runner import Plan, Runner
-from kabale._runs.settings import Kind, Settings
-from kabale._runs.tally import Tally
+from kabale._runs.spec import Kind, RunIdentity
+from kabale._runs.store.manifest import Manifest
+from kabale._runs.workers.worker import Job
 from kabale._solving.solution import DEFAULT_MAX_NODES
-from kabale._strategies.perfect import Perfect
-from kabale._strategies.protocol import Strategy
-from kabale._strategies.python_player import Chooser
-from kabale._strategies.registry import USUAL_COMPARISON, find_strategy
 
 AnyPath = str | os.PathLike[str]
 
@@ -103,7 +103,7 @@ def compare(
 
 def load(folder: AnyPath) -> Estimate | Comparison:
     """The result of a run that was stored with `out`, or of as much of it as is done."""
-    from kabale._runs.store import Store
+    from kabale._runs.store.folder import Store
 
     path = _path("folder", folder)
     manifest = Manifest.read(path)
@@ -143,7 +143,7 @@ def _job(
     if kind == "compare" and not any(each.peeks for each in strategies):
         strategies.append(Perfect())
     scheme = _numbering(numbering, game)
-    settings = Settings(
+    settings = RunIdentity(
         kind=kind,
         game=game,
         numbering=scheme.name,

@@ -5,7 +5,7 @@ from typing import Never
 
 from tqdm import tqdm
 
-from kabale._runs.tally import Tally
+from kabale._runs.results.tally import Tally
 
 
 def note(text: str) -> None:

@@ -12,20 +12,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kabale._runs.csv_file import CsvFile
+from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
-from kabale._runs.job import Block, Job
-from kabale._runs.manifest import Manifest
-from kabale._runs.pools import Pool, ThreadPool
-from kabale._runs.precision import may_stop
 from kabale._runs.progress import Bar, note
-from kabale._runs.results import RowSource, Run
-from kabale._runs.rows import Rows
-from kabale._runs.tally import Tally, cut_at_checkpoints
-from kabale._strategies.protocol import UNKNOWN
+from kabale._runs.results.estimate import RowSource, Run
+from kabale._runs.results.precision import may_stop
+from kabale._runs.results.rows import Rows
+from kabale._runs.results.tally import Tally, cut_at_checkpoints
+from kabale._runs.store.csv_file import CsvFile
+from kabale._runs.store.manifest import Manifest
+from kabale._runs.workers.pools import Pool, ThreadPool
+from kabale._runs.workers.worker import Block, Job
 
 if TYPE_CHECKING:
-    from kabale._runs.store import StoreWriter
+    from kabale._runs.store.folder import StoreWriter
 
 DEFAULT_DEALS = 10_000
 MOST_DEALS_KEPT = 1 << 20
@@ -89,7 +89,7 @@ class Runner:
         with self._ctrl_c.at_once():
             self._pool = stack.enter_context(closing(_make_pool(self._job, plan, self._deals)))
         if plan.out:
-            from kabale._runs.store import StoreWriter
+            from kabale._runs.store.folder import StoreWriter
 
             self._store = StoreWriter(plan.out, Manifest.of(self._job), plan.retry_unknown)
             stack.callback(self._store.close)
@@ -208,7 +208,7 @@ class Runner:
         if self._tally.deals <= MOST_DEALS_KEPT:
             return Rows.joined([Rows.blank(0, self._job.settings.tracks, 0), *self._kept]).between
         if self._store:
-            from kabale._runs.store import Store
+            from kabale._runs.store.folder import Store
 
             return Store(self._store.folder.absolute(), self._store.manifest).read
         return _PlayedAgain(Job(self._job.settings, self._job.strategies), self._plan)
@@ -230,12 +230,12 @@ class _PlayedAgain:
 
 def _make_pool(job: Job, plan: Plan, deals: int) -> Pool:
     if plan.scheduler is not None:
-        from kabale._runs.cluster import ClusterPool
+        from kabale._runs.workers.cluster import ClusterPool
 
         return ClusterPool(job, plan.scheduler)
     workers = min(plan.workers or _cores(), deals)
     if job.holds_gil and workers > 1:
-        from kabale._runs.processes import ProcessPool
+        from kabale._runs.workers.processes import ProcessPool
 
         return ProcessPool(job, workers)
     return ThreadPool(job, workers)

@@ -5,16 +5,16 @@ from functools import cached_property
 
 from kabale._engine.budget import WON
 from kabale._engine.compiler import prepare
-from kabale._engine.klondike.line import Plan, plan_win
+from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
 from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
 from kabale._engine.memory import Workspace
-from kabale._engine.setup import Setup
+from kabale._engine.packed import PackedPosition
 from kabale._rules.game import Position
-from kabale._rules.klondike import Klondike
+from kabale._rules.games.klondike import Klondike
 from kabale._rules.moves import Move
 from kabale._solving.klondike_moves import real_moves
-from kabale._solving.setups import encode
+from kabale._solving.packing import pack
 from kabale._solving.solver import Solver, result_arrays
 
 _PLAN_WORDS = 1 << 24
@@ -36,27 +36,27 @@ class KlondikeSolver(Solver):
         search.first_run_length, search.stricter_after = self.first_run_length, self.stricter_after
 
     @cached_property
-    def _planner(self) -> Workspace[Plan]:
-        planner, search = Workspace(Plan, _PLAN_WORDS), self._workspace.root
-        arguments = planner.root, search.deal, Setup.new(), search.loosened_at
-        prepare(plan_win, *arguments, title="the Klondike line builder")
+    def _planner(self) -> Workspace[Line]:
+        planner, search = Workspace(Line, _PLAN_WORDS), self._workspace.root
+        arguments = planner.root, search.deal, PackedPosition.new(), search.loosened_at
+        prepare(find_line, *arguments, title="the Klondike line builder")
         return planner
 
     def _expand(self, position: Position, search: KlondikeSearch) -> list[Move]:
         plan, order = self._planner.root, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
-        length = plan_win(plan, search.deal, encode([position])[0], order)
+        length = find_line(plan, search.deal, pack([position])[0], order)
         assert length >= 0, "the search found a win that has no plan"
         return real_moves(position, list(map(int, plan.steps[:length])), foresee=True)
 
     def _wins_in_few_passes(self, position: Position, search: KlondikeSearch) -> bool:
         """Look briefly for a line that a person can follow: the first may take twenty redeals."""
-        setups, (verdicts, nodes), limit = encode([position]), result_arrays(1), search.budget.limit
-        if setups.redeals_left[0] <= _FEW_REDEALS:
+        packed, (verdicts, nodes), limit = pack([position]), result_arrays(1), search.budget.limit
+        if packed.redeals_left[0] <= _FEW_REDEALS:
             return False
-        setups.redeals_left, search.budget.limit = _FEW_REDEALS, _NODES_TO_SHORTEN
-        solve_all(search, setups, verdicts, nodes)
+        packed.redeals_left, search.budget.limit = _FEW_REDEALS, _NODES_TO_SHORTEN
+        solve_all(search, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)
 

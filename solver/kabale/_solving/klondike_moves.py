@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kabale._engine.klondike.cards import BIT_OF_NUMBER
 from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Position
-from kabale._rules.klondike import KlondikePosition, accepts
+from kabale._rules.games.klondike import KlondikePosition, accepts
 from kabale._rules.moves import DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
 
 _CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))

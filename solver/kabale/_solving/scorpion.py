@@ -10,8 +10,8 @@ from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, Search
 from kabale._errors import IllegalMoveError
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
+from kabale._rules.games.scorpion import Scorpion
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
-from kabale._rules.scorpion import Scorpion
 from kabale._solving.solver import Solver
 
 

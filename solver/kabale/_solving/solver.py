@@ -13,7 +13,7 @@ from kabale._engine.memory import Array, Struct, Workspace
 from kabale._errors import KabaleError
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._solving.setups import encode
+from kabale._solving.packing import pack
 
 _GROWTH = 8
 
@@ -28,7 +28,7 @@ class Solver(ABC):
     search_struct: ClassVar[type[Struct]]
     """All that the search keeps. It has a field `budget`, and a bit mask `pruning`."""
     solve_all: ClassVar[Callable[[Any, Array, Array, Array], int]]
-    """The entry (search, setups, verdicts, nodes). It returns how many setups it finished,
+    """The entry (search, packed, verdicts, nodes). It returns how many positions it finished,
     and if that is not all of them, `search.budget.halt` is STOPPED or FULL."""
     pruning_rules: ClassVar[Mapping[str, int]]
     """The name of each pruning rule, and its bit in `search.pruning`."""
@@ -53,7 +53,7 @@ class Solver(ABC):
         prepare(
             type(self).solve_all,
             self._workspace.root,
-            encode([]),
+            pack([]),
             *result_arrays(0),
             title=f"the {game.name.title()} search",
         )
@@ -66,41 +66,41 @@ class Solver(ABC):
     def _expand(self, position: Position, search: Any) -> list[Move]:
         """The real moves of the win that the search has just found from this position."""
 
-    def solve_setups(self, setups: Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-        """The verdict (LOST, WON or UNKNOWN) and the node count of each setup."""
-        verdicts, nodes = result_arrays(len(setups))
+    def solve_packed(self, packed: Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        """The verdict (LOST, WON or UNKNOWN) and the node count of each position."""
+        verdicts, nodes = result_arrays(len(packed))
         done = 0
-        while done < len(setups):
-            done += self._run(self._workspace, setups[done:], verdicts[done:], nodes[done:])
-            if done < len(setups):
+        while done < len(packed):
+            done += self._run(self._workspace, packed[done:], verdicts[done:], nodes[done:])
+            if done < len(packed):
                 large = slice(done, done + 1)
-                self._run_large(setups[large], verdicts[large], nodes[large])
+                self._run_large(packed[large], verdicts[large], nodes[large])
                 done += 1
         return verdicts, nodes
 
     def solve_position(self, position: Position) -> tuple[int, int, list[Move]]:
         """The verdict, the node count and, for a win, moves that nobody has replayed yet."""
-        setups, (verdicts, nodes) = encode([position]), result_arrays(1)
+        packed, (verdicts, nodes) = pack([position]), result_arrays(1)
         workspace = self._workspace
-        if not self._run(workspace, setups, verdicts, nodes):
-            workspace = self._run_large(setups, verdicts, nodes)
+        if not self._run(workspace, packed, verdicts, nodes):
+            workspace = self._run_large(packed, verdicts, nodes)
         moves = self._expand(position, workspace.root) if verdicts[0] == WON else []
         return int(verdicts[0]), int(nodes[0]), moves
 
-    def _run(self, workspace: Workspace[Any], setups: Array, verdicts: Array, nodes: Array) -> int:
-        done = type(self).solve_all(workspace.root, setups, verdicts, nodes)
-        if done < len(setups) and workspace.root.budget.halt == STOPPED:
+    def _run(self, workspace: Workspace[Any], packed: Array, verdicts: Array, nodes: Array) -> int:
+        done = type(self).solve_all(workspace.root, packed, verdicts, nodes)
+        if done < len(packed) and workspace.root.budget.halt == STOPPED:
             raise Stopped
-        assert done == len(setups) or workspace.root.budget.halt == FULL
+        assert done == len(packed) or workspace.root.budget.halt == FULL
         return done
 
-    def _run_large(self, setups: Array, verdicts: Array, nodes: Array) -> Workspace[Any]:
-        """Solve one setup that outgrew the ordinary buffers, in larger ones made for it alone."""
+    def _run_large(self, packed: Array, verdicts: Array, nodes: Array) -> Workspace[Any]:
+        """Solve one position that outgrew the ordinary buffers, in larger ones made for it alone."""
         size = self.buffer_words
         while True:
             size *= _GROWTH
             workspace = self._allocate(size)
-            if self._run(workspace, setups, verdicts, nodes):
+            if self._run(workspace, packed, verdicts, nodes):
                 return workspace
 
     def _allocate(self, buffer_words: int) -> Workspace[Any]:

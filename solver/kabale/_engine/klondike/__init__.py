@@ -1,17 +1,17 @@
 """The Klondike search. docs/klondike-search.md explains it; the modules read best in this order:
 
-cards       sets of cards as bit masks
-board       the deal, and a position as the cards that are loose
-stock       which stock cards can be reached, without ever searching a draw
-state       everything that a search keeps, and the switches of its pruning rules
-layouts     how loose cards can lie on the tableau, and what a move needs of them
-screening   which cards are worth a closer look
-moves       a position's moves, and the order in which to try them
-search      the depth-first search itself
-refuted     its table of lost positions
-reasons     why a position is lost, which often settles the one before it
-memo        what the two easier games remember
-easier      a game with a nearly free stock, whose losses prune the search
-stricter    a second such game, closer to the truth, for hard deals
-line        from the order in which cards came loose to a plan of real moves
+cards            sets of cards as bit masks
+board            the deal, and a position as the cards that are loose
+stock            which stock cards can be reached, without ever searching a draw
+state            everything that a search keeps, and the switches of its pruning rules
+layouts          how loose cards can lie on the tableau, and what a move needs of them
+screening        which cards are worth a closer look
+moves            a position's moves, and the order in which to try them
+search           the depth-first search itself
+refuted          its table of lost positions
+reasons          why a position is lost, which often settles the one before it
+memo             what the two easier games remember
+free_stock       an easier game with a nearly free stock, whose losses prune the search
+free_stock_held  a second such game, closer to the truth, for hard deals
+line             from the order in which cards came loose to a line of real moves
 """

@@ -14,7 +14,7 @@ from kabale._engine.bits import lowest_index
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS, BIT_OF_NUMBER, KINGS
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.setup import COLUMNS, Setup
+from kabale._engine.packed import COLUMNS, PackedPosition
 
 STOCK_SIZE = 24
 
@@ -64,33 +64,33 @@ def with_loose(board: Board, cards: int) -> Board:
 
 
 @kernel
-def load(deal: Deal, setup: Setup) -> tuple[Board, int]:
+def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     """Fill in the deal. Returns the board, and the loose cards that are on the tableau."""
     dealt = tops = layout = spaces = point = start = deal.bottom_kings = 0
     weight = 1
     for column in range(COLUMNS):
-        height = setup.heights[column] + 0  # widens the byte
-        dealt_count = min(height, setup.face_down[column] + 1)
-        if dealt_count == 1 and _card(setup, start) & KINGS:
+        height = packed.heights[column] + 0  # widens the byte
+        dealt_count = min(height, packed.face_down[column] + 1)
+        if dealt_count == 1 and _card(packed, start) & KINGS:
             dealt_count = 0
         top = 0
         for row in range(dealt_count):
-            card = _card(setup, start + row)
+            card = _card(packed, start + row)
             bit = lowest_index(card)
             deal.beneath[bit], deal.row[bit], deal.weight[bit] = top, row, weight
             deal.bottom_kings |= card & KINGS if row == 0 else 0
             dealt |= card
             top = card
         for row in range(dealt_count, height):
-            layout |= _card(setup, start + row)
+            layout |= _card(packed, start + row)
         tops |= top
         spaces += dealt_count == 0
         point += weight * dealt_count
         weight *= dealt_count + 1
         start += height
     deal.stock_cards = 0
-    for place in range(setup.talon_size):
-        put_in_stock(deal, place, _card(setup, start + place))
+    for place in range(packed.talon_size):
+        put_in_stock(deal, place, _card(packed, start + place))
     return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops, spaces, point), layout
 
 
@@ -102,6 +102,6 @@ def put_in_stock(deal: Deal, place: int, card: int) -> None:
 
 
 @inlined
-def _card(setup: Setup, index: int) -> int:
-    card: int = 1 << BIT_OF_NUMBER[setup.cards[index]]
+def _card(packed: PackedPosition, index: int) -> int:
+    card: int = 1 << BIT_OF_NUMBER[packed.cards[index]]
     return card

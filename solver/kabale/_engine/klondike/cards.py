@@ -23,7 +23,7 @@ _LANE_GUARDS = ACES << 15
 _LANE_STARTS = (0, 16, 48, 32)  # of clubs, diamonds, hearts and spades
 
 BIT_OF_NUMBER = tuple(start + rank for start in _LANE_STARTS for rank in range(13))
-"""The bit of each card, indexed by its number in a `Setup`."""
+"""The bit of each card, indexed by its number in a `PackedPosition`."""
 
 
 @inlined

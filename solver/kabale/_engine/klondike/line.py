@@ -1,4 +1,4 @@
-"""From the order in which cards come loose to a plan of single moves.
+"""From the order in which cards come loose to a line of single moves.
 
 The search moves between layouts in leaps, and sends cards up and down freely. This finds a
 way through the same order of cards one move at a time, worrying back as seldom as that order
@@ -24,16 +24,16 @@ from kabale._engine.klondike.cards import (
 )
 from kabale._engine.klondike.layouts import can_step
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.setup import Setup
+from kabale._engine.packed import PackedPosition
 from kabale._engine.table import Table
 
-_MOST_RETURNS = 256  # cards worried back in one game; a plan has two steps for each, and 104 more
+_MOST_RETURNS = 256  # cards worried back in one game; a line has two steps for each, and 104 more
 FAILED = -1
 
 
-class Plan(Struct):
+class Line(Struct):
     card_due: Annotated[Ints, 53]  # for each count of loose cards, the next to come loose, or 0
-    goal: int  # what must be on the tableau at the end; with none, a plan plays on to the win
+    goal: int  # what must be on the tableau at the end; with none, a line plays on to the win
     steps: Annotated[Ints, 2 * _MOST_RETURNS + 104]
     dead_ends: Table  # [ 1 | returns allowed: 9 bits | loose cards: 6 | foundations: 16 ] -> 1
     budget: Budget  # only to hear that the table is full
@@ -45,43 +45,43 @@ def step_of(card: int, goes_up: bool) -> int:
 
 
 @entry
-def plan_win(plan: Plan, deal: Deal, setup: Setup, loosened_at: Ints) -> int:
+def find_line(line: Line, deal: Deal, packed: PackedPosition, loosened_at: Ints) -> int:
     """Fill in the steps of the win that the search has found, and return how many there are."""
-    board, layout = load(deal, setup)
-    follow_search(plan, deal, board, loosened_at)
-    return find_steps(plan, deal, board, layout)
+    board, layout = load(deal, packed)
+    follow_search(line, deal, board, loosened_at)
+    return find_steps(line, deal, board, layout)
 
 
 @inlined
-def follow_search(plan: Plan, deal: Deal, board: Board, loosened_at: Ints) -> None:
-    """Set the plan's order of cards to that of the search's winning line."""
+def follow_search(line: Line, deal: Deal, board: Board, loosened_at: Ints) -> None:
+    """Set the line's order of cards to that of the search's winning line."""
     cards = ALL_CARDS & ~board.loose & ~deal.bottom_kings
-    plan.card_due[52] = plan.goal = 0
+    line.card_due[52] = line.goal = 0
     while cards:
-        plan.card_due[loosened_at[lowest_index(cards)]] = lowest(cards)
+        line.card_due[loosened_at[lowest_index(cards)]] = lowest(cards)
         cards = without_lowest(cards)
 
 
 @inlined
-def find_steps(plan: Plan, deal: Deal, board: Board, layout: int) -> int:
+def find_steps(line: Line, deal: Deal, board: Board, layout: int) -> int:
     """Fill in the steps and return how many there are, or FAILED if memory ran out."""
-    table.clear_map(plan.dead_ends)
-    plan.budget.halt = 0
+    table.clear_map(line.dead_ends)
+    line.budget.halt = 0
     for returns in range(_MOST_RETURNS):
-        length = _extend(plan, deal, board, layout, returns, 0)
+        length = _extend(line, deal, board, layout, returns, 0)
         if length != FAILED:
             return length
     return FAILED
 
 
 @kernel
-def _extend(plan: Plan, deal: Deal, board: Board, layout: int, returns: int, length: int) -> int:
-    """Finish the plan, worrying back at most `returns` cards. Returns its length, or FAILED."""
-    foundations, due = board.loose & ~layout, plan.card_due[count(board.loose)]
-    if not due and (not layout if board.loose == ALL_CARDS else not plan.goal & foundations):
+def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, length: int) -> int:
+    """Finish the line, worrying back at most `returns` cards. Returns its length, or FAILED."""
+    foundations, due = board.loose & ~layout, line.card_due[count(board.loose)]
+    if not due and (not layout if board.loose == ALL_CARDS else not line.goal & foundations):
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)
-    if plan.budget.halt or table.get(plan.dead_ends, key) or not (due or board.loose == ALL_CARDS):
+    if line.budget.halt or table.get(line.dead_ends, key) or not (due or board.loose == ALL_CARDS):
         return FAILED
     for cards, goes_up in _options(board, layout, due, returns):
         while cards:
@@ -89,16 +89,16 @@ def _extend(plan: Plan, deal: Deal, board: Board, layout: int, returns: int, len
             cards ^= card
             if not can_step(board, layout, card, goes_up):
                 continue
-            plan.steps[length] = step_of(card, goes_up)
+            line.steps[length] = step_of(card, goes_up)
             after, layout_after = board, layout & ~card if goes_up else layout | card
             if card == due:
                 after = loosen(deal, board, card)
                 layout_after |= bared_king(deal, card)
             returns_left = returns - 1 if card & foundations else returns
-            total = _extend(plan, deal, after, layout_after, returns_left, length + 1)
+            total = _extend(line, deal, after, layout_after, returns_left, length + 1)
             if total != FAILED:
                 return total
-    table.put(plan.dead_ends, key, 1, plan.budget)
+    table.put(line.dead_ends, key, 1, line.budget)
     return FAILED
 
 

@@ -1,6 +1,6 @@
 """Why a position of the real game is lost, and what else is then lost too.
 
-Pruning rule *harmless-moves*, for all variants. This is the rule *reasons* of easier.py, with
+Pruning rule *harmless-moves*, for all variants. This is the rule *reasons* of free_stock.py, with
 the stock as it really is. Think of the game in which worrying back is allowed and every move
 starts from the smallest layout; a loss there is a real loss. Its reason is the cards from the
 columns that kept some move from being made. Any other loose one might as well have stayed a

@@ -22,7 +22,7 @@ from kabale._engine.klondike.cards import heights
 from kabale._engine.klondike.reasons import NO_REASON
 from kabale._engine.klondike.state import REFUTED_STOCK, KlondikeSearch
 from kabale._engine.klondike.stock import Stock
-from kabale._engine.setup import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT
 
 _KEY_MARK = 1 << 62
 _VALUE_MARK = 1 << 24

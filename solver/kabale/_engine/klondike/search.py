@@ -4,7 +4,7 @@ from kabale._engine import table
 from kabale._engine.bits import count, lowest, lowest_index
 from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
-from kabale._engine.klondike import easier, refuted, stricter
+from kabale._engine.klondike import free_stock, free_stock_held, refuted
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces, safe_up
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
@@ -34,26 +34,26 @@ from kabale._engine.klondike.stock import (
     take,
 )
 from kabale._engine.memory import Array
-from kabale._engine.setup import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT
 
 _RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 _RUN_GROWTH = 3
 
 
 @entry
-def solve_all(search: KlondikeSearch, setups: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve the setups in turn. Returns how many were finished before a STOPPED or a FULL."""
+def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
+    """Solve the positions in turn. Returns how many were finished before a STOPPED or a FULL."""
     set_draw_size(search.draws, search.draw_size)
-    for index in range(len(setups)):
-        setup = setups[index]
-        board, layout = load(search.deal, setup)
-        places = (1 << setup.talon_size) - 1
-        stock = stock_with(search.draws, places, setup.waste_size, setup.redeals_left)
+    for index in range(len(positions)):
+        packed = positions[index]
+        board, layout = load(search.deal, packed)
+        places = (1 << packed.talon_size) - 1
+        stock = stock_with(search.draws, places, packed.waste_size, packed.redeals_left)
         verdict = solve(search, board, layout, stock)
         if search.budget.halt in (STOPPED, FULL):
             return index
         verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(setups)
+    return len(positions)
 
 
 @inlined
@@ -77,7 +77,7 @@ def solve(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> in
         if verdict != _RUN_OVER:
             return verdict
         if not search.run:
-            easier.begin(search)
+            free_stock.begin(search)
             forget(search.stricter)
         search.run += 1
 
@@ -179,11 +179,11 @@ def _play_safe_moves(
 def _ask_easier_games(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> Outcome:
     """LOST if even an easier game is lost."""
     places = front_pile(search.draws, stock) if search.pruning & FRONT_PILE else 0
-    pile = easier.pile_of(search, places)
+    pile = free_stock.pile_of(search, places)
     if search.pruning & EASIER_GAME:
-        outcome = easier.solve(search, board, pile)
+        outcome = free_stock.solve(search, board, pile)
         if outcome.verdict != WON:
             return outcome
     if search.pruning & STRICTER_GAME and search.budget.nodes >= search.stricter_after:
-        return Outcome(stricter.solve(search, board, pile, layout), NO_REASON)
+        return Outcome(free_stock_held.solve(search, board, pile, layout), NO_REASON)
     return Outcome(WON, 0)

@@ -23,10 +23,10 @@ PRUNING_RULES = {
     "safe-moves": SAFE_MOVES,  # argued in cards.py
     "refuted-stock": REFUTED_STOCK,  # refuted.py
     "restarts": RESTARTS,  # search.py
-    "easier-game": EASIER_GAME,  # easier.py
+    "easier-game": EASIER_GAME,  # free_stock.py
     "front-pile": FRONT_PILE,  # stock.py
-    "reasons": REASONS,  # easier.py
-    "stricter-game": STRICTER_GAME,  # stricter.py
+    "reasons": REASONS,  # free_stock.py
+    "stricter-game": STRICTER_GAME,  # free_stock_held.py
     "harmless-moves": HARMLESS_MOVES,  # reasons.py
 }
 

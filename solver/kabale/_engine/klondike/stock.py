@@ -16,7 +16,7 @@ from kabale._engine.bits import count, deposit, highest_index, lowest_index, wit
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import STOCK_SIZE, Deal
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.setup import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT
 
 
 class Draws(Struct):

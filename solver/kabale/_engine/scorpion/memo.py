@@ -1,6 +1,6 @@
 """Rule `transpositions`: settle each position once. It holds under every variant.
 
-An unplaced card still lies where the setup had it, unless it came from the reserve. So the mask
+An unplaced card still lies where it did at the start, unless it came from the reserve. So the mask
 of unplaced cards, and one more word, say exactly what a position is:
 
     before the reserve   [ the mask of shiftable kings                               | 0 | 1 ]

@@ -17,7 +17,7 @@ from typing import Annotated
 from kabale._engine.bits import lowest_index
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.setup import COLUMNS, Setup
+from kabale._engine.packed import COLUMNS, PackedPosition
 
 CARDS = 52
 ACE_TO_KING = 12
@@ -44,16 +44,16 @@ class Position(Struct):
 
 
 @inlined
-def load(position: Position, setup: Setup) -> None:
-    """Write a setup into a position."""
+def load(position: Position, packed: PackedPosition) -> None:
+    """Unpack a position."""
     position.unplaced = position.exposed = position.face_down = position.spaces = 0
     position.reserve = position.shiftable = position.asleep = 0
     start = 0
     for column in range(COLUMNS):
-        _load_column(position, setup, column, start)
-        start += setup.heights[column]
-    for index in range(start, start + setup.talon_size):
-        card = int(setup.cards[index])
+        _load_column(position, packed, column, start)
+        start += packed.heights[column]
+    for index in range(start, start + packed.talon_size):
+        card = int(packed.cards[index])
         position.support[card], position.beneath[card] = HAND, 1 << card
         position.reserve |= 1 << card
     position.unplaced |= position.reserve
@@ -62,10 +62,10 @@ def load(position: Position, setup: Setup) -> None:
 
 
 @inlined
-def _load_column(position: Position, setup: Setup, column: int, start: int) -> None:
+def _load_column(position: Position, packed: PackedPosition, column: int, start: int) -> None:
     support, pile, placed = GROUND, 0, 0
-    for index in range(start, start + setup.heights[column]):
-        card = int(setup.cards[index])
+    for index in range(start, start + packed.heights[column]):
+        card = int(packed.cards[index])
         pile |= 1 << card
         placed |= int(support == destination(card)) << card
         position.support[card], position.beneath[card] = support, pile
@@ -73,8 +73,8 @@ def _load_column(position: Position, setup: Setup, column: int, start: int) -> N
     position.unplaced |= pile & ~placed
     position.exposed |= 1 << support & DECK
     position.spaces += support == GROUND
-    if setup.face_down[column]:
-        position.face_down |= position.beneath[setup.cards[start + setup.face_down[column] - 1]]
+    if packed.face_down[column]:
+        position.face_down |= position.beneath[packed.cards[start + packed.face_down[column] - 1]]
 
 
 @inlined

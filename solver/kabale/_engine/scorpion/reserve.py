@@ -10,24 +10,24 @@ spaces. No other arrangement can be reached, so this is exact under every varian
 
 from kabale._engine.bits import lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
+from kabale._engine.packed import COLUMNS, PackedPosition
 from kabale._engine.scorpion.position import GROUND, HAND, NON_KINGS, Position, lift_suits, put_on
 from kabale._engine.scorpion.sleep import wake_for_reserve
 from kabale._engine.scorpion.state import RESERVE_SIZE, Search
-from kabale._engine.setup import COLUMNS, Setup
 
 _SPACE = 1 << GROUND
 
 
 @inlined
-def load_reserve(search: Search, setup: Setup) -> None:
+def load_reserve(search: Search, packed: PackedPosition) -> None:
     """Note the reserve's cards, and the bottom card of each column that they go to."""
     talon = start = 0
     for column in range(COLUMNS):
-        talon += setup.heights[column]
+        talon += packed.heights[column]
     for column in range(RESERVE_SIZE):
-        search.reserve_cards[column] = setup.cards[talon + column] if setup.talon_size else HAND
-        search.first_bottoms[column] = setup.cards[start] if setup.heights[column] else GROUND
-        start += setup.heights[column]
+        search.reserve_cards[column] = packed.cards[talon + column] if packed.talon_size else HAND
+        search.first_bottoms[column] = packed.cards[start] if packed.heights[column] else GROUND
+        start += packed.heights[column]
 
 
 @kernel

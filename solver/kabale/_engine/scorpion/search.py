@@ -15,6 +15,7 @@ from kabale._engine import table
 from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
+from kabale._engine.packed import PackedPosition
 from kabale._engine.scorpion.deadlock import is_deadlocked
 from kabale._engine.scorpion.forced import forced_move
 from kabale._engine.scorpion.memo import is_known, remember
@@ -24,34 +25,33 @@ from kabale._engine.scorpion.pruning import EASIER_GAME
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, Search, position_at, step, uses
-from kabale._engine.setup import Setup
 
 _SHORT_ATTEMPT = 200  # nodes
 _TOO_HARD = -1  # halts the short attempt
 
 
 @entry
-def solve_all(search: Search, setups: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve setups in turn, and return how many were finished."""
-    for index in range(len(setups)):
-        verdict = solve(search, setups[index])
+def solve_all(search: Search, positions: Array, verdicts: Array, nodes: Array) -> int:
+    """Solve positions in turn, and return how many were finished."""
+    for index in range(len(positions)):
+        verdict = solve(search, positions[index])
         if verdict in (STOPPED, FULL):
             return index
         verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(setups)
+    return len(positions)
 
 
 @kernel
-def solve(search: Search, setup: Setup) -> int:
-    """Solve one setup within `search.budget.limit` nodes. Nothing carries over from earlier ones.
+def solve(search: Search, packed: PackedPosition) -> int:
+    """Solve one position within `search.budget.limit` nodes. Nothing carries over from earlier ones.
 
     Other kernels may call this too, once Python has filled the first fields of `Search`.
     After a win, the line is `search.line[: search.line_length]`.
     """
     root = position_at(search, 0)
     reset(search.budget)
-    load(root, setup)
-    load_reserve(search, setup)
+    load(root, packed)
+    load_reserve(search, packed)
     table.clear_set(search.memo)
     forget_failures(search)
     search.is_hard = search.in_easier_game = False

@@ -24,8 +24,8 @@ class Search(Struct):
     only_when_stuck: bool  # the `stuck` rule for the reserve
 
     # The deal.
-    reserve_cards: Annotated[Bytes, RESERVE_SIZE]  # HAND if the setup has no reserve
-    first_bottoms: Annotated[Bytes, RESERVE_SIZE]  # of columns 1 to 3 in the setup, or GROUND
+    reserve_cards: Annotated[Bytes, RESERVE_SIZE]  # HAND if the position has no reserve
+    first_bottoms: Annotated[Bytes, RESERVE_SIZE]  # of columns 1 to 3 at the start, or GROUND
 
     # The line being tried: `line[depth]` leads from `path[depth]` to `path[depth + 1]`.
     path: Annotated[Position, _LONGEST_LINE + 1]

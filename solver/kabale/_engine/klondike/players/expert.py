@@ -8,25 +8,25 @@ from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike.board import bared_king, loosen
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.layouts import with_safe_cards_up
-from kabale._engine.klondike.line import Plan, find_steps, follow_search
-from kabale._engine.klondike.players.plans import MOST_PLANS, Plans, list_plans, scene_at, waypoint
-from kabale._engine.klondike.players.sitting import (
+from kabale._engine.klondike.line import Line, find_steps, follow_search
+from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
     TURN,
-    Scene,
-    Sitting,
+    HiddenCards,
+    View,
     as_stock,
     begin_game,
     covering_tops,
-    imagine,
     make_step,
+    sample_deal,
     sit_down,
 )
+from kabale._engine.klondike.players.plans import MOST_PLANS, Plans, list_plans, view_at, waypoint
 from kabale._engine.klondike.search import solve
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import set_draw_size
 from kabale._engine.memory import Array, Floats, Struct
-from kabale._engine.setup import Setup
+from kabale._engine.packed import PackedPosition
 
 # A short search cannot make much use of the cards that it sees, so it is a fairer guide to what a
 # player can do than a full one, and far cheaper.
@@ -38,66 +38,66 @@ _ENDGAME_NODES = 200_000  # for the solver, once every card has been seen
 class KlondikeExpert(Struct):
     # Set by Python.
     effort: int  # nodes a decision
-    resumes: bool  # the setup is a game under way, and one decision is wanted
+    resumes: bool  # the position is a game under way, and one decision is wanted
     unseen_places: int  # of that game's stock
 
-    sitting: Sitting
+    hidden: HiddenCards
     search: KlondikeSearch
     plans: Plans
     scores: Annotated[Floats, MOST_PLANS]
-    line: Plan
+    line: Line
     nodes: int
 
 
 @entry
-def play_all(expert: KlondikeExpert, setups: Array, verdicts: Array, nodes: Array) -> int:
+def play_all(expert: KlondikeExpert, positions: Array, verdicts: Array, nodes: Array) -> int:
     """Play the deals in turn. Returns how many were finished before the stop flag was raised."""
     set_draw_size(expert.search.draws, expert.search.draw_size)
-    for index in range(len(setups)):
-        verdicts[index] = _play(expert, setups[index])
+    for index in range(len(positions)):
+        verdicts[index] = _play(expert, positions[index])
         nodes[index] = expert.nodes
         if stop_requested(expert.search.budget):
             return index
-    return len(setups)
+    return len(positions)
 
 
 @inlined
-def _play(expert: KlondikeExpert, setup: Setup) -> int:
-    sitting, expert.nodes = expert.sitting, 0
+def _play(expert: KlondikeExpert, packed: PackedPosition) -> int:
+    hidden, expert.nodes = expert.hidden, 0
     if expert.resumes:
-        scene = sit_down(sitting, setup, expert.unseen_places)
+        view = sit_down(hidden, packed, expert.unseen_places)
     else:
-        scene = begin_game(sitting, setup)
-    while scene.board.loose & ~scene.layout != ALL_CARDS:
-        length, turns = _decide(expert, scene)
-        if length + turns <= 0 or sitting.length + length >= MOST_STEPS:
+        view = begin_game(hidden, packed)
+    while view.board.loose & ~view.layout != ALL_CARDS:
+        length, turns = _decide(expert, view)
+        if length + turns <= 0 or hidden.length + length >= MOST_STEPS:
             return LOST
         for index in range(length + turns):
-            scene = make_step(sitting, scene, expert.line.steps[index] if index < length else TURN)
+            view = make_step(hidden, view, expert.line.steps[index] if index < length else TURN)
         if expert.resumes or stop_requested(expert.search.budget):
             return STOPPED
     return WON
 
 
 @inlined
-def _decide(expert: KlondikeExpert, scene: Scene) -> tuple[int, bool]:
+def _decide(expert: KlondikeExpert, view: View) -> tuple[int, bool]:
     """Put steps in `expert.line`. Returns how many, and whether the stock is then turned."""
-    sitting, search, turns = expert.sitting, expert.search, False
-    imagine(sitting, scene, search.deal)
-    if scene.talon.unseen or covering_tops(sitting, scene.board.tops):
-        list_plans(expert.plans, sitting, search, scene)
+    hidden, search, turns = expert.hidden, expert.search, False
+    sample_deal(hidden, view, search.deal)
+    if view.talon.unseen or covering_tops(hidden, view.board.tops):
+        list_plans(expert.plans, hidden, search, view)
         if not expert.plans.total:
             return 0, False
-        turns = _follow_plan(expert, _best_plan(expert, scene))
-    elif _try(expert, scene, _ENDGAME_NODES) == WON:
-        follow_search(expert.line, search.deal, scene.board, search.loosened_at)
+        turns = _follow_plan(expert, _best_plan(expert, view))
+    elif _try(expert, view, _ENDGAME_NODES) == WON:
+        follow_search(expert.line, search.deal, view.board, search.loosened_at)
     else:
         return 0, False
-    return find_steps(expert.line, search.deal, scene.board, scene.layout), turns
+    return find_steps(expert.line, search.deal, view.board, view.layout), turns
 
 
 @kernel
-def _best_plan(expert: KlondikeExpert, scene: Scene) -> int:
+def _best_plan(expert: KlondikeExpert, view: View) -> int:
     """Successive halving: each round tries the plans on the same samples, and drops half."""
     plans, alive = expert.plans, expert.plans.total
     rounds = highest_index(2 * alive - 1)
@@ -106,7 +106,7 @@ def _best_plan(expert: KlondikeExpert, scene: Scene) -> int:
     while alive > 1:
         round_end = expert.nodes + max(expert.effort // rounds, 1)
         while expert.nodes < round_end and not stop_requested(expert.search.budget):
-            imagine(expert.sitting, scene, expert.search.deal)
+            sample_deal(expert.hidden, view, expert.search.deal)
             for index in range(alive):
                 expert.scores[index] += _trial(expert, plans.ends[index])
         _sort_by_score(expert, alive)
@@ -119,19 +119,19 @@ def _best_plan(expert: KlondikeExpert, scene: Scene) -> int:
 def _trial(expert: KlondikeExpert, end: int) -> float:
     """How well a plan does on the sampled deal: near 1 for a quick win, and 0 for none."""
     at, deal = waypoint(expert.plans, end), expert.search.deal
-    board, layout, talon = scene_at(at)
+    board, layout, talon = view_at(at)
     if at.card:
         board, layout = loosen(deal, board, at.card), layout | bared_king(deal, at.card)
-    if _try(expert, Scene(board, layout, talon), _TRIAL_NODES) != WON:
+    if _try(expert, View(board, layout, talon), _TRIAL_NODES) != WON:
         return 0.0
     return _HALF_WORTH / (_HALF_WORTH + expert.search.budget.nodes)
 
 
 @kernel
-def _try(expert: KlondikeExpert, scene: Scene, nodes: int) -> int:
+def _try(expert: KlondikeExpert, view: View, nodes: int) -> int:
     search = expert.search
     search.budget.limit = nodes
-    verdict = solve(search, scene.board, scene.layout, as_stock(search.draws, scene.talon))
+    verdict = solve(search, view.board, view.layout, as_stock(search.draws, view.talon))
     expert.nodes += search.budget.nodes + 1
     return verdict
 

@@ -14,10 +14,10 @@ from kabale._engine.klondike.board import Board, Deal, loosen
 from kabale._engine.klondike.cards import heights, runs_from_aces, safe_up
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
 from kabale._engine.klondike.moves import push_starting_layouts, push_ways
-from kabale._engine.klondike.players.sitting import (
-    Scene,
-    Sitting,
+from kabale._engine.klondike.players.hidden_cards import (
+    HiddenCards,
     Talon,
+    View,
     can_turn,
     covering_tops,
     in_reach,
@@ -35,7 +35,7 @@ _MOST_WAYPOINTS = 8192
 
 
 class Waypoint(Struct):
-    """A scene, and the move that led to it. A plan's board is the one before its move."""
+    """A view, and the move that led to it. A plan's board is the one before its move."""
 
     loose: int
     tops: int
@@ -68,31 +68,31 @@ def waypoint(plans: Plans, index: int) -> Waypoint:
 
 
 @inlined
-def scene_at(at: Waypoint) -> Scene:
+def view_at(at: Waypoint) -> View:
     talon = Talon(at.left, at.waste_size, at.redeals, at.unseen)
-    return Scene(Board(at.loose, at.tops, at.spaces, at.point), at.layout, talon)
+    return View(Board(at.loose, at.tops, at.spaces, at.point), at.layout, talon)
 
 
 @kernel
-def list_plans(plans: Plans, sitting: Sitting, search: KlondikeSearch, scene: Scene) -> None:
+def list_plans(plans: Plans, hidden: HiddenCards, search: KlondikeSearch, view: View) -> None:
     """Fill in `plans.ends`. `search.deal` must agree with what has been seen."""
     plans.size = plans.total = 0
     table.clear_set(search.refuted)  # borrowed, to know the waypoints that are listed already
-    _add(plans, scene, 0, -1, False)
+    _add(plans, view, 0, -1, False)
     index = 0
     while index < plans.size and plans.total < MOST_PLANS:
         at = waypoint(plans, index)
         if plans.total and at.depth >= waypoint(plans, plans.ends[0]).depth + _SLACK:
             return
         if not at.is_plan:
-            _branch(plans, sitting, search, index)
+            _branch(plans, hidden, search, index)
         index += 1
 
 
 @inlined
-def _branch(plans: Plans, sitting: Sitting, search: KlondikeSearch, index: int) -> None:
+def _branch(plans: Plans, hidden: HiddenCards, search: KlondikeSearch, index: int) -> None:
     """List the moves from a waypoint, unless an equal one has been dealt with."""
-    board, layout, talon = scene_at(waypoint(plans, index))
+    board, layout, talon = view_at(waypoint(plans, index))
     if not search.worry_back:
         layout = with_safe_cards_up(board.loose, layout, 0).layout
     search.arrangements.size = 0
@@ -104,31 +104,31 @@ def _branch(plans: Plans, sitting: Sitting, search: KlondikeSearch, index: int) 
 
     risen = runs_from_aces(board.loose) if search.worry_back else foundations
     safe = lowest(safe_up(risen) & board.tops)
-    cards = screen(board, 0, board.tops | in_reach(sitting, talon, True)).passed
+    cards = screen(board, 0, board.tops | in_reach(hidden, talon, True)).passed
     cards, first_way = safe or cards, search.arrangements.size
     while cards:
         card, cards = lowest(cards), without_lowest(cards)
         push_ways(search, board, card, 0, first_way)
         for way in range(first_way, search.arrangements.size):
-            _add_move(plans, sitting, search.deal, index, card, arrangement(search, way).layout)
+            _add_move(plans, hidden, search.deal, index, card, arrangement(search, way).layout)
     if talon.unseen and can_turn(talon) and not safe:
-        _add(plans, Scene(board, layout, turned(sitting.draws, talon)), 0, index, True)
+        _add(plans, View(board, layout, turned(hidden.draws, talon)), 0, index, True)
 
 
 @inlined
 def _add_move(
-    plans: Plans, sitting: Sitting, deal: Deal, index: int, card: int, layout: int
+    plans: Plans, hidden: HiddenCards, deal: Deal, index: int, card: int, layout: int
 ) -> None:
     at = waypoint(plans, index)
-    board, _, talon = scene_at(at)
-    if card & covering_tops(sitting, board.tops):
+    board, _, talon = view_at(at)
+    if card & covering_tops(hidden, board.tops):
         at.movable |= card
         if not _can_wait(plans, at, card):
-            _add(plans, Scene(board, layout, talon), card, index, True)
+            _add(plans, View(board, layout, talon), card, index, True)
         return
     if not card & board.tops:
-        talon = taken(sitting.draws, talon, place_of(sitting, card))
-    _add(plans, Scene(loosen(deal, board, card), layout, talon), card, index, False)
+        talon = taken(hidden.draws, talon, place_of(hidden, card))
+    _add(plans, View(loosen(deal, board, card), layout, talon), card, index, False)
 
 
 @inlined
@@ -138,13 +138,13 @@ def _can_wait(plans: Plans, at: Waypoint, top: int) -> bool:
 
 
 @kernel
-def _add(plans: Plans, scene: Scene, card: int, previous: int, is_plan: bool) -> None:
+def _add(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
     if plans.size >= _MOST_WAYPOINTS - (0 if is_plan else MOST_PLANS) or plans.total == MOST_PLANS:
         return
     at = waypoint(plans, plans.size)
-    at.loose, at.tops, at.spaces, at.point = scene.board
-    at.left, at.waste_size, at.redeals, at.unseen = scene.talon
-    at.layout, at.card, at.previous = scene.layout, card, previous
+    at.loose, at.tops, at.spaces, at.point = view.board
+    at.left, at.waste_size, at.redeals, at.unseen = view.talon
+    at.layout, at.card, at.previous = view.layout, card, previous
     at.movable, at.is_plan = 0, is_plan
     at.depth = waypoint(plans, previous).depth + 1 if previous >= 0 else 0
     if is_plan:

@@ -13,11 +13,11 @@ from kabale._engine.klondike.cards import ALL_CARDS, foundation_tops, next_up
 from kabale._engine.klondike.layouts import can_step
 from kabale._engine.klondike.line import step_of
 from kabale._engine.klondike.players import tips
-from kabale._engine.klondike.players.sitting import (
+from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
     TURN,
-    Scene,
-    Sitting,
+    HiddenCards,
+    View,
     ahead,
     begin_game,
     can_turn,
@@ -27,8 +27,8 @@ from kabale._engine.klondike.players.sitting import (
 )
 from kabale._engine.klondike.screening import screen
 from kabale._engine.memory import Array, Ints, Struct
+from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import below
-from kabale._engine.setup import NO_LIMIT, Setup
 
 RANDOM, GREEDY, TIPS = 0, 1, 2
 
@@ -46,7 +46,7 @@ class SimplePlayer(Struct):
     varied: bool
     budget: Budget  # for its stop flag
 
-    sitting: Sitting
+    hidden: HiddenCards
     visited: Annotated[Ints, _MOST_VISITED]  # the layouts since the last move that cannot be undone
     visits: int
     decisions: int
@@ -64,42 +64,42 @@ def play_all(player: SimplePlayer, openings: Array, verdicts: Array, decisions: 
 
 
 @inlined
-def _play(player: SimplePlayer, opening: Setup) -> int:
-    sitting = player.sitting
-    scene = begin_game(sitting, opening)
+def _play(player: SimplePlayer, opening: PackedPosition) -> int:
+    hidden = player.hidden
+    view = begin_game(hidden, opening)
     player.decisions = player.visits = 0
-    while scene.board.loose & ~scene.layout != ALL_CARDS:
-        if player.visits == _MOST_VISITED or sitting.length + _LONGEST_TURN > MOST_STEPS:
+    while view.board.loose & ~view.layout != ALL_CARDS:
+        if player.visits == _MOST_VISITED or hidden.length + _LONGEST_TURN > MOST_STEPS:
             return LOST
-        player.visited[player.visits] = scene.layout
-        step = _choose(player, scene)
+        player.visited[player.visits] = view.layout
+        step = _choose(player, view)
         if step == _RESIGN:
             return LOST
         player.decisions += 1
-        after = _turn(sitting, scene) if step == TURN else make_step(sitting, scene, step)
-        is_progress = step == TURN or after.board.loose != scene.board.loose
+        after = _turn(hidden, view) if step == TURN else make_step(hidden, view, step)
+        is_progress = step == TURN or after.board.loose != view.board.loose
         player.visits = 0 if is_progress else player.visits + 1
-        scene = after
+        view = after
     return WON
 
 
 @inlined
-def _turn(sitting: Sitting, scene: Scene) -> Scene:
+def _turn(hidden: HiddenCards, view: View) -> View:
     """Draw the next unseen cards or, if all have been seen, go on to the next pass."""
-    while not scene.talon.unseen and ahead(scene.talon):
-        scene = make_step(sitting, scene, TURN)
-    return make_step(sitting, scene, TURN)
+    while not view.talon.unseen and ahead(view.talon):
+        view = make_step(hidden, view, TURN)
+    return make_step(hidden, view, TURN)
 
 
 @kernel
-def _choose(player: SimplePlayer, scene: Scene) -> int:
-    sitting, (board, layout, talon) = player.sitting, scene
+def _choose(player: SimplePlayer, view: View) -> int:
+    hidden, (board, layout, talon) = player.hidden, view
     foundations = board.loose & ~layout
-    dealt = screen(board, 0, board.tops | in_reach(sitting, talon, False)).passed
-    returning = foundation_tops(foundations) if sitting.worry_back else 0
+    dealt = screen(board, 0, board.tops | in_reach(hidden, talon, False)).passed
+    returning = foundation_tops(foundations) if hidden.worry_back else 0
     best, best_score = _RESIGN, tips.NEVER // 2 * _LUCK
     if talon.redeals != NO_LIMIT and can_turn(talon) and (talon.unseen or talon.redeals):
-        best, best_score = TURN, _with_luck(player, _score(player, scene, 0, False))
+        best, best_score = TURN, _with_luck(player, _score(player, view, 0, False))
     for cards, goes_up in (
         ((dealt | layout) & next_up(foundations), True),
         (dealt | returning, False),
@@ -110,7 +110,7 @@ def _choose(player: SimplePlayer, scene: Scene) -> int:
                 continue
             if card & board.loose and _was_visited(player, layout ^ card):
                 continue
-            score = _with_luck(player, _score(player, scene, card, goes_up))
+            score = _with_luck(player, _score(player, view, card, goes_up))
             if score > best_score:
                 best, best_score = step_of(card, goes_up), score
     return best
@@ -126,17 +126,17 @@ def _was_visited(player: SimplePlayer, layout: int) -> bool:
 
 @inlined
 def _with_luck(player: SimplePlayer, score: int) -> int:
-    return score * _LUCK + below(player.sitting.random, _LUCK * (_BLUR if player.varied else 1))
+    return score * _LUCK + below(player.hidden.random, _LUCK * (_BLUR if player.varied else 1))
 
 
 @kernel
-def _score(player: SimplePlayer, scene: Scene, card: int, goes_up: bool) -> int:
+def _score(player: SimplePlayer, view: View, card: int, goes_up: bool) -> int:
     """How much the player likes a move. No card means turning the stock."""
     if player.kind == TIPS:
         if not card:
             return tips.TURN_SCORE
-        return tips.score(player.sitting, scene, player.tips, card, goes_up)
-    covering = covering_tops(player.sitting, scene.board.tops)
+        return tips.score(player.hidden, view, player.tips, card, goes_up)
+    covering = covering_tops(player.hidden, view.board.tops)
     if player.kind == RANDOM and covering:  # with nothing face down, it finishes greedily
         return 0
     if goes_up:
@@ -145,6 +145,6 @@ def _score(player: SimplePlayer, scene: Scene, card: int, goes_up: bool) -> int:
         return 5
     if not card:
         return 3
-    if card & scene.board.tops:
+    if card & view.board.tops:
         return 1
-    return 2 if card & scene.board.loose else 4
+    return 2 if card & view.board.loose else 4

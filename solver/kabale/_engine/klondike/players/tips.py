@@ -3,15 +3,15 @@
 from kabale._engine.bits import count, lowest_index
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import KINGS, accepted_by, next_up, safe_up
-from kabale._engine.klondike.players.sitting import (
-    Scene,
-    Sitting,
+from kabale._engine.klondike.players.hidden_cards import (
+    HiddenCards,
+    View,
     cards_beneath,
     covering_tops,
     in_reach,
     place_of,
 )
-from kabale._engine.setup import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT
 
 ACES_FIRST = 1
 REVEAL_FIRST = 2
@@ -38,20 +38,20 @@ NEVER = -10_000
 
 
 @kernel
-def score(sitting: Sitting, scene: Scene, tips: int, card: int, goes_up: bool) -> int:
-    board, layout, _ = scene
-    foundations, covering = board.loose & ~layout, covering_tops(sitting, board.tops)
+def score(hidden: HiddenCards, view: View, tips: int, card: int, goes_up: bool) -> int:
+    board, layout, _ = view
+    foundations, covering = board.loose & ~layout, covering_tops(hidden, board.tops)
     if card & foundations:
         frees_a_top = accepted_by(card) & covering
         return 150 if tips & WORRY_BACK and frees_a_top else NEVER
     points = 0
     if card & covering:
         points += 400 if tips & REVEAL_FIRST else 0
-        points += 20 * cards_beneath(sitting, card) if tips & DEEPEST_FIRST else 0
+        points += 20 * cards_beneath(hidden, card) if tips & DEEPEST_FIRST else 0
     elif card & board.tops:
-        points += _emptying_a_column(sitting, scene, covering) if tips & KING_READY else 0
+        points += _emptying_a_column(hidden, view, covering) if tips & KING_READY else 0
     elif not card & layout:
-        points += _from_the_stock(sitting, scene, tips, card, goes_up)
+        points += _from_the_stock(hidden, view, tips, card, goes_up)
     if goes_up and card & safe_up(foundations):
         points += 1000 if tips & ACES_FIRST else 0
     elif goes_up and tips & EVEN_FOUNDATIONS:
@@ -61,24 +61,24 @@ def score(sitting: Sitting, scene: Scene, tips: int, card: int, goes_up: bool) -
 
 
 @inlined
-def _emptying_a_column(sitting: Sitting, scene: Scene, covering: int) -> int:
-    has_space = count(scene.layout & KINGS) < scene.board.spaces
-    king_waits = KINGS & (covering | in_reach(sitting, scene.talon, False))
+def _emptying_a_column(hidden: HiddenCards, view: View, covering: int) -> int:
+    has_space = count(view.layout & KINGS) < view.board.spaces
+    king_waits = KINGS & (covering | in_reach(hidden, view.talon, False))
     return 150 if king_waits and not has_space else -150
 
 
 @inlined
-def _from_the_stock(sitting: Sitting, scene: Scene, tips: int, card: int, goes_up: bool) -> int:
+def _from_the_stock(hidden: HiddenCards, view: View, tips: int, card: int, goes_up: bool) -> int:
     points = 0
     if tips & USEFUL_STOCK and not goes_up:
-        covering, children = covering_tops(sitting, scene.board.tops), accepted_by(card)
+        covering, children = covering_tops(hidden, view.board.tops), accepted_by(card)
         if children & covering:
             points = 250
-        elif accepted_by(children & in_reach(sitting, scene.talon, False)) & covering:
+        elif accepted_by(children & in_reach(hidden, view.talon, False)) & covering:
             points = 100
         else:
             points = -50
-    place = lowest_index(place_of(sitting, card))
-    if scene.talon.redeals != NO_LIMIT:
+    place = lowest_index(place_of(hidden, card))
+    if view.talon.redeals != NO_LIMIT:
         return points - 8 * place  # a card that has been passed may never come round again
     return points + 2 * place if tips & BACK_OF_STOCK else points

@@ -11,10 +11,10 @@ from typing import Annotated
 
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Bytes, Ints, Struct
+from kabale._engine.packed import COLUMNS
 from kabale._engine.random import scramble
 from kabale._engine.scorpion.position import ACE_TO_KING, CARDS, KINGS, NON_KINGS
 from kabale._engine.scorpion.state import RESERVE_SIZE
-from kabale._engine.setup import COLUMNS
 
 FIRST_BLANK = CARDS
 COLUMN_BITS = 3

@@ -6,9 +6,9 @@ from kabale._engine.budget import LOST, WON, Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Ints, Struct
 from kabale._engine.scorpion.players.board import Board, copy, is_finished, make, move_for
-from kabale._engine.scorpion.players.dealer import Dealer, carry_out, lay_out, luck
+from kabale._engine.scorpion.players.hidden_cards import HiddenCards, carry_out, lay_out, luck
+from kabale._engine.scorpion.players.plan_choice import PlanChoice, best_plan, is_winnable
 from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, list_plans
-from kabale._engine.scorpion.players.race import Race, best_plan, is_winnable
 from kabale._engine.scorpion.players.samples import start_sampling
 
 _LEAST_BREADTH = 50  # boards from which to plan, besides a share of the effort
@@ -17,13 +17,13 @@ _LEAST_BREADTH = 50  # boards from which to plan, besides a share of the effort
 class Thinker(Struct):
     seed: int  # set by Python
     planner: Planner
-    race: Race
+    choice: PlanChoice
     line: Annotated[Ints, MOST_STEPS]  # the moves that it has decided on
 
 
 class ExpertGame(Struct):
     budget: Budget  # for its stop flag alone
-    dealer: Dealer
+    hidden: HiddenCards
     chooser: Thinker
     # Set by Python, to ask for one plan instead of a game.
     one_plan: bool
@@ -31,47 +31,47 @@ class ExpertGame(Struct):
 
 
 @entry
-def play_all(game: ExpertGame, setups: Array, verdicts: Array, nodes: Array) -> int:
-    """Play setups in turn, and return how many were finished."""
-    for index in range(len(setups)):
-        lay_out(game.dealer, setups[index], game.known_reserve)
-        game.chooser.race.nodes = 0
+def play_all(game: ExpertGame, positions: Array, verdicts: Array, nodes: Array) -> int:
+    """Play positions in turn, and return how many were finished."""
+    for index in range(len(positions)):
+        lay_out(game.hidden, positions[index], game.known_reserve)
+        game.chooser.choice.nodes = 0
         _play(game)
         if stop_requested(game.budget):
             return index
-        verdicts[index] = WON if is_finished(game.dealer.board) else LOST
-        nodes[index] = game.chooser.race.nodes
-    return len(setups)
+        verdicts[index] = WON if is_finished(game.hidden.board) else LOST
+        nodes[index] = game.chooser.choice.nodes
+    return len(positions)
 
 
 @inlined
 def _play(game: ExpertGame) -> None:
-    dealer, thinker = game.dealer, game.chooser
-    while not (is_finished(dealer.board) or stop_requested(game.budget)):
-        length, had_unseen = _decide(thinker, dealer.board), dealer.board.unseen != 0
+    hidden, thinker = game.hidden, game.chooser
+    while not (is_finished(hidden.board) or stop_requested(game.budget)):
+        length, had_unseen = _decide(thinker, hidden.board), hidden.board.unseen != 0
         if length == 0:
             return
         for index in range(length):
-            if carry_out(dealer, thinker.line[index]) and had_unseen and game.one_plan:
+            if carry_out(hidden, thinker.line[index]) and had_unseen and game.one_plan:
                 return
 
 
 @kernel
 def _decide(thinker: Thinker, board: Board) -> int:
     """Fill `thinker.line` with the next moves, and count them."""
-    planner, race = thinker.planner, thinker.race
-    start_sampling(race.sampler, board, luck(board, thinker.seed))
+    planner, choice = thinker.planner, thinker.choice
+    start_sampling(choice.sampler, board, luck(board, thinker.seed))
     if not (board.unseen or board.has_reserve):
-        return _follow_solver(thinker, board) if is_winnable(race, board, 0) else 0
-    list_plans(planner, board, _LEAST_BREADTH + race.effort // 200, race.search.budget)
+        return _follow_solver(thinker, board) if is_winnable(choice, board, 0) else 0
+    list_plans(planner, board, _LEAST_BREADTH + choice.effort // 200, choice.search.budget)
     if planner.count == 0:
         return 0
-    return _trace(thinker, planner.plans[best_plan(race, planner)])
+    return _trace(thinker, planner.plans[best_plan(choice, planner)])
 
 
 @inlined
 def _follow_solver(thinker: Thinker, board: Board) -> int:
-    search = thinker.race.search
+    search = thinker.choice.search
     board = copy(thinker.planner.boards, ROOT, board)
     for index in range(search.line_length):
         thinker.line[index] = move_for(board, search.line[index])

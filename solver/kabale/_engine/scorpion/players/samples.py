@@ -5,11 +5,11 @@ from typing import Annotated
 from kabale._engine.bits import lowest_index, without_lowest, wrapping_add
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Bytes, Ints, Struct
+from kabale._engine.packed import COLUMNS, PackedPosition
 from kabale._engine.random import Random, scramble, shuffle
 from kabale._engine.scorpion.players.board import FIRST_BLANK, Board, card_at, copy, settle
 from kabale._engine.scorpion.position import CARDS
 from kabale._engine.scorpion.state import RESERVE_SIZE
-from kabale._engine.setup import COLUMNS, Setup
 
 _FEW_BLANKS = 8
 _STRIDE = 1_000_003  # a prime, so its multiples visit every order of a few cards
@@ -30,7 +30,7 @@ class Sampler(Struct):
     order: Annotated[Bytes, CARDS]
     faces: Annotated[Bytes, FIRST_BLANK + CARDS]  # of every card and blank
     boards: Annotated[Board, 1]
-    setup: Setup
+    packed: PackedPosition
 
 
 @kernel
@@ -57,26 +57,26 @@ def _add_blank(sampler: Sampler, blank: int) -> None:
 
 
 @kernel
-def guess(sampler: Sampler, board: Board, sample: int) -> Setup:
+def sample_deal(sampler: Sampler, board: Board, sample: int) -> PackedPosition:
     """The position that a board is, if a sample is right."""
     _arrange(sampler, sample)
     for index in range(sampler.count):
         sampler.faces[sampler.blanks[index]] = sampler.order[index]
     board = copy(sampler.boards, 0, board)
-    setup, index = sampler.setup, 0
+    packed, index = sampler.packed, 0
     for column in range(COLUMNS):
         for row in range(board.heights[column]):
             board.cards[column][row] = sampler.faces[card_at(board, column, row)]
         settle(board, column)  # an ace from the reserve may finish a suit
-        setup.heights[column] = board.heights[column]
-        setup.face_down[column] = board.face_down[column]
+        packed.heights[column] = board.heights[column]
+        packed.face_down[column] = board.face_down[column]
         for row in range(board.heights[column]):
-            setup.cards[index] = card_at(board, column, row)
+            packed.cards[index] = card_at(board, column, row)
             index += 1
-    setup.talon_size = RESERVE_SIZE if board.has_reserve else 0
-    for column in range(setup.talon_size):
-        setup.cards[index + column] = sampler.faces[board.reserve[column]]
-    return setup
+    packed.talon_size = RESERVE_SIZE if board.has_reserve else 0
+    for column in range(packed.talon_size):
+        packed.cards[index + column] = sampler.faces[board.reserve[column]]
+    return packed
 
 
 @inlined

@@ -5,6 +5,7 @@ from typing import Annotated
 from kabale._engine.budget import LOST, WON, Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Ints, Struct
+from kabale._engine.packed import COLUMNS
 from kabale._engine.random import Random, below
 from kabale._engine.scorpion.players.board import (
     NO_MOVE,
@@ -19,9 +20,9 @@ from kabale._engine.scorpion.players.board import (
     is_shift,
     list_moves,
 )
-from kabale._engine.scorpion.players.dealer import (
+from kabale._engine.scorpion.players.hidden_cards import (
     MOST_ARRANGEMENTS,
-    Dealer,
+    HiddenCards,
     carry_out,
     lay_out,
     luck,
@@ -35,7 +36,6 @@ from kabale._engine.scorpion.players.tips import (
     turns_up,
 )
 from kabale._engine.scorpion.position import ACE_TO_KING
-from kabale._engine.setup import COLUMNS
 
 RANDOM, GREEDY, BY_TIPS = range(3)
 
@@ -55,28 +55,28 @@ class Chooser(Struct):
 
 class SimpleGame(Struct):
     budget: Budget  # for its stop flag alone
-    dealer: Dealer
+    hidden: HiddenCards
     chooser: Chooser
 
 
 @entry
-def play_all(game: SimpleGame, setups: Array, verdicts: Array, decisions: Array) -> int:
-    """Play setups in turn, and return how many were finished."""
-    dealer, chooser = game.dealer, game.chooser
-    for index in range(len(setups)):
+def play_all(game: SimpleGame, positions: Array, verdicts: Array, decisions: Array) -> int:
+    """Play positions in turn, and return how many were finished."""
+    hidden, chooser = game.hidden, game.chooser
+    for index in range(len(positions)):
         if stop_requested(game.budget):
             return index
-        lay_out(dealer, setups[index], 0)
-        chooser.random.state, chooser.shifts = luck(dealer.board, chooser.seed), 0
-        while not is_finished(dealer.board):
-            move = _choose(chooser, dealer.board)
+        lay_out(hidden, positions[index], 0)
+        chooser.random.state, chooser.shifts = luck(hidden.board, chooser.seed), 0
+        while not is_finished(hidden.board):
+            move = _choose(chooser, hidden.board)
             if move == NO_MOVE:
                 break
-            _note(chooser, dealer.board, move)
-            carry_out(dealer, move)
-        verdicts[index] = WON if is_finished(dealer.board) else LOST
-        decisions[index] = dealer.length
-    return len(setups)
+            _note(chooser, hidden.board, move)
+            carry_out(hidden, move)
+        verdicts[index] = WON if is_finished(hidden.board) else LOST
+        decisions[index] = hidden.length
+    return len(positions)
 
 
 @kernel

@@ -1,0 +1,199 @@
+"""A game in progress.
+
+`truth` has every card, and only the functions here read it. What they hand out is what a
+player at the table can see, and no decision rests on anything else.
+"""
+
+from typing import Annotated, NamedTuple
+
+from kabale._engine.bits import count, deposit, lowest, lowest_index, without_lowest
+from kabale._engine.compiler import inlined, kernel
+from kabale._engine.klondike.board import Board, Deal, bared_king, load, loosen, put_in_stock
+from kabale._engine.klondike.cards import ALL_CARDS, KINGS
+from kabale._engine.klondike.stock import Draws, Stock, cards_in, set_draw_size, stock_with
+from kabale._engine.memory import Ints, Struct
+from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.random import Random, scramble, shuffle
+
+TURN = -1
+"""A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
+MOST_STEPS = 2048
+
+
+class Talon(NamedTuple):
+    """The stock and the waste. Unlike `Stock`, it knows just how far the draws have got."""
+
+    left: int
+    waste_size: int
+    redeals: int
+    unseen: int  # the places whose cards have not been seen
+
+
+class View(NamedTuple):
+    board: Board
+    layout: int
+    talon: Talon
+
+
+class HiddenCards(Struct):
+    # Set by Python.
+    draw_size: int
+    worry_back: bool
+    seed: int
+
+    truth: Deal
+    draws: Draws
+    random: Random
+    steps: Annotated[Ints, MOST_STEPS]
+    length: int
+    shuffled: Annotated[Ints, 52]
+
+
+@inlined
+def sit_down(hidden: HiddenCards, packed: PackedPosition, unseen_places: int) -> View:
+    """Start from a position. The luck of the game comes from the seed and the cards on view.
+
+    It does not depend on how the loose cards lie, so a move that can be taken back changes no
+    decision. Hints that are followed one by one therefore never undo each other.
+    """
+    set_draw_size(hidden.draws, hidden.draw_size)
+    board, layout = load(hidden.truth, packed)
+    hidden.random.state = scramble(scramble(hidden.seed) ^ (board.tops | board.loose))
+    hidden.length = 0
+    left = (1 << packed.talon_size) - 1
+    return View(board, layout, Talon(left, packed.waste_size, packed.redeals_left, unseen_places))
+
+
+@kernel
+def begin_game(hidden: HiddenCards, opening: PackedPosition) -> View:
+    """Start on a fresh deal. With unlimited passes, it costs nothing to look through the stock."""
+    view = sit_down(hidden, opening, (1 << opening.talon_size) - 1)
+    while view.talon.redeals == NO_LIMIT and view.talon.unseen:
+        view = make_step(hidden, view, TURN)
+    return view
+
+
+@kernel
+def make_step(hidden: HiddenCards, view: View, step: int) -> View:
+    """Make a step for real, and record it."""
+    hidden.steps[hidden.length] = step
+    hidden.length += 1
+    board, layout, talon = view
+    if step == TURN:
+        return View(board, layout, turned(hidden.draws, talon))
+    card = 1 << (step >> 1)
+    layout = layout & ~card if step & 1 else layout | card
+    if card & board.loose:
+        return View(board, layout, talon)
+    if not card & board.tops:
+        talon = taken(hidden.draws, talon, place_of(hidden, card))
+    return View(loosen(hidden.truth, board, card), layout | bared_king(hidden.truth, card), talon)
+
+
+@inlined
+def ahead(talon: Talon) -> int:
+    """The places that are in the stock, not the waste."""
+    return deposit(-1 << talon.waste_size, talon.left)
+
+
+@inlined
+def can_turn(talon: Talon) -> bool:
+    return ahead(talon) != 0 or (talon.left != 0 and talon.redeals > 0)
+
+
+@inlined
+def turned(draws: Draws, talon: Talon) -> Talon:
+    left, waste_size, redeals, unseen = talon
+    if not ahead(talon):
+        return Talon(left, 0, _one_fewer(redeals), unseen)
+    drawn = deposit((1 << draws.size) - 1 << waste_size, left)
+    return Talon(left, waste_size + count(drawn), redeals, unseen & ~drawn)
+
+
+@inlined
+def taken(draws: Draws, talon: Talon, place: int) -> Talon:
+    redeals = talon.redeals if place & in_this_pass(draws, talon) else _one_fewer(talon.redeals)
+    return Talon(talon.left ^ place, count(talon.left & (place - 1)), redeals, talon.unseen)
+
+
+@inlined
+def _one_fewer(redeals: int) -> int:
+    return redeals if redeals == NO_LIMIT else redeals - 1
+
+
+@inlined
+def in_this_pass(draws: Draws, talon: Talon) -> int:
+    return stock_with(draws, talon.left, talon.waste_size, 0).now
+
+
+@inlined
+def as_stock(draws: Draws, talon: Talon) -> Stock:
+    return stock_with(draws, talon.left, talon.waste_size, talon.redeals)
+
+
+@inlined
+def in_reach(hidden: HiddenCards, talon: Talon, may_use_up_redeal: bool) -> int:
+    """The stock cards that can be played without drawing an unseen card on the way."""
+    if talon.unseen & ahead(talon):
+        places = deposit(1 << talon.waste_size >> 1, talon.left)
+    elif may_use_up_redeal or talon.redeals == NO_LIMIT:
+        stock = as_stock(hidden.draws, talon)
+        places = stock.now | stock.later
+    else:
+        places = in_this_pass(hidden.draws, talon)
+    return cards_in(hidden.truth, places & ~talon.unseen)
+
+
+@inlined
+def place_of(hidden: HiddenCards, seen_card: int) -> int:
+    place: int = hidden.truth.place[lowest_index(seen_card)]
+    return place
+
+
+@inlined
+def cards_beneath(hidden: HiddenCards, top: int) -> int:
+    row: int = hidden.truth.row[lowest_index(top)]
+    return row
+
+
+@inlined
+def covering_tops(hidden: HiddenCards, tops: int) -> int:
+    """The tops that have face-down cards beneath them."""
+    covering = 0
+    while tops:
+        covering |= lowest(tops) if cards_beneath(hidden, lowest(tops)) else 0
+        tops = without_lowest(tops)
+    return covering
+
+
+@kernel
+def sample_deal(hidden: HiddenCards, view: View, deal: Deal) -> None:
+    """Fill in a deal that agrees with all that has been seen, and is otherwise random."""
+    board, talon = view.board, view.talon
+    unseen = ALL_CARDS & ~board.loose & ~board.tops
+    unseen &= ~cards_in(hidden.truth, talon.left & ~talon.unseen)
+    spare = count(unseen)
+    for index in range(spare):
+        hidden.shuffled[index] = lowest(unseen)
+        unseen = without_lowest(unseen)
+    shuffle(hidden.random, hidden.shuffled, spare)
+
+    tops, deal.bottom_kings = board.tops, 0
+    while tops:
+        card, tops = lowest(tops), without_lowest(tops)
+        weight = hidden.truth.weight[lowest_index(card)]
+        for row in range(cards_beneath(hidden, card), -1, -1):
+            spare -= row > 0
+            bit, beneath = lowest_index(card), hidden.shuffled[spare] if row else 0
+            deal.beneath[bit], deal.row[bit], deal.weight[bit] = beneath, row, weight
+            deal.bottom_kings |= 0 if row else card & KINGS
+            card = beneath
+
+    places, deal.stock_cards = talon.left, 0
+    while places:
+        place, places = lowest_index(places), without_lowest(places)
+        is_unseen = talon.unseen >> place & 1
+        spare -= is_unseen
+        put_in_stock(
+            deal, place, hidden.shuffled[spare] if is_unseen else hidden.truth.card_at[place]
+        )

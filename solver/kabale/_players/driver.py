@@ -1,0 +1,103 @@
+"""Drive a game's compiled player."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from kabale._engine.budget import StopFlag
+from kabale._engine.compiler import prepare
+from kabale._engine.memory import Array, Struct, Workspace
+from kabale._errors import InputError
+from kabale._players.built_in import PlayerOptions
+from kabale._players.protocol import LOST, Outcomes, Player
+from kabale._rules.game import Game, Position
+from kabale._rules.moves import Move
+from kabale._solving.packing import Decks, deal, pack
+from kabale._solving.solution import solver_for
+from kabale._solving.solver import Solver, Stopped, result_arrays
+
+_NODES_TO_RULE_OUT = 100_000
+
+
+class Bot(Player, ABC):
+    """A compiled player. It draws its luck from the seed and the cards on view, and no others.
+
+    Its node count for a deal is the expert's search nodes, or another player's decisions.
+    """
+
+    title: ClassVar[str]
+    tips: ClassVar[Mapping[str, int]]
+    """The name of each tip in this game, and its bit."""
+    struct: ClassVar[type[Struct]]
+    """All that the player keeps."""
+    play_all: ClassVar[Callable[[Any, Array, Array, Array], int]]
+    """The entry (struct, packed, verdicts, nodes). It returns how many deals it finished."""
+
+    def __init__(self, game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> None:
+        if unknown := sorted(options.tips_off - set(self.tips)):
+            raise InputError(
+                f"{game.name.title()} has no tip called {unknown[0]!r}: "
+                f"its tips are {', '.join(self.tips)}"
+            )
+        self.game = game
+        self.options = options
+        self.seed = seed
+        """From 0 to 2**64 - 1. It may be changed between calls."""
+        self._stop = stop
+        self._workspace = Workspace(self.struct, Solver.buffer_words)
+        self._state: Any = self._workspace.root
+        self._configure(self._state)
+        prepare(type(self).play_all, self._state, pack([]), *result_arrays(0), title=self.title)
+
+    @abstractmethod
+    def _configure(self, state: Any, /) -> None:
+        """Write the rules, the style and the stop flag into a new struct."""
+
+    @abstractmethod
+    def _set_seed(self, seed: int) -> None:
+        """Write the seed, as an int64, into the struct."""
+
+    @abstractmethod
+    def _moves_played(self, start: Position) -> list[Move]:
+        """The real moves of the game that has just been played from this position."""
+
+    def play_packed(self, openings: Array) -> Outcomes:
+        """Play each fresh deal to its end. Raises Stopped if the stop flag is set."""
+        self._set_seed(int(np.uint64(self.seed).astype(np.int64)))
+        outcomes = result_arrays(len(openings))
+        if type(self).play_all(self._state, openings, *outcomes) < len(openings):
+            raise Stopped
+        return outcomes
+
+    def moves(self, opening: Position) -> list[Move]:
+        """The real moves of the game that `play_packed` plays, whether it is won or lost."""
+        self.play_packed(pack([opening]))
+        return self._moves_played(opening)
+
+    def play(self, decks: Decks) -> Outcomes:
+        return self.play_packed(deal(self.game, decks))
+
+    def winning_moves(self, opening: Position) -> list[Move]:
+        return self.moves(opening)
+
+
+class Expert(Bot, ABC):
+    def __init__(self, game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> None:
+        super().__init__(game, options, seed, stop)
+        self._solver = solver_for(game, _NODES_TO_RULE_OUT, stop)
+
+    def play(self, decks: Decks) -> Outcomes:
+        """Skip the deals that the solver proves lost, which it would take long to lose."""
+        packed, (verdicts, nodes) = deal(self.game, decks), result_arrays(len(decks))
+        playable = self._solver.solve_packed(packed)[0] != LOST
+        verdicts[playable], nodes[playable] = self.play_packed(packed[playable])
+        return verdicts, nodes
+
+    @abstractmethod
+    def plan(self, view: Position) -> list[Move]:
+        """From any view, its moves up to the next that shows a card, or to a win.
+
+        Every face-down card of the view is `??`. The list is empty if nothing makes progress.
+        """

@@ -1,0 +1,76 @@
+"""The built-in Klondike players: their settings, and the real moves behind their steps."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kabale._engine.klondike.players import expert, simple
+from kabale._engine.klondike.players.tips import TIPS
+from kabale._engine.klondike.state import PRUNING_RULES
+from kabale._players.driver import Bot, Expert
+from kabale._rules.cards import UNSEEN
+from kabale._rules.game import Position
+from kabale._rules.games.klondike import Klondike
+from kabale._rules.moves import Move
+from kabale._rules.unseen import completed, until_a_card_shows
+from kabale._solving.klondike import KlondikeSolver
+from kabale._solving.klondike_moves import real_moves
+
+_EXPERT_NODES = 200_000
+
+
+class _KlondikeBot(Bot):
+    game: Klondike
+    tips = TIPS
+
+    def _configure(self, player: Any) -> None:
+        player.hidden.draw_size, player.hidden.worry_back = self.game.draw, self.game.worry_back
+
+    def _set_seed(self, seed: int) -> None:
+        self._state.hidden.seed = seed
+
+    def _moves_played(self, start: Position) -> list[Move]:
+        hidden = self._state.hidden
+        return real_moves(start, hidden.steps[: hidden.length].tolist(), foresee=False)
+
+
+class KlondikeSimpleBot(_KlondikeBot):
+    struct = simple.SimplePlayer
+    play_all = simple.play_all
+    title = "the Klondike players"
+
+    def _configure(self, player: simple.SimplePlayer) -> None:
+        super()._configure(player)
+        kinds = {"random": simple.RANDOM, "greedy": simple.GREEDY, "tips": simple.TIPS}
+        player.kind, player.varied = kinds[self.options.kind], self.options.varied
+        player.tips = sum(bit for name, bit in TIPS.items() if name not in self.options.tips_off)
+        player.budget.stop_address = self._stop.address
+
+
+class KlondikeExpertBot(_KlondikeBot, Expert):
+    struct = expert.KlondikeExpert
+    play_all = expert.play_all
+    title = "the Klondike expert"
+
+    def _configure(self, player: expert.KlondikeExpert) -> None:
+        super()._configure(player)
+        player.effort = self.options.nodes or _EXPERT_NODES
+        search = player.search
+        search.draw_size, search.worry_back = self.game.draw, self.game.worry_back
+        search.pruning = sum(PRUNING_RULES.values())
+        search.first_run_length = KlondikeSolver.first_run_length
+        search.stricter_after = KlondikeSolver.stricter_after
+        search.budget.stop_address = self._stop.address
+
+    def plan(self, view: Position) -> list[Move]:
+        player = self._state
+        places = [place for place, card in enumerate(view._talon) if card is UNSEEN]
+        player.resumes, player.unseen_places = True, sum(1 << place for place in places)
+        try:
+            return until_a_card_shows(view, self.moves(completed(view)))
+        finally:
+            player.resumes = False
+
+
+SIMPLE_BOT = KlondikeSimpleBot
+EXPERT = KlondikeExpertBot

@@ -1,0 +1,46 @@
+"""The solver as a strategy."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kabale._players.protocol import Outcomes, Player, Strategy
+from kabale._rules.game import Game, Position
+from kabale._rules.moves import Move
+from kabale._solving.solution import SEARCH_VERSION, solver_for
+
+if TYPE_CHECKING:
+    from kabale._engine.budget import StopFlag
+    from kabale._solving.packing import Decks
+    from kabale._solving.solver import Solver
+
+
+class Perfect(Strategy):
+    """Wins every deal that can be won, by knowing every card."""
+
+    name = "perfect"
+    peeks = True
+
+    @property
+    def source(self) -> str:
+        return f"search {SEARCH_VERSION}"
+
+    def seconds_a_deal(self, game: Game) -> float:
+        return 1e-5 if game.name == "scorpion" else 5e-4
+
+    def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
+        return _PerfectPlayer(solver_for(game, max_nodes, stop))
+
+
+class _PerfectPlayer(Player):
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+
+    def play(self, decks: Decks) -> Outcomes:
+        from kabale._solving.packing import deal
+
+        return self._solver.solve_packed(deal(self._solver.game, decks))
+
+    def winning_moves(self, opening: Position) -> list[Move]:
+        _, _, moves = self._solver.solve_position(opening)
+        return moves

@@ -1,0 +1,67 @@
+"""What a run needs from a way of playing."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kabale._rules.game import Game, Position
+from kabale._rules.moves import Move
+from kabale._solving.solution import VERDICTS
+
+if TYPE_CHECKING:
+    from kabale._engine.budget import StopFlag
+    from kabale._solving.packing import Decks
+
+LOST, WON, UNKNOWN = (VERDICTS.index(verdict) for verdict in ("lost", "won", "unknown"))
+
+Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
+"""A verdict and a node count for each deal."""
+
+
+class Strategy(ABC):
+    """A description of how to play. It is pickled and sent to every worker."""
+
+    name: str
+    peeks: ClassVar[bool] = False
+    """Whether it sees every card. Only the solver does, and only it may say UNKNOWN."""
+    holds_gil: ClassVar[bool] = False
+    """Whether it plays in Python, and so needs a process for each core instead of a thread."""
+
+    @property
+    @abstractmethod
+    def source(self) -> str:
+        """Text that changes whenever its play may. A stored run resumes only with the same."""
+
+    @abstractmethod
+    def seconds_a_deal(self, game: Game) -> float:
+        """A guess, good to a factor of ten, that sets the size of blocks and nothing else."""
+
+    @abstractmethod
+    def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
+        """A player for one thread. Any compiling happens here, before the run's clock starts."""
+
+
+class Player(ABC):
+    """Plays deals. A deal's outcome must not depend on the deals that came before it."""
+
+    @abstractmethod
+    def play(self, decks: Decks) -> Outcomes:
+        """Play each deck from its opening. Raises Stopped soon after the stop flag is set."""
+
+    @abstractmethod
+    def winning_moves(self, opening: Position) -> list[Move]:
+        """The moves with which `play` wins this deal, for the plain rules to replay."""
+
+
+class Misplay(Exception):
+    """A strategy raised an error or broke the rules."""
+
+    def __init__(self, row: int, fault: str) -> None:
+        super().__init__(row, fault)
+        self.row = row
+        """The index of the deck in the call to `Player.play`."""
+        self.fault = fault

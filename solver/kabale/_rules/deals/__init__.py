@@ -1,0 +1,1 @@
+"""Deal numbers, ours and other programs'."""

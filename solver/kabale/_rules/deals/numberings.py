@@ -1,0 +1,85 @@
+"""Deal numbers: ours, such as `42`, and other programs', such as `greenfelt:815`."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from math import factorial
+
+from kabale._errors import InputError, whole_number
+from kabale._rules.cards import LAST_DEAL, Card, shuffled_deck
+from kabale._rules.deals import shuffles
+from kabale._rules.game import Game, Position
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """One program's way to name a deal by a number."""
+
+    name: str
+    first: int
+    last: int
+    _shuffles: Mapping[str, Callable[[int], list[Card]]] = field(repr=False, compare=False)
+    """A shuffle for each game that the program plays, by the game's name."""
+
+    def deck(self, game: Game, number: int) -> list[Card]:
+        """The cards in our dealing order, so that `game.deal_cards` lays out the program's deal."""
+        if game.name not in self._shuffles:
+            raise InputError(f"the {self.name} numbering has no {game.name.title()} deals")
+        what = "a deal number" if self.name == "kabale" else f"a deal number of {self.name}"
+        return self._shuffles[game.name](whole_number(what, number, self.first, self.last))
+
+    def deal_name(self, number: int) -> str:
+        """What to give as DEAL to get this deal: `42`, `solvitaire:42` or `pysol:ms42`."""
+        if self.name == "kabale":
+            return str(number)
+        return f"{self.name}{'' if ':' in self.name else ':'}{number}"
+
+
+NUMBERINGS: dict[str, Numbering] = {
+    numbering.name: numbering
+    for numbering in (
+        Numbering("kabale", 0, LAST_DEAL, {"klondike": shuffled_deck, "scorpion": shuffled_deck}),
+        Numbering("solvitaire", 0, 2**31 - 1, {"klondike": shuffles.solvitaire}),
+        Numbering("shootme", 0, 2**31 - 1, {"klondike": shuffles.shootme}),
+        Numbering("greenfelt", 1, 2**31 - 2, {"klondike": shuffles.greenfelt}),
+        Numbering("microsoft", 0, factorial(52) - 1, {"klondike": shuffles.microsoft}),
+        Numbering("exact", 0, factorial(52) - 1, {"klondike": shuffles.exact}),
+        Numbering(
+            "pysol",
+            1,
+            10**20,
+            {"klondike": shuffles.pysol_klondike, "scorpion": shuffles.pysol_scorpion},
+        ),
+        Numbering(
+            "pysol:ms",
+            1,
+            2**33 - 1,
+            {"klondike": shuffles.freecell_klondike, "scorpion": shuffles.freecell_scorpion},
+        ),
+    )
+}
+
+_NAME = re.compile(r"(?:(?P<program>[a-z][a-z-]+) ?: ?(?P<ms>ms)?)?#?(?P<number>[-+]?[0-9][^ ]*)")
+_DIGITS = re.compile(r"[-+]?([0-9]{1,80}|[0-9]{1,3}([_,][0-9]{3}){1,26})")
+
+
+def is_deal_name(text: str) -> bool:
+    """Whether the text is meant as a deal number, with or without a program's name."""
+    match = _NAME.fullmatch(text.strip().lower())
+    return bool(match and (match["program"] or re.fullmatch(r"[-+0-9.,_e]+", match["number"])))
+
+
+def named_deal(game: Game, name: str) -> Position:
+    """The opening position of `42` or `greenfelt:815`."""
+    match = _NAME.fullmatch(name.strip().lower())
+    if not match:
+        raise InputError(f"{name!r} is not a deal number, such as 42 or greenfelt:815")
+    program = (match["program"] or "kabale") + (":ms" if match["ms"] else "")
+    if program not in NUMBERINGS:
+        raise InputError(f"{program!r} is not a numbering: choose {', '.join(NUMBERINGS)}")
+    digits = match["number"]
+    if program == "pysol":  # PySolFC shows its long numbers in groups
+        digits = re.sub(r"(?<=[0-9])[-_.,]", "", digits)
+    if not _DIGITS.fullmatch(digits):
+        raise InputError(f"a deal number is a whole number, and {match['number']!r} is not")
+    return game.deal_cards(NUMBERINGS[program].deck(game, int(re.sub("[_,]", "", digits))))

@@ -1,0 +1,1 @@
+"""What a run has found: its rows, their tally, and the results, words and report made from it."""

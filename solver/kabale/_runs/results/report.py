@@ -1,0 +1,175 @@
+"""Stored runs side by side: tables for a terminal, and one self-contained page."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+import kabale
+from kabale._players.protocol import UNKNOWN
+from kabale._render.tables import Summary, Table, counted, duration, with_interval
+from kabale._runs.results import charts, summaries
+from kabale._runs.results.charts import Convergence, Effort, Intervals, Mark
+from kabale._runs.results.estimate import Comparison, Difference, Estimate, adjusted
+from kabale._solving.solution import DEFAULT_MAX_NODES, VERDICTS
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One run of a report."""
+
+    name: str
+    result: Estimate | Comparison
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [self.result] if isinstance(self.result, Estimate) else self.result.strategies
+
+    @property
+    def pairs(self) -> list[Difference]:
+        return [] if isinstance(self.result, Estimate) else self.result.pairs
+
+    def label(self, estimate: Estimate) -> str:
+        return self.name if estimate is self.result else f"{self.name}: {estimate.strategy}"
+
+
+class Report:
+    def __init__(self, results: Mapping[str, Estimate | Comparison]) -> None:
+        self.entries = [Entry(name, result) for name, result in results.items()]
+        self.pairs = adjusted(list(self._pairs_between_runs()))
+
+    def text(self) -> str:
+        """One run is shown as its command showed it. Several share a table."""
+        if len(self.entries) == 1:
+            return str(self.entries[0].result)
+        rules = [[entry.name, str(entry.result.game)] for entry in self.entries]
+        tables = [Table(["Run", "Rules"], rules, words=2), self._rates_table()]
+        tables += [summaries.pairs_table(pairs) for pairs in self._families() if pairs]
+        notes = [self._note(), *([summaries.DIFFERENCE_NOTE] if any(self._families()) else [])]
+        return Summary([], tables, notes).text()
+
+    def html(self) -> str:
+        import jinja2
+
+        templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("kabale._runs.results"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        templates.globals.update(
+            LEFT=charts.LEFT, RIGHT=charts.RIGHT, TOP=charts.TOP, BOTTOM=charts.BOTTOM
+        )
+        return templates.get_template("report.html").render(
+            version=kabale.__version__,
+            rates=Intervals.of(list(self._rate_marks()), "%"),
+            rates_table=self._rates_table(),
+            note=self._note(),
+            differences=_differences(self.pairs),
+            difference_note=summaries.DIFFERENCE_NOTE,
+            sections=[_section(entry) for entry in self.entries],
+        )
+
+    def _pairs_between_runs(self) -> Iterator[Difference]:
+        """Any two estimates are paired. A comparison is paired strategy by strategy."""
+        for one, other in combinations(self.entries, 2):
+            for a, b in product(one.estimates, other.estimates):
+                alike = a.strategy == b.strategy or (a is one.result and b is other.result)
+                if alike and a._shared_deals(b):
+                    yield replace(a.versus(b), a=one.label(a), b=other.label(b))
+
+    def _families(self) -> list[list[Difference]]:
+        """The pairs within each comparison, and then those between runs."""
+        within = [
+            [replace(p, a=f"{e.name}: {p.a}", b=f"{e.name}: {p.b}") for p in e.pairs]
+            for e in self.entries
+        ]
+        return [*within, self.pairs]
+
+    def _rates_table(self) -> Table:
+        rows = [
+            [
+                entry.name,
+                each.strategy,
+                *(f"{count:,}" for count in (each.deals, each.won, each.unknown)),
+                *with_interval(each.rate, each.interval),
+            ]
+            for entry in self.entries
+            for each in entry.estimates
+        ]
+        header = ["Run", "Strategy", "Deals", "Won", "Unknown", "Win rate", "95% interval"]
+        return Table(header, rows, words=2)
+
+    def _rate_marks(self) -> Iterator[Mark]:
+        for entry in self.entries:
+            for colour, each in enumerate(entry.estimates):
+                label = each.strategy if len(self.entries) == 1 else entry.label(each)
+                text = with_interval(each.rate, each.interval)[0]
+                yield Mark(label, each.rate, each.interval, text, colour)
+
+    def _note(self) -> str:
+        estimates = [each for entry in self.entries for each in entry.estimates]
+        sentences = {
+            "The strategy perfect knows every card.": any(each._peeks for each in estimates),
+            "No other peeks at hidden cards.": len({each._peeks for each in estimates}) == 2,
+            "No strategy peeks at hidden cards.": not any(each._peeks for each in estimates),
+            "Intervals allow for either outcome of an unknown deal.": any(
+                each.unknown for each in estimates
+            ),
+        }
+        return " ".join(sentence for sentence, holds in sentences.items() if holds)
+
+
+def _differences(pairs: list[Difference]) -> dict[str, object] | None:
+    if not pairs:
+        return None
+    marks = [
+        Mark(
+            f"{pair.a} \N{MINUS SIGN} {pair.b}",
+            pair.difference,
+            pair.interval,
+            with_interval(pair.difference, pair.interval, signed=True)[0],
+        )
+        for pair in pairs
+    ]
+    return {"chart": Intervals.of(marks, ""), "table": summaries.pairs_table(pairs)}
+
+
+def _section(entry: Entry) -> dict[str, object]:
+    """What the page shows about one run."""
+    result, run = entry.result, entry.result._run
+    settings = run.tally.settings
+    facts = [summaries.which_deals(run), duration(run.seconds)]
+    if settings.solver is not None:
+        facts.append(f"a limit of {counted(settings.max_nodes, 'node')} a deal")
+    if not all(each._peeks for each in entry.estimates):
+        facts.append(f"seed {settings.seed}")
+    return {
+        "name": entry.name,
+        "rules": str(result.game),
+        "who": summaries.who_played(result) if isinstance(result, Estimate) else "A comparison",
+        "facts": facts,
+        "remarks": summaries.remarks(run),
+        "strategies": [each.strategy for each in entry.estimates],
+        "table": summaries.strategies_table(result) if isinstance(result, Comparison) else None,
+        "differences": _differences(entry.pairs),
+        "convergence": Convergence.of(entry.estimates) if result.deals > 10 else None,
+        "searched": settings.solver is not None,
+        "effort": Effort.of(run.tally.tracks[settings.solver or 0]),
+        "hardest": _hardest(entry),
+    }
+
+
+def _hardest(entry: Entry) -> list[dict[str, str]]:
+    tally = entry.result._run.tally
+    settings, searched = tally.settings, tally.settings.solver is not None
+    found = []
+    for deal in tally.tracks[settings.solver or 0].hardest:
+        name = settings.deal_name(deal.offset)
+        words = ["kabale", "solve", settings.game.name, name, *settings.game._flags()]
+        needed = 10 * deal.nodes if deal.verdict == UNKNOWN else deal.nodes
+        if searched and needed > DEFAULT_MAX_NODES:
+            words += ["--max-nodes", str(max(needed, settings.max_nodes))]
+        verdict, nodes = VERDICTS[deal.verdict], f"{deal.nodes:,}"
+        found.append({"deal": name, "verdict": verdict, "nodes": nodes, "command": " ".join(words)})
+    return found

@@ -1,0 +1,73 @@
+"""The outcomes of consecutive deals, as compact arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kabale._runs.spec import RunIdentity
+from kabale._solving.solution import VERDICTS
+
+
+@dataclass(frozen=True)
+class Rows:
+    start: int
+    """The offset of the first of these deals from the run's first deal."""
+    verdicts: NDArray[np.uint8]
+    """Indexed by track, then by deal."""
+    nodes: NDArray[np.int64]
+
+    @classmethod
+    def blank(cls, start: int, tracks: int, deals: int) -> Rows:
+        return cls(start, np.zeros((tracks, deals), np.uint8), np.zeros((tracks, deals), np.int64))
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Rows]) -> Rows:
+        verdicts = np.concatenate([piece.verdicts for piece in pieces], axis=1)
+        return cls(pieces[0].start, verdicts, np.concatenate([p.nodes for p in pieces], axis=1))
+
+    def __len__(self) -> int:
+        return int(self.verdicts.shape[1])
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self)
+
+    def between(self, start: int, stop: int) -> Rows:
+        """A view of those deals whose offsets are from `start` up to `stop`."""
+        span = slice(max(start - self.start, 0), max(stop - self.start, 0))
+        return Rows(self.start + span.start, self.verdicts[:, span], self.nodes[:, span])
+
+    def paste(self, rows: Rows) -> None:
+        """Overwrite the deals that `rows` has too."""
+        source = rows.between(self.start, self.stop)
+        target = self.between(source.start, source.stop)
+        target.verdicts[:], target.nodes[:] = source.verdicts, source.nodes
+
+
+def columns(rows: Rows, settings: RunIdentity) -> dict[str, NDArray[Any]]:
+    """The table that users get, with a row for each deal and strategy.
+
+    A verdict is an index into VERDICTS, and a strategy an index into `settings.strategies`.
+    """
+    listed = len(settings.strategies)
+    deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.first)
+    table: dict[str, NDArray[Any]] = {
+        "deal": deals.repeat(listed),
+        "verdict": rows.verdicts[:listed].T.ravel(),
+        "nodes": rows.nodes[:listed].T.ravel(),
+    }
+    if settings.kind == "compare":
+        table["strategy"] = np.tile(np.arange(listed, dtype=np.int16), len(rows))
+        table["solver_verdict"] = rows.verdicts[settings.solver].repeat(listed)
+        table["solver_nodes"] = rows.nodes[settings.solver].repeat(listed)
+    return table
+
+
+def labels(settings: RunIdentity) -> dict[str, Sequence[str]]:
+    """For each column that holds indexes, the words that they stand for."""
+    return {"verdict": VERDICTS, "strategy": settings.strategies, "solver_verdict": VERDICTS}

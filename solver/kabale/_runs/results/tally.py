@@ -1,0 +1,117 @@
+"""All that is remembered of a run's rows. Its size does not grow with the number of deals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._runs.results.rows import Rows
+from kabale._runs.spec import RunIdentity
+
+_HARDEST_KEPT = 10
+
+CrossTable = NDArray[np.int64]
+"""How many deals had each pair of verdicts: `table[WON, LOST]` were won by a and lost by b."""
+
+
+class Checkpoint(NamedTuple):
+    deals: int
+    won: int
+    unknown: int
+
+
+class HardDeal(NamedTuple):
+    nodes: int
+    offset: int
+    verdict: int
+
+
+def next_checkpoint(deals: int) -> int:
+    """Checkpoints are the numbers of two significant digits: 10, 11, ... 99, 100, 110, ..."""
+    step: int = 10 ** max(0, len(str(deals)) - 2)
+    return max(10, (deals // step + 1) * step)
+
+
+def cut_at_checkpoints(rows: Rows) -> Iterator[Rows]:
+    start = rows.start
+    while start < rows.stop:
+        piece = rows.between(start, next_checkpoint(start))
+        yield piece
+        start = piece.stop
+
+
+def cross_table(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> CrossTable:
+    return np.bincount(3 * a + b, minlength=9).reshape(3, 3)
+
+
+class Track:
+    """The summary of one strategy."""
+
+    def __init__(self) -> None:
+        self.won = self.unknown = self.nodes = 0
+        self.effort = np.zeros((3, 65), np.int64)
+        """Deals, by verdict and by the bit length of their node count."""
+        self.hardest: list[HardDeal] = []
+        self.checkpoints: list[Checkpoint] = []
+
+    def add(self, start: int, verdicts: NDArray[np.uint8], nodes: NDArray[np.int64]) -> None:
+        cells = 65 * verdicts.astype(np.int64) + np.frexp(nodes)[1]
+        self.effort += np.bincount(cells, minlength=3 * 65).reshape(3, 65)
+        self.won, self.unknown = int(self.effort[WON].sum()), int(self.effort[UNKNOWN].sum())
+        self.nodes += int(nodes.sum())
+
+        to_beat = self.hardest[-1].nodes if len(self.hardest) == _HARDEST_KEPT else -1
+        rows = np.flatnonzero(nodes > to_beat)
+        for row in rows[np.argsort(-nodes[rows], kind="stable")[:_HARDEST_KEPT]].tolist():
+            self.hardest.append(HardDeal(int(nodes[row]), start + row, int(verdicts[row])))
+        self.hardest.sort(key=lambda deal: (-deal.nodes, deal.offset))
+        del self.hardest[_HARDEST_KEPT:]
+
+
+class Tally:
+    """The summary of a run's first `deals` deals."""
+
+    def __init__(self, settings: RunIdentity) -> None:
+        self.settings = settings
+        self.deals = 0
+        self.tracks = [Track() for _ in range(settings.tracks)]
+        self.pairs: dict[tuple[int, int], CrossTable] = {
+            pair: np.zeros((3, 3), np.int64)
+            for pair in combinations(range(len(settings.strategies)), 2)
+        }
+        self.winnable = 0
+        """In a comparison, the deals that the solver or any strategy has won."""
+        self.open = 0
+        """In a comparison, the deals that nobody has won and the solver left unknown."""
+
+    def add(self, rows: Rows) -> None:
+        assert rows.start == self.deals, "rows must come in deal order"
+        for piece in cut_at_checkpoints(rows):
+            if self.settings.kind == "compare":
+                self._compare(piece)
+            self.deals = piece.stop
+            for track, verdicts, nodes in zip(
+                self.tracks, piece.verdicts, piece.nodes, strict=True
+            ):
+                track.add(piece.start, verdicts, nodes)
+                if self.at_checkpoint:
+                    track.checkpoints.append(Checkpoint(self.deals, track.won, track.unknown))
+
+    @property
+    def at_checkpoint(self) -> bool:
+        return self.deals > 0 and next_checkpoint(self.deals - 1) == self.deals
+
+    def _compare(self, rows: Rows) -> None:
+        solver, won = rows.verdicts[self.settings.solver], (rows.verdicts == WON).any(axis=0)
+        if (impossible := np.flatnonzero(won & (solver == LOST))).size:
+            deal = self.settings.deal_name(rows.start + int(impossible[0]))
+            raise AssertionError(f"a strategy won deal {deal}, which the solver calls lost")
+        self.winnable += int(won.sum())
+        self.open += int((~won & (solver == UNKNOWN)).sum())
+        for (a, b), table in self.pairs.items():
+            table += cross_table(rows.verdicts[a], rows.verdicts[b])

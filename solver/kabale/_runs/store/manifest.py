@@ -1,0 +1,157 @@
+"""The file that says what a stored run is. docs/stored-runs.md describes its keys."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import kabale
+from kabale._errors import InputError, whole_number
+from kabale._rules.deals.numberings import NUMBERINGS
+from kabale._rules.games import GAMES
+from kabale._runs.spec import RunIdentity
+from kabale._runs.workers.worker import Job
+from kabale._solving.solution import SEARCH_VERSION
+
+FORMAT = 1
+MANIFEST = "_manifest.json"
+"""pandas.read_parquet passes over names that start with an underscore or a dot."""
+PART_DEALS = 1 << 18
+
+_IDENTITY = (
+    *("command", "game", "rules", "numbering", "first", "seed", "strategies"),
+    *("search_version", "part_deals"),
+)
+
+
+@dataclass
+class Manifest:
+    settings: RunIdentity
+    identity: dict[str, Any]
+    """The keys that never change once a run has begun, just as they stand in the file."""
+    deals: int | None = None
+    """The most deals that were asked for; None if only a precision was."""
+    precision: float | None = None
+    stored: int = 0
+    """The parts hold at least this many deals."""
+    verified: int = 0
+    """Every win among this many first deals has been replayed."""
+    seconds: float = 0.0
+    version: str = field(default_factory=lambda: kabale.__version__)
+
+    @classmethod
+    def of(cls, job: Job) -> Manifest:
+        settings = job.settings
+        identity = {
+            "command": settings.kind,
+            "game": settings.game.name,
+            "rules": settings.game.rules,
+            "numbering": settings.numbering,
+            "first": str(settings.first),
+            "seed": settings.seed,
+            "strategies": [
+                {"name": name, "source": strategy.source, "peeks": strategy.peeks}
+                for name, strategy in zip(settings.strategies, job.strategies, strict=False)
+            ],
+            "search_version": SEARCH_VERSION,
+            "part_deals": PART_DEALS,
+        }
+        return cls(settings, identity)
+
+    @classmethod
+    def read(cls, folder: Path) -> Manifest:
+        path = folder / MANIFEST
+        try:
+            data = json.loads(path.read_bytes())
+            if whole_number("format", data["format"], 1) <= FORMAT:
+                return cls._parse(data)
+        except (FileNotFoundError, NotADirectoryError):
+            reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+            raise InputError(f"{folder} is not a stored run: {reason}") from None
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        except KeyError as error:
+            raise InputError(f"{path} is damaged: {error} is missing or unknown") from error
+        except (ValueError, TypeError, RecursionError) as error:
+            raise InputError(f"{path} is damaged: {error}") from error
+        raise InputError(f"{folder} has format {data['format']}, which needs a newer kabale")
+
+    @classmethod
+    def _parse(cls, data: dict[str, Any]) -> Manifest:
+        def number(key: str, low: int = 0) -> int:
+            return whole_number(key, data[key], low, 2**64)
+
+        names = tuple(str(each["name"]) for each in data["strategies"])
+        peeks = [bool(each["peeks"]) for each in data["strategies"]]
+        if data["command"] not in ("estimate", "compare") or not names:
+            raise ValueError("it describes neither an estimate nor a comparison")
+        whole_number("part_deals", data["part_deals"], 1, 1 << 24)
+        unlisted = len(names) if data["command"] == "compare" else None
+        settings = RunIdentity(
+            kind=data["command"],
+            game=GAMES[data["game"]](**data["rules"]),
+            numbering=NUMBERINGS[data["numbering"]].name,
+            first=whole_number("first", int(data["first"]), 0, 2**64 - 1),
+            max_nodes=number("max_nodes", 1),
+            seed=number("seed"),
+            strategies=names,
+            solver=peeks.index(True) if any(peeks) else unlisted,
+        )
+        return cls(
+            settings,
+            identity={key: data[key] for key in _IDENTITY},
+            deals=None if data["deals"] is None else number("deals", 1),
+            precision=None if data["precision"] is None else float(data["precision"]),
+            stored=number("stored"),
+            verified=number("verified"),
+            seconds=float(data["seconds"]),
+            version=str(data["kabale_version"]),
+        )
+
+    @property
+    def part_deals(self) -> int:
+        return int(self.identity["part_deals"])
+
+    def to_bytes(self) -> bytes:
+        data = {
+            "format": FORMAT,
+            "kabale_version": self.version,
+            **self.identity,
+            "max_nodes": self.settings.max_nodes,
+            "deals": self.deals,
+            "precision": self.precision,
+            "stored": self.stored,
+            "verified": self.verified,
+            "seconds": self.seconds,
+        }
+        return json.dumps(data, indent=2).encode() + b"\n"
+
+    def digest(self) -> bytes:
+        """Ties a part to its run. It leaves out the node limit, which a retry may raise."""
+        return hashlib.sha256(json.dumps(self.identity, sort_keys=True).encode()).digest()
+
+    def differences(self, wanted: Manifest) -> list[str]:
+        """In words, each setting that keeps this run from being resumed as `wanted`."""
+        old, new = self._in_words(), wanted._in_words()
+        found = [f"{key} {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
+        strategies = zip(self.identity["strategies"], wanted.identity["strategies"], strict=False)
+        return found or [
+            f"another source of the strategy {now['name']}, whose code has changed"
+            for before, now in strategies
+            if before != now
+        ]
+
+    def _in_words(self) -> dict[str, Any]:
+        settings = self.settings
+        return {
+            "the command": settings.kind,
+            "the game and rules": settings.game,
+            "--numbering": settings.numbering,
+            "--first": settings.first,
+            "--seed": settings.seed,
+            "the strategy": " and ".join(settings.strategies),
+            "search version": self.identity["search_version"],
+        }

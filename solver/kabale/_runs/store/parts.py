@@ -1,0 +1,95 @@
+"""The Parquet files of a stored run. Each carries a checksum, so damage cannot go unseen."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas  # noqa: F401 (pyarrow imports it on first use, which would be on the clock)
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from kabale._runs.results.rows import Rows, columns, labels
+from kabale._runs.store.manifest import Manifest
+
+_CHECKSUM = b"kabale.checksum"
+
+
+class Damaged(Exception):
+    """A part that cannot be trusted, and why."""
+
+
+def part_name(index: int) -> str:
+    return f"part-{index:08}.parquet"
+
+
+def encode_part(rows: Rows, manifest: Manifest) -> bytes:
+    table, words = columns(rows, manifest.settings), labels(manifest.settings)
+    arrays = {
+        name: pa.DictionaryArray.from_arrays(_signed(values), list(words[name]))
+        if name in words
+        else values
+        for name, values in table.items()
+    }
+    file = pa.BufferOutputStream()
+    pq.write_table(
+        pa.table(arrays, metadata={_CHECKSUM: _checksum(rows, manifest)}),
+        file,
+        compression="zstd",
+        use_dictionary=[name for name in table if name != "deal"],
+        column_encoding={"deal": "DELTA_BINARY_PACKED"},
+    )
+    return bytes(file.getvalue())
+
+
+def read_part(folder: Path, index: int, manifest: Manifest) -> Rows:
+    """The rows of a part. Raises FileNotFoundError if it is absent, and Damaged if it is bad."""
+    content = (folder / part_name(index)).read_bytes()
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+        words = labels(manifest.settings)
+        table = {name: _values(file[name], words.get(name)) for name in file.column_names}
+        rows = _rows(table, index * manifest.part_deals, manifest)
+        expected = columns(rows, manifest.settings)
+        sound = (
+            file.schema.metadata[_CHECKSUM] == _checksum(rows, manifest)
+            and list(table) == list(expected)
+            and all(np.array_equal(table[name], expected[name]) for name in expected)
+        )
+    except Exception as error:  # there is no end to the ways in which a file can be broken
+        raise Damaged("it cannot be read") from error
+    if not sound:
+        raise Damaged("its rows do not match its checksum")
+    return rows
+
+
+def _signed(indexes: NDArray[Any]) -> NDArray[Any]:
+    return indexes.view(np.int8) if indexes.dtype == np.uint8 else indexes
+
+
+def _values(column: Any, words: Any) -> NDArray[Any]:
+    array = column.combine_chunks()
+    if words is None:
+        return np.asarray(array.to_numpy())
+    meanings = np.array([words.index(word) for word in array.dictionary.to_pylist()], np.int16)
+    return np.asarray(meanings[array.indices.to_numpy()])
+
+
+def _rows(table: dict[str, NDArray[Any]], start: int, manifest: Manifest) -> Rows:
+    """The reverse of `columns`."""
+    settings = manifest.settings
+    listed = len(settings.strategies)
+    rows = Rows.blank(start, settings.tracks, len(table["deal"]) // listed)
+    for name, tracks in ("verdict", rows.verdicts), ("nodes", rows.nodes):
+        tracks[:listed] = table[name].reshape(-1, listed).T
+        if settings.tracks > listed:
+            tracks[listed] = table[f"solver_{name}"][::listed]
+    return rows
+
+
+def _checksum(rows: Rows, manifest: Manifest) -> bytes:
+    digest = hashlib.sha256(manifest.digest() + str(rows.start).encode())
+    digest.update(rows.verdicts.tobytes())
+    digest.update(rows.nodes.astype("<i8", copy=False).tobytes())
+    return digest.hexdigest().encode()

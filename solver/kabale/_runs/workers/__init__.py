@@ -1,0 +1,1 @@
+"""Where deals are played: on threads, in processes or on a cluster."""

@@ -1,0 +1,160 @@
+"""Play blocks on a dask.distributed cluster. Only the client writes anything."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import kabale
+from kabale._errors import InputError, KabaleError
+from kabale._runs.progress import note
+from kabale._runs.results.rows import Rows
+from kabale._runs.workers.pickling import pack, unpack
+from kabale._runs.workers.pools import POLL_SECONDS, Pool
+from kabale._runs.workers.worker import Block, Job, Worker
+from kabale._solving.solution import SEARCH_VERSION
+
+if TYPE_CHECKING:
+    from kabale._engine.budget import StopFlag
+
+CONNECT_SECONDS = 5
+_RECOUNT_SECONDS = 2
+
+
+class ClusterPool(Pool):
+    block_seconds = 0.4
+
+    def __init__(self, job: Job, scheduler: Any) -> None:
+        """`scheduler` is an address, or a Client that stays the caller's to close."""
+        self._order = (uuid.uuid4().hex, _version(), pack(job))
+        self._owns_client = isinstance(scheduler, str)
+        self._client = _connect(scheduler)
+        self._executor = self._client.get_executor(pure=False)
+        self._threads = 0
+        self._counted_at = -float("inf")
+
+    def start(self) -> None:
+        with _reporting_faults():
+            if not self._client.nthreads():
+                note("The cluster has no workers yet. Waiting for one to join.")
+            while not (workers := self._client.nthreads()):
+                time.sleep(POLL_SECONDS)
+            calls = [
+                self._client.submit(
+                    _play, *self._order, range(0), workers=at, allow_other_workers=True, pure=False
+                )
+                for at in workers
+            ]
+            self._client.gather(calls)
+
+    def size(self) -> int:
+        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:  # workers come and go
+            with _reporting_faults():
+                self._threads = sum(self._client.nthreads().values())
+            self._counted_at = time.monotonic()
+        return max(1, self._threads)
+
+    def submit(self, block: Block) -> Future[Rows]:
+        with _reporting_faults():
+            future: Future[Rows] = self._executor.submit(_play, *self._order, block)
+        return future
+
+    def rows_of(self, future: Future[Rows]) -> Rows:
+        with _reporting_faults():
+            return future.result()
+
+    def close(self) -> None:
+        with suppress(Exception):  # the cluster may be gone, and the run's own error matters more
+            if self._client.status == "running":
+                self._executor.shutdown(wait=False)
+                # Cancelling a task does not reach a kernel that is already running.
+                self._client.run(_halt, self._order[0], on_error="ignore", callback_timeout=0.5)
+        if self._owns_client:
+            log = logging.getLogger("distributed.client")
+            log.disabled, was_disabled = True, log.disabled  # it logs a traceback if cut off
+            with suppress(Exception):
+                self._client.close(timeout=1)
+            log.disabled = was_disabled
+
+
+def _connect(scheduler: Any) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm import get_address_host
+    except ImportError:
+        raise KabaleError("a cluster needs Dask: install kabale with its extra `cluster`") from None
+    if isinstance(scheduler, Client):
+        return scheduler
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"scheduler must be an address or a Dask Client, not {scheduler!r}")
+    connection: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            get_address_host(scheduler)  # a Client is slow to give up on a malformed address
+            connection.set_result(Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            connection.set_exception(error)
+
+    # A Client that Ctrl-C hits while it connects holds up the exit for many seconds.
+    threading.Thread(target=connect, daemon=True).start()
+    if fault := connection.exception():
+        raise KabaleError(f"cannot reach a Dask scheduler at {scheduler}: {fault}") from fault
+    return connection.result()
+
+
+@contextmanager
+def _reporting_faults() -> Iterator[None]:
+    try:
+        yield
+    except KabaleError:
+        raise
+    except CancelledError as error:
+        raise KabaleError("the Dask scheduler went away, or cancelled the run") from error
+    except Exception as error:
+        raise KabaleError(
+            f"the cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
+            f"is up, and that it and every worker have kabale {kabale.__version__}"
+        ) from error
+
+
+def _version() -> str:
+    return f"{kabale.__version__} (search {SEARCH_VERSION})"
+
+
+# The rest runs on the cluster's workers.
+
+_thread = threading.local()
+_stop_flags: dict[str, StopFlag] = {}
+
+
+def _play(run: str, version: str, parcel: bytes, block: Block) -> Rows | None:
+    """The rows of a block; None if it is empty or the run has ended."""
+    from kabale._solving.solver import Stopped
+
+    if version != _version():
+        raise KabaleError(f"a worker has kabale {_version()}, and this machine has {version}")
+    stop = _stop_flag(run)
+    if getattr(_thread, "run", None) != run:
+        _thread.worker, _thread.run = Worker(unpack(parcel), stop), run
+    with suppress(Stopped):
+        if block and not stop.is_set():
+            rows: Rows = _thread.worker.play(block)
+            return rows
+    return None
+
+
+def _halt(run: str) -> None:
+    _stop_flag(run).set()
+
+
+def _stop_flag(run: str) -> StopFlag:
+    from kabale._engine.budget import StopFlag
+
+    return _stop_flags.setdefault(run, StopFlag())

@@ -1,0 +1,117 @@
+"""A process for each core, for work that holds the GIL.
+
+loky starts them without running the user's main module again, so a script needs no guard.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
+
+from loky import ProcessPoolExecutor
+
+from kabale._errors import KabaleError
+from kabale._runs.results.rows import Rows
+from kabale._runs.workers.pickling import pack, unpack
+from kabale._runs.workers.pools import Pool
+from kabale._runs.workers.worker import Block, Job, Worker
+
+
+class ProcessPool(Pool):
+    def __init__(self, job: Job, workers: int) -> None:
+        self._workers = workers
+        self._executor = ProcessPoolExecutor(
+            workers, initializer=_begin, initargs=(pack(job), os.getpid())
+        )
+
+    def start(self) -> None:
+        ready: set[int] = set()
+        with _reporting_deaths():
+            while len(ready) < self._workers:
+                with _ctrl_c_held_back():
+                    calls = [self._executor.submit(_get_ready) for _ in range(self._workers)]
+                ready.update(call.result() for call in calls)
+
+    def size(self) -> int:
+        return self._workers
+
+    def submit(self, block: Block) -> Future[Rows]:
+        with _reporting_deaths():
+            future: Future[Rows] = self._executor.submit(_play, block)
+        return future
+
+    def rows_of(self, future: Future[Rows]) -> Rows:
+        with _reporting_deaths():
+            return future.result()
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _reporting_deaths() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise KabaleError(
+            "a worker process died: a strategy crashed it, or memory ran out (try fewer workers)"
+        ) from error
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Processes that start meanwhile inherit the mask, so Ctrl-C cannot hit their imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+# The rest runs in the worker processes.
+
+_parcel: bytes
+_worker: Worker | None = None
+
+
+def _begin(parcel: bytes, parent: int) -> None:
+    global _parcel
+    _parcel = parcel
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # what a strategy prints must not land in the JSON
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    """A parent that is killed outright has no chance to end its workers."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+def _this_worker() -> Worker:
+    from kabale._engine.budget import StopFlag
+
+    global _worker
+    _worker = _worker or Worker(unpack(_parcel), StopFlag())
+    return _worker
+
+
+def _get_ready() -> int:
+    _this_worker()
+    time.sleep(0.01)  # so that one process does not answer every call
+    return os.getpid()
+
+
+def _play(block: Block) -> Rows:
+    return _this_worker().play(block)

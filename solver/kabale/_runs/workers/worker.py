@@ -1,0 +1,103 @@
+"""What a worker is told about a run, and how it turns a block of deals into rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kabale._errors import KabaleError
+from kabale._players.protocol import WON, Misplay, Strategy
+from kabale._rules.cards import CARD_NUMBERS
+from kabale._rules.deals.numberings import NUMBERINGS
+from kabale._rules.game import replay
+from kabale._runs.results.rows import Rows
+from kabale._runs.spec import RunIdentity
+
+if TYPE_CHECKING:
+    from kabale._engine.budget import StopFlag
+    from kabale._solving.packing import Decks
+
+Block = range
+"""Consecutive deals, as offsets from the run's first deal."""
+
+# Guesses at the time that a deal takes. They set the size of blocks and nothing else.
+_SECONDS_TO_VERIFY = 2e-3
+_SECONDS_TO_SHUFFLE_IN_PYTHON = 1e-4
+_FEWEST_BLOCKS = 64
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: RunIdentity
+    strategies: tuple[Strategy, ...]
+    """One for each track."""
+    verify: bool = False
+
+    @property
+    def holds_gil(self) -> bool:
+        in_python = self.verify or self.settings.numbering != "kabale"
+        return in_python or any(strategy.holds_gil for strategy in self.strategies)
+
+    def blocks(self, start: int, stop: int, seconds: float) -> Iterator[Block]:
+        """Cut these deals into blocks of about so many seconds, or less if they would be few."""
+        cost = sum(strategy.seconds_a_deal(self.settings.game) for strategy in self.strategies)
+        cost += _SECONDS_TO_VERIFY * self.verify
+        cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * (self.settings.numbering != "kabale")
+        size = max(1, min(int(seconds / cost), (stop - start) // _FEWEST_BLOCKS))
+        return (range(at, min(at + size, stop)) for at in range(start, stop, size))
+
+
+class Worker:
+    """The players of one thread. Making one loads or compiles all that it will need."""
+
+    def __init__(self, job: Job, stop: StopFlag) -> None:
+        self._settings = settings = job.settings
+        self._verify = job.verify
+        self._numbering = NUMBERINGS[settings.numbering]
+        self._names = [strategy.name for strategy in job.strategies]
+        self._players = [
+            strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
+            for strategy in job.strategies
+        ]
+        self._decks(range(1))
+
+    def play(self, block: Block) -> Rows:
+        decks = self._decks(block)
+        rows = Rows.blank(block.start, len(self._players), len(block))
+        for track, player in enumerate(self._players):
+            try:
+                rows.verdicts[track], rows.nodes[track] = player.play(decks)
+            except Misplay as misplay:
+                raise self._failure(track, block[misplay.row], misplay.fault) from misplay.__cause__
+            if self._verify:
+                for row in np.flatnonzero(rows.verdicts[track] == WON).tolist():
+                    self._replay(track, block[row])
+        return rows
+
+    def _decks(self, block: Block) -> Decks:
+        from kabale._solving.packing import numbered_decks
+
+        first, game = self._settings.first, self._settings.game
+        if self._numbering.name == "kabale":
+            return numbered_decks(first + block.start, len(block))
+        decks = (self._numbering.deck(game, first + offset) for offset in block)
+        return np.array([[CARD_NUMBERS[card] for card in deck] for deck in decks], np.uint8)
+
+    def _replay(self, track: int, offset: int) -> None:
+        """Check a win with the plain rules, on cards that plain Python has shuffled anew."""
+        game = self._settings.game
+        opening = game._lay_out(tuple(self._numbering.deck(game, self._settings.first + offset)))
+        try:
+            end = replay(opening, self._players[track].winning_moves(opening))
+        except (Misplay, KabaleError) as error:
+            fault = error.fault if isinstance(error, Misplay) else error
+            raise self._failure(track, offset, f"its win does not replay: {fault}") from error
+        if not end.is_won:
+            raise self._failure(track, offset, "it won, but not when the game was played again")
+
+    def _failure(self, track: int, offset: int, fault: str) -> KabaleError:
+        deal = self._settings.deal_name(offset)
+        return KabaleError(f"the strategy {self._names[track]} failed in deal {deal}, {fault}")

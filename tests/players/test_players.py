@@ -1,0 +1,149 @@
+"""What every built-in player must do, in both games and under every kind of rule."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import kabale
+from kabale import InputError, Klondike, Scorpion
+from kabale._engine.budget import LOST, WON, StopFlag
+from kabale._players.built_in import PlayerOptions, bot_for
+from kabale._rules.game import replay
+from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.packing import deal, numbered_decks
+from kabale._solving.solution import solver_for
+from kabale._solving.solver import Stopped
+from playing import GAMES
+
+STYLES = {
+    "random": PlayerOptions("random"),
+    "greedy": PlayerOptions("greedy"),
+    "tips": PlayerOptions("tips"),
+    "varied": PlayerOptions("tips", varied=True),
+    "expert": PlayerOptions("expert", nodes=300),
+}
+every_player = pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+
+
+def bot(game, style, seed=0):
+    return bot_for(game, style, seed, StopFlag())
+
+
+def with_cards_exchanged(opening, exchange):
+    def swapped(pile):
+        return tuple(exchange.get(card, card) for card in pile)
+
+    talon = "stock" if isinstance(opening.game, Klondike) else "reserve"
+    tableau = tuple(map(swapped, opening.tableau))
+    return replace(opening, tableau=tableau, **{talon: swapped(opening._talon)})
+
+
+@every_player
+@settings(max_examples=60)
+@given(game=st.sampled_from(GAMES), number=st.integers(0, 2**64 - 1))
+def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
+    player, opening, rng = bot(game, style), game.deal(number), random.Random(number)
+    moves = player.moves(opening)
+    played = rng.randrange(len(moves) + 1)
+    view = replay(opening, moves[:played]).view()
+    unseen = unseen_cards(view)
+    exchange = dict(zip(unseen, rng.sample(unseen, len(unseen)), strict=True))
+    other = with_cards_exchanged(opening, exchange)
+    assert replay(other, moves[:played]).view() == view
+    assert player.moves(other)[: played + 1] == moves[: played + 1]
+
+
+@every_player
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_games_replay_and_no_lost_deal_is_won(game, style):
+    count = 40 if style.kind == "expert" else 400
+    player, packed = bot(game, style), deal(game, numbered_decks(0, count))
+    verdicts, nodes = player.play_packed(packed)
+    assert not ((verdicts == WON) & (solver_for(game, 5000).solve_packed(packed)[0] == LOST)).any()
+    for number in {*range(8), *np.flatnonzero(verdicts == WON)[:8].tolist()}:
+        opening = game.deal(number)
+        assert replay(opening, player.moves(opening)).is_won == (verdicts[number] == WON)
+    backwards = player.play_packed(packed[::-1].copy())
+    assert np.array_equal(np.array(backwards)[:, ::-1], (verdicts, nodes))
+
+
+@every_player
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_the_stop_flag_halts_a_player(game, style):
+    stop = StopFlag()
+    player = bot_for(game, style, 0, stop)
+    stop.set()
+    with pytest.raises(Stopped):
+        player.play(numbered_decks(0, 3))
+
+
+@pytest.mark.parametrize(("game", "deals"), [(Klondike(), 500), (Scorpion(), 1500)], ids=str)
+def test_the_expert_beats_the_tips(game, deals):
+    (pair,) = kabale.compare(game, ["expert:nodes=3000", "tips"], deals, verify=False).pairs
+    assert pair.difference > 0
+    assert pair.p_value < 0.001
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_skipping_lost_deals_changes_none_of_the_expert_s_verdicts(game):
+    expert, decks = bot(game, STYLES["expert"]), numbered_decks(0, 60)
+    (verdicts, nodes), (played, all_nodes) = (
+        expert.play(decks),
+        expert.play_packed(deal(game, decks)),
+    )
+    assert np.array_equal(verdicts, played)
+    assert 0 < nodes.sum() < all_nodes.sum()
+
+
+def test_the_klondike_ladder():
+    ladder = kabale.compare(Klondike(), ["tips", "greedy", "random"], 3000, max_nodes=1000)
+    assert all(pair.difference > 0 and pair.adjusted_p_value < 0.001 for pair in ladder.pairs)
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_each_tip_can_be_switched_off_and_changes_the_play(game):
+    def nodes(name):
+        return kabale.estimate(game, 2000, strategy=name).nodes
+
+    with_all = nodes("tips")
+    for tip in bot(game, PlayerOptions("tips")).tips:
+        assert nodes(f"tips:no-{tip}") != with_all, tip
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("tips:no-save-reserve", "Klondike has no tip called 'save-reserve'"),
+        ("tips:reveal-first", "switch tips off by name"),
+        ("greedy:fast", "it has none"),
+        ("expert:nodes=lots", "nodes must be a whole number"),
+        ("expert:nodes=nan", "nodes must be a whole number"),
+    ],
+)
+def test_a_bad_option_names_its_cause(name, cause):
+    with pytest.raises(InputError, match=cause):
+        kabale.estimate(Klondike(), 10, strategy=name)
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_a_completed_view_is_a_whole_deck(game):
+    view = game.deal(5).view()
+    whole = completed(view)
+    assert whole.view() == view
+    assert len({card for pile in (*whole.tableau, whole._talon) for card in pile}) == 52
+
+
+PINNED = {"klondike": [1564, 1675, 1826, 1424, 382_885], "scorpion": [1021, 1031, 1026, 972, 80160]}
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_node_counts_are_pinned(game):
+    """A change that alters these must also raise PLAYER_VERSION."""
+    packed = deal(game, numbered_decks(0, 40))
+    assert [bot(game, style).play_packed(packed)[1].sum() for style in STYLES.values()] == PINNED[
+        game.name
+    ]

@@ -1,0 +1,203 @@
+import functools
+import os
+import random
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import kabale
+from kabale._engine.budget import StopFlag
+from kabale._players import python_player
+from kabale._players.fingerprint import fingerprint
+from kabale._players.registry import find_strategy
+from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
+
+KLONDIKE, SCORPION = kabale.Klondike(), kabale.Scorpion()
+
+
+def wanders(view, rng):
+    return rng.choice(view.legal_moves()) if rng.random() < 0.95 else None
+
+
+def only_draws(view, rng):
+    return view.legal_moves()[-1]
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    return tmp_path
+
+
+@pytest.mark.parametrize("game", [KLONDIKE, SCORPION], ids=str)
+def test_unseen_cards_change_neither_the_view_nor_the_generator(game):
+    def first_look(deck, seed=0):
+        seen = []
+        strategy = find_strategy(lambda view, rng: seen.append((view, rng.random())))
+        decks = np.array([[CARD_NUMBERS[card] for card in deck]], np.uint8)
+        strategy.player(game, 1, seed, StopFlag()).play(decks)
+        return seen
+
+    for number in range(20):
+        deck, view = shuffled_deck(number), game.deal(number).view()
+        unseen = [card for card in deck if all(card not in column for column in view.tableau)]
+        swap = dict(zip(unseen, random.Random(number).sample(unseen, len(unseen)), strict=True))
+        if view.legal_moves():
+            assert first_look(deck) == first_look([swap.get(card, card) for card in deck])
+            assert first_look(deck)[0][0] == view
+            assert first_look(deck) != first_look(deck, seed=1)
+
+
+def test_going_round_the_stock_loses():
+    rows = kabale.estimate(KLONDIKE, 3, strategy=only_draws, workers=1).to_pandas()
+    assert rows.verdict.tolist() == ["lost"] * 3
+    assert rows.nodes.tolist() == [9 * python_player.MOST_VISITS] * 3  # 8 draws and a redeal
+
+
+def test_limited_passes_are_no_loop():
+    result = kabale.estimate(kabale.Klondike(draw=12, passes=30), 1, strategy=only_draws, workers=1)
+    assert result.nodes >= 3 * 30 - 1
+
+
+def test_a_few_repeats_do_not_lose():
+    number = next(n for n in range(99) if kabale.solve(KLONDIKE.deal(n)).verdict == "won")
+    idling = (["draw"] * 8 + ["redeal"]) * 10
+    moves = iter(idling + kabale.solve(KLONDIKE.deal(number)).moves)
+    options = {"first": number, "workers": 1}
+    assert kabale.estimate(KLONDIKE, 1, strategy=lambda view, rng: next(moves), **options).won == 1
+
+
+def test_an_endless_game_is_lost(monkeypatch):
+    monkeypatch.setattr(python_player, "MOST_MOVES", 50)
+    assert kabale.estimate(kabale.Klondike(passes=999), 1, strategy=only_draws).nodes == 50
+
+
+def test_processes_give_the_rows_of_one_thread():
+    one, two = (kabale.estimate(KLONDIKE, 40, strategy=wanders, workers=n) for n in (1, 2))
+    assert one.to_pandas().equals(two.to_pandas())
+    assert one != kabale.estimate(KLONDIKE, 40, strategy=wanders, workers=1, seed=1)
+
+
+def test_a_script_needs_no_main_guard(here):
+    (here / "study.py").write_text(
+        "import kabale\n"
+        "print('once')\n"
+        "def resigns(view, rng): print('noise')\n"
+        "both = [resigns, lambda view, rng: resigns(view, rng)]\n"
+        "print(kabale.compare(kabale.Scorpion(), both, deals=8, workers=2).deals)\n"
+    )
+    finished = subprocess.run([sys.executable, "study.py"], capture_output=True, text=True)
+    assert finished.stdout.split() == ["once", "8"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["my.py:plays", "{}/my.py:plays"])
+def test_a_strategy_in_a_file_may_import_its_neighbours(name, encoding, here):
+    (here / "neighbour.py").write_text("MOVE = 'reserve'")
+    source = (
+        "from __future__ import annotations\n"
+        "import dataclasses, neighbour\n"
+        "@dataclasses.dataclass\n"
+        "class Plays:\n"
+        "    move: str\n"
+        "    def __call__(self, view, rng): return self.move if view.reserve else None\n"
+        "plays = Plays(neighbour.MOVE)\n"
+    )
+    (here / "my.py").write_text(source, encoding=encoding, newline="\r\n")
+    assert kabale.estimate(SCORPION, 7, strategy=name.format(here), workers=1).nodes == 7
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("return 1 / 0", "it raised ZeroDivisionError: division by zero (.*my.py, line 4)"),
+        ("raise SystemExit", "it raised SystemExit"),
+        ("return 'draw'", "draw is illegal"),
+        ("return 7", "7 is not a move"),
+    ],
+)
+def test_a_fault_names_the_strategy_deal_and_move_and_keeps_the_rows(body, fault, here):
+    (here / "my.py").write_text(
+        "import kabale\n"
+        "def plays(view, rng):\n"
+        "    if view == kabale.Scorpion().deal(30).view():\n"
+        f"        {body}\n"
+    )
+    fault = fault.replace("(", r"\(").replace(")", r"\)")
+    with pytest.raises(kabale.KabaleError, match=f"my.py:plays failed in deal 30, move 1: {fault}"):
+        kabale.estimate(SCORPION, 50, strategy="my.py:plays", out="run", workers=1)
+    assert kabale.load("run").deals == 30
+
+
+def test_a_crashed_process_is_reported():
+    with pytest.raises(kabale.KabaleError, match="worker process died"):
+        kabale.estimate(SCORPION, 9, strategy=lambda view, rng: os._exit(1), workers=2)
+
+
+def test_a_strategy_that_cannot_be_pickled_is_told_what_to_do():
+    lock = threading.Lock()
+    with pytest.raises(kabale.InputError, match="workers=1"):
+        kabale.estimate(SCORPION, 9, strategy=lambda view, rng: lock and None, workers=2)
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "cause"),
+    [
+        ("", "absent.py:f", "No such file"),
+        ("", "absent_module:f", "No module named"),
+        ("", "my.py:f", "nothing is called f"),
+        ("", "my.py", "file.py:name"),
+        ("def f(:", "my.py:f", "SyntaxError"),
+        ("f = 3", "my.py:f", "(view, rng)"),
+        ("def f(view): pass", "my.py:f", "(view, rng)"),
+    ],
+)
+def test_a_strategy_that_cannot_be_loaded(source, name, cause, here, run):
+    (here / "my.py").write_text(source)
+    output = run(f"estimate scorpion --strategy {name}")
+    assert output.exit_code == 2
+    assert cause in output.stderr
+
+
+def test_an_edited_strategy_does_not_resume(here):
+    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
+    (here / "my.py").write_text("def f(view, rng): return None")
+    kabale.estimate(SCORPION, 5, **options)
+    assert kabale.estimate(SCORPION, 9, **options).deals == 9
+    (here / "my.py").write_text("def f(view, rng): return view.legal_moves()[0]")
+    with pytest.raises(kabale.InputError, match="code has changed"):
+        kabale.estimate(SCORPION, 12, **options)
+
+
+NOTEBOOK = """
+import numpy as np
+WEIGHTS, NAMES = np.array([1, 2]), {"draw", "redeal", "reserve"}
+def helper(x): return helper(x - 1) if x else 10
+class Judge:
+    def __init__(self, bias): self.bias = bias
+    def __call__(self, move): return self.bias + 20
+def make(limit, judge):
+    return lambda view, rng, margin=30: [helper(limit) + WEIGHTS + judge(m) for m in NAMES]
+strategy = make(40, Judge(50))
+"""
+
+
+def fingerprint_of(source):
+    names = {"__name__": "__main__"}
+    exec(source, names)
+    return fingerprint(names["strategy"])
+
+
+@pytest.mark.parametrize("old", ["[1, 2]", "10", "20", "30", "40", "50"])
+def test_a_fingerprint_follows_all_that_a_function_uses(old):
+    assert fingerprint_of(NOTEBOOK) != fingerprint_of(NOTEBOOK.replace(old, "[3]"))
+
+
+def test_a_fingerprint_ignores_layout_and_the_process(python):
+    script = f"from kabale._players.fingerprint import *\n{NOTEBOOK}\nprint(fingerprint(strategy))"
+    assert python(script, PYTHONHASHSEED=1).stdout.strip() == fingerprint_of(NOTEBOOK)
+    assert len({fingerprint(functools.partial(wanders, n)) for n in (1, 1, 2)}) == 2
