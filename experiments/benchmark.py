@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 import kabale
 from kabale import Game, Klondike, Scorpion
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.solution import solver_for
+from kabale._solving.searches import solver_for
 from study import parse_options, save, summary
 
 FIRST = 300_000_000  # far from every deal that was used in tuning or testing

@@ -11,7 +11,7 @@ from typing import Any
 from kabale import Game, Klondike, Scorpion
 from kabale._engine.budget import UNKNOWN
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.solution import solver_for
+from kabale._solving.searches import solver_for
 from study import parse_options, save
 
 FIRST = 400_000_000

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from kabale._errors import IllegalMoveError as IllegalMoveError
     from kabale._errors import InputError as InputError
     from kabale._errors import KabaleError as KabaleError
+    from kabale._formats.checking import check as check
     from kabale._formats.move_lists import read_moves as read_moves
     from kabale._formats.reading import read_position as read_position
     from kabale._formats.writing import write_position as write_position
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from kabale._rules.games.scorpion import Scorpion as Scorpion
     from kabale._rules.moves import Move as Move
     from kabale._rules.referee import Check as Check
-    from kabale._rules.referee import check as check
     from kabale._runs.api import compare as compare
     from kabale._runs.api import estimate as estimate
     from kabale._runs.api import load as load
@@ -60,7 +60,7 @@ _HOMES = {
     "Position": "_rules.game",
     "Scorpion": "_rules.games.scorpion",
     "Solution": "_solving.solution",
-    "check": "_rules.referee",
+    "check": "_formats.checking",
     "compare": "_runs.api",
     "estimate": "_runs.api",
     "find_mistake": "_advice.mistakes",

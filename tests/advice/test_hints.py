@@ -11,7 +11,7 @@ from hypothesis import given, settings
 import kabale
 from kabale import InputError, KabaleError, Klondike, Scorpion
 from kabale._advice import graded_deals, hints
-from kabale._players.built_in import PlayerOptions
+from kabale._players.options import PlayerOptions
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from playing import positions

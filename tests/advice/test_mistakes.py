@@ -1,9 +1,10 @@
 import pytest
 
 from kabale import Scorpion, Solution, find_mistake
+from kabale._advice import mistakes
 from kabale._rules.referee import played_out
-from kabale._solving import mistakes
-from kabale._solving.solution import solve_with, solver_for
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import solve_with
 from playing import random_game
 
 

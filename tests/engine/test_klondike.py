@@ -9,9 +9,10 @@ import pytest
 import kabale
 from kabale import Klondike
 from kabale._rules.cards import SUITS
-from kabale._solving.klondike import SOLVER
+from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.solution import VERDICTS, solve_with, solver_for
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import VERDICTS, solve_with
 
 
 @pytest.mark.parametrize("draw", range(1, 8))
@@ -88,12 +89,12 @@ def test_a_line_repeats_no_position_and_takes_no_detour(game):
 
 
 def test_a_cramped_stack_or_memo_changes_no_result():
-    class Cramped(SOLVER):
+    class Cramped(KlondikeSolver):
         buffer_words = 256
         stricter_after = 200
 
     class Roomy(Cramped):
-        buffer_words = SOLVER.buffer_words
+        buffer_words = KlondikeSolver.buffer_words
 
     for game in (Klondike(), Klondike(worry_back=False)):
         packed = deal(game, numbered_decks(0, 200))

@@ -13,9 +13,10 @@ from kabale import Klondike
 from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._rules.cards import SUITS, card_of
 from kabale._rules.games.klondike import KlondikePosition
-from kabale._solving.klondike import SOLVER
+from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
-from kabale._solving.solution import solve_with, solver_for
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import solve_with
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
 VARIANTS = [
@@ -25,7 +26,7 @@ VARIANTS = [
 ]
 
 
-class Eager(SOLVER):
+class Eager(KlondikeSolver):
     """Restarts, and so asks the easier game, even in a search of a few nodes."""
 
     first_run_length = 1
@@ -91,7 +92,7 @@ def late_positions(game, wins, losses):
 @pytest.mark.parametrize("game", VARIANTS, ids=str)
 def test_late_positions_agree_with_the_naive_search(game):
     positions, expected = zip(*late_positions(game, 40 * SCALE, 8 * SCALE), strict=True)
-    for kind in (SOLVER, Eager, Strict):
+    for kind in (KlondikeSolver, Eager, Strict):
         assert tuple(kind(game, 10**6).solve_packed(pack(positions))[0]) == expected
     solver = solver_for(game)
     for position, verdict in zip(positions, expected, strict=True):
@@ -114,7 +115,7 @@ def outcomes(kind, game, without=()):
     return kind(game, 10_000, without=without).solve_packed(packed)
 
 
-@pytest.mark.parametrize("rule", SOLVER.pruning_rules)
+@pytest.mark.parametrize("rule", KlondikeSolver.pruning_rules)
 @pytest.mark.parametrize("kind", [Eager, Strict])
 def test_verdicts_agree_without_a_rule(kind, rule):
     changed = False
@@ -134,7 +135,7 @@ def test_verdicts_agree_without_a_rule(kind, rule):
 def test_verdicts_agree_with_no_rules_at_all(game):
     verdicts, plain = (
         outcomes(Strict, game)[0],
-        outcomes(SOLVER, game, tuple(SOLVER.pruning_rules))[0],
+        outcomes(KlondikeSolver, game, tuple(KlondikeSolver.pruning_rules))[0],
     )
     settled = (verdicts != UNKNOWN) & (plain != UNKNOWN)
     assert settled.sum() >= 50
@@ -144,7 +145,7 @@ def test_verdicts_agree_with_no_rules_at_all(game):
 @pytest.mark.parametrize("draw", [1, 3, 6])
 def test_more_passes_or_worrying_back_never_turn_a_win_into_a_loss(draw):
     def verdicts(passes, worry_back):
-        return outcomes(SOLVER, Klondike(draw, passes, worry_back))[0]
+        return outcomes(KlondikeSolver, Klondike(draw, passes, worry_back))[0]
 
     limits = (1, 2, 3, 24, None)
     pairs = [((a, back), (b, back)) for a, b in pairwise(limits) for back in (True, False)]

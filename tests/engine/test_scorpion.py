@@ -7,12 +7,13 @@ import pytest
 import kabale
 from kabale import Card, IllegalMoveError, Scorpion
 from kabale._engine.budget import UNKNOWN, WON, StopFlag
-from kabale._rules.cards import KING
+from kabale._rules.cards import FULL_SUITS, KING
 from kabale._rules.game import replay
-from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.scorpion import SOLVER
-from kabale._solving.solution import VERDICTS, solve_with, solver_for
+from kabale._solving.scorpion import ScorpionSolver
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import VERDICTS, solve_with
 from kabale._solving.solver import Stopped
 
 STUCK = Scorpion(reserve="stuck")
@@ -68,7 +69,7 @@ def test_node_counts_are_pinned(game, total):
 
 @both_reserves
 def test_results_depend_on_neither_earlier_deals_nor_buffer_size(game):
-    class Cramped(SOLVER):
+    class Cramped(ScorpionSolver):
         buffer_words = 256
 
     packed = first_deals(game, 3000)

@@ -12,12 +12,13 @@ import pytest
 import naive
 from kabale import Scorpion
 from kabale._engine.budget import LOST, UNKNOWN, WON
-from kabale._rules.cards import KING
+from kabale._rules.cards import FULL_SUITS, KING
 from kabale._rules.game import replay
-from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.packing import deal, numbered_decks, pack
-from kabale._solving.scorpion import SOLVER
-from kabale._solving.solution import VERDICTS, solve_with, solver_for
+from kabale._solving.scorpion import ScorpionSolver
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import VERDICTS, solve_with
 
 VARIANTS = [
     Scorpion(keep_suits=keep_suits, reserve=reserve)
@@ -78,7 +79,7 @@ def compare_with_naive(game, candidates, each, limit=100):
     The engine only sorts the candidates, so that small losses, which are rare, get their share.
     """
     solver, kinds, checked = solver_for(game), defaultdict(list), Counter()
-    sorter = solver_for(game, limit, without=set(SOLVER.pruning_rules) - {"transpositions"})
+    sorter = solver_for(game, limit, without=set(ScorpionSolver.pruning_rules) - {"transpositions"})
     for position, code in zip(candidates, sorter.solve_packed(pack(candidates))[0], strict=True):
         if code != UNKNOWN:
             kinds[VERDICTS[code], "before" if position.reserve else "after"].append(position)
@@ -119,7 +120,7 @@ def many_packed(keep_suits):
 @every_variant
 @pytest.mark.parametrize(
     "without",
-    [*([name] for name in SOLVER.pruning_rules), list(SOLVER.pruning_rules)],
+    [*([name] for name in ScorpionSolver.pruning_rules), list(ScorpionSolver.pruning_rules)],
     ids=" ".join,
 )
 def test_verdicts_are_the_same_without_a_rule(game, without):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kabale import InputError, Move, Solution, read_moves
-from kabale._render.steps import solution_text
+from kabale._render.steps import steps_of, steps_text
 from kabale._render.terminal import Style, picture
 from playing import positions, random_game
 
@@ -54,7 +54,9 @@ def test_a_slip_is_never_skipped(text, message):
 @given(positions(), st.sampled_from([Style(), Style(symbols=True, colour=True)]))
 def test_all_that_solve_prints_reads_back_as_its_moves(position, style):
     moves = random_game(position, 0, 30)
-    steps = solution_text(Solution(position, "won", moves, 1, 0.0), style)
+    steps = steps_text(
+        Solution(position, "won", moves, 1, 0.0)._headline, steps_of(position, moves), style
+    )
     if moves:
         assert read_moves(f"{position.game}\n\n{picture(position, style)}\n\n{steps}") == moves
 

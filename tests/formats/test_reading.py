@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from kabale import InputError, Klondike, Scorpion, read_position, write_position
 from kabale._formats.writing import FORMATS, json_keys
 from kabale._render.terminal import Style, picture
-from kabale._rules.deals.orders import is_opening
 from kabale._rules.game import replay
+from kabale._rules.openings import is_opening
 from kabale._rules.reachable import check_reachable
 from playing import cards, positions
 

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import kabale
 from kabale import InputError, Klondike, Scorpion
 from kabale._engine.budget import LOST, WON, StopFlag
-from kabale._players.built_in import PlayerOptions, bot_for
+from kabale._players.built_in import bot_for
+from kabale._players.options import PlayerOptions
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.solution import solver_for
+from kabale._solving.searches import solver_for
 from kabale._solving.solver import Stopped
 from playing import GAMES
 

@@ -11,7 +11,8 @@ from scipy.stats import binomtest, chisquare
 from kabale import Scorpion
 from kabale._engine.budget import WON, StopFlag
 from kabale._engine.scorpion.players.tips import TIPS
-from kabale._players.built_in import PlayerOptions, bot_for
+from kabale._players.built_in import bot_for
+from kabale._players.options import PlayerOptions
 from kabale._rules.cards import KING, UNSEEN
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition

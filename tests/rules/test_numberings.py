@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kabale import InputError, Klondike, Scorpion
-from kabale._rules.deals.numberings import NUMBERINGS, named_deal
+from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.games import GAMES
 
 
@@ -11,7 +11,7 @@ def test_every_reference_vector(shared):
     vectors = json.loads((shared / "reference" / "numberings.json").read_text())
     assert len(vectors) > 40
     for vector in vectors:
-        position = named_deal(GAMES[vector["game"]](), vector["deal"])
+        position = GAMES[vector["game"]]().deal(vector["deal"])
         tableau = [[card.upper() for card in column] for column in vector["tableau"]]
         assert list(map(list, position.tableau)) == tableau, vector["deal"]
         assert list(position._talon) == vector.get("stock", vector.get("reserve")), vector["deal"]
@@ -31,7 +31,7 @@ def test_every_reference_vector(shared):
     ],
 )
 def test_other_programs_deals(name, exposed, stock):
-    position = named_deal(Klondike(), name)
+    position = Klondike().deal(name)
     assert [column[-1] for column in position.tableau] == exposed.split()
     assert list(position.stock[:3]) == stock.split()
 
@@ -40,13 +40,13 @@ def test_other_programs_deals(name, exposed, stock):
 def test_a_range_has_its_ends_and_no_more(numbering):
     game = Klondike()
     for number in numbering.first, numbering.last:
-        dealt = game.deal_cards(numbering.deck(game, number))
-        assert named_deal(game, numbering.deal_name(number)) == dealt
+        dealt = game.deal_cards(numbering.deck(game.name, number))
+        assert game.deal(numbering.deal_name(number)) == dealt
     for number in numbering.first - 1, numbering.last + 1:
         with pytest.raises(InputError, match="whole number from"):
-            named_deal(game, numbering.deal_name(number))
+            game.deal(numbering.deal_name(number))
 
 
 def test_a_program_without_the_game():
     with pytest.raises(InputError, match="greenfelt numbering has no Scorpion"):
-        named_deal(Scorpion(), "greenfelt:815")
+        Scorpion().deal("greenfelt:815")

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import threading
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -47,7 +48,7 @@ def test_a_strategy_that_fails_on_a_worker_is_named(client):
 
 
 def test_workers_of_another_version_are_refused(client, monkeypatch):
-    monkeypatch.setattr(cluster, "SEARCH_VERSION", 999)
+    monkeypatch.setattr(cluster, "SEARCHES", [replace(cluster.SEARCHES[0], version=999)])
     with pytest.raises(kabale.KabaleError, match=r"this machine has .*search 999"):
         kabale.estimate(SCORPION, 10, scheduler=client)
 

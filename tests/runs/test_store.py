@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import kabale
-from kabale._runs.store import manifest
 from kabale._runs.workers.worker import Worker
+from kabale._solving.searches import search_for
 
 SCORPION = kabale.Scorpion()
 FORMAT_1 = Path(__file__).parent / "format1"
@@ -132,7 +132,7 @@ def test_other_settings_are_refused(command, reason, run, out, tmp_path):
 
 def test_another_search_version_opens_a_run_but_does_not_resume_it(out, monkeypatch):
     result = kabale.estimate(SCORPION, 50, out=out)
-    monkeypatch.setattr(manifest, "SEARCH_VERSION", 999)
+    monkeypatch.setitem(vars(search_for(SCORPION)), "version", 999)
     assert kabale.load(out) == result
     with pytest.raises(kabale.InputError, match="search version"):
         kabale.estimate(SCORPION, 60, out=out)

@@ -7,7 +7,8 @@ import pytest
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._solving import solution
-from kabale._solving.solution import solve_with, solver_for
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import solve_with
 
 
 def outcome(solved):

@@ -8,11 +8,13 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal, get_args
 
 from kabale._errors import InputError, KabaleError, whole_number
-from kabale._players.built_in import PlayerOptions, bot_for
+from kabale._players.built_in import bot_for
+from kabale._players.options import PlayerOptions
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._solving.solution import interruptibly, solve_with, solver_for
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import interruptibly, solve_with
 
 if TYPE_CHECKING:
     from kabale._players.driver import Bot

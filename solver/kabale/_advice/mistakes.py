@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kabale._formats.checking import listed
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.referee import played_out
-from kabale._solving.solution import DEFAULT_MAX_NODES, Solution, solve
+from kabale._solving.searches import DEFAULT_MAX_NODES
+from kabale._solving.solution import Solution, solve
 
 _SPARE_SEARCHES = 8
 """How many searches beyond plain bisection may go on positions that stay unknown."""
@@ -41,7 +43,7 @@ def trace_loss(
     No move makes a lost game winnable, so the wins all come before the losses, and bisection
     finds the boundary. A position that stays unknown is stepped round, and decides nothing.
     """
-    line, positions = played_out(position, moves)
+    line, positions = played_out(position, listed(moves))
     start = solve(position, max_nodes=max_nodes)
     if start.verdict == "lost":
         return None, start
@@ -57,3 +59,16 @@ def trace_loss(
     if last_won < 0 or first_lost == len(positions):
         return None, start
     return Mistake(first_lost, line[first_lost - 1], last_won + 1, solved[last_won].moves), start
+
+
+def mistake_in_words(mistake: Mistake) -> str:
+    if mistake.earliest == mistake.number:
+        culprit = f"Move {mistake.number}, {mistake.move}, lost the game."
+    else:
+        culprit = (
+            f"One of moves {mistake.earliest} to {mistake.number} lost the game; "
+            "a higher --max-nodes may tell which."
+        )
+    if not mistake.instead:
+        return f"{culprit} It was won already."
+    return f"{culprit} As move {mistake.earliest}, {mistake.instead[0]} would have kept a win."

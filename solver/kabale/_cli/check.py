@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from kabale._cli import deals
+from kabale._cli import deals, outputs
 from kabale._cli.options import game_options, json_option, print_json
 from kabale._render.replay import page
 from kabale._render.tables import counted
 from kabale._rules.game import Game
-from kabale._rules.referee import Check, check
+from kabale._rules.referee import Check, judge
 
 NOT_A_WIN = 1
 
@@ -20,7 +20,7 @@ NOT_A_WIN = 1
 @click.argument("moves")
 @deals.after_option
 @deals.order_option
-@deals.html_option
+@outputs.html_option
 @json_option
 def command(
     game: Game,
@@ -36,11 +36,11 @@ def command(
     The exit status is 0 if they do, and 1 if they do not.
     """
     deals.one_standard_input(deal, moves, after)
-    deals.check_page_path(html, deal, moves, after)
+    outputs.check_page_path(html, deal, moves, after)
     given = deals.read_given(game, deal, after, order)
-    result = check(given.position, deals.moves_from(moves, "the moves"))
+    result = judge(given.position, deals.moves_from(moves, "the moves"))
     if html:
-        deals.write_page(html, page(given.position, result.moves, given.title, _in_words(result)))
+        outputs.write_page(html, page(given.position, result.moves, given.title, _in_words(result)))
     if as_json:
         print_json(game, legal=result.legal, won=result.won, error=result.error)
     else:

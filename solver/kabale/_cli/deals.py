@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from kabale._errors import InputError, KabaleError
+from kabale._errors import InputError
 from kabale._formats.card_lists import ORDERS
 from kabale._formats.move_lists import read_moves
 from kabale._formats.reading import content_of, first_unseen, read_lines
@@ -15,7 +15,7 @@ from kabale._formats.text import quoted, read_file, read_stream
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._rules.referee import check
+from kabale._rules.referee import judge
 
 DEAL_HELP = """\b
 GAME is klondike or scorpion.
@@ -34,11 +34,6 @@ order_option = click.option(
 )
 after_option = click.option(
     "--after", metavar="MOVES", help="Play these moves first: text, a file or -."
-)
-html_option = click.option(
-    "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a page that plays the moves on a card table.",
 )
 
 
@@ -61,7 +56,7 @@ def read_given(
     """Read DEAL, and play --after on it."""
     one_standard_input(deal, after)
     named = is_deal_name(deal)
-    if not named and not _is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
+    if not named and not is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
         raise InputError(f"{quoted(deal)} is not a deal number, and no file has that name")
     lines = content_of(deal if named else _text_of(deal))
     if not allow_unseen and (line := first_unseen(lines)):
@@ -71,7 +66,7 @@ def read_given(
         )
     start = read_lines(game, lines, order)
     played = [] if after is None else moves_from(after, "--after")
-    result = check(start, played)
+    result = judge(start, played)
     if result.error:
         raise InputError(f"--after: {result.error}")
     if result.position._shows_unseen:
@@ -84,7 +79,7 @@ def read_given(
 def _title(game: Game, deal: str) -> str:
     if is_deal_name(deal):
         return f"{game.name.title()} deal {deal if len(deal) <= 32 else deal[:24] + '...'}"
-    return game.name.title() + (f", {Path(deal).name}" if _is_file(deal) else "")
+    return game.name.title() + (f", {Path(deal).name}" if is_file(deal) else "")
 
 
 def moves_from(argument: str, name: str) -> list[Move]:
@@ -100,35 +95,15 @@ def one_standard_input(*arguments: str | None) -> None:
         raise InputError("- can stand for only one of the deal and the moves")
 
 
-def check_page_path(path: Path | None, *inputs: str | None) -> None:
-    """Refuse an --html that cannot be written, or would replace an input, before any work."""
-    if path is None:
-        return
-    if not path.parent.is_dir():
-        raise KabaleError(f"cannot write {path}: there is no folder {path.parent}")
-    if _is_file(str(path)) and any(
-        name and _is_file(name) and path.samefile(name) for name in inputs
-    ):
-        raise KabaleError(f"--html {path} would overwrite the input: choose another name")
-
-
-def write_page(path: Path, page: str) -> None:
-    try:
-        path.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise KabaleError(f"cannot write {path}: {error.strerror}") from None
-    click.echo(f"Wrote {click.format_filename(path)}; open it in a browser.", err=True)
-
-
 def _text_of(argument: str) -> str:
     if argument == _STANDARD_INPUT:
         return read_stream(sys.stdin.buffer)
-    if _is_file(argument) or _PATH.fullmatch(argument):
+    if is_file(argument) or _PATH.fullmatch(argument):
         return read_file(Path(argument))
     return argument
 
 
-def _is_file(argument: str) -> bool:
+def is_file(argument: str) -> bool:
     """A pipe counts, as in `<(command)`. Text that is too long to be a name does not."""
     try:
         return Path(argument).exists() and not Path(argument).is_dir()

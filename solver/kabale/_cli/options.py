@@ -4,7 +4,6 @@ import functools
 import json
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
@@ -13,7 +12,8 @@ import click
 from kabale._errors import InputError
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
-from kabale._solving.solution import DEFAULT_MAX_NODES
+from kabale._rules.options import Option
+from kabale._solving.searches import DEFAULT_MAX_NODES
 
 Command = Callable[..., None]
 
@@ -40,7 +40,7 @@ class Count(click.ParamType):  # type: ignore[type-arg]
         self.fail(f"{value!r} is not a whole number of at least {self.minimum}", param, ctx)
 
 
-def _read_hidden(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
+def _read_size(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
     if text is None:
         return None
     if match := re.fullmatch(r"([0-9]{1,9})\s*[x\u00d7]\s*([0-9]{1,9})", text.strip().lower()):
@@ -48,36 +48,19 @@ def _read_hidden(ctx: click.Context, param: click.Parameter, text: str | None) -
     raise click.BadParameter(f"{text!r} is not columns x rows, such as 4x3")
 
 
-_RULE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "draw": ("--draw", {"type": Count(1), "help": "Klondike: cards a draw turns.  [default: 3]"}),
-    "passes": (
-        "--passes",
-        {"type": Count(1), "help": "Klondike: trips through the stock.  [default: no limit]"},
-    ),
-    "worry_back": (
-        "--no-worry-back",
-        {"flag_value": False, "help": "Klondike: no card comes back from a foundation."},
-    ),
-    "hidden": (
-        "--hidden",
-        {
-            "metavar": "CxR",
-            "callback": _read_hidden,
-            "help": "Scorpion: R cards are face down in the first C columns.  [default: 4x3]",
-        },
-    ),
-    "keep_suits": (
-        "--keep-suits",
-        {"flag_value": True, "help": "Scorpion: finished suits stay on the table."},
-    ),
-    "reserve": (
-        "--reserve",
-        {
-            "type": click.Choice(["anytime", "stuck"], case_sensitive=False),
-            "help": "Scorpion: when the reserve may be dealt.  [default: anytime]",
-        },
-    ),
-}
+_RULE_OPTIONS = {rule: each for game in GAMES.values() for rule, each in game._options().items()}
+
+
+def _click_option(rule: str, option: Option) -> Callable[[Command], Command]:
+    games = [game for game in GAMES.values() if rule in game._options()]
+    forms: dict[object, dict[str, Any]] = {
+        "nothing": {"flag_value": not getattr(games[0], rule)},
+        "count": {"type": Count(1)},
+        "size": {"metavar": "CxR", "callback": _read_size},
+    }
+    form = forms.get(option.takes) or {"type": click.Choice(option.takes, case_sensitive=False)}
+    help = f"{' and '.join(game.name.title() for game in games)}: {option.help}"
+    return click.option(option.flag, rule, default=None, help=help, **form)
 
 
 def _make_game(name: str, rules: dict[str, Any]) -> Game:
@@ -85,8 +68,8 @@ def _make_game(name: str, rules: dict[str, Any]) -> Game:
     if game is None:
         raise InputError(f"{name!r} is not a game: choose {' or '.join(GAMES)}")
     for rule in rules:
-        if rule not in {field.name for field in fields(game)}:
-            raise InputError(f"{_RULE_OPTIONS[rule][0]} is not a rule of {game.name.title()}")
+        if rule not in game._options():
+            raise InputError(f"{_RULE_OPTIONS[rule].flag} is not a rule of {game.name.title()}")
     return game(**rules)
 
 
@@ -99,8 +82,8 @@ def game_options(command: Command) -> Command:
         command(game=_make_game(game, given), **options)
 
     decorated: Command = with_game
-    for rule, (flag, settings) in reversed(_RULE_OPTIONS.items()):
-        decorated = click.option(flag, rule, default=None, **settings)(decorated)
+    for rule, option in reversed(_RULE_OPTIONS.items()):
+        decorated = _click_option(rule, option)(decorated)
     return click.argument("game")(decorated)
 
 

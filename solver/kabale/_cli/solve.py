@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from kabale._advice.mistakes import Mistake, trace_loss
-from kabale._cli import deals
+from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
+from kabale._cli import deals, outputs
 from kabale._cli.options import game_options, json_option, max_nodes_option, print_json
 from kabale._render.replay import page
-from kabale._render.steps import mistake_in_words, solution_text, verdict_in_words
+from kabale._render.steps import steps_of, steps_text
 from kabale._render.terminal import Style, picture
 from kabale._rules.game import Game
 from kabale._solving.solution import Solution, solve
@@ -22,7 +22,7 @@ from kabale._solving.solution import Solution, solve
 @deals.after_option
 @deals.order_option
 @max_nodes_option
-@deals.html_option
+@outputs.html_option
 @json_option
 def command(
     game: Game,
@@ -37,15 +37,15 @@ def command(
 
     The solver knows every card. If a move of --after threw a win away, it names that move.
     """
-    deals.check_page_path(html, deal, after)
+    outputs.check_page_path(html, deal, after)
     given = deals.read_given(game, deal, after, order)
     solution = solve(given.position, max_nodes=max_nodes)
     mistake, remark = _explain(given, solution, max_nodes)
     if html:
         # A lost game has no line to play, so its page plays the moves that led there.
         shown = (given.position, solution.moves) if solution.moves else (given.start, given.played)
-        outcome = f"{verdict_in_words(solution)} {remark}".strip()
-        deals.write_page(html, page(*shown, given.title, outcome))
+        outcome = f"{solution._headline} {remark}".strip()
+        outputs.write_page(html, page(*shown, given.title, outcome))
     if not as_json:
         _print(solution, remark)
         return
@@ -80,6 +80,6 @@ def _print(solution: Solution, remark: str) -> None:
     click.echo(solution.position.game)
     if sys.stdout.isatty():
         click.echo(f"\n{picture(solution.position, style)}\n")
-    click.echo(solution_text(solution, style))
+    click.echo(steps_text(solution._headline, steps_of(solution.position, solution.moves), style))
     if remark:
         click.echo(remark)

@@ -101,16 +101,17 @@ class Workspace(Generic[Root]):
     def __init__(self, struct: type[Root], buffer_words: int) -> None:
         self.root = struct.new()
         self._blocks = []
-        for buffer in _buffers(self.root):
+        for buffer in parts(self.root, Buffer):
             block = np.empty(buffer_words, np.int64)
             buffer["address"], buffer["length"] = block.ctypes.data, buffer_words
             self._blocks.append(block)
 
 
-def _buffers(record: Any) -> Iterator[Any]:
-    if record.dtype.names == _dtype(Buffer).names:
+def parts(record: Any, struct: type[Struct]) -> Iterator[Any]:
+    """Every struct of this kind within a record. Arrays of structs are not looked into."""
+    if record.dtype.names == tuple(struct.__annotations__):
         yield record
         return
     for name in record.dtype.names:
         if record.dtype[name].names:
-            yield from _buffers(record[name])
+            yield from parts(record[name], struct)

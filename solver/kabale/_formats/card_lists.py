@@ -9,7 +9,6 @@ from kabale._formats.text import Line
 from kabale._rules.cards import DECK, KING, SUITS, Card, card_of
 from kabale._rules.deals.orders import BY_COLUMNS, TABLEAU_CARDS, redealt
 from kabale._rules.game import Game, Position
-from kabale._rules.games.klondike import Klondike
 from kabale._rules.moves import COLUMNS
 from kabale._rules.reachable import check_deck, check_reachable
 
@@ -44,7 +43,7 @@ def read_deck_string(game: Game, digits: str) -> Position:
 def read_card_list(game: Game, lines: list[Line], order: str | None) -> Position:
     cards = [written.card for line in lines for written in read_cards(line)]
     _check_cards(cards)
-    if isinstance(game, Klondike):
+    if game.name == "klondike":
         cards = _klondike_deck(cards, lines, order)
     elif order == "minimal":
         raise InputError("--order minimal is for Klondike; Scorpion's cards are in dealing order")
@@ -86,7 +85,7 @@ def _may_be_scorpion_columns(game: Game, lines: list[Line]) -> bool:
     if len(rows) == COLUMNS and len({len(row) for row in rows[:-1]}) > 1:
         return not _is_wrapped(lines)
     lower = tuple(sum(w.lower_case for w in row) for row in rows if len(row) == COLUMNS)
-    return any(lower) and lower == game._lay_out(DECK).face_down
+    return any(lower) and lower == game._traits.face_down
 
 
 def _is_wrapped(lines: list[Line]) -> bool:

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from kabale._errors import InputError
 from kabale._formats.spelling import Written
-from kabale._rules.cards import DECK, SUITS, UNSEEN, Card
-from kabale._rules.deals.orders import has_opening_shape
-from kabale._rules.game import Game, Position
-from kabale._rules.games.klondike import Klondike, KlondikePosition
-from kabale._rules.games.scorpion import Scorpion, ScorpionPosition
+from kabale._rules.cards import SUITS, UNSEEN, Card
+from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.moves import COLUMNS
+from kabale._rules.openings import has_opening_shape
 from kabale._rules.reachable import check_reachable
 
 
@@ -39,17 +37,9 @@ class Piles:
 
     def _face_up(self, game: Game) -> Position:
         tableau = tuple(tuple(written.card for written in column) for column in self.columns)
-        none, talon = (0,) * COLUMNS, tuple(self.talon)
-        if isinstance(game, Klondike):
-            heights = tuple(self._height(suit) for suit in SUITS)
-            waste = tuple(self.waste)
-            return KlondikePosition(game, tableau, none, talon, waste, heights, self.redeals)
-        assert isinstance(game, Scorpion)
-        if self.waste or self.foundations or self.redeals:
-            raise InputError(
-                "Scorpion has no waste, foundations or passes; leave a finished suit out"
-            )
-        return ScorpionPosition(game, tableau, none, talon)
+        heights = tuple(self._height(suit) for suit in SUITS)
+        others = OtherPiles(tuple(self.talon), tuple(self.waste), heights, self.redeals)
+        return game._position(tableau, (0,) * COLUMNS, others)
 
     def _height(self, suit: str) -> int:
         if UNSEEN in self.foundations:
@@ -75,8 +65,8 @@ class Piles:
             return self.face_down
         mixed = len({w.lower_case for w in cards if w.card is not UNSEEN}) > 1
         marks = [[(mixed and w.lower_case) or w.card is UNSEEN for w in c] for c in self.columns]
-        if has_opening_shape(face_up) and not _is_scorpion_layout(face_up.game, marks):
-            return face_up.game._lay_out(DECK).face_down
+        if has_opening_shape(face_up) and not _is_hidden_rectangle(face_up.game, marks):
+            return face_up.game._traits.face_down
         return counted(marks)
 
 
@@ -91,11 +81,11 @@ def counted(marks: Sequence[Sequence[bool]]) -> tuple[int, ...]:
     return tuple(map(sum, marks))
 
 
-def _is_scorpion_layout(game: Game, marks: Sequence[Sequence[bool]]) -> bool:
+def _is_hidden_rectangle(game: Game, marks: Sequence[Sequence[bool]]) -> bool:
     """Whether the marks fill a rectangle, as --hidden does: then they are surely meant."""
     marked = [column for column in marks if any(column)]
     return (
-        isinstance(game, Scorpion)
+        "hidden" in game._options()
         and len(marked) > 1
         and all(column == marked[0] for column in marks[: len(marked)])
         and marked[0][0]

@@ -10,7 +10,7 @@ from kabale._formats.json_deals import parse_json, read_json
 from kabale._formats.spelling import is_card, is_unseen, words_of
 from kabale._formats.text import Line, Source, lines_of, quoted
 from kabale._rules.cards import LAST_DEAL
-from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name, named_deal
+from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name
 from kabale._rules.game import Game, Position
 
 _MOST_WORDS = 5_000
@@ -67,7 +67,7 @@ def read_lines(game: Game, lines: list[Line], order: str | None) -> Position:
                 f"more follows the deal on line {lines[0].number}; give one deal, "
                 "and start any other line with #"
             )
-        return named_deal(game, name)
+        return game.deal(name)
     if len(re.sub("[^0-9]", "", lines[0].text)) == DECK_DIGITS and len(lines) > 1:
         raise lines[1].error("more follows the deck string; give one deal")
     if not any(map(has_label, lines)):

@@ -6,18 +6,17 @@ from typing import Any
 
 from kabale._errors import InputError
 from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
-from kabale._rules.deals.orders import cards_on_table, deck_of, has_opening_shape, is_opening
 from kabale._rules.deals.shuffles import exact_number
 from kabale._rules.game import Position
-from kabale._rules.games.klondike import KlondikePosition
+from kabale._rules.openings import deck_of, has_opening_shape, is_opening
 
 
 def write_position(position: Position, format: str = "board") -> str:
     """The position as text that `read_position` reads back. docs/deals.md lists the formats."""
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a format: choose {', '.join(FORMATS)}")
-    if format in _KLONDIKE_ONLY and not isinstance(position, KlondikePosition):
-        raise InputError(f"the {format} format holds only Klondike")
+    if position.game.name not in (games := _GAMES_HELD.get(format, [position.game.name])):
+        raise InputError(f"the {format} format holds only {' and '.join(map(str.title, games))}")
     if format != "board" and position._has_unseen:
         raise InputError(f"the {format} format cannot hold unseen cards (??): use the board format")
     if format in _OPENINGS_ONLY and not is_opening(position):
@@ -28,24 +27,24 @@ def write_position(position: Position, format: str = "board") -> str:
 def json_keys(position: Position) -> dict[str, Any]:
     """The position as `kabale deal --json` gives it."""
     keys: dict[str, Any] = {"tableau": _columns(position, str.lower)}
-    if not isinstance(position, KlondikePosition):
-        return keys | {"reserve": list(position._talon)}
-    keys["stock"] = list(position.stock)
-    if not is_opening(position):
-        keys["waste"] = list(position.waste)
+    talon, others = position.game._traits.talon, position._others
+    keys[talon] = list(others.undealt)
+    if talon == "stock" and not is_opening(position):
+        keys["waste"] = list(others.waste)
         keys["foundations"] = [_foundation(position, suit) for suit in SUITS]
-        keys["passes_used"] = position.redeals
+        keys["passes_used"] = others.redeals
     return keys
 
 
 def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
     """The labelled lines of the text board, and the cards of each column as it writes them."""
-    lines = [_line("Talon", position._talon)]
-    if isinstance(position, KlondikePosition) and not is_opening(position):
+    talon, others = position.game._traits.talon, position._others
+    lines = [_line("Talon", others.undealt)]
+    if talon == "stock" and not is_opening(position):
         tops = [card for suit in SUITS for card in _foundation(position, suit)[-1:]]
-        lines = [_line("Foundations", tops), _line("Talon", position.stock)]
-        lines += [_line("Waste", position.waste), f"Passes used: {position.redeals}"]
-    elif not position._talon:
+        lines = [_line("Foundations", tops), *lines]
+        lines += [_line("Waste", others.waste), f"Passes used: {others.redeals}"]
+    elif talon == "reserve" and not others.undealt:
         lines = ["Reserve: dealt"]
     if has_opening_shape(position) and not is_opening(position):
         # Without this line, a table with no brackets left on it would pass for a fresh deal.
@@ -71,28 +70,26 @@ def _columns(position: Position, face_down: Callable[[Card], str]) -> list[list[
     ]
 
 
-def _foundation(position: KlondikePosition, suit: str) -> list[Card]:
-    return [card_of(rank, suit) for rank in range(1, position._height(suit) + 1)]
+def _foundation(position: Position, suit: str) -> list[Card]:
+    height = position._others.foundations[SUITS.index(suit)]
+    return [card_of(rank, suit) for rank in range(1, height + 1)]
 
 
 def _solvitaire(position: Position) -> str:
     piles: dict[str, Any] = {"tableau piles": _columns(position, str.lower)}
-    if not isinstance(position, KlondikePosition):
-        return _other_json(position, piles | {"stock": position._talon[::-1]})
-    piles["stock"] = position.stock[::-1]
-    if position.waste:
-        piles["waste"] = position.waste
-    if any(position.foundations):
+    piles["stock"] = position._others.undealt[::-1]
+    if position._others.waste:
+        piles["waste"] = position._others.waste
+    if any(position._others.foundations):
         piles["foundations"] = [card for suit in SUITS for card in _foundation(position, suit)]
     return _other_json(position, piles)
 
 
 def _lonelybot(position: Position) -> str:
-    assert isinstance(position, KlondikePosition)
     piles = {
         "tableau piles": _columns(position, str.capitalize),
-        "stock": position.stock[::-1],
-        "waste": position.waste,
+        "stock": position._others.undealt[::-1],
+        "waste": position._others.waste,
         "foundation": [_foundation(position, suit) for suit in "HDCS"],
     }
     return _other_json(position, piles)
@@ -100,7 +97,7 @@ def _lonelybot(position: Position) -> str:
 
 def _other_json(position: Position, piles: dict[str, Any]) -> str:
     """Solvitaire's JSON or lonelybot's. Both spell a ten 10, and neither counts passes."""
-    if isinstance(position, KlondikePosition) and position.redeals:
+    if position._others.redeals:
         raise InputError("this JSON format cannot hold the passes used: use the board format")
     if has_opening_shape(position) and not is_opening(position):
         raise InputError("in this JSON format the game would pass for a fresh deal: use the board")
@@ -116,7 +113,7 @@ def _deck_string(position: Position) -> str:
 
 
 def _minimal(position: Position) -> str:
-    in_columns = cards_on_table(position)[: -len(position._talon)]
+    in_columns = position._cards[: -len(position._talon)]
     return " ".join([*in_columns, *reversed(position._talon)])
 
 
@@ -129,5 +126,8 @@ FORMATS: dict[str, Callable[[Position], str]] = {
     "minimal": _minimal,
     "exact": lambda position: f"exact:{exact_number(deck_of(position))}",
 }
-_KLONDIKE_ONLY = {"lonelybot", "minimal", "exact"}
+_GAMES_HELD = {  # other programs' formats go by the name of the game
+    "solvitaire": ["klondike", "scorpion"],
+    **{format: ["klondike"] for format in ("lonelybot", "minimal", "exact")},
+}
 _OPENINGS_ONLY = {"deck", "dealt", "minimal", "exact"}

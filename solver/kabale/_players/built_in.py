@@ -2,42 +2,55 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from kabale._errors import InputError, whole_number
+from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
 from kabale._rules.game import Game
+from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, Method, method_for, search_for
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
     from kabale._players.driver import Bot
 
-PLAYER_VERSION = 1
-"""Raise this with any change to how a built-in player plays: stored runs depend on it."""
 
-Kind = Literal["random", "greedy", "tips", "expert"]
-_MOST_NODES = 10**12
+def _klondike() -> ModuleType:
+    from kabale._players import klondike
+
+    return klondike
 
 
-@dataclass(frozen=True)
-class PlayerOptions:
-    """Which player, with which settings."""
+def _scorpion() -> ModuleType:
+    from kabale._players import scorpion
 
-    kind: Kind
-    tips_off: frozenset[str] = frozenset()
-    varied: bool = False
-    """For `tips`: blur its preferences, so that each seed plays a deal in its own way."""
-    nodes: int | None = None
-    """For `expert`: about how many nodes to search for each decision; None for the default."""
+    return scorpion
+
+
+_SIMPLE: Sequence[Method[Bot]] = (
+    Method(KLONDIKE_RULES, 1, 1e-5, lambda: _klondike().KlondikeSimpleBot),
+    Method(SCORPION_RULES, 1, 1e-5, lambda: _scorpion().ScorpionSimpleBot),
+)
+PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
+    "random": _SIMPLE,
+    "greedy": _SIMPLE,
+    "tips": _SIMPLE,
+    "expert": (
+        Method(KLONDIKE_RULES, 1, 0.2, lambda: _klondike().KlondikeExpertBot),
+        Method(SCORPION_RULES, 1, 0.2, lambda: _scorpion().ScorpionExpert),
+    ),
+}
+"""For each player: the rules that it can play, its version, its time a deal, and its code."""
+
+
+def player_for(game: Game, kind: Kind) -> Method[Bot]:
+    return method_for(game, PLAYERS[kind], f"the strategy {kind}")
 
 
 def bot_for(game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> Bot:
-    """A compiled player, from the module that is named after the game."""
-    module = import_module(f"kabale._players.{game.name}")
-    bot_class: type[Bot] = module.EXPERT if options.kind == "expert" else module.SIMPLE_BOT
-    return bot_class(game, options, seed, stop)
+    """A compiled player for these rules."""
+    return player_for(game, options.kind).load()(game, options, seed, stop)
 
 
 class BuiltIn(Strategy):
@@ -46,39 +59,14 @@ class BuiltIn(Strategy):
     def __init__(self, kind: Kind, options: str) -> None:
         words = sorted(set(options.lower().replace(",", " ").replace(":", " ").split()))
         self.name = f"{kind}:{','.join(words)}" if words else kind
-        self._options = _options(kind, words)
+        self._options = read_options(kind, words)
 
-    @property
-    def source(self) -> str:
-        from kabale._solving.solution import SEARCH_VERSION
-
-        search = f", search {SEARCH_VERSION}" if self._options.kind == "expert" else ""
-        return f"players {PLAYER_VERSION}{search}"
+    def source(self, game: Game) -> str:
+        search = f", search {search_for(game).version}" if self._options.kind == "expert" else ""
+        return f"players {player_for(game, self._options.kind).version}{search}"
 
     def seconds_a_deal(self, game: Game) -> float:
-        return 0.2 if self._options.kind == "expert" else 1e-5
+        return player_for(game, self._options.kind).seconds_a_deal
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
         return bot_for(game, self._options, seed, stop)
-
-
-def _options(kind: Kind, words: list[str]) -> PlayerOptions:
-    if not words:
-        return PlayerOptions(kind)
-    if kind == "tips" and all(word.startswith("no-") for word in words):
-        return PlayerOptions(kind, tips_off=frozenset(word.removeprefix("no-") for word in words))
-    if kind == "expert" and len(words) == 1 and words[0].startswith("nodes="):
-        return PlayerOptions(kind, nodes=_nodes(words[0].removeprefix("nodes=")))
-    advice = {
-        "tips": "switch tips off by name, as in tips:no-reveal-first",
-        "expert": "its one setting is its effort, as in expert:nodes=1e5",
-    }.get(kind, "it has none")
-    raise InputError(f"{','.join(words)!r} is not an option of {kind}: {advice}")
-
-
-def _nodes(text: str) -> int:
-    try:
-        value: object = float(text)
-    except ValueError:
-        value = text
-    return whole_number("the expert's nodes", value, 1, _MOST_NODES)

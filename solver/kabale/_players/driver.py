@@ -8,14 +8,14 @@ import numpy as np
 
 from kabale._engine.budget import StopFlag
 from kabale._engine.compiler import prepare
-from kabale._engine.memory import Array, Struct, Workspace
+from kabale._engine.memory import Array, Struct
 from kabale._errors import InputError
-from kabale._players.built_in import PlayerOptions
+from kabale._players.options import PlayerOptions
 from kabale._players.protocol import LOST, Outcomes, Player
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._solving.packing import Decks, deal, pack
-from kabale._solving.solution import solver_for
+from kabale._solving.packing import Decks, deal, pack, workspace_for
+from kabale._solving.searches import solver_for
 from kabale._solving.solver import Solver, Stopped, result_arrays
 
 _NODES_TO_RULE_OUT = 100_000
@@ -45,15 +45,14 @@ class Bot(Player, ABC):
         self.options = options
         self.seed = seed
         """From 0 to 2**64 - 1. It may be changed between calls."""
-        self._stop = stop
-        self._workspace = Workspace(self.struct, Solver.buffer_words)
+        self._workspace = workspace_for(self.struct, game, stop, Solver.buffer_words)
         self._state: Any = self._workspace.root
         self._configure(self._state)
         prepare(type(self).play_all, self._state, pack([]), *result_arrays(0), title=self.title)
 
     @abstractmethod
     def _configure(self, state: Any, /) -> None:
-        """Write the rules, the style and the stop flag into a new struct."""
+        """Write the options into a new struct."""
 
     @abstractmethod
     def _set_seed(self, seed: int) -> None:

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from kabale._engine.klondike.players import expert, simple
 from kabale._engine.klondike.players.tips import TIPS
-from kabale._engine.klondike.state import PRUNING_RULES
 from kabale._players.driver import Bot, Expert
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
-from kabale._rules.games.klondike import Klondike
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, until_a_card_shows
 from kabale._solving.klondike import KlondikeSolver
@@ -20,11 +16,7 @@ _EXPERT_NODES = 200_000
 
 
 class _KlondikeBot(Bot):
-    game: Klondike
     tips = TIPS
-
-    def _configure(self, player: Any) -> None:
-        player.hidden.draw_size, player.hidden.worry_back = self.game.draw, self.game.worry_back
 
     def _set_seed(self, seed: int) -> None:
         self._state.hidden.seed = seed
@@ -40,11 +32,9 @@ class KlondikeSimpleBot(_KlondikeBot):
     title = "the Klondike players"
 
     def _configure(self, player: simple.SimplePlayer) -> None:
-        super()._configure(player)
         kinds = {"random": simple.RANDOM, "greedy": simple.GREEDY, "tips": simple.TIPS}
         player.kind, player.varied = kinds[self.options.kind], self.options.varied
         player.tips = sum(bit for name, bit in TIPS.items() if name not in self.options.tips_off)
-        player.budget.stop_address = self._stop.address
 
 
 class KlondikeExpertBot(_KlondikeBot, Expert):
@@ -53,14 +43,8 @@ class KlondikeExpertBot(_KlondikeBot, Expert):
     title = "the Klondike expert"
 
     def _configure(self, player: expert.KlondikeExpert) -> None:
-        super()._configure(player)
         player.effort = self.options.nodes or _EXPERT_NODES
-        search = player.search
-        search.draw_size, search.worry_back = self.game.draw, self.game.worry_back
-        search.pruning = sum(PRUNING_RULES.values())
-        search.first_run_length = KlondikeSolver.first_run_length
-        search.stricter_after = KlondikeSolver.stricter_after
-        search.budget.stop_address = self._stop.address
+        KlondikeSolver.configure(player.search)
 
     def plan(self, view: Position) -> list[Move]:
         player = self._state
@@ -70,7 +54,3 @@ class KlondikeExpertBot(_KlondikeBot, Expert):
             return until_a_card_shows(view, self.moves(completed(view)))
         finally:
             player.resumes = False
-
-
-SIMPLE_BOT = KlondikeSimpleBot
-EXPERT = KlondikeExpertBot

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kabale._players.protocol import Outcomes, Player, Strategy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._solving.solution import SEARCH_VERSION, solver_for
+from kabale._solving.searches import search_for, solver_for
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -21,12 +21,11 @@ class Perfect(Strategy):
     name = "perfect"
     peeks = True
 
-    @property
-    def source(self) -> str:
-        return f"search {SEARCH_VERSION}"
+    def source(self, game: Game) -> str:
+        return f"search {search_for(game).version}"
 
     def seconds_a_deal(self, game: Game) -> float:
-        return 1e-5 if game.name == "scorpion" else 5e-4
+        return search_for(game).seconds_a_deal
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
         return _PerfectPlayer(solver_for(game, max_nodes, stop))

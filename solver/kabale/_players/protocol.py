@@ -31,9 +31,8 @@ class Strategy(ABC):
     holds_gil: ClassVar[bool] = False
     """Whether it plays in Python, and so needs a process for each core instead of a thread."""
 
-    @property
     @abstractmethod
-    def source(self) -> str:
+    def source(self, game: Game) -> str:
         """Text that changes whenever its play may. A stored run resumes only with the same."""
 
     @abstractmethod

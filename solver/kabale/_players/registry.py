@@ -5,7 +5,8 @@ from functools import partial
 from typing import get_args
 
 from kabale._errors import InputError
-from kabale._players.built_in import BuiltIn, Kind
+from kabale._players.built_in import BuiltIn
+from kabale._players.options import Kind
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.user import Chooser, FileStrategy, ModuleStrategy, ObjectStrategy

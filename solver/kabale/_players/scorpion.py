@@ -1,29 +1,20 @@
 """The built-in Scorpion players: their settings, and the real moves behind their codes."""
 
-from typing import Any
-
 from kabale._engine.scorpion.players import expert, simple
 from kabale._engine.scorpion.players.board import COLUMN_BITS, RESERVE_MOVE
 from kabale._engine.scorpion.players.tips import TIPS
-from kabale._engine.scorpion.pruning import RULES
 from kabale._players.driver import Bot, Expert
 from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
 from kabale._rules.game import Position
-from kabale._rules.games.scorpion import Scorpion, ScorpionPosition
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
 from kabale._rules.unseen import completed
+from kabale._solving.scorpion import ScorpionSolver
 
 _EXPERT_NODES = 150_000
 
 
 class _ScorpionBot(Bot):
-    game: Scorpion
     tips = TIPS
-
-    def _configure(self, state: Any) -> None:
-        state.budget.stop_address = self._stop.address
-        state.hidden.board.keep_suits = self.game.keep_suits
-        state.hidden.board.only_when_stuck = self.game.reserve == "stuck"
 
     def _set_seed(self, seed: int) -> None:
         self._state.chooser.seed = seed
@@ -39,7 +30,6 @@ class ScorpionSimpleBot(_ScorpionBot):
     play_all = simple.play_all
 
     def _configure(self, state: simple.SimpleGame) -> None:
-        super()._configure(state)
         chooser = state.chooser
         kinds = {"random": simple.RANDOM, "greedy": simple.GREEDY, "tips": simple.BY_TIPS}
         chooser.kind, chooser.varied = kinds[self.options.kind], self.options.varied
@@ -52,27 +42,18 @@ class ScorpionExpert(_ScorpionBot, Expert):
     play_all = expert.play_all
 
     def _configure(self, state: expert.ExpertGame) -> None:
-        super()._configure(state)
         chooser = state.chooser
         chooser.choice.effort = self.options.nodes or _EXPERT_NODES
-        search = chooser.choice.search
-        search.budget.stop_address, search.pruning = self._stop.address, sum(RULES.values())
-        search.keep_suits = self.game.keep_suits
-        search.only_when_stuck = self.game.reserve == "stuck"
+        ScorpionSolver.configure(chooser.choice.search)
 
     def plan(self, view: Position) -> list[Move]:
-        assert isinstance(view, ScorpionPosition)
         state = self._state
-        known = [card for card in view.reserve if card is not UNSEEN]
+        known = [card for card in view._talon if card is not UNSEEN]
         state.one_plan, state.known_reserve = True, sum(1 << CARD_NUMBERS[card] for card in known)
         try:
             return self.moves(completed(view))
         finally:
             state.one_plan, state.known_reserve = False, 0
-
-
-SIMPLE_BOT = ScorpionSimpleBot
-EXPERT = ScorpionExpert
 
 
 def _move(code: int) -> Move:

@@ -68,8 +68,7 @@ class ObjectStrategy(UserStrategy):
         self.name = getattr(named, "__name__", type(named).__name__)
         self._function = self._checked(function)
 
-    @property
-    def source(self) -> str:
+    def source(self, game: Game) -> str:
         return fingerprint(self._function)
 
     def function(self) -> Chooser:
@@ -85,14 +84,14 @@ class FileStrategy(UserStrategy):
         self._function = function
         with self._loading():
             self._text = decode_source(self._path.read_bytes())
+        self._digest = hashlib.sha256(self._text.encode()).hexdigest()
         self.function()
 
-    @property
-    def source(self) -> str:
-        return hashlib.sha256(self._text.encode()).hexdigest()
+    def source(self, game: Game) -> str:
+        return self._digest
 
     def function(self) -> Chooser:
-        name = f"_kabale_strategy_{self.source}"
+        name = f"_kabale_strategy_{self._digest}"
         module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
         module.__file__ = str(self._path)
         _search_too(self._path.parent)
@@ -111,8 +110,7 @@ class ModuleStrategy(UserStrategy):
         _search_too(Path.cwd())
         self.function()
 
-    @property
-    def source(self) -> str:
+    def source(self, game: Game) -> str:
         return fingerprint(self.function())
 
     def function(self) -> Chooser:

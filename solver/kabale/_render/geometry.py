@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kabale._rules.cards import ACE, DECK, KING, SUITS, Card, card_of
+from kabale._rules.cards import ACE, SUITS, Card, card_of
 from kabale._rules.game import Pile, Position
-from kabale._rules.games.klondike import KlondikePosition
 from kabale._rules.moves import COLUMNS
 
 CARD_WIDTH, CARD_HEIGHT = 100, 140
@@ -61,7 +60,7 @@ def height_for(longest: int) -> int:
 
 def slots(position: Position) -> list[Slot]:
     outlines = [Slot(_left(0), _MARGIN), *(Slot(_left(n), _COLUMN_TOP) for n in range(COLUMNS))]
-    if position.game.rules.get("keep_suits"):
+    if position.game._traits.keep_suits:
         return outlines
     return outlines + [Slot(_home(suit), _MARGIN, suit) for suit in SUITS]
 
@@ -72,23 +71,17 @@ def column_numbers() -> list[Caption]:
 
 def status(position: Position) -> str:
     """What the picture cannot show: the size of the stock, and which pass this is."""
-    if not isinstance(position, KlondikePosition):
-        return "Reserve: 3 cards" if position._talon else "Reserve: dealt"
-    limit = f" of {position.game.passes}" if position.game.passes else ""
-    counts = f"Stock {len(position.stock)}, waste {len(position.waste)}"
-    return f"{counts}, pass {position.redeals + 1}{limit}"
+    traits, (undealt, waste, _, redeals) = position.game._traits, position._others
+    if traits.talon == "reserve":
+        return f"Reserve: {len(undealt)} cards" if undealt else "Reserve: dealt"
+    limit = f" of {traits.passes}" if traits.passes else ""
+    return f"Stock {len(undealt)}, waste {len(waste)}, pass {redeals + 1}{limit}"
 
 
 def spots(position: Position, height: int) -> Iterator[tuple[Card, Spot]]:
     """Every card with its spot, each pile from the bottom up."""
-    if isinstance(position, KlondikePosition):
-        yield from _stock_and_waste(position)
-        heights = position.foundations
-    else:
-        for depth, card in enumerate(position._talon):
-            yield card, Spot(_left(0) + depth * _FAN, _MARGIN, depth, False)
-        heights = _finished_suits(position)
-    for suit, top in zip(SUITS, heights, strict=True):
+    yield from _TALONS[position.game._traits.talon](position)
+    for suit, top in zip(SUITS, position._home, strict=True):
         for rank in range(ACE, top + 1):
             yield card_of(rank, suit), Spot(_home(suit), _MARGIN, rank, True)
     for index, column in enumerate(position.tableau):
@@ -99,19 +92,21 @@ def _home(suit: str) -> int:
     return _left(_FIRST_FOUNDATION + SUITS.index(suit))
 
 
-def _stock_and_waste(position: KlondikePosition) -> Iterator[tuple[Card, Spot]]:
-    for depth, card in enumerate(reversed(position.stock)):
+def _stock_and_waste(position: Position) -> Iterator[tuple[Card, Spot]]:
+    stock, waste, _, _ = position._others
+    for depth, card in enumerate(reversed(stock)):
         yield card, Spot(_left(0), _MARGIN, depth, False)
-    stacked = max(len(position.waste) - min(position.game.draw, _FANNED), 0)
-    for depth, card in enumerate(position.waste):
+    stacked = max(len(waste) - min(position.game._traits.draw, _FANNED), 0)
+    for depth, card in enumerate(waste):
         yield card, Spot(_left(1) + max(depth - stacked, 0) * _FAN, _MARGIN, depth, True)
 
 
-def _finished_suits(position: Position) -> tuple[int, ...]:
-    cards = [card for pile in (*position.tableau, position._talon) for card in pile]
-    absent = [suit for suit in SUITS if all(card.suit != suit for card in cards)]
-    gone = absent[: (len(DECK) - len(cards)) // KING]
-    return tuple(KING if suit in gone else 0 for suit in SUITS)
+def _reserve(position: Position) -> Iterator[tuple[Card, Spot]]:
+    for depth, card in enumerate(position._talon):
+        yield card, Spot(_left(0) + depth * _FAN, _MARGIN, depth, False)
+
+
+_TALONS = {"stock": _stock_and_waste, "reserve": _reserve}
 
 
 def _column(column: Pile, hidden: int, x: int, height: int) -> Iterator[tuple[Card, Spot]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kabale._errors import InputError
+from kabale._formats.checking import listed
 from kabale._render import geometry, svg
 from kabale._render.steps import describe
 from kabale._render.tables import counted
@@ -26,7 +27,7 @@ def page(
     """The same, with a sentence of the caller's about how the game ends."""
     import jinja2
 
-    line, positions = played_out(position, moves)
+    line, positions = played_out(position, listed(moves))
     if position._has_unseen:
         raise InputError("a replay needs every card, and this position has unseen ones (??)")
     steps = list(map(describe, positions, line, positions[1:]))

@@ -52,6 +52,10 @@ def card_of(rank: int, suit: str) -> Card:
     return _BY_NAME[RANKS[rank - 1] + suit]
 
 
+FULL_SUITS = {tuple(card_of(rank, suit) for rank in range(KING, 0, -1)) for suit in SUITS}
+"""Each suit from its king down to its ace."""
+
+
 def shuffled_deck(number: int) -> list[Card]:
     """The deck of a deal number, in dealing order. This must never change: see docs/rules.md."""
     state = whole_number("a deal number", number, 0, LAST_DEAL)

@@ -4,15 +4,28 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, fields
+from typing import Any, ClassVar, NamedTuple, Self
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._rules.cards import DECK, UNSEEN, Card, shuffled_deck
+from kabale._rules.cards import DECK, KING, SUITS, UNSEEN, Card, shuffled_deck
+from kabale._rules.deals.numberings import named_deck
 from kabale._rules.moves import Move
+from kabale._rules.options import Option
+from kabale._rules.traits import Traits
 
 Pile = tuple[Card, ...]
+
+
+class OtherPiles(NamedTuple):
+    """All of a position but its columns, in a form that suits every game."""
+
+    undealt: Pile
+    """The stock in draw order, or the reserve."""
+    waste: Pile = ()
+    foundations: tuple[int, ...] = (0, 0, 0, 0)
+    redeals: int = 0
 
 
 @dataclass(frozen=True)
@@ -24,9 +37,7 @@ class Game(ABC):
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
         if isinstance(number, str):
-            from kabale._rules.deals.numberings import named_deal
-
-            return named_deal(self, number)
+            return self.deal_cards(named_deck(self.name, number))
         return self._lay_out(tuple(shuffled_deck(number)))
 
     def deal_cards(self, cards: Iterable[str]) -> Position:
@@ -49,13 +60,33 @@ class Game(ABC):
     def __str__(self) -> str:
         """The game and its rules, in words."""
 
-    @abstractmethod
+    @classmethod
+    def _options(cls) -> dict[str, Option]:
+        return {field.name: field.metadata["option"] for field in fields(cls)}
+
     def _flags(self) -> list[str]:
         """The command-line options that choose these rules."""
+        return [
+            word
+            for name, option in self._options().items()
+            if getattr(self, name) != getattr(type(self), name)
+            for word in option.words(getattr(self, name))
+        ]
+
+    @property
+    @abstractmethod
+    def _traits(self) -> Traits:
+        """What these rules allow."""
 
     @abstractmethod
     def _lay_out(self, deck: Pile) -> Position:
         """Deal a whole deck."""
+
+    @abstractmethod
+    def _position(
+        self, tableau: tuple[Pile, ...], face_down: tuple[int, ...], others: OtherPiles
+    ) -> Position:
+        """A table with these piles, unchecked. Raises InputError for one that the game lacks."""
 
 
 @dataclass(frozen=True)
@@ -106,12 +137,47 @@ class Position(ABC):
 
     @property
     @abstractmethod
+    def _others(self) -> OtherPiles:
+        """The piles besides the columns."""
+
+    @property
     def _talon(self) -> Pile:
         """The cards that have yet to reach the tableau or a foundation, in dealing order."""
+        others = self._others
+        return others.waste + others.undealt
+
+    @property
+    def _cards(self) -> list[Card]:
+        """The columns in turn, each from its bottom, and then the talon."""
+        return [card for pile in (*self.tableau, self._talon) for card in pile]
+
+    @property
+    def _home(self) -> tuple[int, ...]:
+        """How many cards of each suit have left for a foundation, or as a finished suit."""
+        traits, cards = self.game._traits, self._cards
+        if traits.goal == "foundations" or traits.keep_suits:
+            return self._others.foundations
+        # A suit of which no card shows has left, unless the unseen cards need it.
+        absent = [suit for suit in SUITS if all(card.suit != suit for card in cards)]
+        gone = absent[: max(len(DECK) - len(cards), 0) // KING if UNSEEN in cards else None]
+        return tuple(KING if suit in gone else 0 for suit in SUITS)
+
+    @property
+    def _redeals_left(self) -> int | None:
+        """None if there is no limit."""
+        passes = self.game._traits.passes
+        return None if passes is None else passes - 1 - self._others.redeals
+
+    def _with_cards(self, exchange: Callable[[Card], Card]) -> Position:
+        """The same table with each card exchanged, in the order of `_cards`."""
+        tableau, others = tuple(tuple(map(exchange, pile)) for pile in self.tableau), self._others
+        waste, undealt = (tuple(map(exchange, pile)) for pile in (others.waste, others.undealt))
+        others = others._replace(waste=waste, undealt=undealt)
+        return self.game._position(tableau, self.face_down, others)
 
     @property
     def _has_unseen(self) -> bool:
-        return any(UNSEEN in pile for pile in (*self.tableau, self._talon))
+        return UNSEEN in self._cards
 
     @property
     def _shows_unseen(self) -> bool:

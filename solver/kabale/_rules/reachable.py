@@ -8,20 +8,39 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from kabale._errors import InputError
-from kabale._rules.cards import DECK, KING, SUITS, UNSEEN, Card
+from kabale._rules.cards import DECK, FULL_SUITS, KING, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
-from kabale._rules.games.klondike import STOCK_SIZE, KlondikePosition, accepts
-from kabale._rules.games.scorpion import FULL_SUITS, ScorpionPosition
+from kabale._rules.traits import ANY, Scope
 
 _MOST_NAMED = 8
+_STOCK_SIZE, _RESERVE_SIZE = 24, 3
+_UNDERSTOOD = Scope(
+    face_down=ANY,
+    build={"alternate", "suit"},
+    lift={"run", "group"},
+    spaces={"kings"},
+    talon={"stock", "reserve"},
+    goal={"foundations", "columns"},
+    **dict.fromkeys(("draw", "passes", "only_when_stuck", "worry_back", "keep_suits"), ANY),
+)
 
 
 def check_reachable(position: Position) -> None:
     """Raise InputError, with what is wrong and where, unless the rules may lead here."""
-    if isinstance(position, KlondikePosition):
-        _check_klondike(position)
-    elif isinstance(position, ScorpionPosition):
-        _check_scorpion(position)
+    traits = position.game._traits
+    if misfits := _UNDERSTOOD.misfits(traits):
+        raise InputError(f"kabale cannot check a position of {position.game}: {', '.join(misfits)}")
+    if traits.talon == "reserve":
+        _check_reserve(position)
+    _check_cards(position)
+    _check_columns(position)
+    _check_face_down(position)
+    if traits.lift == "run":
+        _check_runs(position)
+    if traits.talon == "stock":
+        _check_stock(position)
+    if traits.goal == "columns" and not traits.keep_suits:
+        _check_suits_have_left(position)
 
 
 def check_deck(placed: Iterable[tuple[str, Card]], suits: str = SUITS) -> None:
@@ -50,12 +69,15 @@ def _some(names: list[str] | list[Card]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _in_tableau(position: Position) -> list[tuple[str, Card]]:
-    return [
-        (f"column {number}", card)
-        for number, column in enumerate(position.tableau, start=1)
-        for card in column
-    ]
+def _check_cards(position: Position) -> None:
+    traits, others = position.game._traits, position._others
+    heights = dict(zip(SUITS, others.foundations, strict=True))
+    piles = {f"column {number}": column for number, column in enumerate(position.tableau, start=1)}
+    piles |= {f"the {traits.talon}": others.undealt, "the waste": others.waste}
+    piles["its foundation"] = tuple(card for card in DECK if card.rank <= heights[card.suit])
+    home = dict(zip(SUITS, position._home, strict=True))
+    in_play = "".join(suit for suit in SUITS if home[suit] == heights[suit])
+    check_deck(((place, card) for place, pile in piles.items() for card in pile), in_play)
 
 
 def _unreachable(reason: str) -> InputError:
@@ -71,81 +93,65 @@ def _check_columns(position: Position) -> None:
             raise InputError(f"column {index + 1} has ?? for a face-up card: say which card it is")
 
 
-def _check_klondike(position: KlondikePosition) -> None:
-    check_deck(
-        _in_tableau(position)
-        + [("the stock", card) for card in position.stock]
-        + [("the waste", card) for card in position.waste]
-        + [("its foundation", card) for card in DECK if card.rank <= position._height(card.suit)]
-    )
-    _check_columns(position)
-    for index, (column, hidden) in enumerate(
-        zip(position.tableau, position.face_down, strict=True)
-    ):
-        if hidden > index:
-            raise _unreachable(
-                f"column {index + 1} has {hidden} face down, and is dealt only {index}"
-            )
-        for below, card in pairwise(column[hidden:]):
-            if not accepts((below,), card):
+def _check_face_down(position: Position) -> None:
+    game = position.game
+    pairs = zip(position.face_down, game._traits.face_down, strict=True)
+    for number, (hidden, dealt) in enumerate(pairs, start=1):
+        if hidden <= dealt:
+            continue
+        fault = f"column {number} has {hidden} face down, and"
+        if not (option := game._options().get("hidden")):
+            raise _unreachable(f"{fault} is dealt only {dealt}")
+        wide = max(n for n, count in enumerate(position.face_down, start=1) if count)
+        deep = max(position.face_down)
+        advice = " ".join(option.words((wide, deep))) if deep <= 6 else f"no {option.flag}"
+        in_force = " ".join(option.words(game.rules["hidden"]))
+        raise _unreachable(f"{fault} {in_force} deals it {dealt}; {advice} would fit")
+
+
+def _check_runs(position: Position) -> None:
+    by_suit = position.game._traits.build == "suit"
+    for index, column in enumerate(position.tableau):
+        for below, card in pairwise(column[position.face_down[index] :]):
+            matches = card.suit == below.suit if by_suit else card.is_red != below.is_red
+            if not matches or card.rank + 1 != below.rank:
                 raise _unreachable(
                     f"{card} cannot lie on a face-up {below} in column {index + 1}; "
                     f"if {below} is face down, write <{below}>"
                 )
-    if position.waste[-1:] == (UNSEEN,):
+
+
+def _check_stock(position: Position) -> None:
+    traits, (stock, waste, _, redeals) = position.game._traits, position._others
+    draw, passes, left, size = traits.draw, traits.passes, len(stock), len(stock + waste)
+    if waste[-1:] == (UNSEEN,):
         raise InputError("the waste has ?? for its top card, which is last: say which card it is")
-    _check_stock(position)
-
-
-def _check_stock(position: KlondikePosition) -> None:
-    game, left, size = position.game, len(position.stock), len(position._talon)
-    if size > STOCK_SIZE:
-        raise _unreachable(f"stock and waste hold {size} cards, and start with {STOCK_SIZE}")
-    if game.passes is not None and position.redeals >= game.passes:
+    if size > _STOCK_SIZE:
+        raise _unreachable(f"stock and waste hold {size} cards, and start with {_STOCK_SIZE}")
+    if passes is not None and redeals >= passes:
         raise _unreachable(
-            f"the waste has been turned over {position.redeals} times, "
-            f"and --passes {game.passes} allows {game.passes - 1}"
+            f"the waste has been turned over {redeals} times, "
+            f"and --passes {passes} allows {passes - 1}"
         )
     # A stock shrinks by whole draws from the size it had when this pass began.
-    if left and all((start - left) % game.draw for start in range(size, STOCK_SIZE + 1)):
-        raise _unreachable(f"draws of {game.draw} cannot leave {left} in the stock; check --draw")
-    if left and game.passes and not position.redeals and (STOCK_SIZE - left) % game.draw:
+    if left and all((start - left) % draw for start in range(size, _STOCK_SIZE + 1)):
+        raise _unreachable(f"draws of {draw} cannot leave {left} in the stock; check --draw")
+    if left and passes and not redeals and (_STOCK_SIZE - left) % draw:
         raise _unreachable(
-            f"in the first pass, draws of {game.draw} cannot leave {left} in the stock; "
+            f"in the first pass, draws of {draw} cannot leave {left} in the stock; "
             "check --draw, or add a line such as 'Passes used: 1'"
         )
 
 
-def _check_scorpion(position: ScorpionPosition) -> None:
-    if len(position.reserve) not in (0, 3):
-        raise InputError(
-            f"the reserve has 3 cards, or none once dealt, not {len(position.reserve)}"
-        )
-    placed = _in_tableau(position) + [("the reserve", card) for card in position.reserve]
-    in_play = {card.suit for _, card in placed}
-    gone = [] if position.game.keep_suits else [suit for suit in SUITS if suit not in in_play]
-    if UNSEEN.suit in in_play:  # a suit with no card in sight may still be among the unseen
-        gone = gone[: max(0, len(DECK) - len(placed)) // KING]
-    check_deck(placed, "".join(suit for suit in SUITS if suit not in gone))
-    _check_columns(position)
-    _check_hidden(position)
+def _check_reserve(position: Position) -> None:
+    if (size := len(position._talon)) not in (0, _RESERVE_SIZE):
+        raise InputError(f"the reserve has {_RESERVE_SIZE} cards, or none once dealt, not {size}")
+
+
+def _check_suits_have_left(position: Position) -> None:
     for index, column in enumerate(position.tableau):
-        face_up = column[position.face_down[index] :]
-        if face_up[-KING:] in FULL_SUITS and not position.game.keep_suits:
+        if column[position.face_down[index] :][-KING:] in FULL_SUITS:
             raise _unreachable(
                 f"the finished suit in column {index + 1} would have left the table; "
                 "leave it out, or use --keep-suits"
-            )
-
-
-def _check_hidden(position: ScorpionPosition) -> None:
-    columns, rows = position.game.hidden
-    wide = max((n for n, hidden in enumerate(position.face_down, start=1) if hidden), default=0)
-    deep = max(position.face_down)
-    for index, hidden in enumerate(position.face_down):
-        if hidden > (dealt := rows if index < columns else 0):
-            advice = f"--hidden {wide}x{deep} would fit" if deep <= 6 else "no --hidden would fit"
-            raise _unreachable(
-                f"column {index + 1} has {hidden} face down, and --hidden {columns}x{rows} "
-                f"deals it {dealt}; {advice}"
             )

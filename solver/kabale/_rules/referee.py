@@ -30,12 +30,12 @@ class Check:
         return self.legal and self.position.is_won
 
 
-def check(position: Position, moves: Iterable[str] | str) -> Check:
-    """Play a list of moves, or text that `read_moves` reads, as far as it is legal."""
+def judge(position: Position, moves: Iterable[str]) -> Check:
+    """Play the moves as far as they are legal."""
     if not isinstance(position, Position):
         raise InputError(f"expected a position, such as Klondike().deal(42), not {position!r}")
     played: list[Move] = []
-    for move in _listed(moves):
+    for move in [Move(move) for move in moves]:
         try:
             position = position.play(move)
         except IllegalMoveError as error:
@@ -44,17 +44,9 @@ def check(position: Position, moves: Iterable[str] | str) -> Check:
     return Check(position, played, None)
 
 
-def played_out(position: Position, moves: Iterable[str] | str) -> tuple[list[Move], list[Position]]:
+def played_out(position: Position, moves: Iterable[str]) -> tuple[list[Move], list[Position]]:
     """The moves, which must be legal, and every position from the first to the last."""
-    result = check(position, moves)
+    result = judge(position, moves)
     if result.error:
         raise IllegalMoveError(result.error)
     return result.moves, list(accumulate(result.moves, Position.play, initial=position))
-
-
-def _listed(moves: Iterable[str] | str) -> list[Move]:
-    if isinstance(moves, str):
-        from kabale._formats.move_lists import read_moves
-
-        return read_moves(moves)
-    return [Move(move) for move in moves]

@@ -22,7 +22,7 @@ from kabale._runs.runner import Plan, Runner
 from kabale._runs.spec import Kind, RunIdentity
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.workers.worker import Job
-from kabale._solving.solution import DEFAULT_MAX_NODES
+from kabale._solving.searches import DEFAULT_MAX_NODES
 
 AnyPath = str | os.PathLike[str]
 
@@ -169,7 +169,7 @@ def _numbering(name: str, game: Game) -> Numbering:
     numbering = NUMBERINGS.get(str(name).lower())
     if numbering is None:
         raise InputError(f"{name!r} is not a numbering: choose {', '.join(NUMBERINGS)}")
-    numbering.deck(game, numbering.first)  # raises if that program lacks this game
+    numbering.deck(game.name, numbering.first)  # raises if that program lacks this game
     return numbering
 
 

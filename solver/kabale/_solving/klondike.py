@@ -11,44 +11,43 @@ from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
 from kabale._engine.memory import Workspace
 from kabale._engine.packed import PackedPosition
 from kabale._rules.game import Position
-from kabale._rules.games.klondike import Klondike
 from kabale._rules.moves import Move
 from kabale._solving.klondike_moves import real_moves
 from kabale._solving.packing import pack
 from kabale._solving.solver import Solver, result_arrays
 
-_PLAN_WORDS = 1 << 24
+_LINE_WORDS = 1 << 24
 _FEW_REDEALS = 4
 _NODES_TO_SHORTEN = 10_000
 
 
 class KlondikeSolver(Solver):
+    title = "the Klondike search"
     search_struct = KlondikeSearch
     solve_all = solve_all
     pruning_rules = PRUNING_RULES
     first_run_length = 100
     stricter_after = 30_000
 
-    game: Klondike
-
-    def _configure(self, search: KlondikeSearch) -> None:
-        search.draw_size, search.worry_back = self.game.draw, self.game.worry_back
-        search.first_run_length, search.stricter_after = self.first_run_length, self.stricter_after
+    @classmethod
+    def configure(cls, search: KlondikeSearch) -> None:
+        super().configure(search)
+        search.first_run_length, search.stricter_after = cls.first_run_length, cls.stricter_after
 
     @cached_property
-    def _planner(self) -> Workspace[Line]:
-        planner, search = Workspace(Line, _PLAN_WORDS), self._workspace.root
-        arguments = planner.root, search.deal, PackedPosition.new(), search.loosened_at
+    def _line_builder(self) -> Workspace[Line]:
+        builder, search = Workspace(Line, _LINE_WORDS), self._workspace.root
+        arguments = builder.root, search.deal, PackedPosition.new(), search.loosened_at
         prepare(find_line, *arguments, title="the Klondike line builder")
-        return planner
+        return builder
 
     def _expand(self, position: Position, search: KlondikeSearch) -> list[Move]:
-        plan, order = self._planner.root, copy(search.loosened_at)
+        line, order = self._line_builder.root, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
-        length = find_line(plan, search.deal, pack([position])[0], order)
-        assert length >= 0, "the search found a win that has no plan"
-        return real_moves(position, list(map(int, plan.steps[:length])), foresee=True)
+        length = find_line(line, search.deal, pack([position])[0], order)
+        assert length >= 0, "the search found a win that has no line"
+        return real_moves(position, list(map(int, line.steps[:length])), foresee=True)
 
     def _wins_in_few_passes(self, position: Position, search: KlondikeSearch) -> bool:
         """Look briefly for a line that a person can follow: the first may take twenty redeals."""
@@ -59,6 +58,3 @@ class KlondikeSolver(Solver):
         solve_all(search, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)
-
-
-SOLVER = KlondikeSolver

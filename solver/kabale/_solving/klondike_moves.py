@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kabale._engine.klondike.cards import BIT_OF_NUMBER
 from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Position
-from kabale._rules.games.klondike import KlondikePosition, accepts
+from kabale._rules.games.klondike import accepts
 from kabale._rules.moves import DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
 
 _CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))
@@ -18,7 +18,6 @@ def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> li
     With `foresee`, later steps decide which of two parents a card goes to. A player that does
     not peek must do without.
     """
-    assert isinstance(position, KlondikePosition)
     moves = []
     for index, step in enumerate(steps):
         for move in _moves_of(position, step, steps[index:] if foresee else ()):
@@ -27,13 +26,13 @@ def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> li
     return moves
 
 
-def _moves_of(position: KlondikePosition, step: int, future: Sequence[int]) -> Iterator[Move]:
+def _moves_of(position: Position, step: int, future: Sequence[int]) -> Iterator[Move]:
     if step < 0:
-        yield DRAW if position.stock else REDEAL
+        yield DRAW if position._others.undealt else REDEAL
         return
     card, goes_up = _CARD_OF_BIT[step >> 1], step & 1
-    while card in position._talon and position.waste[-1:] != (card,):
-        move = DRAW if position.stock else REDEAL
+    while card in position._talon and position._others.waste[-1:] != (card,):
+        move = DRAW if position._others.undealt else REDEAL
         position = position.play(move)
         yield move
     if not goes_up:

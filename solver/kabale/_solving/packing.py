@@ -1,20 +1,34 @@
-"""Turn positions and decks into the engine's arrays."""
+"""Turn rules, positions and decks into what the engine takes."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kabale._engine.budget import Budget, StopFlag
 from kabale._engine.compiler import prepare
-from kabale._engine.memory import Array
+from kabale._engine.memory import Array, Root, Workspace, parts
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, shuffle_decks
+from kabale._engine.rules import Rules
 from kabale._rules.cards import CARD_NUMBERS, DECK
 from kabale._rules.game import Game, Position
-from kabale._rules.games.klondike import KlondikePosition
 
 Decks = NDArray[np.uint8]
 """A row a deal: its 52 cards in dealing order, each as its index in `DECK`."""
+
+
+def workspace_for(
+    struct: type[Root], game: Game, stop: StopFlag, buffer_words: int
+) -> Workspace[Root]:
+    """Memory for a kernel, with the rules and the stop flag wherever it has room for them."""
+    workspace, traits = Workspace(struct, buffer_words), game._traits
+    for rules in parts(workspace.root, Rules):
+        for name in rules.dtype.names:
+            rules[name] = getattr(traits, name)
+    for budget in parts(workspace.root, Budget):
+        budget["stop_address"] = stop.address
+    return workspace
 
 
 def numbered_decks(first: int, count: int) -> Decks:
@@ -29,15 +43,13 @@ def pack(positions: Sequence[Position]) -> Array:
     """An array of `PackedPosition`, one for each position."""
     packed = PackedPosition.array(len(positions))
     for row, position in zip(packed.view(np.ndarray), positions, strict=True):
-        cards = [card for pile in (*position.tableau, position._talon) for card in pile]
+        cards, redeals = position._cards, position._redeals_left
         row["cards"][: len(cards)] = [CARD_NUMBERS[card] for card in cards]
         row["heights"] = [len(column) for column in position.tableau]
         row["face_down"] = position.face_down
         row["talon_size"] = len(position._talon)
-        if isinstance(position, KlondikePosition):
-            redeals = position._redeals_left
-            row["waste_size"] = len(position.waste)
-            row["redeals_left"] = NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
+        row["waste_size"] = len(position._others.waste)
+        row["redeals_left"] = NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
     return packed
 
 

@@ -10,27 +10,19 @@ from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, Search
 from kabale._errors import IllegalMoveError
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
-from kabale._rules.games.scorpion import Scorpion
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
 from kabale._solving.solver import Solver
 
 
 class ScorpionSolver(Solver):
-    game: Scorpion
+    title = "the Scorpion search"
     search_struct = Search
     solve_all = solve_all
     pruning_rules = RULES
 
-    def _configure(self, search: Search) -> None:
-        search.keep_suits = self.game.keep_suits
-        search.only_when_stuck = self.game.reserve == "stuck"
-
     def _expand(self, position: Position, search: Search) -> list[Move]:
         line = search.line[: search.line_length]
         return _real_moves(position, [None if s == DEAL_RESERVE else DECK[s] for s in line])
-
-
-SOLVER = ScorpionSolver
 
 
 class _Attempt(NamedTuple):

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from kabale._errors import InputError, whole_number
+from kabale._render.steps import steps_html, steps_of, steps_text
+from kabale._render.tables import counted
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
+from kabale._solving.searches import DEFAULT_MAX_NODES, solver_for
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -21,9 +23,6 @@ if TYPE_CHECKING:
 Verdict = Literal["lost", "won", "unknown"]
 VERDICTS: tuple[Verdict, ...] = ("lost", "won", "unknown")
 """Indexed by the engine's LOST, WON and UNKNOWN."""
-DEFAULT_MAX_NODES = 200_000_000
-SEARCH_VERSION = 1
-"""Raise this with any change that alters a node count: a stored run resumes only on its own."""
 
 Result = TypeVar("Result")
 
@@ -46,14 +45,22 @@ class Solution:
 
     def __str__(self) -> str:
         """The verdict, and for a win its numbered steps."""
-        from kabale._render.steps import solution_text
-
-        return solution_text(self)
+        return steps_text(self._headline, steps_of(self.position, self.moves))
 
     def _repr_html_(self) -> str:
-        from kabale._render.steps import solution_table
+        steps = steps_of(self.position, self.moves)
+        return steps_html(self._headline, str(self.position.game), steps)
 
-        return solution_table(self)
+    @property
+    def _headline(self) -> str:
+        """One sentence, which starts with the verdict."""
+        if self.verdict == "lost":
+            return "Lost: no line of play wins, even with every card known."
+        if self.verdict == "unknown":
+            return f"Unknown: the search reached its limit after {counted(self.nodes, 'node')}."
+        if not self.moves:
+            return "Won: the game is over already."
+        return f"Won in {counted(len(self.moves), 'move')}, with every card known."
 
 
 def solve(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> Solution:
@@ -72,18 +79,6 @@ def solve(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> Solution
     _spare_solver.clear()
     _spare_solver[settings] = solver
     return solution
-
-
-def solver_for(
-    game: Game,
-    max_nodes: int = DEFAULT_MAX_NODES,
-    stop: StopFlag | None = None,
-    without: Collection[str] = (),
-) -> Solver:
-    """A compiled solver for these rules, from the module that is named after the game."""
-    limit = min(whole_number("max_nodes", max_nodes, 1), 2**62)
-    solver_class: type[Solver] = import_module(f"kabale._solving.{game.name}").SOLVER
-    return solver_class(game, limit, stop, without)
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:

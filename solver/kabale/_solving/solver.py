@@ -13,7 +13,7 @@ from kabale._engine.memory import Array, Struct, Workspace
 from kabale._errors import KabaleError
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._solving.packing import pack
+from kabale._solving.packing import pack, workspace_for
 
 _GROWTH = 8
 
@@ -25,6 +25,7 @@ class Stopped(Exception):
 class Solver(ABC):
     """The search for one set of rules. It owns its tables, so each thread needs its own."""
 
+    title: ClassVar[str]
     search_struct: ClassVar[type[Struct]]
     """All that the search keeps. It has a field `budget`, and a bit mask `pruning`."""
     solve_all: ClassVar[Callable[[Any, Array, Array, Array], int]]
@@ -55,12 +56,13 @@ class Solver(ABC):
             self._workspace.root,
             pack([]),
             *result_arrays(0),
-            title=f"the {game.name.title()} search",
+            title=self.title,
         )
 
-    @abstractmethod
-    def _configure(self, search: Any) -> None:
-        """Write the game's rules into a new search struct."""
+    @classmethod
+    def configure(cls, search: Any) -> None:
+        """Give a new search struct its usual settings. Players that hold one call this too."""
+        search.pruning = sum(cls.pruning_rules.values())
 
     @abstractmethod
     def _expand(self, position: Position, search: Any) -> list[Move]:
@@ -95,7 +97,7 @@ class Solver(ABC):
         return done
 
     def _run_large(self, packed: Array, verdicts: Array, nodes: Array) -> Workspace[Any]:
-        """Solve one position that outgrew the ordinary buffers, in larger ones made for it alone."""
+        """Solve one position that outgrew the ordinary buffers, in larger ones of its own."""
         size = self.buffer_words
         while True:
             size *= _GROWTH
@@ -105,15 +107,15 @@ class Solver(ABC):
 
     def _allocate(self, buffer_words: int) -> Workspace[Any]:
         try:
-            workspace: Workspace[Any] = Workspace(self.search_struct, buffer_words)
+            workspace: Workspace[Any] = workspace_for(
+                self.search_struct, self.game, self.stop, buffer_words
+            )
         except MemoryError:
             raise KabaleError(
                 "this search ran out of memory: use fewer workers or a lower node limit"
             ) from None
-        search = workspace.root
-        search.budget.limit, search.budget.stop_address = self._max_nodes, self.stop.address
-        search.pruning = self._pruning
-        self._configure(search)
+        self.configure(workspace.root)
+        workspace.root.budget.limit, workspace.root.pruning = self._max_nodes, self._pruning
         return workspace
 
 

@@ -40,9 +40,9 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> int:
         return WON
     if not spend(search.budget):
         return search.budget.halt
-    if search.worry_back:
+    if search.rules.worry_back:
         layout = _without_unpinned(search, board, pile.free, layout)
-    held = layout & can_rise(board, pile.free) if search.worry_back else board.loose & ~layout
+    held = layout & can_rise(board, pile.free) if search.rules.worry_back else board.loose & ~layout
     verdict = recall(search.stricter, key_of(board, pile), board.loose, held).verdict
     if verdict != UNKNOWN:
         return verdict
@@ -52,7 +52,7 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> int:
 
     first, verdict = search.arrangements.size, LOST
     cards = cards_to_try(board, pile).passed
-    pins = lowest_of_each_suit(held) if search.worry_back else 0
+    pins = lowest_of_each_suit(held) if search.rules.worry_back else 0
     while verdict == LOST and cards | pins:
         if cards:
             card = most_promising(search, cards)
@@ -85,7 +85,7 @@ def _play_safe_moves(
         if not search.pruning & SAFE_MOVES:
             return board, pile, layout
         foundations = can_rise(board, pile.free)
-        if not search.worry_back:
+        if not search.rules.worry_back:
             layout, loose = with_safe_cards_up(board.loose, layout, pile.free)
             board, foundations = with_loose(board, loose), loose & ~layout
         card = lowest(safe_up(foundations) & (board.tops | pile.top))

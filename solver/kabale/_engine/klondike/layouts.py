@@ -169,7 +169,7 @@ def push_ways_to_loosen(
     """Push the arrangements in which a card has gone to its foundation or to the tableau."""
     loose, lower = board.loose, lower_in_suit(card)
     is_next = card & next_up(can_rise(board, free))
-    if search.worry_back:
+    if search.rules.worry_back:
         spare = spare_cards(board, free)
         if is_next and not layout & lower:
             repair(search, needs_of(board, card, True, spare), layout, loose, first)

@@ -28,7 +28,7 @@ def push_starting_layouts(search: KlondikeSearch, board: Board, layout: int) -> 
     Returns one of them that stands for them all, whichever the position was entered by.
     """
     first = search.arrangements.size
-    if not search.worry_back:
+    if not search.rules.worry_back:
         push(search, Arrangement(layout, board.loose))
         return layout
     risen = runs_from_aces(board.loose)

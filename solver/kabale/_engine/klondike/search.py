@@ -43,7 +43,7 @@ _RUN_GROWTH = 3
 @entry
 def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
     """Solve the positions in turn. Returns how many were finished before a STOPPED or a FULL."""
-    set_draw_size(search.draws, search.draw_size)
+    set_draw_size(search.draws, search.rules.draw)
     for index in range(len(positions)):
         packed = positions[index]
         board, layout = load(search.deal, packed)
@@ -161,7 +161,7 @@ def _play_safe_moves(
     """
     stock_is_open = search.draws.size == 1 and stock.redeals == NO_LIMIT
     while True:
-        if search.worry_back:
+        if search.rules.worry_back:
             # Nothing needs the cards below a safe one, so they are as good as up.
             foundations = runs_from_aces(board.loose)
         else:

@@ -8,6 +8,7 @@ from kabale._engine.klondike.memo import Memo
 from kabale._engine.klondike.stock import Draws
 from kabale._engine.memory import Buffer, Ints, Struct
 from kabale._engine.random import Random
+from kabale._engine.rules import Rules
 from kabale._engine.table import Table
 
 SAFE_MOVES = 1
@@ -42,8 +43,7 @@ class Arrangements(Struct):
 
 class KlondikeSearch(Struct):
     # Set by Python.
-    draw_size: int
-    worry_back: bool
+    rules: Rules
     pruning: int  # the rules that are switched on
     first_run_length: int  # positions expanded before the first restart
     stricter_after: int  # nodes spent on a deal before the stricter game joins in

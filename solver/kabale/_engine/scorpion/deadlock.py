@@ -115,7 +115,7 @@ def _play_all_but_kings(search: Search, position: Position, dream: ScorpionDream
                 if _can_land(position, card, earlier, moved):
                     dream = _move(search, position, dream, card, earlier)
         kings = finished_kings(dream.unplaced, dream.exposed, dream.face_down)
-        if kings and not search.keep_suits:
+        if kings and not search.rules.keep_suits:
             dream = _lift_suit(search, position, dream, lowest_index(kings))
         elif dream.unplaced == before or tried & dream.unplaced == 0:
             return dream

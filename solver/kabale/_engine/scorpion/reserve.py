@@ -72,5 +72,5 @@ def deal_reserve(search: Search, position: Position, dealing: int) -> None:
         wake_for_reserve(position, position.beneath[target])
         put_on(position, int(search.reserve_cards[column]), target)
     position.reserve = 0
-    if not search.keep_suits:
+    if not search.rules.keep_suits:
         lift_suits(position)

@@ -43,7 +43,7 @@ def solve_all(search: Search, positions: Array, verdicts: Array, nodes: Array) -
 
 @kernel
 def solve(search: Search, packed: PackedPosition) -> int:
-    """Solve one position within `search.budget.limit` nodes. Nothing carries over from earlier ones.
+    """Solve one position within `search.budget.limit` nodes. Nothing carries over from others.
 
     Other kernels may call this too, once Python has filled the first fields of `Search`.
     After a win, the line is `search.line[: search.line_length]`.
@@ -85,9 +85,9 @@ def _before_reserve(search: Search, depth: int) -> int:
         if verdict != LOST:
             return verdict
         _learn_from_loss(search, depth, card)
-        if search.only_when_stuck and moves and is_deadlocked(search, position):
+        if search.rules.only_when_stuck and moves and is_deadlocked(search, position):
             break
-    if not (search.only_when_stuck and legal):
+    if not (search.rules.only_when_stuck and legal):
         verdict = _try_reserve(search, depth)
     remember(search, position, verdict)
     return verdict
@@ -142,7 +142,7 @@ def _ask_easier_game(search: Search, depth: int) -> int:
     sleep lasts and the search is small. This holds under every variant, but it pays only on
     hard deals, and not under `stuck`, where sleep lasts before the reserve too.
     """
-    if search.only_when_stuck or not uses(search, EASIER_GAME):
+    if search.rules.only_when_stuck or not uses(search, EASIER_GAME):
         return WON
     if not search.is_hard:
         return WON if search.budget.nodes < _SHORT_ATTEMPT else _TOO_HARD
@@ -161,7 +161,7 @@ def _worth_trying(search: Search, position: Position, legal: int) -> int:
 
 @inlined
 def _play(search: Search, depth: int, card: int) -> None:
-    play(step(search, depth, card), card, search.keep_suits)
+    play(step(search, depth, card), card, search.rules.keep_suits)
 
 
 @inlined

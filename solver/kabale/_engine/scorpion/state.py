@@ -5,6 +5,7 @@ from typing import Annotated
 from kabale._engine.budget import Budget
 from kabale._engine.compiler import inlined
 from kabale._engine.memory import Bytes, Ints, Struct
+from kabale._engine.rules import Rules
 from kabale._engine.scorpion.position import CARDS, HAND, Position
 from kabale._engine.table import Table
 
@@ -20,8 +21,7 @@ class Search(Struct):
     # Set once, by Python.
     budget: Budget
     pruning: int  # the rules of pruning.py that are on
-    keep_suits: bool
-    only_when_stuck: bool  # the `stuck` rule for the reserve
+    rules: Rules
 
     # The deal.
     reserve_cards: Annotated[Bytes, RESERVE_SIZE]  # HAND if the position has no reserve
@@ -51,7 +51,7 @@ def uses(search: Search, rule: int) -> bool:
 @inlined
 def reserve_can_interrupt(search: Search, position: Position) -> bool:
     """Whether the reserve may come down on a move that is waiting to be played."""
-    return position.reserve != 0 and not search.only_when_stuck
+    return position.reserve != 0 and not search.rules.only_when_stuck
 
 
 @inlined

@@ -8,7 +8,6 @@ from math import factorial
 from kabale._errors import InputError, whole_number
 from kabale._rules.cards import LAST_DEAL, Card, shuffled_deck
 from kabale._rules.deals import shuffles
-from kabale._rules.game import Game, Position
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,17 @@ class Numbering:
     last: int
     _shuffles: Mapping[str, Callable[[int], list[Card]]] = field(repr=False, compare=False)
     """A shuffle for each game that the program plays, by the game's name."""
+    is_shuffled: bool = True
+    """False if the numbers count through the decks, so that neighbours are nearly the same deal."""
 
-    def deck(self, game: Game, number: int) -> list[Card]:
-        """The cards in our dealing order, so that `game.deal_cards` lays out the program's deal."""
-        if game.name not in self._shuffles:
-            raise InputError(f"the {self.name} numbering has no {game.name.title()} deals")
-        what = "a deal number" if self.name == "kabale" else f"a deal number of {self.name}"
-        return self._shuffles[game.name](whole_number(what, number, self.first, self.last))
+    def deck(self, game: str, number: int) -> list[Card]:
+        """For the game of this name, the cards that `deal_cards` lays out as the program does."""
+        if self.name == "kabale":  # one deck for every game
+            return shuffled_deck(number)
+        if game not in self._shuffles:
+            raise InputError(f"the {self.name} numbering has no {game.title()} deals")
+        what = f"a deal number of {self.name}"
+        return self._shuffles[game](whole_number(what, number, self.first, self.last))
 
     def deal_name(self, number: int) -> str:
         """What to give as DEAL to get this deal: `42`, `solvitaire:42` or `pysol:ms42`."""
@@ -38,12 +41,12 @@ class Numbering:
 NUMBERINGS: dict[str, Numbering] = {
     numbering.name: numbering
     for numbering in (
-        Numbering("kabale", 0, LAST_DEAL, {"klondike": shuffled_deck, "scorpion": shuffled_deck}),
+        Numbering("kabale", 0, LAST_DEAL, {}),
         Numbering("solvitaire", 0, 2**31 - 1, {"klondike": shuffles.solvitaire}),
         Numbering("shootme", 0, 2**31 - 1, {"klondike": shuffles.shootme}),
         Numbering("greenfelt", 1, 2**31 - 2, {"klondike": shuffles.greenfelt}),
-        Numbering("microsoft", 0, factorial(52) - 1, {"klondike": shuffles.microsoft}),
-        Numbering("exact", 0, factorial(52) - 1, {"klondike": shuffles.exact}),
+        Numbering("microsoft", 0, factorial(52) - 1, {"klondike": shuffles.microsoft}, False),
+        Numbering("exact", 0, factorial(52) - 1, {"klondike": shuffles.exact}, False),
         Numbering(
             "pysol",
             1,
@@ -69,8 +72,8 @@ def is_deal_name(text: str) -> bool:
     return bool(match and (match["program"] or re.fullmatch(r"[-+0-9.,_e]+", match["number"])))
 
 
-def named_deal(game: Game, name: str) -> Position:
-    """The opening position of `42` or `greenfelt:815`."""
+def named_deck(game: str, name: str) -> list[Card]:
+    """For the game of this name, the deck of `42` or `greenfelt:815`."""
     match = _NAME.fullmatch(name.strip().lower())
     if not match:
         raise InputError(f"{name!r} is not a deal number, such as 42 or greenfelt:815")
@@ -82,4 +85,4 @@ def named_deal(game: Game, name: str) -> Position:
         digits = re.sub(r"(?<=[0-9])[-_.,]", "", digits)
     if not _DIGITS.fullmatch(digits):
         raise InputError(f"a deal number is a whole number, and {match['number']!r} is not")
-    return game.deal_cards(NUMBERINGS[program].deck(game, int(re.sub("[_,]", "", digits))))
+    return NUMBERINGS[program].deck(game, int(re.sub("[_,]", "", digits)))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from kabale._errors import true_or_false, whole_number
 from kabale._rules.cards import KING, SUITS, UNSEEN, Card, card_of
-from kabale._rules.game import Game, Pile, Position, Refusal, turned_up
+from kabale._rules.game import Game, OtherPiles, Pile, Position, Refusal, turned_up
 from kabale._rules.moves import COLUMNS, DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
+from kabale._rules.options import Option
+from kabale._rules.traits import Traits
 
-STOCK_SIZE = 24
+_DRAW = Option("--draw", "count", "cards a draw turns.  [default: 3]")
+_PASSES = Option("--passes", "count", "trips through the stock.  [default: no limit]")
+_WORRY_BACK = Option("--no-worry-back", "nothing", "no card comes back from a foundation.")
 
 
 @dataclass(frozen=True)
@@ -19,11 +23,11 @@ class Klondike(Game):
 
     name: ClassVar[str] = "klondike"
 
-    draw: int = 3
+    draw: int = field(default=3, metadata=_DRAW.metadata)
     """How many cards a draw turns, from 1 to 13."""
-    passes: int | None = None
+    passes: int | None = field(default=None, metadata=_PASSES.metadata)
     """How many trips through the stock are allowed; None for no limit."""
-    worry_back: bool = True
+    worry_back: bool = field(default=True, metadata=_WORRY_BACK.metadata)
     """Whether the top card of a foundation may come back to a column."""
 
     def __post_init__(self) -> None:
@@ -37,10 +41,19 @@ class Klondike(Game):
         worrying = "worrying back allowed" if self.worry_back else "no worrying back"
         return f"Klondike (draw {self.draw}, {passes}, {worrying})"
 
-    def _flags(self) -> list[str]:
-        flags = [] if self.draw == Klondike.draw else ["--draw", str(self.draw)]
-        flags += [] if self.passes is None else ["--passes", str(self.passes)]
-        return flags if self.worry_back else [*flags, "--no-worry-back"]
+    @property
+    def _traits(self) -> Traits:
+        return Traits(
+            face_down=tuple(range(COLUMNS)),
+            build="alternate",
+            lift="run",
+            spaces="kings",
+            talon="stock",
+            goal="foundations",
+            draw=self.draw,
+            passes=self.passes,
+            worry_back=self.worry_back,
+        )
 
     def _lay_out(self, deck: Pile) -> KlondikePosition:
         cards = iter(deck)
@@ -51,6 +64,11 @@ class Klondike(Game):
         return KlondikePosition(
             self, tuple(map(tuple, columns)), tuple(range(COLUMNS)), stock=tuple(cards)
         )
+
+    def _position(
+        self, tableau: tuple[Pile, ...], face_down: tuple[int, ...], others: OtherPiles
+    ) -> KlondikePosition:
+        return KlondikePosition(self, tableau, face_down, *others)
 
 
 @dataclass(frozen=True)
@@ -82,7 +100,7 @@ class KlondikePosition(Position):
             ]
         if self.stock:
             moves.append(DRAW)
-        elif self.waste and self._redeals_left != 0:
+        elif self.waste and self.redeals + 1 != self.game.passes:
             moves.append(REDEAL)
         return moves
 
@@ -91,12 +109,8 @@ class KlondikePosition(Position):
         return self._with(tableau=self._seen_tableau(), stock=stock)
 
     @property
-    def _talon(self) -> Pile:
-        return self.waste + self.stock
-
-    @property
-    def _redeals_left(self) -> int | None:
-        return None if self.game.passes is None else self.game.passes - 1 - self.redeals
+    def _others(self) -> OtherPiles:
+        return OtherPiles(self.stock, self.waste, self.foundations, self.redeals)
 
     @property
     def _shows_unseen(self) -> bool:
@@ -146,7 +160,7 @@ class KlondikePosition(Position):
             raise Refusal("the stock is not empty yet")
         if not self.waste:
             raise Refusal("the waste is empty")
-        if self._redeals_left == 0:
+        if self.redeals + 1 == self.game.passes:
             raise Refusal(f"the limit on passes through the stock is {self.game.passes}")
         return self._with(stock=self.waste, waste=(), redeals=self.redeals + 1)
 

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
 from kabale._errors import InputError, true_or_false, whole_number
-from kabale._rules.cards import KING, SUITS, UNSEEN, Card, card_of
-from kabale._rules.game import Game, Pile, Position, Refusal, turned_up
+from kabale._rules.cards import FULL_SUITS, KING, UNSEEN, Card, card_of
+from kabale._rules.game import Game, OtherPiles, Pile, Position, Refusal, turned_up
 from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
+from kabale._rules.options import Option
+from kabale._rules.traits import Traits
 
-FULL_SUITS = {tuple(card_of(rank, suit) for rank in range(KING, 0, -1)) for suit in SUITS}
-"""Each suit from its king down to its ace."""
+_HIDDEN = Option(
+    "--hidden", "size", "R cards are face down in the first C columns.  [default: 4x3]"
+)
+_KEEP_SUITS = Option("--keep-suits", "nothing", "finished suits stay on the table.")
+_RESERVE = Option(
+    "--reserve", ("anytime", "stuck"), "when the reserve may be dealt.  [default: anytime]"
+)
 
 
 @dataclass(frozen=True)
@@ -21,11 +28,11 @@ class Scorpion(Game):
 
     name: ClassVar[str] = "scorpion"
 
-    hidden: tuple[int, int] = (4, 3)
+    hidden: tuple[int, int] = field(default=(4, 3), metadata=_HIDDEN.metadata)
     """(C, R): the bottom R cards of the first C columns are dealt face down."""
-    keep_suits: bool = False
+    keep_suits: bool = field(default=False, metadata=_KEEP_SUITS.metadata)
     """Whether a finished suit stays on the table."""
-    reserve: Literal["anytime", "stuck"] = "anytime"
+    reserve: Literal["anytime", "stuck"] = field(default="anytime", metadata=_RESERVE.metadata)
     """When the reserve may be dealt: at any time, or only when no card can move."""
 
     def __post_init__(self) -> None:
@@ -44,19 +51,32 @@ class Scorpion(Game):
         suits = "stay" if self.keep_suits else "leave"
         return f"Scorpion ({columns}x{rows} hidden, reserve {reserve}, finished suits {suits})"
 
-    def _flags(self) -> list[str]:
-        flags = [] if self.hidden == Scorpion.hidden else ["--hidden", "{}x{}".format(*self.hidden)]
-        flags += [] if self.reserve == Scorpion.reserve else ["--reserve", self.reserve]
-        return [*flags, "--keep-suits"] if self.keep_suits else flags
+    @property
+    def _traits(self) -> Traits:
+        columns, rows = self.hidden
+        return Traits(
+            face_down=tuple(rows if index < columns else 0 for index in range(COLUMNS)),
+            build="suit",
+            lift="group",
+            spaces="kings",
+            talon="reserve",
+            goal="columns",
+            only_when_stuck=self.reserve == "stuck",
+            keep_suits=self.keep_suits,
+        )
 
     def _lay_out(self, deck: Pile) -> ScorpionPosition:
-        columns, rows = self.hidden
-        return ScorpionPosition(
-            self,
-            tableau=tuple(deck[index:49:COLUMNS] for index in range(COLUMNS)),
-            face_down=tuple(rows if index < columns else 0 for index in range(COLUMNS)),
-            reserve=deck[49:],
-        )
+        tableau = tuple(deck[index:49:COLUMNS] for index in range(COLUMNS))
+        return ScorpionPosition(self, tableau, self._traits.face_down, reserve=deck[49:])
+
+    def _position(
+        self, tableau: tuple[Pile, ...], face_down: tuple[int, ...], others: OtherPiles
+    ) -> ScorpionPosition:
+        if others != OtherPiles(others.undealt):
+            raise InputError(
+                "Scorpion has no waste, foundations or passes; leave a finished suit out"
+            )
+        return ScorpionPosition(self, tableau, face_down, others.undealt)
 
 
 @dataclass(frozen=True)
@@ -85,8 +105,8 @@ class ScorpionPosition(Position):
         return self._with(tableau=self._seen_tableau(), reserve=(UNSEEN,) * len(self.reserve))
 
     @property
-    def _talon(self) -> Pile:
-        return self.reserve
+    def _others(self) -> OtherPiles:
+        return OtherPiles(self.reserve)
 
     def _card_moves(self) -> list[Move]:
         return [

@@ -10,7 +10,8 @@ from kabale._render.tables import Summary, Table, counted, duration, with_interv
 from kabale._runs.results import charts, summaries
 from kabale._runs.results.charts import Convergence, Effort, Intervals, Mark
 from kabale._runs.results.estimate import Comparison, Difference, Estimate, adjusted
-from kabale._solving.solution import DEFAULT_MAX_NODES, VERDICTS
+from kabale._solving.searches import DEFAULT_MAX_NODES
+from kabale._solving.solution import VERDICTS
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.games import GAMES
 from kabale._runs.spec import RunIdentity
 from kabale._runs.workers.worker import Job
-from kabale._solving.solution import SEARCH_VERSION
+from kabale._solving.searches import search_for
 
 FORMAT = 1
 MANIFEST = "_manifest.json"
@@ -53,10 +53,10 @@ class Manifest:
             "first": str(settings.first),
             "seed": settings.seed,
             "strategies": [
-                {"name": name, "source": strategy.source, "peeks": strategy.peeks}
+                {"name": name, "source": strategy.source(settings.game), "peeks": strategy.peeks}
                 for name, strategy in zip(settings.strategies, job.strategies, strict=False)
             ],
-            "search_version": SEARCH_VERSION,
+            "search_version": search_for(settings.game).version,
             "part_deals": PART_DEALS,
         }
         return cls(settings, identity)
@@ -153,5 +153,5 @@ class Manifest:
             "--first": settings.first,
             "--seed": settings.seed,
             "the strategy": " and ".join(settings.strategies),
-            "search version": self.identity["search_version"],
+            "search version": None if settings.solver is None else self.identity["search_version"],
         }

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 import kabale
 from kabale._errors import InputError, KabaleError
+from kabale._players.built_in import PLAYERS
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import POLL_SECONDS, Pool
 from kabale._runs.workers.worker import Block, Job, Worker
-from kabale._solving.solution import SEARCH_VERSION
+from kabale._solving.searches import SEARCHES
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -125,7 +126,9 @@ def _reporting_faults() -> Iterator[None]:
 
 
 def _version() -> str:
-    return f"{kabale.__version__} (search {SEARCH_VERSION})"
+    tables: list[tuple[str, Any]] = [("search", SEARCHES), *PLAYERS.items()]
+    versions = (f"{name} {'.'.join(str(m.version) for m in methods)}" for name, methods in tables)
+    return f"{kabale.__version__} ({', '.join(versions)})"
 
 
 # The rest runs on the cluster's workers.

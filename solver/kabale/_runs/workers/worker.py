@@ -83,13 +83,15 @@ class Worker:
         first, game = self._settings.first, self._settings.game
         if self._numbering.name == "kabale":
             return numbered_decks(first + block.start, len(block))
-        decks = (self._numbering.deck(game, first + offset) for offset in block)
+        decks = (self._numbering.deck(game.name, first + offset) for offset in block)
         return np.array([[CARD_NUMBERS[card] for card in deck] for deck in decks], np.uint8)
 
     def _replay(self, track: int, offset: int) -> None:
         """Check a win with the plain rules, on cards that plain Python has shuffled anew."""
         game = self._settings.game
-        opening = game._lay_out(tuple(self._numbering.deck(game, self._settings.first + offset)))
+        opening = game._lay_out(
+            tuple(self._numbering.deck(game.name, self._settings.first + offset))
+        )
         try:
             end = replay(opening, self._players[track].winning_moves(opening))
         except (Misplay, KabaleError) as error:

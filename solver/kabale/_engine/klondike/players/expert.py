@@ -52,7 +52,7 @@ class KlondikeExpert(Struct):
 @entry
 def play_all(expert: KlondikeExpert, positions: Array, verdicts: Array, nodes: Array) -> int:
     """Play the deals in turn. Returns how many were finished before the stop flag was raised."""
-    set_draw_size(expert.search.draws, expert.search.draw_size)
+    set_draw_size(expert.search.draws, expert.search.rules.draw)
     for index in range(len(positions)):
         verdicts[index] = _play(expert, positions[index])
         nodes[index] = expert.nodes

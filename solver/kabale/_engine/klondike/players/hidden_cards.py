@@ -14,6 +14,7 @@ from kabale._engine.klondike.stock import Draws, Stock, cards_in, set_draw_size,
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, scramble, shuffle
+from kabale._engine.rules import Rules
 
 TURN = -1
 """A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
@@ -37,8 +38,7 @@ class View(NamedTuple):
 
 class HiddenCards(Struct):
     # Set by Python.
-    draw_size: int
-    worry_back: bool
+    rules: Rules
     seed: int
 
     truth: Deal
@@ -56,7 +56,7 @@ def sit_down(hidden: HiddenCards, packed: PackedPosition, unseen_places: int) ->
     It does not depend on how the loose cards lie, so a move that can be taken back changes no
     decision. Hints that are followed one by one therefore never undo each other.
     """
-    set_draw_size(hidden.draws, hidden.draw_size)
+    set_draw_size(hidden.draws, hidden.rules.draw)
     board, layout = load(hidden.truth, packed)
     hidden.random.state = scramble(scramble(hidden.seed) ^ (board.tops | board.loose))
     hidden.length = 0

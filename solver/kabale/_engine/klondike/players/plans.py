@@ -93,7 +93,7 @@ def list_plans(plans: Plans, hidden: HiddenCards, search: KlondikeSearch, view: 
 def _branch(plans: Plans, hidden: HiddenCards, search: KlondikeSearch, index: int) -> None:
     """List the moves from a waypoint, unless an equal one has been dealt with."""
     board, layout, talon = view_at(waypoint(plans, index))
-    if not search.worry_back:
+    if not search.rules.worry_back:
         layout = with_safe_cards_up(board.loose, layout, 0).layout
     search.arrangements.size = 0
     foundations = board.loose & ~push_starting_layouts(search, board, layout)
@@ -102,7 +102,7 @@ def _branch(plans: Plans, hidden: HiddenCards, search: KlondikeSearch, index: in
         return
     table.add(search.refuted, ~board.loose, details, search.budget)
 
-    risen = runs_from_aces(board.loose) if search.worry_back else foundations
+    risen = runs_from_aces(board.loose) if search.rules.worry_back else foundations
     safe = lowest(safe_up(risen) & board.tops)
     cards = screen(board, 0, board.tops | in_reach(hidden, talon, True)).passed
     cards, first_way = safe or cards, search.arrangements.size

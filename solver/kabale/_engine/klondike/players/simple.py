@@ -96,7 +96,7 @@ def _choose(player: SimplePlayer, view: View) -> int:
     hidden, (board, layout, talon) = player.hidden, view
     foundations = board.loose & ~layout
     dealt = screen(board, 0, board.tops | in_reach(hidden, talon, False)).passed
-    returning = foundation_tops(foundations) if hidden.worry_back else 0
+    returning = foundation_tops(foundations) if hidden.rules.worry_back else 0
     best, best_score = _RESIGN, tips.NEVER // 2 * _LUCK
     if talon.redeals != NO_LIMIT and can_turn(talon) and (talon.unseen or talon.redeals):
         best, best_score = TURN, _with_luck(player, _score(player, view, 0, False))

@@ -13,6 +13,7 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import COLUMNS
 from kabale._engine.random import scramble
+from kabale._engine.rules import Rules
 from kabale._engine.scorpion.position import ACE_TO_KING, CARDS, KINGS, NON_KINGS
 from kabale._engine.scorpion.state import RESERVE_SIZE
 
@@ -29,8 +30,7 @@ class Board(Struct):
     face_down: Annotated[Ints, COLUMNS]
     reserve: Annotated[Bytes, RESERVE_SIZE]
     has_reserve: bool
-    keep_suits: bool
-    only_when_stuck: bool
+    rules: Rules
     unseen: int  # the mask of the cards that the blanks stand for, in some order
 
 
@@ -133,7 +133,7 @@ def list_moves(board: Board, moves: Moves) -> None:
                     _add(moves, king << COLUMN_BITS | column)
         elif bit(end_of(board, column)) >> 1 & movable & NON_KINGS:
             _add(moves, end_of(board, column) - 1 << COLUMN_BITS | column)
-    if board.has_reserve and not (board.only_when_stuck and movable):
+    if board.has_reserve and not (board.rules.only_when_stuck and movable):
         _add(moves, RESERVE_MOVE)
 
 
@@ -174,7 +174,7 @@ def make(board: Board, move: int) -> bool:
 @kernel
 def settle(board: Board, column: int) -> bool:
     """Lift finished suits off a column, and say whether a card then turned up."""
-    while not board.keep_suits and _ends_in_suit(board, column):
+    while not board.rules.keep_suits and _ends_in_suit(board, column):
         board.heights[column] -= ACE_TO_KING + 1
     if 0 < board.heights[column] == board.face_down[column]:
         board.face_down[column] -= 1

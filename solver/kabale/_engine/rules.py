@@ -1,0 +1,12 @@
+"""The rules, as every kernel gets them."""
+
+from kabale._engine.memory import Struct
+
+
+class Rules(Struct):
+    """Each field is the trait of that name, which Python copies into every such struct."""
+
+    draw: int
+    worry_back: bool
+    only_when_stuck: bool
+    keep_suits: bool
