@@ -180,3 +180,12 @@ def test_the_board_on_a_terminal(environment, symbols, colour):
     text = shown[:-1].decode()
     assert (not text.isascii(), "\x1b[" in text) == (symbols, colour)
     assert kabale.read_position(Klondike(), text) == Klondike().deal(42)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize("redirection", ["<&-", "0>/dev/null"])
+def test_standard_input_that_cannot_be_read(redirection):
+    command = ["sh", "-c", f'"$0" -m kabale deal klondike - {redirection}', sys.executable]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 2
+    assert result.stderr.startswith("Error: cannot read standard input: ")

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kabale._formats.checking import listed
+from kabale._formats.checking import legal_line
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
-from kabale._rules.referee import played_out
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import Solution, solve
 
@@ -43,8 +42,8 @@ def trace_loss(
     No move makes a lost game winnable, so the wins all come before the losses, and bisection
     finds the boundary. A position that stays unknown is stepped round, and decides nothing.
     """
-    line, positions = played_out(position, listed(moves))
-    start = solve(position, max_nodes=max_nodes)
+    line, positions = legal_line(position, moves)
+    start = solve(positions[0], max_nodes=max_nodes)
     if start.verdict == "lost":
         return None, start
     solved = {0: start, len(line): end or solve(positions[-1], max_nodes=max_nodes)}

@@ -9,7 +9,7 @@ from kabale._cli.options import game_options, json_option, print_json
 from kabale._render.replay import page
 from kabale._render.tables import counted
 from kabale._rules.game import Game
-from kabale._rules.referee import Check, judge
+from kabale._rules.referee import Check
 
 NOT_A_WIN = 1
 
@@ -37,10 +37,10 @@ def command(
     """
     deals.one_standard_input(deal, moves, after)
     outputs.check_page_path(html, deal, moves, after)
-    given = deals.read_given(game, deal, after, order)
-    result = judge(given.position, deals.moves_from(moves, "the moves"))
+    given = deals.read_given(game, deal, after, order, allow_unseen=True)
+    start, result = deals.follow_moves(given.position, moves, "the moves")
     if html:
-        outputs.write_page(html, page(given.position, result.moves, given.title, _in_words(result)))
+        outputs.write_page(html, page(start, result.moves, given.title, _in_words(result)))
     if as_json:
         print_json(game, legal=result.legal, won=result.won, error=result.error)
     else:

@@ -9,13 +9,14 @@ import click
 
 from kabale._errors import InputError
 from kabale._formats.card_lists import ORDERS
-from kabale._formats.move_lists import read_moves
+from kabale._formats.checking import follow
+from kabale._formats.move_lists import read_turns
 from kabale._formats.reading import content_of, first_unseen, read_lines
-from kabale._formats.text import quoted, read_file, read_stream
+from kabale._formats.text import Line, quoted, read_file, read_stream
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._rules.referee import judge
+from kabale._rules.referee import Check
 
 DEAL_HELP = """\b
 GAME is klondike or scorpion.
@@ -23,7 +24,7 @@ DEAL is a number (42), another program's number (greenfelt:815), a deck
 string, or a board, JSON or list of cards in a file; - is standard input."""
 
 _STANDARD_INPUT = "-"
-_PATH = re.compile(r"[^\n#]*\.(?!draw)[A-Za-z]{2,5}|[^\s#]*[/\\][^\n]*")
+_PATH = re.compile(r"[^\n#]*\.(?!draw)[A-Za-z]{2,5}|[^\s#=/\\]*[/\\][^\n]*")
 """What is surely meant as a file, even if there is none: it has a suffix or a folder."""
 
 deal_argument = click.argument("deal")
@@ -33,7 +34,10 @@ order_option = click.option(
     help="The order of a bare list of 52 Klondike cards: as dealt, or MinimalKlondike's.",
 )
 after_option = click.option(
-    "--after", metavar="MOVES", help="Play these moves first: text, a file or -."
+    "--after",
+    metavar="MOVES",
+    help="Play these moves first: text, a file or -. After = come the cards that a "
+    "move showed, as in KS-1=6D or draw=4H/9H/3C.",
 )
 
 
@@ -41,7 +45,7 @@ class Given(NamedTuple):
     """The game that the user has described."""
 
     start: Position
-    """What DEAL says."""
+    """What DEAL says, and the cards that --after names."""
     played: list[Move]
     """The moves of --after, which are legal."""
     position: Position
@@ -59,21 +63,23 @@ def read_given(
     if not named and not is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
         raise InputError(f"{quoted(deal)} is not a deal number, and no file has that name")
     lines = content_of(deal if named else _text_of(deal))
-    if not allow_unseen and (line := first_unseen(lines)):
+    if not allow_unseen and after is None:
+        _need_every_card(lines)
+    start = read_lines(game, lines, order)
+    start, result = follow_moves(start, after or "", "--after")
+    if result.error:
+        raise InputError(f"--after: {result.error}")
+    if not allow_unseen and start._has_unseen:
+        _need_every_card(lines)
+    return Given(start, result.moves, result.position, _title(game, deal))
+
+
+def _need_every_card(lines: list[Line]) -> None:
+    if line := first_unseen(lines):
         raise line.error(
             "?? is a card that you have not seen, but face-down cards must be given too; "
             "without them, `kabale hint` finds the best move"
         )
-    start = read_lines(game, lines, order)
-    played = [] if after is None else moves_from(after, "--after")
-    result = judge(start, played)
-    if result.error:
-        raise InputError(f"--after: {result.error}")
-    if result.position._shows_unseen:
-        raise InputError(
-            "--after turns up a card that is given as ??: fill it in, or type the board anew"
-        )
-    return Given(start, played, result.position, _title(game, deal))
 
 
 def _title(game: Game, deal: str) -> str:
@@ -82,10 +88,10 @@ def _title(game: Game, deal: str) -> str:
     return game.name.title() + (f", {Path(deal).name}" if is_file(deal) else "")
 
 
-def moves_from(argument: str, name: str) -> list[Move]:
-    """Read moves given as text, a file or -. `name` tells the user which argument is at fault."""
+def follow_moves(start: Position, argument: str, name: str) -> tuple[Position, Check]:
+    """Follow moves given as text, a file or -. `name` tells the user which argument is at fault."""
     try:
-        return read_moves(_text_of(argument))
+        return follow(start, read_turns(_text_of(argument)))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
@@ -97,10 +103,19 @@ def one_standard_input(*arguments: str | None) -> None:
 
 def _text_of(argument: str) -> str:
     if argument == _STANDARD_INPUT:
-        return read_stream(sys.stdin.buffer)
+        return _standard_input()
     if is_file(argument) or _PATH.fullmatch(argument):
         return read_file(Path(argument))
     return argument
+
+
+def _standard_input() -> str:
+    if sys.stdin is None:
+        raise InputError("cannot read standard input: it is closed")
+    try:
+        return read_stream(sys.stdin.buffer)
+    except OSError as error:
+        raise InputError(f"cannot read standard input: {error.strerror}") from None
 
 
 def is_file(argument: str) -> bool:

@@ -1,16 +1,55 @@
-"""Judge moves that may come as text."""
+"""Judge moves that may come as text, and may name the cards that they showed."""
 
 from collections.abc import Iterable
 
-from kabale._formats.move_lists import read_moves
+from kabale._errors import IllegalMoveError, InputError
+from kabale._formats.move_lists import Turn, read_turns, turn_from
 from kabale._rules.game import Position
-from kabale._rules.referee import Check, judge
+from kabale._rules.moves import Move
+from kabale._rules.referee import Check, judge, played_out
+from kabale._rules.showing import names_of_unseen
+from kabale._rules.unseen import completed
 
 
 def check(position: Position, moves: Iterable[str] | str) -> Check:
-    """Play a list of moves, or text that `read_moves` reads, as far as it is legal."""
-    return judge(position, listed(moves))
+    """Play a list of moves, or text in any notation of docs/deals.md, as far as it is legal.
+
+    `KS-1=6D` names the card that a move showed, and fills it in for the position's `??`.
+    """
+    return _follow_given(position, moves)[1]
 
 
-def listed(moves: Iterable[str] | str) -> Iterable[str]:
-    return read_moves(moves) if isinstance(moves, str) else moves
+def legal_line(position: Position, moves: Iterable[str] | str) -> tuple[list[Move], list[Position]]:
+    """The moves, which must be legal, and every position, with the named cards filled in."""
+    start, result = _follow_given(position, moves)
+    if result.error:
+        raise IllegalMoveError(result.error)
+    return played_out(start, result.moves)
+
+
+def _follow_given(position: Position, moves: Iterable[str] | str) -> tuple[Position, Check]:
+    if not isinstance(position, Position):
+        raise InputError(f"expected a position, such as Klondike().deal(42), not {position!r}")
+    turns = read_turns(moves) if isinstance(moves, str) else list(map(turn_from, moves))
+    if any(turn.shown for turn in turns):
+        return follow(position, turns)
+    # A program may try out a line on a view, as that of a hint, without knowing what it shows.
+    return position, judge(position, [turn.move for turn in turns])
+
+
+def follow(start: Position, turns: Iterable[Turn]) -> tuple[Position, Check]:
+    """The start with the cards that the moves name filled in, and the referee's word on them."""
+    position, played = start, list[Move]()
+    try:
+        for move, shown in turns:
+            after = position.play(move)
+            if shown or after._shows_unseen:
+                names = names_of_unseen(position, move, shown)
+                start, after = completed(start, names), completed(position, names).play(move)
+            position = after
+            played.append(move)
+    except IllegalMoveError as error:
+        return start, Check(position, played, f"move {len(played) + 1}: {error}")
+    except InputError as error:
+        raise InputError(f"move {len(played) + 1}: {error}") from None
+    return start, Check(position, played, None)

@@ -3,11 +3,13 @@
 import re
 from difflib import get_close_matches
 from itertools import dropwhile
+from typing import NamedTuple
 
 from kabale._errors import InputError
 from kabale._formats.json_deals import parse_json
-from kabale._formats.spelling import CARD, card_from
+from kabale._formats.spelling import CARD, card_from, read_card
 from kabale._formats.text import Line, Source, lines_of, quoted
+from kabale._rules.cards import Card
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, Move
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -16,7 +18,8 @@ _MOVE = re.compile(
     rf"""(?: (?P<word> {"|".join(_WORDS)} )
            | (?P<card> {CARD.replace(" ", "[ ]")} ) \s*+ (?: --?>? | → | to\s ) \s*+
              (?: (?:column|col)? \s*+ (?P<column> [1-7] ) | (?:(?:its|the)\s+)? f(?:oundation)? )
-         ) (?! [0-9a-z-] )""",
+         ) (?! [0-9a-z-] )
+         (?: [ \t]*+ = [ \t]*+ (?P<shown> [^\s,;|."'/]*+ (?: [ ]*+/[ ]*+ [^\s,;|."'/]*+ )*+ ) )?""",
     _FLAGS | re.VERBOSE,
 )
 _BETWEEN = re.compile(
@@ -28,12 +31,37 @@ _BETWEEN = re.compile(
 _NOTE = re.compile(r"\([^()]*\)")
 _FIRST_STEP = re.compile(r"1[.)] ")
 _MOVE_LIKE = re.compile(
-    rf"{CARD}\s*+(?:-|→|to\s)|\b\w\w\w?-\w\b|\b(?:draw(?![ :=]*[0-9])|redeal)\b", _FLAGS
+    rf"{CARD}\s*+(?:-|→|to\s)|\b\w\w\w?-\w\b|\b(?:draw(?![ :=]*+[0-9]++(?![cdhs♣♦♥♠]))|redeal)\b",
+    _FLAGS,
 )
+
+
+class Turn(NamedTuple):
+    """A move, and the cards that the player says it showed."""
+
+    move: Move
+    shown: tuple[Card, ...] = ()
 
 
 def read_moves(source: Source) -> list[Move]:
     """Read a list of moves from text or a `Path`. Words in round brackets are notes."""
+    return [turn.move for turn in read_turns(source)]
+
+
+def turn_from(word: str) -> Turn:
+    """From `9C-4` or `9C-4=6D`."""
+    move, equals, shown = str(word).partition("=")
+    return Turn(Move(move), _cards_shown(shown) if equals else ())
+
+
+def _cards_shown(names: str) -> tuple[Card, ...]:
+    try:
+        return tuple(read_card(name.strip()).card for name in names.split("/"))
+    except InputError as error:
+        raise InputError(f"after = come the cards that the move showed, and {error}") from None
+
+
+def read_turns(source: Source) -> list[Turn]:
     lines = lines_of(source)
     if lines and lines[0].text[0] in "{[":
         return _read_json(lines)
@@ -44,7 +72,7 @@ def read_moves(source: Source) -> list[Move]:
     return _read(_after_heading(lines))
 
 
-def _read_json(lines: list[Line]) -> list[Move]:
+def _read_json(lines: list[Line]) -> list[Turn]:
     if lines[0].text.startswith("['"):  # as Python prints a list
         lines = [Line(number, text.replace("'", '"')) for number, text in lines]
     value = parse_json(lines)
@@ -73,9 +101,9 @@ def _is_title(line: Line) -> bool:
     )
 
 
-def _read(lines: list[Line]) -> list[Move]:
+def _read(lines: list[Line]) -> list[Turn]:
     text, at = "\n".join(line.text for line in lines), 0
-    moves: list[Move] = []
+    moves: list[Turn] = []
     while (at := _skip(text, at)) < len(text):
         match = _MOVE.match(text, at)
         if not match:
@@ -85,7 +113,8 @@ def _read(lines: list[Line]) -> list[Move]:
                 "and a column from 1 to 7 (9C-4), a card and F for its foundation (9C-F), "
                 "or draw, redeal or reserve"
             )
-        moves.append(Move(match["word"] or f"{card_from(match['card'])}-{match['column'] or 'F'}"))
+        move = Move(match["word"] or f"{card_from(match['card'])}-{match['column'] or 'F'}")
+        moves.append(Turn(move, () if match["shown"] is None else _cards_shown(match["shown"])))
         at = match.end()
     return moves
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from kabale._errors import InputError
-from kabale._formats.checking import listed
+from kabale._formats.checking import legal_line
 from kabale._render import geometry, svg
 from kabale._render.steps import describe
 from kabale._render.tables import counted
 from kabale._render.terminal import Style
 from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Position
-from kabale._rules.referee import played_out
 
 _ROOM_FOR = (13, 20, 27, 35, 43, 52)
 
@@ -27,8 +26,8 @@ def page(
     """The same, with a sentence of the caller's about how the game ends."""
     import jinja2
 
-    line, positions = played_out(position, listed(moves))
-    if position._has_unseen:
+    line, positions = legal_line(position, moves)
+    if positions[0]._has_unseen:
         raise InputError("a replay needs every card, and this position has unseen ones (??)")
     steps = list(map(describe, positions, line, positions[1:]))
     spell = Style(symbols=True).spell

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from kabale._errors import IllegalMoveError, InputError
+from kabale._errors import IllegalMoveError
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 
@@ -32,8 +32,6 @@ class Check:
 
 def judge(position: Position, moves: Iterable[str]) -> Check:
     """Play the moves as far as they are legal."""
-    if not isinstance(position, Position):
-        raise InputError(f"expected a position, such as Klondike().deal(42), not {position!r}")
     played: list[Move] = []
     for move in [Move(move) for move in moves]:
         try:
