@@ -1,39 +1,13 @@
-"""The cache, the numba options that the kernels rely on, and the shared kernels."""
-
-import shutil
-from pathlib import Path
+"""The numba options that the kernels rely on, and the shared kernels."""
 
 import numba
 import numpy as np
 import pytest
 
-import kabale
 from kabale._engine import bits, compiler
 from kabale._engine.klondike.cards import BIT_OF_NUMBER, safe_up
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
 from kabale._solving.packing import numbered_decks
-
-SHUFFLE = "from kabale._solving.packing import numbered_decks; print(numbered_decks(1, 1).tolist())"
-
-
-def test_the_cache_is_used_but_never_stale(python, tmp_path):
-    copy = shutil.copytree(Path(kabale.__file__).parent, tmp_path / "kabale")
-    environment = {"PYTHONPATH": tmp_path, "KABALE_CACHE": tmp_path / "cache"}
-    first, second = python(SHUFFLE, **environment), python(SHUFFLE, **environment)
-    assert "Compiling" in first.stderr
-    assert (second.stdout, second.stderr) == (first.stdout, "")
-    assert not list(copy.rglob("*.nb[ci]"))
-
-    callee = copy / "_engine/bits.py"  # not the file of the cached function
-    callee.write_text(callee.read_text().replace("builder.mul(", "builder.xor("))
-    assert python(SHUFFLE, **environment).stdout != first.stdout
-
-
-def test_it_runs_with_no_writable_cache(python, tmp_path):
-    (tmp_path / "file").touch()
-    result = python(SHUFFLE, KABALE_CACHE=tmp_path / "file/cache")
-    assert result.stdout.strip() == str(numbered_decks(1, 1).tolist())
-    assert "KABALE_CACHE" in result.stderr
 
 
 def test_kernels_cannot_allocate_and_so_count_no_references():

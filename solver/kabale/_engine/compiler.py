@@ -1,29 +1,30 @@
-"""The decorators that compile the engine, and the disk cache behind them.
+"""The decorators that compile the engine. Only this file uses what numba keeps private.
 
 Kernels run without numba's reference counting, which can silently cost a factor of ten.
 So they cannot allocate: Python hands them all their memory (see `memory.py`).
 They also do without `:=`, which trips numba's type inference.
 """
 
-import hashlib
-import inspect
-import os
 import sys
-import tempfile
+import threading
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
-from filelock import FileLock
+from numba.core import event
+
+from kabale._engine import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_ENGINE = Path(__file__).parent
+SWITCHED_OFF = bool(numba.config.DISABLE_JIT)
+"""Kernels are then left as Python, in which they cannot run."""
+
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_folders: dict[Any, Path] = {}  # of the entries that are kept on disk
+_prepared: set[tuple[Any, ...]] = set()
+_preparing = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
@@ -49,62 +50,71 @@ def spliced(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep it on disk with all that it uses."""
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    source = Path(function.__code__.co_filename).resolve()
+    folder = cache.folder_for(source)
     if folder is None:
         return cast(Function, _dispatcher(function))
+    # numba files the result under this path, which must be the same through any symlink.
+    function.__code__ = function.__code__.replace(co_filename=str(source))
     saved, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(Function, _dispatcher(function, cache=True))
+        dispatcher = _dispatcher(function, cache=True)
     finally:
         numba.config.CACHE_DIR = saved
+    _folders[dispatcher] = folder
+    return cast(Function, dispatcher)
 
 
-def prepare(function: Any, *arguments: Any, title: str) -> None:
+def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a minute") -> None:
     """Load or compile an entry for arguments like these, and say so if it must be compiled."""
-    signature = tuple(numba.typeof(argument) for argument in arguments)
-    if signature in function.overloads:
+    # numba.typeof takes milliseconds on a large struct, which is more than most deals do.
+    key = function, *(getattr(argument, "dtype", type(argument)) for argument in arguments)
+    if key in _prepared:
         return
-    folder = cache_folder(Path(inspect.getfile(function.py_func)).parent)
-    if folder is None:
-        _announce(title, f"No cache folder is writable: set {_CACHE_VARIABLE} to keep the result.")
-        function.compile(signature)
-        return
-    with FileLock(folder / "lock"):  # numba writes its cache without a lock
-        if function._cache.load_overload(signature, function.targetctx) is None:
-            _announce(title, "Later runs start at once.")
-        function.compile(signature)
+    notice = _Notice(function, f"Compiling {title}, which takes {takes}.")
+    with _preparing, event.install_listener("numba:compile", notice):
+        _compile(function, tuple(map(numba.typeof, arguments)))
+    _prepared.add(key)
 
 
-def _announce(title: str, advice: str) -> None:
-    print(f"Compiling {title}, which takes up to a minute. {advice}", file=sys.stderr, flush=True)
+def _compile(function: Any, signature: tuple[Any, ...]) -> None:
+    if function in _folders:
+        try:
+            with cache.intact(_folders[function]):
+                function.compile(signature)
+        except OSError as error:
+            _say(f"Cannot keep compiled code in {_folders.pop(function)}: {error.strerror}.")
+            function._cache.disable()
+    function.compile(signature)
 
 
-_CACHE_VARIABLE = "KABALE_CACHE"
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Speaks when numba starts on a function, which it does only if the cache lacks it."""
+
+    def __init__(self, function: Any, text: str) -> None:
+        self._function, self._text = function, text
+
+    def on_start(self, start: Any) -> None:
+        if start.data["dispatcher"] is not self._function:
+            return
+        if self._function in _folders:
+            _say(f"{self._text} Later runs start at once.")
+        else:
+            _say(f"{self._text} To keep the result, set {cache.VARIABLE} to a writable folder.")
+
+    def on_end(self, end: Any) -> None:
+        pass
 
 
-@cache
-def cache_folder(package: Path) -> Path | None:
-    """Where the compiled code of an engine folder is kept, or None if nowhere is writable.
-
-    numba watches only an entry's own file, and would serve stale code after an edit to a
-    kernel that it calls. So the name is a digest of every source that the folder can import.
-    """
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for folder in (package, *package.parents):
-        if folder.is_relative_to(_ENGINE):
-            for source in sorted(folder.glob("*.py")):
-                digest.update(source.read_bytes())
-    root = os.environ.get(_CACHE_VARIABLE) or platformdirs.user_cache_dir("kabale")
-    folder = Path(root) / digest.hexdigest()[:16]
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        return folder
-    return None
+def _say(text: str) -> None:
+    if sys.stderr:
+        print(text, file=sys.stderr, flush=True)
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     """Jit a function, so that f(0) and f(1) share one compilation instead of getting one each."""
+    if SWITCHED_OFF:
+        return function
     dispatcher = numba.njit(function, **_OPTIONS, **options)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda arguments, keywords: resolve(

@@ -11,6 +11,7 @@ pointer and reads `search.deal.draw` as C would:
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Annotated, Any, Generic, NewType, Self, TypeVar, cast, get_args, get_origin
 from typing import get_type_hints as field_types
 
@@ -41,7 +42,7 @@ class Struct:
     @classmethod
     def array(cls, length: int) -> Array:
         """An array of such structs, all zero."""
-        return np.zeros(length, _dtype(cls)).view(np.recarray)
+        return np.zeros(length, _dtype(cast(type, cls))).view(np.recarray)
 
     @classmethod
     def new(cls) -> Self:
@@ -49,6 +50,7 @@ class Struct:
         return cast(Self, cls.array(1)[0])
 
 
+@cache
 def _dtype(declared: Any) -> np.dtype[Any]:
     if get_origin(declared) is Annotated:
         item, *shape = get_args(declared)
@@ -95,7 +97,8 @@ Root = TypeVar("Root", bound=Struct)
 class Workspace(Generic[Root]):
     """A struct together with the memory of every Buffer in it. Keep it while kernels run.
 
-    The system supplies a page only when it is first touched, so unused room costs nothing.
+    The system supplies a page only when it is first touched, so unused room costs nothing,
+    though Windows counts all of it against the size of memory and page file together.
     """
 
     def __init__(self, struct: type[Root], buffer_words: int) -> None:

@@ -38,7 +38,7 @@ class KlondikeSolver(Solver):
     def _line_builder(self) -> Workspace[Line]:
         builder, search = Workspace(Line, _LINE_WORDS), self._workspace.root
         arguments = builder.root, search.deal, PackedPosition.new(), search.loosened_at
-        prepare(find_line, *arguments, title="the Klondike line builder")
+        prepare(find_line, *arguments, title="the Klondike line builder", takes="a few seconds")
         return builder
 
     def _expand(self, position: Position, search: KlondikeSearch) -> list[Move]:

@@ -6,13 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale._engine.budget import Budget, StopFlag
-from kabale._engine.compiler import prepare
+from kabale._engine.compiler import SWITCHED_OFF, prepare
 from kabale._engine.memory import Array, Root, Workspace, parts
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, shuffle_decks
 from kabale._engine.rules import Rules
+from kabale._errors import KabaleError
 from kabale._rules.cards import CARD_NUMBERS, DECK
 from kabale._rules.game import Game, Position
+
+if SWITCHED_OFF:  # every use of the engine comes through this module
+    raise KabaleError("kabale's searches and players run only compiled: unset NUMBA_DISABLE_JIT")
 
 Decks = NDArray[np.uint8]
 """A row a deal: its 52 cards in dealing order, each as its index in `DECK`."""
@@ -34,7 +38,7 @@ def workspace_for(
 def numbered_decks(first: int, count: int) -> Decks:
     """The decks of `count` deal numbers in a row."""
     arguments = Random.new(), np.uint64(first).astype(np.int64), np.empty((count, 52), np.uint8)
-    prepare(shuffle_decks, *arguments, title="the shuffle")
+    prepare(shuffle_decks, *arguments, title="the shuffle", takes="a few seconds")
     shuffle_decks(*arguments)  # type: ignore[arg-type]
     return arguments[-1]
 

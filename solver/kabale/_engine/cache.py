@@ -1,0 +1,83 @@
+"""The folders in which compiled code is kept, and what numba's own cache leaves undone.
+
+numba watches only an entry's own file, writes without a lock, and trusts whatever it reads.
+"""
+
+import ast
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+import numba
+import platformdirs
+from filelock import FileLock
+
+VARIABLE = "KABALE_CACHE"
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def folder_for(source: Path) -> Path | None:
+    """Where the entries of a source file are kept, or None if that place is not writable.
+
+    Its name is a digest of all that the file imports, so that the code in it is never stale.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for file in sources(source):
+        digest.update(file.read_bytes())
+    root = os.environ.get(VARIABLE) or platformdirs.user_cache_dir("kabale")
+    folder = Path(root).absolute() / digest.hexdigest()[:16]
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if all(os.access(path, os.R_OK | os.W_OK) for path in (folder, *folder.rglob("*"))):
+            return folder
+    return None
+
+
+def sources(source: Path) -> list[Path]:
+    """A file, and every file of kabale that it imports, directly or not."""
+    found = [source]
+    for file in found:
+        found += sorted(_imported_by(file).difference(found))
+    return found
+
+
+@cache
+def _imported_by(file: Path) -> frozenset[Path]:
+    modules: list[Path] = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            modules += [_PACKAGE.parent.joinpath(*alias.name.split(".")) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            start = file.parents[node.level - 1] if node.level else _PACKAGE.parent
+            module = start.joinpath(*(node.module or "").split("."))
+            modules += [module, *(module / alias.name for alias in node.names)]
+    files = (f for path in modules for f in (path.with_suffix(".py"), path / "__init__.py"))
+    return frozenset(f for f in files if f.is_relative_to(_PACKAGE) and f.is_file())
+
+
+@contextmanager
+def intact(folder: Path) -> Iterator[None]:
+    """Have a folder alone, emptied first if its files are not as they were last left."""
+    seal = folder / "checksum"
+    with FileLock(folder / "lock"):
+        before = _checksum(folder)
+        if not seal.exists() or seal.read_bytes() != before:
+            for file in _compiled_files(folder):
+                file.unlink()
+            seal.unlink(missing_ok=True)
+        yield
+        after = _checksum(folder)
+        if after != before or not seal.exists():
+            seal.write_bytes(after)
+
+
+def _checksum(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, _compiled_files(folder)))).digest()
+
+
+def _compiled_files(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.nb[ci]"))
