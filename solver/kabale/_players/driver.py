@@ -45,6 +45,7 @@ class Bot(Player, ABC):
         self.options = options
         self.seed = seed
         """From 0 to 2**64 - 1. It may be changed between calls."""
+        self._stop = stop  # the kernel holds only its address
         self._workspace = workspace_for(self.struct, game, stop, Solver.buffer_words)
         self._state: Any = self._workspace.root
         self._configure(self._state)
