@@ -18,7 +18,7 @@ from kabale._players.options import PlayerOptions
 from kabale._players.protocol import UNKNOWN, WON
 from kabale._render.steps import steps_of
 from kabale._render.tables import Summary, Table, counted
-from kabale._rules.cards import KING
+from kabale._rules.cards import KINGS
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import DRAW, REDEAL, Move
 from kabale._rules.reachable import check_reachable
@@ -171,7 +171,7 @@ def _solve_samples(
 def _only_circles(view: Position) -> bool:
     """Whether all that can be done is to shift whole columns and turn cards that were seen."""
     for _ in range(_TWO_PASSES):
-        bottoms = [column[0] for column in view.tableau if column and column[0].rank == KING]
+        bottoms = [column[0] for column in view.tableau if column and column[0] in KINGS]
         moves = [m for m in view.legal_moves() if m.to_foundation or m.card not in bottoms]
         if view._shows_unseen or set(moves) - {DRAW, REDEAL}:
             return False

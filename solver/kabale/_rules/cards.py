@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
+from typing import Any
+
 from kabale._errors import InputError, whole_number
 
 RANKS = "A23456789TJQK"
@@ -13,7 +16,8 @@ LAST_DEAL = 2**64 - 1
 class Card(str):
     """A card, which is also its own name: `Card("10h") == "TH"`.
 
-    `Card("??")` stands for a card that the player has not seen. It has no rank or suit.
+    `Card("??")` stands for a card that the player has not seen. It has no rank, suit or colour:
+    asked for one, it gives a placeholder and a warning. Test for it with `card == "??"`.
     """
 
     rank: int
@@ -21,6 +25,7 @@ class Card(str):
     suit: str
     """One of C, D, H and S; ? if unseen."""
     is_red: bool
+    """True for diamonds and hearts; False if unseen."""
 
     def __new__(cls, name: str) -> Card:
         card = _BY_NAME.get(str(name).upper().replace("10", "T"))
@@ -34,6 +39,21 @@ class Card(str):
         return Card, (str(self),)
 
 
+def _placeholder(name: str, value: object) -> Any:
+    def read(card: Card) -> object:
+        text = f"?? is an unseen card, so its {name} is not known and {value!r} is a placeholder"
+        warnings.warn(f'{text}: test for card == "??" first', stacklevel=2)
+        return value
+
+    return property(read)
+
+
+class _UnseenCard(Card):
+    rank = _placeholder("rank", 0)
+    suit = _placeholder("suit", "?")
+    is_red = _placeholder("is_red", False)
+
+
 def _make_card(name: str) -> Card:
     card = str.__new__(Card, name)
     card.rank, card.suit, card.is_red = RANKS.find(name[0]) + 1, name[1], name[1] in "DH"
@@ -42,7 +62,8 @@ def _make_card(name: str) -> Card:
 
 DECK = tuple(_make_card(rank + suit) for suit in SUITS for rank in RANKS)
 """The 52 cards in the order from which a shuffle starts."""
-UNSEEN = _make_card("??")
+UNSEEN: Card = str.__new__(_UnseenCard, "??")
+KINGS = frozenset(card for card in DECK if card.rank == KING)
 CARD_NUMBERS = {card: number for number, card in enumerate(DECK)}
 _BY_NAME: dict[str, Card] = {card: card for card in (*DECK, UNSEEN)}
 

@@ -158,7 +158,7 @@ class Position(ABC):
         if traits.goal == "foundations" or traits.keep_suits:
             return self._others.foundations
         # A suit of which no card shows has left, unless the unseen cards need it.
-        absent = [suit for suit in SUITS if all(card.suit != suit for card in cards)]
+        absent = [suit for suit in SUITS if all(card[1] != suit for card in cards)]
         gone = absent[: max(len(DECK) - len(cards), 0) // KING if UNSEEN in cards else None]
         return tuple(KING if suit in gone else 0 for suit in SUITS)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from kabale._errors import true_or_false, whole_number
-from kabale._rules.cards import KING, SUITS, UNSEEN, Card, card_of
+from kabale._rules.cards import DECK, KINGS, SUITS, UNSEEN, Card, card_of
 from kabale._rules.game import Game, OtherPiles, Pile, Position, Refusal, turned_up
 from kabale._rules.moves import COLUMNS, DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
 from kabale._rules.options import Option
@@ -216,7 +216,11 @@ class KlondikePosition(Position):
         return self._with(foundations=tuple(foundations))
 
 
+_PARENTS = {
+    card: {each for each in DECK if each.rank == card.rank + 1 and each.is_red != card.is_red}
+    for card in DECK
+}
+
+
 def accepts(column: Pile, card: Card) -> bool:
-    if not column:
-        return card.rank == KING
-    return column[-1].rank == card.rank + 1 and column[-1].is_red != card.is_red
+    return column[-1] in _PARENTS[card] if column else card in KINGS

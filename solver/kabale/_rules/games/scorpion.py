@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
 from kabale._errors import InputError, true_or_false, whole_number
-from kabale._rules.cards import FULL_SUITS, KING, UNSEEN, Card, card_of
+from kabale._rules.cards import DECK, FULL_SUITS, KING, KINGS, UNSEEN, Card, card_of
 from kabale._rules.game import Game, OtherPiles, Pile, Position, Refusal, turned_up
 from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
 from kabale._rules.options import Option
@@ -121,7 +121,7 @@ class ScorpionPosition(Position):
         """Under the `stuck` rule, a move that shows the player is not stuck."""
         if self.game.reserve == "anytime":
             return None
-        bottom_kings = [column[0] for column in self.tableau if column and column[0].rank == KING]
+        bottom_kings = [column[0] for column in self.tableau if column and column[0] in KINGS]
         return next((move for move in moves if move.card not in bottom_kings), None)
 
     def _play(self, move: Move) -> Self:
@@ -170,7 +170,8 @@ class ScorpionPosition(Position):
         return self._with(tableau=tuple(tableau), face_down=tuple(face_down), reserve=reserve)
 
 
+_PARENT = {card: card_of(card.rank + 1, card.suit) for card in DECK if card not in KINGS}
+
+
 def _accepts(column: Pile, card: Card) -> bool:
-    if not column:
-        return card.rank == KING
-    return column[-1].rank == card.rank + 1 and column[-1].suit == card.suit
+    return column[-1] is _PARENT.get(card) if column else card in KINGS
