@@ -1,9 +1,14 @@
 import functools
+import json
+import logging
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import threading
+import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +19,7 @@ from kabale._players import python_player
 from kabale._players.fingerprint import fingerprint
 from kabale._players.registry import find_strategy
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
+from kabale._runs.workers import processes
 
 KLONDIKE, SCORPION = kabale.Klondike(), kabale.Scorpion()
 
@@ -133,6 +139,29 @@ def test_a_fault_names_the_strategy_deal_and_move_and_keeps_the_rows(body, fault
     assert kabale.load("run").deals == 30
 
 
+def test_a_strategy_runs_inside_a_multiprocessing_pool(here):
+    (here / "study.py").write_text(
+        "import multiprocessing, kabale\n"
+        "def study(deals):\n"
+        "    resigns = lambda view, rng: None\n"
+        "    return kabale.estimate(kabale.Scorpion(), deals, strategy=resigns, workers=2).lost\n"
+        "if __name__ == '__main__':\n"
+        "    with multiprocessing.Pool(1) as pool: print(pool.map(study, [6]))\n"
+    )
+    assert subprocess.check_output([sys.executable, "study.py"], text=True).strip() == "[6]"
+
+
+def test_windows_is_asked_for_no_more_processes_than_it_allows(monkeypatch):
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(processes, "_MOST_ON_WINDOWS", 1)
+    start, sizes = processes.ProcessPool.start, []
+    monkeypatch.setattr(
+        processes.ProcessPool, "start", lambda pool: sizes.append(pool.size()) or start(pool)
+    )
+    assert kabale.estimate(SCORPION, 9, strategy=wanders, workers=3).deals == 9
+    assert sizes == [1]
+
+
 def test_a_crashed_process_is_reported():
     with pytest.raises(kabale.KabaleError, match="worker process died"):
         kabale.estimate(SCORPION, 9, strategy=lambda view, rng: os._exit(1), workers=2)
@@ -201,3 +230,76 @@ def test_a_fingerprint_ignores_layout_and_the_process(python):
     script = f"from kabale._players.fingerprint import *\n{NOTEBOOK}\nprint(fingerprint(strategy))"
     assert python(script, PYTHONHASHSEED=1).stdout.strip() == fingerprint_of(NOTEBOOK)
     assert len({fingerprint(functools.partial(wanders, n)) for n in (1, 1, 2)}) == 2
+
+
+HOLDERS = [
+    "pd.DataFrame({'w': [1, 7], 'name': ['a', 'b']})",
+    "pd.DataFrame({'w': [1, 2], 'name': ['a', '7']})",
+    "pd.Series([1.0, 2.0], index=[0, 7])",
+    "types.SimpleNamespace(names={'a', 'b', 'c'}, judge=lambda move: 7)",
+    "collections.deque([7])",
+    "fractions.Fraction(1, 7)",
+    "re.compile('7C')",
+    "{'w': 7}.get",
+    "Slotted(7)",
+]
+LIBRARIES = """
+import collections, dataclasses, fractions, re, types, pandas as pd
+@dataclasses.dataclass(slots=True)
+class Slotted:
+    weight: int
+"""
+
+
+def holding(data):
+    return f"{LIBRARIES}\nDATA = {data}\nstrategy = lambda view, rng: DATA"
+
+
+@pytest.mark.parametrize("data", HOLDERS)
+def test_a_fingerprint_sees_into_the_objects_of_libraries(data):
+    assert fingerprint_of(holding(data)) == fingerprint_of(holding(data))
+    assert fingerprint_of(holding(data)) != fingerprint_of(holding(data.replace("7", "8")))
+
+
+def test_the_objects_of_libraries_have_one_fingerprint_in_every_process(python):
+    source = holding(f"[{', '.join(HOLDERS)}]")
+    script = f"from kabale._players.fingerprint import *\n{source}\nprint(fingerprint(strategy))"
+    assert python(script, PYTHONHASHSEED=1).stdout.strip() == fingerprint_of(source)
+
+
+def test_objects_that_hold_no_data_keep_the_fingerprint_that_stored_runs_have():
+    plumbing = [len, np.add, ..., object(), threading.Lock(), logging.getLogger("a")]
+    plumbing += [random.Random(), np.random.default_rng(), sys.__stderr__, property(), np, int]
+    with warnings.catch_warnings(action="error"):
+        assert (
+            fingerprint(plumbing)
+            == "2ea813ac20ebac7fa42517a21ca5b94ecf35d7d88dec1c8e4e58c87f41f384d3"
+        )
+
+
+def test_an_object_that_cannot_be_seen_into_is_named():
+    with pytest.warns(UserWarning, match="cannot look inside a strategy's Connection"):
+        fingerprint(functools.partial(wanders, sqlite3.connect(":memory:")))
+
+
+def test_a_file_whose_data_has_changed_does_not_resume(here):
+    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
+    (here / "my.py").write_text(
+        "import pandas\nTABLE = pandas.read_csv('w.csv')\nf = lambda view, rng: TABLE.get('none')"
+    )
+    (here / "w.csv").write_text("w\n1")
+    kabale.estimate(SCORPION, 5, **options)
+    assert kabale.estimate(SCORPION, 9, **options).deals == 9
+    (here / "w.csv").write_text("w\n2")
+    with pytest.raises(kabale.InputError, match="or its data"):
+        kabale.estimate(SCORPION, 12, **options)
+
+
+def test_a_stored_run_with_no_digest_of_the_data_resumes(here, monkeypatch):
+    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
+    (here / "my.py").write_text("def f(view, rng): return None")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("kabale._runs.store.manifest.FileStrategy", SimpleNamespace)
+        kabale.estimate(SCORPION, 5, **options)
+    assert "data" not in json.loads((here / "run/_manifest.json").read_text())["strategies"][0]
+    assert kabale.estimate(SCORPION, 9, **options).deals == 9

@@ -53,6 +53,20 @@ def test_workers_of_another_version_are_refused(client, monkeypatch):
         kabale.estimate(SCORPION, 10, scheduler=client)
 
 
+def test_workers_with_another_version_of_a_player_are_refused(client, monkeypatch):
+    changed = [replace(player, version=999) for player in cluster.PLAYERS["tips"]]
+    monkeypatch.setitem(cluster.PLAYERS, "tips", changed)
+    with pytest.raises(kabale.KabaleError, match=r"this machine has .*tips 999"):
+        kabale.estimate(SCORPION, 10, strategy="tips", scheduler=client)
+
+
+def test_deals_that_keep_killing_workers_end_the_run(client, monkeypatch):
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    with pytest.raises(kabale.KabaleError, match="kept dying"):
+        kabale.estimate(SCORPION, 1, strategy=lambda view, rng: os._exit(1), scheduler=client)
+    client.wait_for_workers(2)
+
+
 def test_a_run_outlives_a_worker(client, small_parts, wait_until, tmp_path):
     victim = min(client.run(os.getpid).values())
     stored_at_the_kill = []

@@ -33,10 +33,8 @@ def test_each_row_is_what_solve_finds(game, first):
 
 
 def test_another_numbering_starts_at_its_own_first_deal():
-    from kabale._rules.deals.numberings import named_deal
-
     result = kabale.estimate(SCORPION, 30, numbering="pysol", workers=1)
-    expected = [kabale.solve(named_deal(SCORPION, f"pysol:{n}")).nodes for n in range(1, 31)]
+    expected = [kabale.solve(SCORPION.deal(f"pysol:{n}")).nodes for n in range(1, 31)]
     assert result.to_pandas().nodes.tolist() == expected
     assert "pysol:1 to pysol:30" in str(result)
 
@@ -170,6 +168,18 @@ def test_ctrl_c_prints_the_result_so_far(start, wait_until, tmp_path):
     assert process.returncode == 130
     assert data["won"] == kabale.estimate(SCORPION, data["deals"]).won > 0
     assert data["deals"] == len(pd.read_csv(csv)) == len(pd.read_parquet(out))
+
+
+def test_workers_end_with_a_parent_that_is_killed_outright(start, wait_until, tmp_path):
+    """They hold its standard error open, so reading that to its end waits for them all."""
+    (tmp_path / "my.py").write_text(
+        "import pathlib, time\ndef waits(view, rng): pathlib.Path('begun').touch(); time.sleep(600)"
+    )
+    process = start("estimate scorpion --workers 2 --strategy my.py:waits", cwd=tmp_path)
+    wait_until((tmp_path / "begun").exists)
+    process.kill()
+    process.communicate(timeout=120)
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_in_python_ctrl_c_is_an_exception_with_the_result():

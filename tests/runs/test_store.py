@@ -272,3 +272,16 @@ def test_a_run_that_stored_nothing_does_not_block_the_corrected_command(run, tmp
     assert run(command, tmp_path, "--strategy", "tips:no-such-tip").exit_code == 2
     assert run(command, tmp_path, "--strategy", "tips:no-look-ahead").exit_code == 0
     assert kabale.load(tmp_path).strategy == "tips:no-look-ahead"
+
+
+def test_saving_waits_for_a_reader_that_blocks_it_as_on_windows(out, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError(13, "Access is denied")] * 2
+
+    def replace_when_free(new, old):
+        if refusals and old.suffix == ".parquet":
+            raise refusals.pop()
+        return replace(new, old)
+
+    monkeypatch.setattr(Path, "replace", replace_when_free)
+    assert kabale.estimate(SCORPION, 50, out=out) == kabale.load(out)
+    assert not refusals

@@ -40,9 +40,7 @@ class Count(click.ParamType):  # type: ignore[type-arg]
         self.fail(f"{value!r} is not a whole number of at least {self.minimum}", param, ctx)
 
 
-def _read_size(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
-    if text is None:
-        return None
+def _size(text: str) -> tuple[int, int]:
     if match := re.fullmatch(r"([0-9]{1,9})\s*[x\u00d7]\s*([0-9]{1,9})", text.strip().lower()):
         return int(match[1]), int(match[2])
     raise click.BadParameter(f"{text!r} is not columns x rows, such as 4x3")
@@ -56,7 +54,7 @@ def _click_option(rule: str, option: Option) -> Callable[[Command], Command]:
     forms: dict[object, dict[str, Any]] = {
         "nothing": {"flag_value": not getattr(games[0], rule)},
         "count": {"type": Count(1)},
-        "size": {"metavar": "CxR", "callback": _read_size},
+        "size": {"metavar": "CxR", "type": _size},
     }
     form = forms.get(option.takes) or {"type": click.Choice(option.takes, case_sensitive=False)}
     help = f"{' and '.join(game.name.title() for game in games)}: {option.help}"

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
-from kabale._cli.deals import is_file
 from kabale._errors import KabaleError
+from kabale._outputs import keep_off
+
+_STANDARD_INPUT = 0
 
 html_option = click.option(
     "--html",
@@ -20,10 +22,7 @@ def check_page_path(path: Path | None, *inputs: str | None) -> None:
         return
     if not path.parent.is_dir():
         raise KabaleError(f"cannot write {path}: there is no folder {path.parent}")
-    if is_file(str(path)) and any(
-        name and is_file(name) and path.samefile(name) for name in inputs
-    ):
-        raise KabaleError(f"--html {path} would overwrite the input: choose another name")
+    keep_off(path, (_STANDARD_INPUT if name == "-" else name for name in inputs if name))
 
 
 def write_page(path: Path, page: str) -> None:

@@ -8,8 +8,9 @@ import click
 
 import kabale
 from kabale._cli.options import json_option
+from kabale._cli.outputs import write_page
 from kabale._cli.run_options import pair_json, result_json
-from kabale._errors import KabaleError
+from kabale._outputs import keep_out_of_run
 
 if TYPE_CHECKING:
     from kabale._runs.results.report import Report
@@ -31,19 +32,10 @@ def command(folders: tuple[str, ...], page: Path | None, as_json: bool) -> None:
 
     report = Report({folder: kabale.load(folder) for folder in folders})
     if page:
-        _write(page, report, folders)
+        for folder in folders:
+            keep_out_of_run(page, "the page", Path(folder).expanduser())
+        write_page(page, report.html())
     click.echo(json.dumps(_as_json(report)) if as_json else report.text())
-
-
-def _write(page: Path, report: "Report", folders: tuple[str, ...]) -> None:
-    for folder in folders:
-        if page.resolve().is_relative_to(Path(folder).resolve()):
-            raise KabaleError(f"keep the page out of {folder}, or pandas cannot read that folder")
-    try:
-        page.write_text(report.html(), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise KabaleError(f"cannot write {page}: {error.strerror}") from error
-    click.echo(f"Wrote {page}.", err=True)
 
 
 def _as_json(report: "Report") -> dict[str, Any]:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import kabale
 from kabale._cli.options import Command, Count, json_option, max_nodes_option, print_json
 
 if TYPE_CHECKING:
-    from kabale._runs.results.estimate import Comparison, Difference, Estimate
+    from kabale import Comparison, Difference, Estimate
 
 _RUN_OPTIONS = [
     click.option("--deals", type=Count(1), help="How many deals, such as 1e6.  [default: 10,000]"),
@@ -52,7 +53,7 @@ def run_options(command: Command) -> Command:
 
 def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> None:
     """Print the result of a run, or after Ctrl-C the result so far."""
-    from kabale._runs.results.estimate import Interrupted
+    from kabale._runs.api import Interrupted
 
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
@@ -64,22 +65,17 @@ def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> N
 
 
 def _print(result: Estimate | Comparison, as_json: bool) -> None:
-    from kabale._runs.results.estimate import Estimate
-    from kabale._runs.results.summaries import precision_remarks
-
     if not as_json:
         click.echo(str(result))
         return
     print_json(result.game, **result_json(result))
-    for remark in precision_remarks(result) if isinstance(result, Estimate) else ():
+    for remark in result._run.caveats():
         click.echo(remark, err=True)
 
 
 def result_json(result: Estimate | Comparison) -> dict[str, Any]:
     """The keys of a result, besides `game` and `rules`."""
-    from kabale._runs.results.estimate import Estimate
-
-    if isinstance(result, Estimate):
+    if isinstance(result, kabale.Estimate):
         return {
             "strategy": result.strategy,
             "numbering": result.numbering,

@@ -6,7 +6,7 @@ import hashlib
 import inspect
 import sys
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import decode_source
@@ -90,6 +90,10 @@ class FileStrategy(UserStrategy):
     def source(self, game: Game) -> str:
         return self._digest
 
+    def data(self) -> str:
+        """A digest of what the function refers to, which the file may have read from others."""
+        return fingerprint(self.function(), with_code=False)
+
     def function(self) -> Chooser:
         name = f"_kabale_strategy_{self._digest}"
         module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
@@ -117,6 +121,14 @@ class ModuleStrategy(UserStrategy):
         with self._loading():
             module = import_module(self._module)
         return self._member(module, self._function)
+
+
+def code_files(strategies: Iterable[Strategy]) -> Iterator[str | Path]:
+    """The files of these strategies and of every loaded module, which they may use."""
+    yield from (each._path for each in strategies if isinstance(each, FileStrategy))
+    for module in list(sys.modules.values()):
+        if isinstance(file := inspect.getattr_static(module, "__file__", None), str):
+            yield file
 
 
 def _search_too(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -60,17 +61,31 @@ class Summary:
         return f"<div><p>{heading}</p>{tables}{remarks}</div>"
 
 
-def with_interval(value: float, interval: Interval, *, signed: bool = False) -> tuple[str, str]:
+class Displayed(ABC):
+    """A result that prints itself, in a terminal and in a notebook."""
+
+    @abstractmethod
+    def _summary(self) -> Summary: ...
+
+    def __str__(self) -> str:
+        return self._summary().text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().html()
+
+
+def with_interval(value: float, interval: Interval | None, signed: bool = False) -> tuple[str, str]:
     """A rate in per cent or a difference in points, and its interval, to the digits that tell."""
-    width = 100 * (interval[1] - interval[0])
-    decimals = 2 if width <= 0 else min(6, max(2, math.ceil(math.log10(10 / width))))
+    ends = interval or (value, value)
+    width = 100 * (ends[1] - ends[0])
+    decimals = min(6, max(2, math.ceil(math.log10(10 / width)))) if width > 0 else 2
     form = f"{{:+z.{decimals}f}}" if signed else f"{{:.{decimals}f}}%"
-    middle, low, high = (form.format(100 * each) for each in (value, *interval))
-    return "-" if math.isnan(value) else middle, f"{low} to {high}"
+    middle, low, high = (form.format(100 * each) for each in (value, *ends))
+    return "-" if math.isnan(value) else middle, f"{low} to {high}" if interval else "-"
 
 
-def p_value(p: float) -> str:
-    return "<0.0001" if p < 0.0001 else f"{p:.2g}"
+def p_value(p: float | None) -> str:
+    return "-" if p is None else "<0.0001" if p < 0.0001 else f"{p:.2g}"
 
 
 def duration(seconds: float) -> str:

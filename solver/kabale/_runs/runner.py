@@ -6,23 +6,25 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from functools import partial
+from multiprocessing import current_process
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
 from kabale._runs.progress import Bar, note
-from kabale._runs.results.estimate import RowSource, Run
 from kabale._runs.results.precision import may_stop
 from kabale._runs.results.rows import Rows
+from kabale._runs.results.run import RowSource, Run
 from kabale._runs.results.tally import Tally, cut_at_checkpoints
+from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.csv_file import CsvFile
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.workers.pools import Pool, ThreadPool
-from kabale._runs.workers.worker import Block, Job
+from kabale._runs.workers.worker import Block, blocks_of, holds_gil
 
 if TYPE_CHECKING:
     from kabale._runs.store.folder import StoreWriter
@@ -32,36 +34,23 @@ MOST_DEALS_KEPT = 1 << 20
 """A result keeps this many deals in memory. A larger one reads its store, or plays again."""
 
 
-@dataclass(frozen=True)
-class Plan:
-    """How far a run goes, where it is played and where its rows go."""
-
-    deals: int | None
-    available: int
-    """How many deals the numbering has from the first on."""
-    precision: float | None
-    workers: int | None
-    scheduler: Any
-    csv: Path | None
-    out: Path | None
-    retry_unknown: bool
-    progress: bool
-
-
 class Runner:
-    def __init__(self, job: Job, plan: Plan) -> None:
+    def __init__(self, job: Job, options: RunOptions) -> None:
+        options.check_for(job)
         self._job = job
-        self._plan = plan
+        self._options = options
         self._tally = Tally(job.settings)
         self._kept: list[Rows] = []
         self._store: StoreWriter | None = None
         self._csv: CsvFile | None = None
-        self._bar = Bar(plan.progress)
+        self._bar = Bar(options.progress)
         self._ctrl_c = CtrlC()
         self._earlier_seconds = 0.0
         self._began: float | None = None
-        self._deals = plan.deals or (plan.available if plan.precision else DEFAULT_DEALS)
-        self._deals = min(self._deals, plan.available)
+        available = job.settings.available
+        self._deals = options.deals or (
+            available if options.precision else min(DEFAULT_DEALS, available)
+        )
         self._pool: Pool
 
     def run(self) -> Run:
@@ -79,35 +68,35 @@ class Runner:
             seconds,
             self._row_source(),
             verified=self._job.verify,
-            precision=self._plan.precision,
+            precision=self._options.precision,
             interrupted=interrupted,
         )
 
     def _open(self, stack: ExitStack) -> None:
         """Take the steps that may be refused before those that overwrite anything."""
-        plan = self._plan
+        options = self._options
         with self._ctrl_c.at_once():
-            self._pool = stack.enter_context(closing(_make_pool(self._job, plan, self._deals)))
-        if plan.out:
+            self._pool = stack.enter_context(closing(_make_pool(self._job, options, self._deals)))
+        if options.out:
             from kabale._runs.store.folder import StoreWriter
 
-            self._store = StoreWriter(plan.out, Manifest.of(self._job), plan.retry_unknown)
+            self._store = StoreWriter(options.out, Manifest.of(self._job), options.retry_unknown)
             stack.callback(self._store.close)
-        if plan.csv:
-            self._csv = stack.enter_context(closing(CsvFile(plan.csv, self._job.settings)))
+        if options.csv:
+            self._csv = stack.enter_context(closing(CsvFile(options.csv, self._job.settings)))
         if self._store:
             self._resume(self._store)
         stack.callback(self._bar.close)
 
     def _resume(self, store: StoreWriter) -> None:
-        manifest, plan = store.manifest, self._plan
+        manifest, options = store.manifest, self._options
         self._earlier_seconds = manifest.seconds
-        if not plan.deals and not plan.precision:
+        if not options.deals and not options.precision:
             self._deals = max(manifest.deals or 0, manifest.stored) or self._deals
         if manifest.stored:
             kept = ", which are all kept" if manifest.stored > self._deals else ""
             note(f"{store.folder} holds {manifest.stored:,} deals already{kept}.")
-        store.begin(plan.deals if plan.precision else self._deals, plan.precision)
+        store.begin(options.deals if options.precision else self._deals, options.precision)
 
     def _retry_unknown(self) -> None:
         """Solve again the stored deals that a lower node limit left unknown."""
@@ -146,9 +135,9 @@ class Runner:
             self._ctrl_c.check()
 
     def _is_precise_enough(self) -> bool:
-        if self._plan.precision is None or not self._tally.at_checkpoint:
+        if self._options.precision is None or not self._tally.at_checkpoint:
             return False
-        return may_stop(self._plan.precision, *self._tally.tracks[0].checkpoints[-1])
+        return may_stop(self._options.precision, *self._tally.tracks[0].checkpoints[-1])
 
     def _all_rows(self) -> Iterator[tuple[Rows, bool]]:
         """Every row in deal order, and whether it is new or comes from the store."""
@@ -166,8 +155,8 @@ class Runner:
 
     def _new_rows(self, until: int) -> Iterator[tuple[Rows, bool]]:
         if self._tally.deals < until:
-            blocks = self._job.blocks(self._tally.deals, until, self._pool.block_seconds)
-            total = self._plan.deals if self._plan.precision else self._deals
+            blocks = blocks_of(self._job, self._tally.deals, until, self._pool.block_seconds)
+            total = self._options.deals if self._options.precision else self._deals
             yield from ((rows, True) for rows in self._play(blocks, total))
 
     def _play(self, blocks: Iterable[Block], total: int | None) -> Iterator[Rows]:
@@ -211,34 +200,30 @@ class Runner:
             from kabale._runs.store.folder import Store
 
             return Store(self._store.folder.absolute(), self._store.manifest).read
-        return _PlayedAgain(Job(self._job.settings, self._job.strategies), self._plan)
+        return partial(_play_again, replace(self._job, verify=False), self._options)
 
 
-@dataclass(frozen=True)
-class _PlayedAgain:
+def _play_again(job: Job, options: RunOptions, start: int, stop: int) -> Rows:
     """The rows of a run that was too long to keep, and was not stored."""
-
-    job: Job
-    plan: Plan
-
-    def __call__(self, start: int, stop: int) -> Rows:
-        with closing(_make_pool(self.job, self.plan, stop - start)) as pool:
-            pool.start()
-            blocks = self.job.blocks(start, stop, pool.block_seconds)
-            return Rows.joined(list(pool.play(blocks, lambda deals: None)))
+    with closing(_make_pool(job, options, stop - start)) as pool:
+        pool.start()
+        blocks = blocks_of(job, start, stop, pool.block_seconds)
+        return Rows.joined(list(pool.play(blocks, lambda deals: None)))
 
 
-def _make_pool(job: Job, plan: Plan, deals: int) -> Pool:
-    if plan.scheduler is not None:
+def _make_pool(job: Job, options: RunOptions, deals: int) -> Pool:
+    if options.scheduler is not None:
         from kabale._runs.workers.cluster import ClusterPool
 
-        return ClusterPool(job, plan.scheduler)
-    workers = min(plan.workers or _cores(), deals)
-    if job.holds_gil and workers > 1:
-        from kabale._runs.workers.processes import ProcessPool
+        return ClusterPool(job, options.scheduler)
+    workers = min(options.workers or _cores(), deals)
+    if not holds_gil(job):
+        return ThreadPool(job, workers)
+    if workers == 1 or current_process().daemon:  # which may start no process of its own
+        return ThreadPool(job, 1)
+    from kabale._runs.workers.processes import ProcessPool
 
-        return ProcessPool(job, workers)
-    return ThreadPool(job, workers)
+    return ProcessPool(job, workers)
 
 
 def _cores() -> int:

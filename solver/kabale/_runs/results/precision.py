@@ -31,3 +31,16 @@ def out_of_reach(points: float, deals: int, won: int, unknown: int) -> bool:
     clearly = unknown >= _FEWEST_UNKNOWN and 50 * wilson(unknown, deals)[0] >= points
     sampling = max(half_width(wilson(wins, deals)) for wins in (won, won + unknown))
     return clearly or 4 * sampling <= points
+
+
+def shortfall(points: float, deals: int, won: int, unknown: int) -> list[str]:
+    """Why a run has ended short of its precision, if it has."""
+    reached = half_width(wilson(won, deals, unknown))
+    if reached <= points:
+        return []
+    if out_of_reach(points, deals, won, unknown):
+        return [
+            f"A precision of {points:g} points is out of reach: {unknown / deals:.3%} of the deals "
+            "are unknown, and the half-width never falls below half of that."
+        ]
+    return [f"The deals ran out at a precision of {reached:.3g} points, short of {points:g}."]

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
-import kabale
 from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Summary, Table, counted, duration, with_interval
-from kabale._runs.results import charts, summaries
+from kabale._runs.results import charts
 from kabale._runs.results.charts import Convergence, Effort, Intervals, Mark
-from kabale._runs.results.estimate import Comparison, Difference, Estimate, adjusted
+from kabale._runs.results.comparison import Comparison
+from kabale._runs.results.difference import DIFFERENCE_NOTE, Difference, adjusted, pairs_table
+from kabale._runs.results.estimate import Estimate
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
+from kabale._version import __version__
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,8 @@ class Report:
             return str(self.entries[0].result)
         rules = [[entry.name, str(entry.result.game)] for entry in self.entries]
         tables = [Table(["Run", "Rules"], rules, words=2), self._rates_table()]
-        tables += [summaries.pairs_table(pairs) for pairs in self._families() if pairs]
-        notes = [self._note(), *([summaries.DIFFERENCE_NOTE] if any(self._families()) else [])]
+        tables += [pairs_table(pairs) for pairs in self._families() if pairs]
+        notes = [self._note(), *([DIFFERENCE_NOTE] if any(self._families()) else [])]
         return Summary([], tables, notes).text()
 
     def html(self) -> str:
@@ -62,12 +64,12 @@ class Report:
             LEFT=charts.LEFT, RIGHT=charts.RIGHT, TOP=charts.TOP, BOTTOM=charts.BOTTOM
         )
         return templates.get_template("report.html").render(
-            version=kabale.__version__,
+            version=__version__,
             rates=Intervals.of(list(self._rate_marks()), "%"),
             rates_table=self._rates_table(),
             note=self._note(),
             differences=_differences(self.pairs),
-            difference_note=summaries.DIFFERENCE_NOTE,
+            difference_note=DIFFERENCE_NOTE,
             sections=[_section(entry) for entry in self.entries],
         )
 
@@ -106,7 +108,8 @@ class Report:
             for colour, each in enumerate(entry.estimates):
                 label = each.strategy if len(self.entries) == 1 else entry.label(each)
                 text = with_interval(each.rate, each.interval)[0]
-                yield Mark(label, each.rate, each.interval, text, colour)
+                if each.interval:
+                    yield Mark(label, each.rate, each.interval, text, colour)
 
     def _note(self) -> str:
         estimates = [each for entry in self.entries for each in entry.estimates]
@@ -115,8 +118,9 @@ class Report:
             "No other peeks at hidden cards.": len({each._peeks for each in estimates}) == 2,
             "No strategy peeks at hidden cards.": not any(each._peeks for each in estimates),
             "Intervals allow for either outcome of an unknown deal.": any(
-                each.unknown for each in estimates
+                each.unknown and each.interval for each in estimates
             ),
+            **{caveat: True for entry in self.entries for caveat in entry.result._run.caveats()},
         }
         return " ".join(sentence for sentence, holds in sentences.items() if holds)
 
@@ -132,29 +136,31 @@ def _differences(pairs: list[Difference]) -> dict[str, object] | None:
             with_interval(pair.difference, pair.interval, signed=True)[0],
         )
         for pair in pairs
+        if pair.interval
     ]
-    return {"chart": Intervals.of(marks, ""), "table": summaries.pairs_table(pairs)}
+    return {"chart": Intervals.of(marks, ""), "table": pairs_table(pairs)}
 
 
 def _section(entry: Entry) -> dict[str, object]:
     """What the page shows about one run."""
     result, run = entry.result, entry.result._run
     settings = run.tally.settings
-    facts = [summaries.which_deals(run), duration(run.seconds)]
+    facts = [run.which_deals(), duration(run.seconds)]
     if settings.solver is not None:
         facts.append(f"a limit of {counted(settings.max_nodes, 'node')} a deal")
     if not all(each._peeks for each in entry.estimates):
         facts.append(f"seed {settings.seed}")
+    converges = result.deals > 10 and settings.is_sample
     return {
         "name": entry.name,
         "rules": str(result.game),
-        "who": summaries.who_played(result) if isinstance(result, Estimate) else "A comparison",
+        "who": result._who if isinstance(result, Estimate) else "A comparison",
         "facts": facts,
-        "remarks": summaries.remarks(run),
+        "remarks": run.remarks(),
         "strategies": [each.strategy for each in entry.estimates],
-        "table": summaries.strategies_table(result) if isinstance(result, Comparison) else None,
+        "table": result._table() if isinstance(result, Comparison) else None,
         "differences": _differences(entry.pairs),
-        "convergence": Convergence.of(entry.estimates) if result.deals > 10 else None,
+        "convergence": Convergence.of(entry.estimates) if converges else None,
         "searched": settings.solver is not None,
         "effort": Effort.of(run.tally.tracks[settings.solver or 0]),
         "hardest": _hardest(entry),

@@ -27,6 +27,7 @@ _UNFINISHED = ".unfinished"
 _PART = re.compile(r"part-([0-9]{8})\.parquet")
 _SAVE_SECONDS = 1.0
 _MOST_TIME_SAVING = 0.02
+_WAITS_FOR_A_READER = (0.01, 0.03, 0.1, 0.3, 1, 3)
 
 
 class Store:
@@ -167,7 +168,7 @@ class StoreWriter(Store):
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
-                unfinished.replace(self.folder / name)
+                _replace(unfinished, self.folder / name)
             finally:
                 with suppress(OSError):
                     unfinished.unlink()
@@ -210,6 +211,16 @@ def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:
         advice = "The limit can only be raised" if new < old else "Add --retry-unknown to raise it"
         raise InputError(f"{folder} holds a run with --max-nodes {old}, not {new}. {advice}")
     return replace(stored, settings=wanted.settings)
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while a reader has the old file open, which is never for long."""
+    for seconds in _WAITS_FOR_A_READER:
+        with suppress(PermissionError):
+            new.replace(old)
+            return
+        time.sleep(seconds)
+    new.replace(old)
 
 
 def _sync(folder: Path) -> None:

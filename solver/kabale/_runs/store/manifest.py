@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import kabale
 from kabale._errors import InputError, whole_number
-from kabale._rules.deals.numberings import NUMBERINGS
+from kabale._players.protocol import Strategy
+from kabale._players.user import FileStrategy
+from kabale._rules.game import Game
 from kabale._rules.games import GAMES
-from kabale._runs.spec import RunIdentity
-from kabale._runs.workers.worker import Job
-from kabale._solving.searches import search_for
+from kabale._runs.spec import Job, RunIdentity
+from kabale._solving.searches import SEARCHES
+from kabale._version import __version__
 
 FORMAT = 1
 MANIFEST = "_manifest.json"
@@ -40,11 +41,12 @@ class Manifest:
     verified: int = 0
     """Every win among this many first deals has been replayed."""
     seconds: float = 0.0
-    version: str = field(default_factory=lambda: kabale.__version__)
+    version: str = __version__
 
     @classmethod
     def of(cls, job: Job) -> Manifest:
         settings = job.settings
+        searches = (each for each in SEARCHES if each.scope.covers(settings.game._traits))
         identity = {
             "command": settings.kind,
             "game": settings.game.name,
@@ -53,10 +55,10 @@ class Manifest:
             "first": str(settings.first),
             "seed": settings.seed,
             "strategies": [
-                {"name": name, "source": strategy.source(settings.game), "peeks": strategy.peeks}
+                _described(name, strategy, settings.game)
                 for name, strategy in zip(settings.strategies, job.strategies, strict=False)
             ],
-            "search_version": search_for(settings.game).version,
+            "search_version": next((search.version for search in searches), None),
             "part_deals": PART_DEALS,
         }
         return cls(settings, identity)
@@ -93,10 +95,10 @@ class Manifest:
         settings = RunIdentity(
             kind=data["command"],
             game=GAMES[data["game"]](**data["rules"]),
-            numbering=NUMBERINGS[data["numbering"]].name,
-            first=whole_number("first", int(data["first"]), 0, 2**64 - 1),
-            max_nodes=number("max_nodes", 1),
-            seed=number("seed"),
+            numbering=data["numbering"],
+            first=int(data["first"]),
+            max_nodes=data["max_nodes"],
+            seed=data["seed"],
             strategies=names,
             solver=peeks.index(True) if any(peeks) else unlisted,
         )
@@ -139,9 +141,9 @@ class Manifest:
         found = [f"{key} {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
         strategies = zip(self.identity["strategies"], wanted.identity["strategies"], strict=False)
         return found or [
-            f"another source of the strategy {now['name']}, whose code has changed"
+            f"another source of the strategy {now['name']}, whose code has changed, or its data"
             for before, now in strategies
-            if before != now
+            if any(now.get(key) != value for key, value in before.items())
         ]
 
     def _in_words(self) -> dict[str, Any]:
@@ -155,3 +157,8 @@ class Manifest:
             "the strategy": " and ".join(settings.strategies),
             "search version": None if settings.solver is None else self.identity["search_version"],
         }
+
+
+def _described(name: str, strategy: Strategy, game: Game) -> dict[str, Any]:
+    data = {"data": strategy.data()} if isinstance(strategy, FileStrategy) else {}
+    return {"name": name, "source": strategy.source(game), "peeks": strategy.peeks, **data}

@@ -11,15 +11,16 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-import kabale
 from kabale._errors import InputError, KabaleError
 from kabale._players.built_in import PLAYERS
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
+from kabale._runs.spec import Job
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import POLL_SECONDS, Pool
-from kabale._runs.workers.worker import Block, Job, Worker
+from kabale._runs.workers.worker import Block, Worker
 from kabale._solving.searches import SEARCHES
+from kabale._version import __version__
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -112,23 +113,30 @@ def _connect(scheduler: Any) -> Any:
 
 @contextmanager
 def _reporting_faults() -> Iterator[None]:
+    from distributed import KilledWorker
+
     try:
         yield
     except KabaleError:
         raise
+    except KilledWorker as error:
+        raise KabaleError(
+            "Dask gave up on some deals, since the workers that played them kept dying: "
+            "a strategy crashes on them, or memory runs out"
+        ) from error
     except CancelledError as error:
         raise KabaleError("the Dask scheduler went away, or cancelled the run") from error
     except Exception as error:
         raise KabaleError(
             f"the cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
-            f"is up, and that it and every worker have kabale {kabale.__version__}"
+            f"is up, and that it and every worker have kabale {__version__}"
         ) from error
 
 
 def _version() -> str:
     tables: list[tuple[str, Any]] = [("search", SEARCHES), *PLAYERS.items()]
     versions = (f"{name} {'.'.join(str(m.version) for m in methods)}" for name, methods in tables)
-    return f"{kabale.__version__} ({', '.join(versions)})"
+    return f"{__version__} ({', '.join(versions)})"
 
 
 # The rest runs on the cluster's workers.

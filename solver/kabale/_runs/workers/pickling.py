@@ -9,7 +9,7 @@ import cloudpickle
 from kabale._errors import InputError, KabaleError
 from kabale._players.fingerprint import is_library
 from kabale._players.user import ObjectStrategy
-from kabale._runs.workers.worker import Job
+from kabale._runs.spec import Job
 
 
 def pack(job: Job) -> bytes:

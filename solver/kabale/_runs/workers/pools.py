@@ -11,7 +11,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from queue import SimpleQueue
 
 from kabale._runs.results.rows import Rows
-from kabale._runs.workers.worker import Block, Job, Worker
+from kabale._runs.spec import Job
+from kabale._runs.workers.worker import Block, Worker
 
 POLL_SECONDS = 0.1
 # While a hard deal holds up one block, later ones wait in memory. These bound how many.

@@ -7,27 +7,33 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
-from multiprocessing import resource_tracker
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection
 
 from loky import ProcessPoolExecutor
 
 from kabale._errors import KabaleError
 from kabale._runs.results.rows import Rows
+from kabale._runs.spec import Job
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import Pool
-from kabale._runs.workers.worker import Block, Job, Worker
+from kabale._runs.workers.worker import Block, Worker
+
+_MOST_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
 
 
 class ProcessPool(Pool):
     def __init__(self, job: Job, workers: int) -> None:
-        self._workers = workers
+        self._workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
+        parcel, self._lifeline = pack(job), Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
-            workers, initializer=_begin, initargs=(pack(job), os.getpid())
+            self._workers, initializer=_begin, initargs=(parcel, self._lifeline[0])
         )
 
     def start(self) -> None:
@@ -52,6 +58,8 @@ class ProcessPool(Pool):
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=True)
+        for end in self._lifeline:
+            end.close()
 
 
 @contextmanager
@@ -84,18 +92,18 @@ _parcel: bytes
 _worker: Worker | None = None
 
 
-def _begin(parcel: bytes, parent: int) -> None:
+def _begin(parcel: bytes, lifeline: Connection) -> None:
     global _parcel
     _parcel = parcel
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what a strategy prints must not land in the JSON
-    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_with, args=[lifeline], daemon=True).start()
 
 
-def _exit_with(parent: int) -> None:
-    """A parent that is killed outright has no chance to end its workers."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(0.2)
+def _exit_with(lifeline: Connection) -> None:
+    """A parent that is killed outright cannot end its workers, but its end of the pipe closes."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
     os._exit(1)
 
 

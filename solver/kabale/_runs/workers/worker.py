@@ -1,20 +1,19 @@
-"""What a worker is told about a run, and how it turns a block of deals into rows."""
+"""Cut a job into blocks of deals, and turn a block into rows."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kabale._errors import KabaleError
-from kabale._players.protocol import WON, Misplay, Strategy
+from kabale._players.protocol import WON, Misplay
 from kabale._rules.cards import CARD_NUMBERS
 from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.game import replay
 from kabale._runs.results.rows import Rows
-from kabale._runs.spec import RunIdentity
+from kabale._runs.spec import Job
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -29,25 +28,18 @@ _SECONDS_TO_SHUFFLE_IN_PYTHON = 1e-4
 _FEWEST_BLOCKS = 64
 
 
-@dataclass(frozen=True)
-class Job:
-    settings: RunIdentity
-    strategies: tuple[Strategy, ...]
-    """One for each track."""
-    verify: bool = False
+def holds_gil(job: Job) -> bool:
+    in_python = job.verify or job.settings.numbering != "kabale"
+    return in_python or any(strategy.holds_gil for strategy in job.strategies)
 
-    @property
-    def holds_gil(self) -> bool:
-        in_python = self.verify or self.settings.numbering != "kabale"
-        return in_python or any(strategy.holds_gil for strategy in self.strategies)
 
-    def blocks(self, start: int, stop: int, seconds: float) -> Iterator[Block]:
-        """Cut these deals into blocks of about so many seconds, or less if they would be few."""
-        cost = sum(strategy.seconds_a_deal(self.settings.game) for strategy in self.strategies)
-        cost += _SECONDS_TO_VERIFY * self.verify
-        cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * (self.settings.numbering != "kabale")
-        size = max(1, min(int(seconds / cost), (stop - start) // _FEWEST_BLOCKS))
-        return (range(at, min(at + size, stop)) for at in range(start, stop, size))
+def blocks_of(job: Job, start: int, stop: int, seconds: float) -> Iterator[Block]:
+    """Cut these deals into blocks of about so many seconds, or less if they would be few."""
+    cost = sum(strategy.seconds_a_deal(job.settings.game) for strategy in job.strategies)
+    cost += _SECONDS_TO_VERIFY * job.verify
+    cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * (job.settings.numbering != "kabale")
+    size = max(1, min(int(seconds / cost), (stop - start) // _FEWEST_BLOCKS))
+    return (range(at, min(at + size, stop)) for at in range(start, stop, size))
 
 
 class Worker:

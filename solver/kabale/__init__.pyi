@@ -1,0 +1,32 @@
+from ._advice.graded_deals import GradedDeal as GradedDeal
+from ._advice.graded_deals import generate as generate
+from ._advice.hints import Chance as Chance
+from ._advice.hints import Hint as Hint
+from ._advice.hints import hint as hint
+from ._advice.mistakes import Mistake as Mistake
+from ._advice.mistakes import find_mistake as find_mistake
+from ._errors import IllegalMoveError as IllegalMoveError
+from ._errors import InputError as InputError
+from ._errors import KabaleError as KabaleError
+from ._formats.checking import check as check
+from ._formats.move_lists import read_moves as read_moves
+from ._formats.reading import read_position as read_position
+from ._formats.writing import write_position as write_position
+from ._render.replay import replay_page as replay_page
+from ._rules.cards import Card as Card
+from ._rules.game import Game as Game
+from ._rules.game import Position as Position
+from ._rules.games.klondike import Klondike as Klondike
+from ._rules.games.scorpion import Scorpion as Scorpion
+from ._rules.moves import Move as Move
+from ._rules.referee import Check as Check
+from ._runs.api import compare as compare
+from ._runs.api import estimate as estimate
+from ._runs.api import load as load
+from ._runs.results.comparison import Comparison as Comparison
+from ._runs.results.difference import Difference as Difference
+from ._runs.results.estimate import Estimate as Estimate
+from ._solving.solution import Solution as Solution
+from ._solving.solution import solve as solve
+
+__version__: str

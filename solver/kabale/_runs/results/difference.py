@@ -1,0 +1,82 @@
+"""The paired difference of two win rates."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._render.tables import Displayed, Summary, Table, p_value, with_interval
+from kabale._runs.results.tally import CrossTable
+from kabale._statistics import Interval, holm, mcnemar, tango
+
+DIFFERENCE_NOTE = "A difference is a's rate less b's on the same deals, in percentage points."
+
+
+@dataclass(frozen=True)
+class Difference(Displayed):
+    """The rate of `a` less that of `b`, on the same deals.
+
+    The interval and the p-values are None where `Estimate.interval` is.
+    """
+
+    a: str
+    b: str
+    deals: int
+    only_a: int
+    """The deals that a won and b did not."""
+    only_b: int
+    difference: float
+    interval: Interval | None
+    """Tango's 95% interval, widened to hold however the unknown deals turn out."""
+    p_value: float | None
+    """McNemar's exact test."""
+    adjusted_p_value: float | None
+    """By Holm's method, over all the pairs of one comparison."""
+
+    @classmethod
+    def _of(cls, a: str, b: str, table: CrossTable, is_sample: bool) -> Self:
+        def count(of_a: list[int], of_b: list[int]) -> int:
+            return int(table[np.ix_(of_a, of_b)].sum())
+
+        deals, not_won, not_lost = int(table.sum()), [LOST, UNKNOWN], [WON, UNKNOWN]
+        only_a, only_b = count([WON], not_won), count(not_won, [WON])
+        counts = deals, only_a, only_b, (only_a - only_b) / deals if deals else math.nan
+        if not is_sample:
+            return cls(a, b, *counts, None, None, None)
+        worst = tango(count([WON], [LOST]), count(not_won, not_lost), deals)
+        best = tango(count(not_lost, not_won), count([LOST], [WON]), deals)
+        p = mcnemar(only_a, only_b)
+        return cls(a, b, *counts, (worst[0], best[1]), p, p)
+
+    def _summary(self) -> Summary:
+        why = [] if self.interval else ["There is no interval or test: the deals are too alike."]
+        return Summary(["Paired difference"], [pairs_table([self])], [DIFFERENCE_NOTE, *why])
+
+
+def adjusted(pairs: Sequence[Difference]) -> list[Difference]:
+    """The pairs, with their p-values adjusted as one family."""
+    p_values = iter(holm([pair.p_value for pair in pairs if pair.p_value is not None]))
+    return [
+        pair if pair.p_value is None else replace(pair, adjusted_p_value=next(p_values))
+        for pair in pairs
+    ]
+
+
+def pairs_table(pairs: Sequence[Difference]) -> Table:
+    header = ["a", "b", "Deals", "Only a", "Only b", "Difference", "95% interval", "p", "Holm p"]
+    rows = [
+        [
+            pair.a,
+            pair.b,
+            *(f"{count:,}" for count in (pair.deals, pair.only_a, pair.only_b)),
+            *with_interval(pair.difference, pair.interval, signed=True),
+            p_value(pair.p_value),
+            p_value(pair.adjusted_p_value),
+        ]
+        for pair in pairs
+    ]
+    shown = slice(None if len(pairs) > 1 else -1)
+    return Table(header[shown], [row[shown] for row in rows], words=2)

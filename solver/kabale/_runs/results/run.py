@@ -1,0 +1,67 @@
+"""A run that has ended, and what is said of it whatever its kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kabale._render.tables import counted
+from kabale._runs.results.precision import shortfall
+from kabale._runs.results.rows import Rows, columns, labels
+from kabale._runs.results.tally import Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RowSource = Callable[[int, int], Rows]
+"""Gives the rows of the deals from one offset up to another."""
+
+
+@dataclass(frozen=True)
+class Run:
+    tally: Tally
+    seconds: float
+    rows: RowSource
+    verified: bool
+    precision: float | None = None
+    interrupted: bool = False
+
+    def to_pandas(self) -> pd.DataFrame:
+        import pandas as pd
+
+        table = pd.DataFrame(columns(self.rows(0, self.tally.deals), self.tally.settings))
+        for name, words in labels(self.tally.settings).items():
+            if name in table:
+                table[name] = pd.Categorical.from_codes(table[name].to_numpy(), pd.Index(words))
+        return table
+
+    def which_deals(self) -> str:
+        settings, deals = self.tally.settings, self.tally.deals
+        if deals < 2:
+            return f"deal {settings.deal_name(0)}" if deals else "no deals"
+        return f"{deals:,} deals ({settings.deal_name(0)} to {settings.deal_name(deals - 1)})"
+
+    def remarks(self) -> list[str]:
+        """What a reader must know besides the figures."""
+        tally, settings = self.tally, self.tally.settings
+        found = ["Interrupted: this is the result so far."] if self.interrupted else []
+        if settings.solver is not None and (unknown := tally.tracks[settings.solver].unknown):
+            allowed = ", and the intervals allow for either outcome" if settings.is_sample else ""
+            found.append(
+                f"The solver left {counted(unknown, 'deal')} unknown at the limit of "
+                f"{counted(settings.max_nodes, 'node')}{allowed}. "
+                "Raise --max-nodes to settle more; for a stored run, add --retry-unknown."
+            )
+        if self.verified and tally.deals:
+            found.append("Every win was replayed on the plain rules.")
+        return found + self.caveats()
+
+    def caveats(self) -> list[str]:
+        """Why there is no interval, or not the one that was asked for."""
+        if not self.tally.settings.is_sample:
+            return [f"There is no interval or test: {self.tally.settings.why_no_sample}."]
+        if self.precision is None or self.interrupted:
+            return []
+        track = self.tally.tracks[0]
+        return shortfall(self.precision, self.tally.deals, track.won, track.unknown)
