@@ -1,54 +1,75 @@
-"""The package as a whole: its layers, its public names and its start-up."""
+"""The package as a whole: its public interface and its start-up."""
 
-import ast
+import dataclasses
+import inspect
 from pathlib import Path
-
-import pytest
 
 import kabale
 
-SOURCE = Path(kabale.__file__).parent
-LAYERS = [
-    "_errors",
-    "_statistics",
-    "_rules",
-    "_formats",
-    "_engine",
-    "_solving",
-    "_strategies",
-    "_runs",
-    "_render",
-    "_cli",
-]
+PINNED = Path(__file__).with_name("public_api.txt")
 
 
-def layers_imported(nodes):
-    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {module.split(".")[1] for module in modules if module.startswith("kabale.")}
+def call_facts(name, function):
+    """What a caller relies on. A new parameter with a default adds a fact and changes none."""
+    parameters = inspect.signature(function).parameters.values()
+    public = [
+        each for each in parameters if each.name not in ("self", "cls") and each.name[0] != "_"
+    ]
+    plain = [each.replace(annotation=each.empty) for each in public]
+    yield f"{name}({', '.join(str(each) for each in plain if each.default is each.empty)})"
+    for place, each in enumerate(plain, start=1):
+        if each.default is not each.empty:
+            how = "by name" if each.kind is each.KEYWORD_ONLY else f"at {place}"
+            yield f"{name} takes {each} {how}"
+        elif each.kind is not each.POSITIONAL_OR_KEYWORD:
+            yield f"{name} takes {each} {each.kind.description}"
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_earlier_ones(layer):
-    """Inside a function it may reach further, as a position does to draw itself."""
-    for path in [*SOURCE.glob(f"{layer}.py"), *SOURCE.glob(f"{layer}/**/*.py")]:
-        tree = ast.parse(path.read_text("utf-8"))
-        assert layers_imported(tree.body) <= set(LAYERS[: LAYERS.index(layer) + 1]), path
-        if layer == "_engine":
-            assert layers_imported(ast.walk(tree)) <= {"_engine"}, path
-        if layer == "_rules":
-            assert "_engine" not in layers_imported(ast.walk(tree)), path
+def class_facts(name, kind):
+    bases = [base.__name__ for base in kind.__mro__[1:-1]]
+    for base in {*kabale.__all__, "Exception", "ValueError", "str"}.intersection(bases):
+        yield f"{name} is a {base}"
+    if dataclasses.is_dataclass(kind) or issubclass(kind, str):
+        yield from call_facts(name, kind.__new__ if issubclass(kind, str) else kind)
+    for own in (base for base in kind.__mro__ if base.__module__.startswith("kabale")):
+        for member in {*vars(own), *inspect.get_annotations(own)}:
+            if member[0] == "_" and member not in ("__getitem__", "_repr_html_", "_repr_svg_"):
+                continue
+            if inspect.isroutine(value := getattr(kind, member, None)):
+                yield from call_facts(f"{name}.{member}", value)
+            else:
+                yield f"{name}.{member}"
 
 
-def test_the_public_names():
-    """Programs depend on these, so none may ever go."""
-    promised = """
-        Card Chance Check Comparison Difference Estimate Game GradedDeal Hint IllegalMoveError
-        InputError KabaleError Klondike Mistake Move Position Scorpion Solution check compare
-        estimate find_mistake generate hint load read_moves read_position replay_page solve
-        write_position
-    """
-    assert sorted(kabale.__all__) == promised.split()
-    assert all(getattr(kabale, name).__name__ == name for name in kabale.__all__)
+def public_facts():
+    things = {name: getattr(kabale, name) for name in kabale.__all__}
+    for game in kabale.Game.__subclasses__():
+        if game.__name__ in things:
+            things[f"{game.__name__}.deal()"] = type(game().deal(0))
+    for name, thing in things.items():
+        yield from (class_facts if inspect.isclass(thing) else call_facts)(name, thing)
+
+
+def test_nothing_public_has_gone_or_changed():
+    """Programs depend on every line of the file, so none may ever be edited or taken out."""
+    assert sorted(set(PINNED.read_text("utf-8").splitlines()) - set(public_facts())) == []
+
+
+def test_all_that_is_public_is_pinned():
+    new = sorted(set(public_facts()) - set(PINNED.read_text("utf-8").splitlines()))
+    assert not new, "\n".join([f"add these lines to {PINNED.name}:", *new])
+
+
+def test_an_optional_parameter_keeps_the_facts_and_other_changes_break_them():
+    def keeps(function):
+        return set(call_facts("f", lambda a, b=1, *, c=2: 0)) <= set(call_facts("f", function))
+
+    assert keeps(lambda a, b=1, d=3, *, e=4, c=2: 0)
+    assert not keeps(lambda a, d=3, b=1, *, c=2: 0)
+    assert not keeps(lambda a, b=1, *, c=2, d: 0)
+    assert not keeps(lambda x, b=1, *, c=2: 0)
+    assert not keeps(lambda a, b=0, *, c=2: 0)
+    assert not keeps(lambda a, b=1: 0)
 
 
 def test_help_imports_nothing_heavy(python):

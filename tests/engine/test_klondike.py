@@ -55,21 +55,6 @@ def test_the_stricter_game_settles_deals_that_turn_on_a_pinned_twin(number):
     assert solve_with(without, position).verdict == "unknown"
 
 
-@pytest.mark.parametrize(
-    ("game", "total"),
-    [
-        (Klondike(), 710_553),
-        (Klondike(draw=1), 138_431),
-        (Klondike(worry_back=False), 1_153_161),
-        (Klondike(passes=3), 3_221_385),
-    ],
-    ids=["default", "draw 1", "no worrying back", "3 passes"],
-)
-def test_node_counts_are_pinned(game, total):
-    """A change that alters these must also raise SEARCH_VERSION."""
-    assert solver_for(game).solve_packed(deal(game, numbered_decks(0, 500)))[1].sum() == total
-
-
 @pytest.mark.parametrize("game", [Klondike(), Klondike(1, 2), Klondike(worry_back=False)], ids=str)
 def test_a_line_repeats_no_position_and_takes_no_detour(game):
     solver, returns = solver_for(game), 0

@@ -57,16 +57,6 @@ def test_deals_that_an_unsound_idea_gets_wrong(mistake):
     assert kabale.solve(game.deal(number)).verdict == verdict
 
 
-@pytest.mark.parametrize(
-    ("game", "total"),
-    [(Scorpion(), 79_247), (STUCK, 47_879), (Scorpion(hidden=(0, 0), keep_suits=True), 227_017)],
-    ids=["default", "stuck", "open"],
-)
-def test_node_counts_are_pinned(game, total):
-    """A change that alters these must also raise SEARCH_VERSION."""
-    assert solver_for(game).solve_packed(first_deals(game, 5000))[1].sum() == total
-
-
 @both_reserves
 def test_results_depend_on_neither_earlier_deals_nor_buffer_size(game):
     class Cramped(ScorpionSolver):

@@ -1,0 +1,32 @@
+"""A stored run resumes only on its own version of a search, so a version fixes its node counts.
+
+When a change alters them, raise that search's version in `_solving/searches.py`, and add the
+new counts under it. The counts of an old version are never edited.
+"""
+
+import pytest
+
+from kabale import Klondike, Scorpion
+from kabale._solving.packing import deal, numbered_decks
+from kabale._solving.searches import SEARCHES, search_for, solver_for
+
+DEALS = {"klondike": 500, "scorpion": 5000}
+NODES_BY_VERSION = {
+    Klondike(): {1: 710_553},
+    Klondike(draw=1): {1: 138_431},
+    Klondike(worry_back=False): {1: 1_153_161},
+    Klondike(passes=3): {1: 3_221_385},
+    Scorpion(): {1: 79_247},
+    Scorpion(reserve="stuck"): {1: 47_879},
+    Scorpion(hidden=(0, 0), keep_suits=True): {1: 227_017},
+}
+
+
+@pytest.mark.parametrize("game", NODES_BY_VERSION, ids=str)
+def test_node_counts_are_those_of_the_version(game):
+    _, nodes = solver_for(game).solve_packed(deal(game, numbered_decks(0, DEALS[game.name])))
+    assert nodes.sum() == NODES_BY_VERSION[game].get(search_for(game).version)
+
+
+def test_every_search_is_pinned():
+    assert set(map(search_for, NODES_BY_VERSION)) == set(SEARCHES)
