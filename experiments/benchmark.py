@@ -1,7 +1,8 @@
 """Time kabale on one thread beside other solvers, on the same deals and in the same run.
 
-A peer is a command of your own that prints `deal verdict positions microseconds`, a line a deal.
-In it, {first}, {count} and {draw} are filled in. Comparisons without their peer are left out.
+A peer is a command of your own that prints `deal verdict positions microseconds`, a line a deal,
+in order. The verdict is won, lost or unknown. In the command, {first}, {count} and {draw} are
+filled in. Comparisons without their peer are left out.
 
     python experiments/benchmark.py --peer "lonelybot=./my-driver {draw} {first} {count}"
 """
@@ -29,6 +30,7 @@ from study import parse_options, save, summary
 
 FIRST = 300_000_000  # far from every deal that was used in tuning or testing
 ROUNDS = 5
+PEER_LINE = r"\s*{deal}\s+(won|lost|unknown)\s+(\d+)\s+(\d+\.?\d*(?:e[-+]?\d+)?)\s*"
 
 
 class Race(NamedTuple):
@@ -78,10 +80,21 @@ def time_peer(command: str, game: Game, deals: int) -> tuple[dict[str, float], l
     """By the peer's own clock, so that its start-up and compiling do not count either."""
     filled = command.format(first=FIRST, count=deals, draw=game.rules.get("draw"))
     output = subprocess.run(shlex.split(filled), stdout=subprocess.PIPE, text=True, check=True)
-    _, verdicts, nodes, micros = zip(*map(str.split, output.stdout.splitlines()), strict=True)
+    verdicts, nodes, micros = zip(*peer_rows(output.stdout, deals), strict=True)
     seconds = np.array(micros, float) / 1e6
     share = seconds[hardest_hundredth(seconds)].sum() / seconds.sum()
     return _figures(seconds.sum(), sum(map(int, nodes)), share, deals), list(verdicts)
+
+
+def peer_rows(output: str, deals: int) -> Iterator[tuple[str, ...]]:
+    """A verdict that is not understood could never disagree, so anything odd ends the benchmark."""
+    lines = output.splitlines()
+    if len(lines) != deals:
+        raise SystemExit(f"the peer printed {len(lines)} lines for {deals} deals")
+    for number, line in enumerate(lines, start=FIRST):
+        if not (row := re.fullmatch(PEER_LINE.format(deal=number), line)):
+            raise SystemExit(f"cannot read the peer's line for deal {number}: {line!r}")
+        yield row.groups()
 
 
 def _figures(seconds: float, nodes: int, hardest_share: float, deals: int) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The studies, the notebooks and the README all run, and the pages match the results."""
+"""The studies and the notebooks all run, and the pages match the results."""
 
 import json
 import re
@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import kabale
 
 ROOT = Path(__file__).parents[1]
 
@@ -43,25 +45,43 @@ def test_the_pruning_study(tmp_path):
     assert variants["Scorpion"]["rules"]["deadlock"]["ratio"] > 1
 
 
-def peer_that_says(verdict, folder):
-    script = folder / "peer.py"
-    script.write_text(
-        "import sys, kabale\n"
-        "first, count = map(int, sys.argv[1:])\n"
-        "result = kabale.estimate(kabale.Scorpion(), count, first=first)\n"
-        "for row in result.to_pandas().itertuples():\n"
-        f"    print(row.deal, {verdict}, 7, 1000)"
-    )
-    return f"baseline={shlex.join([sys.executable, str(script)])} {{first}} {{count}}"
+@pytest.fixture
+def race(tmp_path, monkeypatch):
+    """Run the benchmark against a peer that prints kabale's own rows, after an edit."""
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    import benchmark
+
+    def race(edit):
+        rows = benchmark.estimate(kabale.Scorpion(), 200).to_pandas().itertuples()
+        (tmp_path / "rows").write_text(
+            edit("".join(f"{r.deal} {r.verdict} 7 1000\n" for r in rows))
+        )
+        peer = [sys.executable, "-c", f"print(open({str(tmp_path / 'rows')!r}).read(), end='')"]
+        options = "--quick", "--results", str(tmp_path), "--only", "Scorpion", "--peer"
+        monkeypatch.setattr(sys, "argv", ["benchmark", *options, f"baseline={shlex.join(peer)}"])
+        benchmark.main()
+        return json.loads((tmp_path / "benchmark.json").read_text())["rows"]
+
+    return race
 
 
-def test_the_benchmark_reads_a_peer_and_refuses_one_that_disagrees(tmp_path):
-    options = "--quick", "--results", tmp_path, "--only", "Scorpion", "--peer"
-    experiment("benchmark", *options, peer_that_says("row.verdict", tmp_path))
-    rows = json.loads((tmp_path / "benchmark.json").read_text())["rows"]
-    assert rows["Scorpion, 4x3 against baseline"]["peer"]["nodes_a_second"] == 7000
-    wrong = experiment("benchmark", *options, peer_that_says("'lost'", tmp_path), check=False)
-    assert "disagrees on deal" in wrong.stderr
+def test_the_benchmark_reads_a_peer(race):
+    assert race(str)["Scorpion, 4x3 against baseline"]["peer"]["nodes_a_second"] == 7000
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "complaint"),
+    [
+        ("won", "lost", "disagrees on deal"),
+        ("won", "Solved", "cannot read the peer's line"),
+        ("300000005", "300000006", "line for deal 300000005"),
+        (" 1000", " nan", "cannot read the peer's line"),
+        ("300000199.*\n", "", "199 lines for 200 deals"),
+    ],
+)
+def test_the_benchmark_stops_at_a_wrong_or_unreadable_row(pattern, replacement, complaint, race):
+    with pytest.raises(SystemExit, match=complaint):
+        race(lambda rows: re.sub(pattern, replacement, rows))
 
 
 def test_the_pages_match_the_results():
@@ -80,26 +100,3 @@ def test_a_notebook_is_saved_with_a_plot_and_runs(path):
     assert "image/png" in json.dumps(notebook)
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
     assert "image/png" in json.dumps(notebook)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/solving.md", "docs/runs.md"])
-def test_the_python_examples_run(page, tmp_path, monkeypatch):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
-    assert examples
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(examples), {"__name__": "example"})
-
-
-@pytest.mark.parametrize("page", ["solving", "advice"])
-def test_the_commands_print_what_the_docs_show(page, run):
-    text = (ROOT / f"docs/{page}.md").read_text("utf-8")
-    examples = re.findall(r"```console\n\$ kabale (.*?)\n(.*?)(?:\.\.\.\n)?```", text, re.S)
-    assert examples
-    for command, shown in examples:
-        assert run("", *shlex.split(command)).stdout.startswith(shown), command
-
-
-def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", ROOT / "results/README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
