@@ -1,4 +1,6 @@
 import math
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,8 @@ from kabale._runs.results.difference import Difference
 from kabale._runs.results.precision import may_stop
 from kabale._runs.results.tally import next_checkpoint
 from kabale._statistics import holm, mcnemar, tango, wilson
+
+PAGE = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -90,15 +94,34 @@ def test_holm():
     assert holm([0.2]) == [0.2]
 
 
-def test_stopping_at_a_precision_keeps_the_coverage():
-    rng, covered = np.random.default_rng(2), []
-    for _ in range(600):
-        wins, deals = np.cumsum(rng.random(3000) < 0.124).tolist(), 100
-        while not may_stop(2, deals, wins[deals - 1], 0):
-            deals = next_checkpoint(deals)
-        low, high = wilson(wins[deals - 1], deals)
-        covered.append(low <= 0.124 <= high)
-    assert 0.925 < np.mean(covered) < 0.975
+def coverage(rate, points):
+    """The exact chance that a run which stops at this precision has the true rate inside."""
+    going, deals, covered = np.ones(1), 0, 0.0
+    while going.sum() > 1e-9:
+        more = next_checkpoint(deals) - deals
+        going, deals = (
+            np.convolve(going, stats.binom.pmf(range(more + 1), more, rate)),
+            deals + more,
+        )
+        for won in np.flatnonzero(going > 1e-13).tolist():
+            if may_stop(points, deals, won, 0):
+                low, high = wilson(won, deals)
+                covered, going[won] = covered + going[won] * (low <= rate <= high), 0
+    return covered
+
+
+def test_the_docs_give_the_coverage_of_stopping_at_a_precision():
+    rows = re.findall(r"^\| ([.\d]+)% \| (\d+) \| ([.\d]+%) \|$", PAGE, re.M)
+    assert rows
+    for rate, points, shown in rows:
+        assert f"{coverage(float(rate) / 100, int(points)):.1%}" == shown
+
+
+def test_the_docs_give_wilsons_intervals():
+    rows = re.findall(r"\| (\d+) \| (\d+) \| (\d+) \| (.*) \|", PAGE)
+    assert rows
+    for won, unknown, deals, interval in rows:
+        assert interval == "{:.2%} to {:.2%}".format(*wilson(int(won), int(deals), int(unknown)))
 
 
 def test_unknown_deals_end_a_run_only_when_they_put_the_precision_out_of_reach():

@@ -33,6 +33,7 @@ class Game(ABC):
     """A game with one choice of rules: see `Klondike` and `Scorpion`."""
 
     name: ClassVar[str]
+    """As the command line and JSON have it."""
 
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
@@ -94,6 +95,7 @@ class Position(ABC):
     """The table at one moment. Playing a move gives a new position."""
 
     game: Game
+    """The rules in force."""
     tableau: tuple[Pile, ...]
     """The seven columns, each from its bottom card to its exposed end."""
     face_down: tuple[int, ...]

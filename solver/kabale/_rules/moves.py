@@ -16,6 +16,7 @@ class Move(str):
     column: int | None
     """The column that it goes to, 1 to 7; None if it goes to no column."""
     to_foundation: bool
+    """Whether the card goes to its foundation."""
 
     def __new__(cls, notation: str) -> Move:
         move = _BY_NOTATION.get(str(notation).strip().upper().replace("10", "T"))

@@ -77,7 +77,7 @@ class KlondikePosition(Position):
 
     game: Klondike
     stock: Pile
-    """In draw order."""
+    """In draw order. In a view, its cards are `??` until the first redeal."""
     waste: Pile = ()
     """The top card, which can be played, is last."""
     foundations: tuple[int, ...] = (0, 0, 0, 0)

@@ -85,7 +85,7 @@ class ScorpionPosition(Position):
 
     game: Scorpion
     reserve: Pile
-    """The cards for columns 1, 2 and 3; empty once they are dealt."""
+    """The cards for columns 1, 2 and 3, which a view has as `??`; empty once they are dealt."""
 
     @property
     def is_won(self) -> bool:
