@@ -45,6 +45,40 @@ def test_the_reported_cases(shared, run):
             assert json.loads(solved.stdout)["verdict"] == case["expect"], case["id"]
 
 
+def test_the_cases_of_misreading(shared, run):
+    for case in json.loads((shared / "cases" / "readings.json").read_text("utf-8")):
+        words = f"deal {case['game']} - --json {' '.join(case['flags'])} --after"
+        result = run(words, case.get("after", ""), input=case["input"])
+        if case["expect"] == "refused":
+            assert result.exit_code == 2
+            assert "Talon:" in result.stderr and "--order" not in result.stderr
+        elif result.exit_code:
+            assert (result.exit_code, case["expect"]) == (2, "read-or-refused"), case["id"]
+        elif "same_as" in case:
+            assert result.stdout == run(words, case["same_as"], input=case["input"]).stdout
+        else:
+            dealt = json.loads(result.stdout)
+            is_right = all(dealt[key] == case[key] for key in dealt.keys() - {"rules"})
+            is_announced = case["expect"] == "read-or-announced" and "rows" in result.stderr
+            assert is_right or is_announced, case["id"]
+
+
+def test_a_note_goes_to_standard_error_and_its_remedy_works(run):
+    rows = "\n".join(" ".join(row) for row in zip(*Scorpion().deal(1).tableau, strict=True))
+    text = f"Reserve: {' '.join(Scorpion().deal(1).reserve)}\n{rows}"
+    result = run("deal scorpion", text)
+    assert result.stderr.startswith("Note: each line was read as a column")
+    assert result.stdout.startswith("Talon:") and "use --order rows" in result.stderr
+    result = run("deal scorpion --order rows", text)
+    assert (result.stdout, result.stderr) == (f"{Scorpion().deal(1)}\n", "")
+
+
+@pytest.mark.parametrize("start", ["https://", "http://www.", ""])
+def test_a_green_felt_address_is_no_file(run, start):
+    result = run("deal klondike", f"{start}greenfelt.net/klondike?game=815")
+    assert result.stdout == f"{Klondike().deal('greenfelt:815')}\n"
+
+
 def test_deal_gives_every_reference_vector(shared, run):
     for vector in json.loads((shared / "reference" / "numberings.json").read_text()):
         dealt = json.loads(run("deal --json", vector["game"], vector["deal"]).stdout)

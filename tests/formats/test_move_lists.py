@@ -24,6 +24,7 @@ MOVES = ["draw", "TC-4", "AH-F", "redeal", "QS-1", "reserve"]
         "step,move\n1,draw\n2,TC-4\n3,AH-F\n4,redeal\n5,QS-1\n6,reserve",
         "- draw (shows\n9C)\n- TC-4\n- AH-F\n- redeal\n- QS-1\n- reserve",
         json.dumps({"verdict": "won", "moves": MOVES}),
+        "1 draw\n2 c10-4\n3 \u2764\ufe0f A-F\n5 redeal\n6 sq-1\n7 reserve",
         json.dumps(MOVES, indent=2),
         str(MOVES),
     ],
@@ -41,14 +42,52 @@ def test_moves_as_people_write_them(text):
         ("drw\ndraw", "line 1: 'drw'"),
         ("first draw\ndraw", "line 1: 'first'"),
         ("draw 3", "'3' is not a move"),
+        ("draw\n3 draw", "line 2: '3 draw' may number the move or count draws"),
+        ("2 draw\n3 draw", "'2 draw' may number"),
+        ("draw (3)", "'3' is not a move"),
+        ("draw (twice)", "'twice' is not a move"),
+        ("draw x2=4H", "name the cards of each draw"),
+        ("DR2 W4 36-2", "they need the position"),
+        ("DR2 W4\nW8 NEW", "line 2: 'W8' is not a move of Klondike-Solver"),
+        ("draw " * 50_001, "over 50,000 moves"),
         ("nonsense", "'nonsense'"),
         ("draw\n1. draw\noops", "line 3: 'oops'"),
         ('{"moves": 3}', "a list of strings"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_slip_is_never_skipped(text, message):
     with pytest.raises(InputError, match=message):
         read_moves(text)
+
+
+@pytest.mark.parametrize("text", ["draw x3", "draw (x3)", "3x draw", "3 x draw", "draw (3 times)"])
+def test_a_count_of_draws(text):
+    assert read_moves(f"redeal\n{text}\ndraw (3 cards)") == ["redeal", *["draw"] * 4]
+
+
+@pytest.mark.parametrize("below", ["draw", "1. draw"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("2D onto 3D", "AS home", "as home", "flip", "stock", "deal", "deal 3 cards", "turn over"),
+        *("ace of spades up", "from 3 to 4", "move the six", "h9 on the ten", "DR2 NEW", "@@AL"),
+    ],
+)
+def test_a_line_that_may_be_a_move_is_no_title(line, below):
+    with pytest.raises(InputError, match=r"line 2: .* is not a move"):
+        read_moves(f"My game\n{line}\n{below}")
+
+
+@pytest.mark.parametrize("title", ["Sunday", "Deal 42", "Same as before", "trekk"])
+def test_a_title_that_does_not_name_the_list_is_announced(title):
+    with pytest.warns(UserWarning, match=f"line 1 of the moves, '{title}', was skipped as a title"):
+        assert read_moves(f"{title}\ndraw") == ["draw"]
+
+
+def test_dashes_in_windows_1252(tmp_path):
+    (tmp_path / "moves").write_text("draw\xa0TC\u20134 AH\xa0\u2013\xa0F", encoding="cp1252")
+    assert read_moves(tmp_path / "moves") == MOVES[:3]
 
 
 @given(positions(), st.sampled_from([Style(), Style(symbols=True, colour=True)]))

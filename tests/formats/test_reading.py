@@ -1,5 +1,5 @@
-import codecs
 import json
+import re
 import textwrap
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import styles
 from kabale import InputError, Klondike, Scorpion, read_position, write_position
 from kabale._formats.writing import FORMATS, json_keys
 from kabale._render.terminal import Style, picture
@@ -15,6 +16,8 @@ from kabale._rules.game import replay
 from kabale._rules.openings import is_opening
 from kabale._rules.reachable import check_reachable
 from playing import cards, positions
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*leaves this note out")
 
 KLONDIKE, SCORPION = Klondike().deal("pysol:1"), Scorpion().deal("pysol:1")
 UNDER_WAY = replay(KLONDIKE, ["AH-F", "AS-F", "JS-1", "draw", "draw"])
@@ -106,17 +109,7 @@ def test_damaged_text_gives_a_valid_position_or_our_own_error(position, rng):
     assert read_position(position.game, str(damaged)) == damaged
 
 
-SAVED = {
-    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
-    "cr": lambda text: text.replace("\n", "\r").encode(),
-    "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
-    "windows title": lambda text: f"Kabale på lørdag\n\n{text}\n\x1a".encode("cp1252"),
-    "comments": lambda text: f"# 9C\n{text}\n".replace("\n", "  # note\n\n").encode(),
-    "indented": lambda text: textwrap.indent(text, "\t ").encode(),
-    "hard spaces": lambda text: text.replace(" ", "\xa0").encode(),
+SAVED = styles.SAVED | {
     "wrapped": lambda text: "\n".join(textwrap.fill(s, 60) for s in text.split("\n")).encode(),
 }
 
@@ -141,6 +134,17 @@ TYPED = {
     .replace("Qh", "QH"),
     "one pair of brackets": BOARD.replace("> <", " "),
     "commas": BOARD.replace(" ", ", "),
+    "short titles": f"Dec 25\nDay 1\nGame 3\nDeck 2\n1. May\nWinnable ?\n{BOARD}",
+    "an address above": f"https://greenfelt.net/klondike?game=5\n{BOARD}",
+    "headings": BOARD.replace("Talon:", "Deck:\n").replace("\nQH", "\nTableau:\nQH"),
+    "deck": without_brackets(BOARD).replace("Talon", "Deck"),
+    "deck above": without_brackets(BOARD).replace("Talon:", "Deck:\n"),
+    "deck as a title": f"Deck:\n{BOARD}",
+    "deck before a deck string": f"Deck: {write_position(KLONDIKE, 'deck')}",
+    "draw pile": BOARD.replace("Talon", "Draw pile"),
+    "suit first": re.sub(r"\b(\w)([CDHS])\b", r"\2\1", BOARD).lower(),
+    "symbol first": re.sub(r"(\w)([♣♦♥♠])", r"\2 \1", with_symbols(BOARD)),
+    "emoji": with_symbols(BOARD).replace("♥", "\u2764\ufe0f"),
     "tabs": BOARD.replace(" ", "\t"),
     "symbols": with_symbols(BOARD).replace("♥", "♥\ufe0f").replace("Q♠", "♠Q").replace("4♣", "4 ♣"),
     "nordic": with_symbols(BOARD).translate({65: "E", 81: "D", 74: "Kn"}).replace("Kn♥", "B♥"),
@@ -181,6 +185,24 @@ def test_a_game_under_way_typed_by_hand():
     assert (position.waste[-1], len(position.stock), position.redeals) == ("TD", 18, 1)
 
 
+@pytest.mark.parametrize("unseen", ["?", "xx", "XX", "x", "<?>"])
+def test_other_ways_to_write_an_unseen_card(unseen):
+    view = KLONDIKE.view()
+    assert read_position(Klondike(), str(view).replace("??", unseen)) == view
+
+
+def test_what_windows_1252_writes_for_dashes_quotes_and_spaces(tmp_path):
+    emptied = replay(KLONDIKE, ["AH-F", "AS-F"]).view()
+    emptied = replace(emptied, tableau=((), *emptied.tableau[1:]), stock=cards("?? " * 21))
+    emptied = replace(emptied, waste=cards("?? ?? QH"), foundations=(1, 0, 1, 1))
+    board = re.sub(r"Talon:.*", "Talon: ??\u00d721", str(emptied)).replace(" ", "\xa0")
+    board = re.sub(r"(?m)^[1-7]:.", "", board).replace("-", "\u2013")
+    smart = re.sub('"(.*?)"', "\u201c\\1\u201d", write_position(KLONDIKE, "solvitaire"))
+    for text, position in (board, emptied), (smart, KLONDIKE):
+        (tmp_path / "deal").write_text(text, encoding="cp1252")
+        assert read_position(Klondike(), tmp_path / "deal") == position
+
+
 def test_lower_case_marks_face_down_cards_where_the_layout_cannot():
     text = without_brackets(
         " ".join(
@@ -204,7 +226,7 @@ def test_our_json_after_another_program_has_rewritten_it():
 
 def test_a_list_from_a_program():
     deck = write_position(SCORPION, "dealt").split()
-    for text in str(deck), json.dumps(deck, indent=1), "\n".join(deck):
+    for text in str(deck), json.dumps(deck, indent=1), "\n".join(["Deck:", *deck]), f"Deck: {deck}":
         assert read_position(Scorpion(), text) == SCORPION
 
 
@@ -276,8 +298,9 @@ def test_the_passes_must_fit_the_rules():
 
 SPADES = "Reserve: dealt\nKS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S\nAS\n-\n-\n-\n-\n-"
 DEALT_RESERVE = without_brackets(str(SCORPION.play("reserve")))
+OUT_OF_LINE = re.sub("[ .]+", " ", picture(SCORPION.play("reserve"), Style()))
 BAD_SCORPION = [
-    (Scorpion(hidden=(3, 4)), str(SCORPION), "column 4 has 3 face down, .* --hidden 4x3 would fit"),
+    (Scorpion(hidden=(3, 3)), str(SCORPION), "columns, .* 4x3 would fit. If rows, .* 3x4 would"),
     (Scorpion(hidden=(3, 3)), write_position(SCORPION, "solvitaire"), "--hidden 4x3 would fit"),
     (Scorpion(), str(SCORPION).replace(" 6H", "") + " 6H", "the reserve has 3 cards, .* not 2"),
     (Scorpion(), str(SCORPION) + "\nWaste: AC", "Scorpion has no waste"),
@@ -286,7 +309,7 @@ BAD_SCORPION = [
     (Scorpion(keep_suits=True), SPADES, "13 cards where 52 are needed"),
     (Scorpion(), "\n".join(s[3:] for s in DEALT_RESERVE.split("\n")[1:]), "columns or rows"),
     (Scorpion(), SPADES + "\nFace down: 0 0 1 0 0 0 0", "column 3 ends face down"),
-    (Scorpion(), picture(SCORPION.play("reserve"), Style()).replace(".", " "), "needs 7 places"),
+    (Scorpion(), OUT_OF_LINE, "line 11: a row needs 7 places"),
     (Scorpion(), "solvitaire:1", "no Scorpion deals"),
 ]
 

@@ -24,6 +24,7 @@ def test_every_reference_vector(shared):
         ("shootme:1", "4D 4C 6H JD AS 5C KD", "9D TC 2S"),
         ("greenfelt:815", "JD 8D 3H 8H 6S KD 9H", "7H 4D AD"),
         ("microsoft:1", "2S 7D AD 9C 5C 2C KH", "QH JH TH"),
+        ("kpat:88783540", "7H 4C 4D 3S KS KH 3C", "QH 7D AS"),
         ("exact:0", "KS AD 2H 3H 4D 5S 7C", "7S 8H 8D"),
         ("pysol:1", "QH TS 5C 4C 3C AH AS", "4H AC 4D"),
         ("pysol:32000", "QS 5H 7D 6H QD KD 9H", "AD QH TC"),

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import click
 
 from kabale._errors import InputError
-from kabale._formats.card_lists import ORDERS
 from kabale._formats.checking import follow
-from kabale._formats.move_lists import read_turns
-from kabale._formats.reading import content_of, first_unseen, read_lines
-from kabale._formats.text import Line, quoted, read_file, read_stream
+from kabale._formats.move_lists import read_move_list
+from kabale._formats.reading import read_deal
+from kabale._formats.sheet import ORDERS
+from kabale._formats.text import Line, lines_of, quoted, read_file, read_stream
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
@@ -24,14 +24,15 @@ DEAL is a number (42), another program's number (greenfelt:815), a deck
 string, or a board, JSON or list of cards in a file; - is standard input."""
 
 _STANDARD_INPUT = "-"
-_PATH = re.compile(r"[^\n#]*\.(?!draw)[A-Za-z]{2,5}|[^\s#=/\\]*[/\\][^\n]*")
+_PATH = re.compile(r"[^\n#]*\.(?!draw)[A-Za-z]{2,5}|[^\s#=/\\]*[/\\][^\n=?]*")
 """What is surely meant as a file, even if there is none: it has a suffix or a folder."""
 
 deal_argument = click.argument("deal")
 order_option = click.option(
     "--order",
     type=click.Choice(ORDERS, case_sensitive=False),
-    help="The order of a bare list of 52 Klondike cards: as dealt, or MinimalKlondike's.",
+    help="For a bare list of 52 Klondike cards: as dealt, or MinimalKlondike's. "
+    "For lines of cards that could be either: rows or columns.",
 )
 after_option = click.option(
     "--after",
@@ -62,24 +63,33 @@ def read_given(
     named = is_deal_name(deal)
     if not named and not is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
         raise InputError(f"{quoted(deal)} is not a deal number, and no file has that name")
-    lines = content_of(deal if named else _text_of(deal))
-    if not allow_unseen and after is None:
-        _need_every_card(lines)
-    start = read_lines(game, lines, order)
+    lines = lines_of(deal if named else _text_of(deal))
+    try:
+        start, notes = read_deal(game, lines, order)
+    except InputError:
+        if not allow_unseen and after is None and any("??" in line.text for line in lines):
+            raise _needs_every_card(lines) from None
+        raise
+    _tell(notes)
     start, result = follow_moves(start, after or "", "--after")
+    if not allow_unseen and start._has_unseen:
+        raise _needs_every_card(lines)
     if result.error:
         raise InputError(f"--after: {result.error}")
-    if not allow_unseen and start._has_unseen:
-        _need_every_card(lines)
     return Given(start, result.moves, result.position, _title(game, deal))
 
 
-def _need_every_card(lines: list[Line]) -> None:
-    if line := first_unseen(lines):
-        raise line.error(
-            "?? is a card that you have not seen, but face-down cards must be given too; "
-            "without them, `kabale hint` finds the best move"
-        )
+def _needs_every_card(lines: list[Line]) -> InputError:
+    where = next((f"line {line.number}: " for line in lines if "??" in line.text), "")
+    return InputError(
+        f"{where}?? is a card that you have not seen, but face-down cards must be given too; "
+        "without them, `kabale hint` finds the best move"
+    )
+
+
+def _tell(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}.", err=True)
 
 
 def _title(game: Game, deal: str) -> str:
@@ -91,7 +101,9 @@ def _title(game: Game, deal: str) -> str:
 def follow_moves(start: Position, argument: str, name: str) -> tuple[Position, Check]:
     """Follow moves given as text, a file or -. `name` tells the user which argument is at fault."""
     try:
-        return follow(start, read_turns(_text_of(argument)))
+        steps, notes = read_move_list(_text_of(argument))
+        _tell(notes)
+        return follow(start, steps)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

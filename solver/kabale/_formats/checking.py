@@ -1,9 +1,11 @@
 """Judge moves that may come as text, and may name the cards that they showed."""
 
+import warnings
 from collections.abc import Iterable
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._formats.move_lists import Turn, read_turns, turn_from
+from kabale._formats.move_lists import from_words, read_move_list
+from kabale._formats.turns import Step, Turn
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.referee import Check, judge, played_out
@@ -30,26 +32,35 @@ def legal_line(position: Position, moves: Iterable[str] | str) -> tuple[list[Mov
 def _follow_given(position: Position, moves: Iterable[str] | str) -> tuple[Position, Check]:
     if not isinstance(position, Position):
         raise InputError(f"expected a position, such as Klondike().deal(42), not {position!r}")
-    turns = read_turns(moves) if isinstance(moves, str) else list(map(turn_from, moves))
-    if any(turn.shown for turn in turns):
-        return follow(position, turns)
+    steps, notes = read_move_list(moves) if isinstance(moves, str) else from_words(moves)
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    plain = [step.move for step in steps if isinstance(step, Turn) and not step.shown]
+    if len(plain) < len(steps):
+        return follow(position, steps)
     # A program may try out a line on a view, as that of a hint, without knowing what it shows.
-    return position, judge(position, [turn.move for turn in turns])
+    return position, judge(position, plain)
 
 
-def follow(start: Position, turns: Iterable[Turn]) -> tuple[Position, Check]:
+def follow(start: Position, steps: Iterable[Step]) -> tuple[Position, Check]:
     """The start with the cards that the moves name filled in, and the referee's word on them."""
     position, played = start, list[Move]()
     try:
-        for move, shown in turns:
-            after = position.play(move)
-            if shown or after._shows_unseen:
-                names = names_of_unseen(position, move, shown)
-                start, after = completed(start, names), completed(position, names).play(move)
-            position = after
-            played.append(move)
+        for step in steps:
+            for turn in [step] if isinstance(step, Turn) else map(Turn, step(position)):
+                start, position = _play(start, position, turn)
+                played.append(turn.move)
     except IllegalMoveError as error:
         return start, Check(position, played, f"move {len(played) + 1}: {error}")
     except InputError as error:
         raise InputError(f"move {len(played) + 1}: {error}") from None
     return start, Check(position, played, None)
+
+
+def _play(start: Position, position: Position, turn: Turn) -> tuple[Position, Position]:
+    """The start and the position after the turn, both with the cards that it names."""
+    after = position.play(turn.move)
+    if not turn.shown and not after._shows_unseen:
+        return start, after
+    names = names_of_unseen(position, *turn)
+    return completed(start, names), completed(position, names).play(turn.move)

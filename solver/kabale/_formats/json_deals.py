@@ -2,57 +2,27 @@
 
 import json
 import re
-from itertools import accumulate
 from typing import Any
 
 from kabale._errors import InputError, whole_number
-from kabale._formats.piles import Piles, counted
+from kabale._formats.json_text import parse_json
+from kabale._formats.piles import Piles, cards_of, counted
+from kabale._formats.sheet import Reading, Sheet
 from kabale._formats.spelling import Written, read_card
-from kabale._formats.text import Line, quoted
-from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Game, Position
+from kabale._formats.text import quoted
+from kabale._rules.cards import DECK, UNSEEN, Card
 
-_MAX_DEPTH = 10
 _SHARED_KEYS = {"stock", "waste", "foundations", "foundation"}
 _OUR_KEYS = {"tableau", "reserve", "passes_used", "game", "rules"}
 _KEYS_OF_A_DEAL_WITH_NOTES = {"deal", "difficulty", "moves", "text"}
 
 
-def parse_json(lines: list[Line]) -> Any:
-    """The JSON value on these lines. A comma before a closing bracket is let pass."""
-    texts = dict(lines)
-    text = "\n".join(texts.get(number, "") for number in range(1, lines[-1].number + 1))
-    steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", text))
-    if any(depth > _MAX_DEPTH for depth in accumulate(steps)):
-        raise InputError("this JSON is nested more deeply than any deal or list of moves")
-    try:
-        return json.loads(
-            re.sub(r",(?=\s*+[\]}])", " ", text), object_pairs_hook=_object, parse_int=_integer
-        )
-    except json.JSONDecodeError as error:
-        found = quoted(error.doc[error.pos :].partition("\n")[0])
-        raise InputError(
-            f"line {error.lineno}: this is not valid JSON ({error.msg.lower()}: {found})"
-        ) from None
+def fits(sheet: Sheet) -> bool:
+    return sheet.lines[0].text.startswith("{")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    keys: dict[str, Any] = {}
-    for key, value in pairs:
-        if key.lower() in keys:
-            raise InputError(f"the JSON key {quoted(key)} is given twice")
-        keys[key.lower()] = value
-    return keys
-
-
-def _integer(digits: str) -> int:
-    if len(digits) > 80:
-        raise InputError(f"the number {quoted(digits)} is too long")
-    return int(digits)
-
-
-def read_json(game: Game, lines: list[Line]) -> Position:
-    keys = parse_json(lines)
+def read(sheet: Sheet) -> Reading:
+    game, keys = sheet.game, parse_json(sheet.lines)
     ours = "tableau" in keys
     if not ours and "tableau piles" not in keys:
         raise InputError('this JSON has no "tableau piles" and no "tableau"')
@@ -75,7 +45,7 @@ def read_json(game: Game, lines: list[Line]) -> Position:
         piles.face_down = counted(
             [[w.lower_case or w.card is UNSEEN for w in column] for column in piles.columns]
         )
-    return piles.position(game)
+    return Reading(piles.position(game))
 
 
 def _passes_used(keys: dict[str, Any]) -> int:
@@ -88,6 +58,8 @@ def _passes_used(keys: dict[str, Any]) -> int:
 def _list(value: Any, where: str) -> list[Any]:
     if not isinstance(value, list):
         raise InputError(f"{where} must be a list, not {quoted(json.dumps(value))}")
+    if len(value) > len(DECK):
+        raise InputError(f"{where} has {len(value):,} entries, and a deck only 52 cards")
     return value
 
 
@@ -100,7 +72,7 @@ def _cards(value: Any, where: str) -> list[Written]:
 
 
 def _pile(keys: dict[str, Any], key: str) -> list[Card]:
-    return [written.card for written in _cards(keys.get(key, []), f'"{key}"')]
+    return cards_of(_cards(keys.get(key, []), f'"{key}"'))
 
 
 def _foundations(keys: dict[str, Any], key: str) -> list[Card]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from kabale._errors import InputError
-from kabale._formats.spelling import Written
+from kabale._formats.spelling import Written, is_marked
+from kabale._formats.text import quoted
 from kabale._rules.cards import SUITS, UNSEEN, Card
 from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.moves import COLUMNS
 from kabale._rules.openings import has_opening_shape
-from kabale._rules.reachable import check_reachable
+from kabale._rules.reachable import check_deck, check_reachable
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Piles:
         """From the first that tells: brackets, stated counts, a fresh layout, lower case."""
         cards = [written for column in self.columns for written in column]
         if any(written.bracketed for written in cards):
-            counts = counted([[w.bracketed or w.card is UNSEEN for w in c] for c in self.columns])
+            counts = counted([list(map(is_marked, column)) for column in self.columns])
             if self.face_down not in (None, counts):
                 raise InputError("the line 'Face down:' disagrees with the brackets; leave it out")
             return counts
@@ -68,6 +69,32 @@ class Piles:
         if has_opening_shape(face_up) and not _is_hidden_rectangle(face_up.game, marks):
             return face_up.game._traits.face_down
         return counted(marks)
+
+
+def cards_of(pile: list[Written]) -> list[Card]:
+    return [written.card for written in pile]
+
+
+def check_list(cards: list[Card]) -> None:
+    """Raise InputError unless these cards, in a row, are a whole deck."""
+    check_deck((f"card {number}", card) for number, card in enumerate(cards, start=1))
+
+
+def ask_for_a_label(game: Game) -> str:
+    """What to do about a stock or reserve that nothing tells from the columns."""
+    if game._traits.talon == "reserve":
+        return "start the reserve's line with 'Reserve:', or add the line 'Reserve: dealt'"
+    return (
+        "start the stock's line with 'Talon:', which lists the next card first, so reverse the "
+        "line if its last card is drawn first; 'Waste:' and 'Foundations:' label those piles"
+    )
+
+
+def check_draw(game: Game, count: str) -> None:
+    """Another program's file does not set the rules, and must not seem to."""
+    if count != str(game._traits.draw):
+        advice = f"use --draw {count}" if count in ("1", "3") else "expected 1 or 3"
+        raise InputError(f"this game draws {quoted(count)}, not {game._traits.draw}: {advice}")
 
 
 def counted(marks: Sequence[Sequence[bool]]) -> tuple[int, ...]:

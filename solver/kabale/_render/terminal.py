@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Self, TextIO
 
+from kabale._formats.labels import NUMBERS
 from kabale._formats.spelling import SYMBOLS
-from kabale._formats.upright import NUMBERS, rows_of
+from kabale._formats.upright import rows_of
 from kabale._formats.writing import board_parts
 from kabale._rules.cards import Card
 from kabale._rules.game import Position

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kabale._rules.cards import CARD_NUMBERS, DECK, Card
-from kabale._rules.game import Position
+from kabale._rules.game import Game, Position
 
 
 def deck_of(position: Position) -> list[Card]:
@@ -11,6 +11,11 @@ def deck_of(position: Position) -> list[Card]:
     # Dealing the unshuffled deck shows when each place on the table gets its card.
     turns = [CARD_NUMBERS[card] for card in position.game._lay_out(DECK)._cards]
     return [card for _, card in sorted(zip(turns, position._cards, strict=True))]
+
+
+def dealt_heights(game: Game) -> list[int]:
+    """How many cards each column is dealt."""
+    return [len(column) for column in game._lay_out(DECK).tableau]
 
 
 def has_opening_shape(position: Position) -> bool:

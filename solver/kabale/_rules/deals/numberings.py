@@ -45,6 +45,7 @@ NUMBERINGS: dict[str, Numbering] = {
         Numbering("solvitaire", 0, 2**31 - 1, {"klondike": shuffles.solvitaire}),
         Numbering("shootme", 0, 2**31 - 1, {"klondike": shuffles.shootme}),
         Numbering("greenfelt", 1, 2**31 - 2, {"klondike": shuffles.greenfelt}),
+        Numbering("kpat", 1, 2**31 - 1, {"klondike": shuffles.kpatience}),
         Numbering("microsoft", 0, factorial(52) - 1, {"klondike": shuffles.microsoft}, False),
         Numbering("exact", 0, factorial(52) - 1, {"klondike": shuffles.exact}, False),
         Numbering(

@@ -168,3 +168,8 @@ def pysol_klondike(number: int) -> list[Card]:
 
 def freecell_klondike(number: int) -> list[Card]:
     return redealt(freecell_scorpion(number), FACE_DOWN_FIRST)
+
+
+def kpatience(number: int) -> list[Card]:
+    """The cards of PySolFC's `ms` game, but dealt in rows as ours are."""
+    return freecell_scorpion(number)

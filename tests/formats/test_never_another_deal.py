@@ -1,0 +1,166 @@
+"""However a game is typed, the result is that game, a refusal or an announced reading."""
+
+import random
+import warnings
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import kabale
+from kabale import InputError, Klondike, Scorpion, read_position
+from kabale._rules.game import replay
+from kabale._rules.openings import has_opening_shape
+from playing import positions, random_game
+from styles import SPELLINGS, as_rows, foundation, halves
+
+TITLES = ["", "", "Dec 25\n", "Day 1\nGame 3\n", "Sunday's game\n\n"]
+COLUMNS = {
+    "plain": lambda columns: [" ".join(column) or "-" for column in columns],
+    "numbered": lambda columns: [f"{n}: {' '.join(c)}" for n, c in enumerate(columns, 1)],
+    "sheet": lambda columns: ["\t".join([str(n), *c]) for n, c in enumerate(columns, 1)],
+}
+ROWS = {
+    "dots": lambda columns: as_rows(columns, "."),
+    "aligned": lambda columns: as_rows(columns, "", 7),
+    "tabs": lambda columns: as_rows(columns, "", between="\t"),
+    "commas": lambda columns: as_rows(columns, "", between=","),
+    "packed": lambda columns: [" ".join(row.split()) for row in as_rows(columns, "")],
+}
+HEADINGS = {"dots": " ", "aligned": " " * 7, "tabs": "\t", "commas": ",", "packed": " "}
+MARKS = {"brackets": "<{}>".format, "lower case": str.lower, "none": str}
+
+
+def typed(position, layout, marks="brackets", spell=str, heading=False, unlabelled=()):
+    """The lines of the other piles, and those of the tableau."""
+    undealt, waste, _, redeals = position._others
+    piles = {"Stock": undealt}
+    if position.game.name == "klondike" and not has_opening_shape(position):
+        tops = [card for suit in "CDHS" for card in foundation(position, suit)[-1:]]
+        piles |= {"Waste": waste, "Foundations": tops}
+    others = [
+        ("" if label in unlabelled else f"{label}: ") + " ".join(map(spell, cards))
+        for label, cards in piles.items()
+    ]
+    others += [f"Passes used: {redeals}"] * (len(piles) > 1)
+    columns = [
+        [*(MARKS[marks](spell(card)) for card in down), *map(spell, up)]
+        for down, up in halves(position)
+    ]
+    numbers = (
+        [" " * 6 * (layout == "aligned") + HEADINGS[layout].join("1234567")] if heading else []
+    )
+    return others, numbers + (COLUMNS | ROWS)[layout](columns)
+
+
+def outcome(read, wanted):
+    with warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("always")
+        try:
+            found = read()
+        except InputError:
+            return "refused"
+    return "same" if found == wanted else "announced" if notes else "silently another"
+
+
+def reading(position, text, order=None):
+    return outcome(lambda: read_position(position.game, text, order=order), position)
+
+
+def typed_at_random(position, rng):
+    layout = rng.choice([*COLUMNS, *ROWS])
+    others, tableau = typed(
+        position,
+        layout,
+        rng.choice(list(MARKS)),
+        rng.choice(SPELLINGS),
+        heading=layout in ROWS and rng.random() < 0.3,
+        unlabelled=[label for label in ("Stock", "Waste", "Foundations") if rng.random() < 0.25],
+    )
+    tableau = ["Tableau:"] * (rng.random() < 0.2) + tableau
+    return rng.choice(TITLES) + "\n".join(rng.choice([others + tableau, tableau + others]))
+
+
+@settings(max_examples=100)
+@given(positions(), st.integers(0, 2**32))
+def test_a_board_is_never_silently_another(position, seed):
+    rng = random.Random(seed)
+    if has_opening_shape(position) and position.face_down != position.game._traits.face_down:
+        return  # only a line 'Face down:' tells such a table from a fresh deal
+    for _ in range(8):
+        text = typed_at_random(position, rng)
+        assert reading(position, text) != "silently another", text
+
+
+@given(positions(), st.sampled_from([*COLUMNS, *ROWS][:-1]), st.sampled_from(SPELLINGS))
+def test_a_board_with_its_labels_and_marks_is_read(position, layout, spell):
+    if has_opening_shape(position) and not any(position.face_down):
+        position = position.game.deal(1)
+    others, tableau = typed(position, layout, spell=spell, heading=layout in ROWS)
+    assert reading(position, "\n".join(others + tableau)) == "same"
+
+
+@pytest.mark.parametrize("layout", [*ROWS, "plain", "sheet"])
+@pytest.mark.parametrize("game", [Klondike(), Scorpion(), Scorpion(hidden=(3, 4))], ids=str)
+def test_the_marks_tell_rows_from_columns(game, layout):
+    others, tableau = typed(game.deal(7), layout)
+    assert reading(game.deal(7), "\n".join(others + tableau)) == "same"
+
+
+@pytest.mark.parametrize("layout", ["aligned", "tabs", "commas", "dots"])
+def test_the_shape_tells_the_rows_of_a_game_under_way(layout):
+    start = Scorpion().deal(14)
+    position = replay(start, random_game(start, 0, 6))
+    others, tableau = typed(position, layout)
+    assert reading(position, "\n".join(others + tableau)) == "same"
+
+
+@pytest.mark.parametrize("unlabelled", [(), ("Stock",)])
+@pytest.mark.parametrize(("layout", "order"), [("plain", "columns"), ("packed", "rows")])
+def test_an_unmarked_square_is_read_as_it_is_asked_for(layout, order, unlabelled):
+    position = Scorpion().deal(14)
+    others, tableau = typed(position, layout, "none", unlabelled=unlabelled)
+    for lines in others + tableau, tableau + others:
+        assert reading(position, "\n".join(lines), order) == "same"
+
+
+def test_the_remedies_for_a_stock_without_its_label_give_the_deal():
+    position = Klondike().deal(42)
+    (stock,), columns = typed(position, "plain", "none", unlabelled=["Stock"])
+    for order in None, "dealt", "minimal":
+        with pytest.raises(
+            InputError, match=r"^(?!.*--order).*'Talon:', which lists the next card"
+        ):
+            read_position(Klondike(), "\n".join([stock, *columns]), order=order)
+    assert reading(position, "\n".join([f"Talon: {stock}", *columns])) == "same"
+
+
+def test_a_title_with_a_card_in_it_is_announced():
+    with pytest.warns(UserWarning, match="line 1 names a card, but was skipped as a title"):
+        read_position(Klondike(), f"Already played: 5S to the seventh\n{Klondike().deal(42)}")
+
+
+def in_words(move, rng):
+    """One line for the move: mostly in a form that is read, and sometimes in other words."""
+    if move.card is None:
+        return rng.choice([move] * 9 + [move.title(), "flip", "stock", "deal", "turn", "snu"])
+    card, target = rng.choice(SPELLINGS)(move.card), move.column or "foundation"
+    forms = [f"{card}-{str(target)[0]}", f"{card} to {target}"] * 9
+    return rng.choice([*forms, f"{card} onto {target}", f"{card} home", f"put {card} there"])
+
+
+def test_a_list_of_moves_is_never_silently_another():
+    rng, outcomes = random.Random(0), Counter()
+    for number in range(400):
+        start = rng.choice([Klondike(), Scorpion()]).deal(number)
+        moves = random_game(start, number, rng.randint(1, 6))
+        lines = [in_words(move, rng) for move in moves]
+        if rng.random() < 0.3:
+            lines = [f"{n}{'. ' if number % 2 else ' '}{line}" for n, line in enumerate(lines, 1)]
+        text = rng.choice(TITLES) + "\n".join(lines)
+        text = text.replace("draw\ndraw", rng.choice(["2 draw", "draw (x2)", "draw (2)"]), 1)
+        result = outcome(lambda text=text: kabale.read_moves(text), moves)
+        assert result != "silently another", text
+        outcomes[result] += 1
+    assert min(outcomes["same"], outcomes["refused"]) > 100
