@@ -138,6 +138,13 @@ def test_solve_names_the_move_that_lost(run):
     assert (mistake["number"], mistake["earliest"], mistake["move"]) == (3, 3, "draw")
 
 
+def test_a_mistake_is_found_among_another_solvers_moves():
+    position = kabale.read_position(Klondike(draw=1, passes=1, worry_back=False), ENDGAME)
+    assert kabale.find_mistake(position, "1C DR3").number == 3
+    view = kabale.read_position(position.game, ENDGAME.replace("TD JD QD KD", "??x4"))
+    assert kabale.find_mistake(view, "KC-F draw=TD draw=JD draw=QD draw=KD").number == 3
+
+
 def test_no_move_is_blamed_for_a_lost_deal(run):
     assert "lost before the first move" in run("solve scorpion 3 --after reserve").stdout
 

@@ -44,6 +44,7 @@ def test_moves_as_people_write_them(text):
         ("draw 3", "'3' is not a move"),
         ("draw\n3 draw", "line 2: '3 draw' may number the move or count draws"),
         ("2 draw\n3 draw", "'2 draw' may number"),
+        ("draw\ndraw 3.", "line 2: '3' is not a move"),
         ("draw (3)", "'3' is not a move"),
         ("draw (twice)", "'twice' is not a move"),
         ("draw x2=4H", "name the cards of each draw"),

@@ -134,7 +134,7 @@ TYPED = {
     .replace("Qh", "QH"),
     "one pair of brackets": BOARD.replace("> <", " "),
     "commas": BOARD.replace(" ", ", "),
-    "short titles": f"Dec 25\nDay 1\nGame 3\nDeck 2\n1. May\nWinnable ?\n{BOARD}",
+    "short titles": f"Dec 25\nDay 1\nGame 3\nDeck 2\n1. May\n12:30\nNo. 5\nWinnable ?\n{BOARD}",
     "an address above": f"https://greenfelt.net/klondike?game=5\n{BOARD}",
     "headings": BOARD.replace("Talon:", "Deck:\n").replace("\nQH", "\nTableau:\nQH"),
     "deck": without_brackets(BOARD).replace("Talon", "Deck"),

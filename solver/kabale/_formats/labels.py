@@ -73,7 +73,8 @@ def has_label(line: Line) -> bool:
     if match.lastgroup not in _ALSO_IN_TITLES or is_empty_pile(rest):
         return True
     if words := words_of(rest.text):
-        return any(map(is_card, words)) or (bool(match["column"]) and max(map(len, words)) < 3)
+        may_be_slips = all(len(word) < 3 and not word.isdigit() for word in words)
+        return any(map(is_card, words)) or (bool(match["column"]) and may_be_slips)
     return bool(match["column"])
 
 

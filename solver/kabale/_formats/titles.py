@@ -55,7 +55,7 @@ def _is_title(line: Line) -> bool:
     words = words_of(line.text)
     others = [word for word in words if not is_card(word)]
     if len(others) == len(words):
-        return any(len(word) > 3 or (len(word) == 3 and word.isalpha()) for word in words)
+        return any(len(word) > 3 or re.fullmatch(r"\D{3}", word) for word in words)
     cards = sum(map(is_surely_a_card, words))
     is_prose = 2 * len(others) >= len(words) > 2 * cards and cards <= _MOST_CARDS
     return is_prose and any(len(word) > 3 for word in others)

@@ -31,6 +31,7 @@ _BETWEEN = re.compile(
     _FLAGS | re.MULTILINE,
 )
 """Separators, and what may stand before a move: its number, a bullet or a label."""
+_COUNT_AND_FULL_STOP = re.compile(rf"{DRAW} [ ]++ ([0-9]++) \. $", _FLAGS | re.MULTILINE)
 _NOTE = re.compile(r"\(([^()]*+)\)")
 _LIKE_A_COUNT = re.compile(
     rf"{_COUNT} | [0-9]++ (?: [ ](?:more|draws) )? | twice | thrice | \w++[ ]times",
@@ -81,6 +82,8 @@ def read(lines: list[Line]) -> list[Step]:
         if len(turns) > MOST_MOVES:
             raise InputError(f"there are over {MOST_MOVES:,} moves, far more than any game needs")
         at = match.end()
+    if len(numbers) < 2 and (stray := _COUNT_AND_FULL_STOP.search(text)):
+        raise _no_move(lines[text.count("\n", 0, stray.start())], stray[1], len(turns) + 1)
     if count := _count_among(numbers, len(turns)):
         raise lines[text.count("\n", 0, count.at)].error(
             f"'{count.value} draw' may number the move or count draws: write 'draw' for one draw, "
