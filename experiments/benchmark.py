@@ -30,6 +30,7 @@ from study import parse_options, save, summary
 
 FIRST = 300_000_000  # far from every deal that was used in tuning or testing
 ROUNDS = 5
+MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
 PEER_LINE = r"\s*{deal}\s+(won|lost|unknown)\s+(\d+)\s+(\d+\.?\d*(?:e[-+]?\d+)?)\s*"
 
 
@@ -131,6 +132,26 @@ def player_speed(game: Game, deals: int, strategy: str) -> dict[str, Any]:
     return {"deals": deals, "seconds": round(estimate(game, deals, 2, strategy).seconds, 2)}
 
 
+def time_a_game(game: Game, deals: int, strategy: str) -> dict[str, Any]:
+    seconds = estimate(game, deals, 1, strategy).seconds
+    return {"deals": deals, "milliseconds_a_game": round(1000 * seconds / deals, 2)}
+
+
+def time_a_hint(game: Game, deals: int) -> dict[str, Any]:
+    """Of the best move and its chance, in every position of games that follow the hints."""
+    kabale.hint(game.deal(0))
+    times = []
+    for number in range(FIRST, FIRST + deals):
+        position: kabale.Position | None = game.deal(number)
+        while position:
+            start = time.perf_counter()
+            best = kabale.hint(position).best
+            times.append(1000 * (time.perf_counter() - start))
+            position = position.play(best) if best else None
+    figures = {"mean": np.mean(times), "99_percent": np.quantile(times, 0.99)}
+    return {"deals": deals, **{key: round(float(value), 1) for key, value in figures.items()}}
+
+
 def time_and_memory(*arguments: str) -> dict[str, Any]:
     """Of one kabale command, in a process of its own. This needs Linux."""
     command = [sys.executable, "-m", "kabale", *arguments, "--json"]
@@ -177,6 +198,13 @@ def measure(
             name = f"{game.name.title()}, {strategy} on two workers"
             if wanted.search(name):
                 yield name, player_speed(game, int(1_000_000 * scale), strategy)
+        for strategy, deals in MASTER_DEALS.items():
+            name = f"{game.name.title()}, {strategy}"
+            if wanted.search(name):
+                yield name, time_a_game(game, max(int(deals * scale), 1), strategy)
+        name = f"{game.name.title()}, hint"
+        if wanted.search(name):
+            yield name, time_a_hint(game, max(int(20 * scale), 1))
 
 
 def main() -> None:

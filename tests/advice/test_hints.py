@@ -1,32 +1,27 @@
-"""`hint` and `generate`."""
+"""`hint`."""
 
 import json
+import pickle
 import random
-from dataclasses import replace
-from itertools import islice
+from dataclasses import asdict, replace
+from itertools import islice, pairwise
 
 import pytest
 from hypothesis import given, settings
 
 import kabale
-from kabale import InputError, KabaleError, Klondike, Scorpion
-from kabale._advice import graded_deals, hints
+from kabale import Card, InputError, Klondike, Scorpion
+from kabale._advice import hints
+from kabale._advice.circles import can_be_taken_back
+from kabale._engine.budget import StopFlag
+from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from playing import positions
 
-both_games = pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
 
-
-@pytest.fixture(autouse=True, scope="module")
-def hasty_expert():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hints, "_ADVISER", PlayerOptions("expert", nodes=1000))
-        yield
-
-
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(positions())
 def test_rearranging_unseen_cards_changes_no_hint(position):
     view = position.view()
@@ -34,26 +29,90 @@ def test_rearranging_unseen_cards_changes_no_hint(position):
     other = completed(view, random.Random(1).sample(unseen, len(unseen)))
     hint = kabale.hint(position, samples=8)
     assert kabale.hint(other, samples=8) == hint == kabale.hint(view, samples=8)
-    if hint.outlook != "won":
-        assert sorted(each.move for each in hint.moves) == sorted(view.legal_moves())
+    assert [each.move for each in hint.moves[:1]] == ([hint.best] if hint.best else [])
+    assert [each.win_chance for each in hint.moves[:1]] in ([], [hint.win_chance])
+    for each, following in pairwise(hint.moves):
+        assert 0 <= following.win_chance <= each.win_chance <= 1
     for each in hint.moves:
         assert each.interval[0] <= each.chance <= each.interval[1]
-        assert each.chance <= hint.moves[0].chance
+        assert kabale.check(view, each.line).legal
 
 
-@pytest.mark.parametrize(
-    "game", [Klondike(), Klondike(1, 3, False), Scorpion(hidden=(2, 2), reserve="stuck")], ids=str
-)
-def test_following_the_hints_never_goes_round_in_circles(game):
-    won = 0
-    for number in range(4):
+@settings(max_examples=25)
+@given(positions())
+def test_every_move_is_listed_but_those_only_to_be_taken_back(position):
+    hint = kabale.hint(position, samples=1)
+    view, listed = hint.view, [each.move for each in hint.moves]
+    for move in view.legal_moves() if hint.best else ():
+        assert move in listed or can_be_taken_back(view, move)
+    for each in hint.moves:
+        assert each.line[1:] == [] or replay(view, each.line[:2]) != view
+
+
+FOLLOWED = [
+    Klondike(),
+    Klondike(draw=1),
+    Klondike(draw=3, passes=3),
+    Klondike(draw=1, passes=3, worry_back=False),
+    Scorpion(hidden=(2, 2)),
+    Scorpion(hidden=(1, 1), reserve="stuck"),
+]
+
+
+@pytest.mark.parametrize("game", FOLLOWED, ids=str)
+def test_following_the_hints_ends_and_a_game_that_is_given_up_is_lost(game):
+    endings = set()
+    for number in range(40):
         position, seen = game.deal(number), set()
-        while (hint := kabale.hint(position, samples=10)).outlook == "open":
+        while (hint := kabale.hint(position, samples=1)).best:
             assert position._without_idle_redeals() not in seen, number
             seen.add(position._without_idle_redeals())
             position = position.play(hint.best)
-        won += position.is_won
-    assert won
+        assert hint.win_chance == position.is_won
+        assert kabale.solve(position).verdict == ("won" if position.is_won else "lost")
+        endings.add(position.is_won)
+        if len(endings) == 2 and number >= 3:
+            break
+    assert endings == {True, False}
+
+
+def test_the_hint_is_the_master_s_move_and_its_chance_is_far_below_the_solver_s():
+    game = Klondike()
+    opening = game.deal(42)
+    moves = bot_for(game, PlayerOptions("master"), 0, StopFlag()).moves(opening)
+    for played in (0, 9):
+        hint = kabale.hint(replay(opening, moves[:played]), samples=100)
+        assert hint.best == moves[played]
+        assert 0.2 < hint.win_chance < hint.moves[0].chance - 0.1
+
+
+def test_the_best_move_and_its_chance_do_not_wait_for_the_samples(monkeypatch):
+    monkeypatch.setattr(hints, "count_wins", lambda *arguments: 1 / 0)
+    hint = kabale.hint(Klondike().deal(42))
+    assert (hint.best, 0 < hint.win_chance < 1) == ("draw", True)
+    with pytest.raises(ZeroDivisionError):
+        print(hint.moves)
+
+
+def test_a_hint_can_be_pickled_and_taken_apart_before_its_moves_are_read():
+    first, second = (kabale.hint(Scorpion().deal(1), samples=5) for _ in range(2))
+    assert pickle.loads(pickle.dumps(first)) == first
+    assert asdict(second)["moves"][0]["move"] == second.best
+
+
+@pytest.mark.parametrize("passes", [None, 2])
+def test_drawn_cards_that_were_never_named_do_not_keep_the_hints_going(passes):
+    """Some tables show only the top card of a draw."""
+    position, shown, seen = Klondike(passes=passes).deal(3), set(), set()
+    while True:
+        shown.update(position.waste[-1:], *position.view().tableau)
+        view = position._with_cards(lambda card: card if card in shown else Card("??"))
+        if not (best := kabale.hint(view).best):
+            break
+        assert view._without_idle_redeals() not in seen
+        seen.add(view._without_idle_redeals())
+        position = position.play(best)
+    assert len(seen) > 10
 
 
 def test_with_every_card_known_the_chances_are_the_solver_s_verdicts():
@@ -83,14 +142,14 @@ Talon: JC
 """
 
 
-def test_no_move_left_is_not_the_same_as_probably_lost():
+def test_with_few_cards_unseen_a_loss_is_proved():
     stuck = kabale.read_position(Klondike(worry_back=False), STUCK_KLONDIKE)
     hint = kabale.hint(stuck, samples=20)
     assert (hint.outlook, hint.best) == ("no-move-left", None)
     assert "No move is left" in str(hint)
 
     doomed = replace(stuck, game=Klondike(worry_back=False), waste=(), stock=stuck._talon)
-    assert kabale.hint(doomed.view(), samples=20).outlook == "probably-lost"
+    assert kabale.hint(doomed.view(), samples=20).outlook == "lost"
     assert kabale.hint(replace(stuck, game=Klondike()), samples=20).outlook == "open"
 
 
@@ -98,54 +157,27 @@ def test_the_hint_command(run):
     keys = json.loads(run("hint scorpion 1 --samples 50 --json").stdout)
     assert keys["samples"] == 50
     assert keys["best"] == keys["moves"][0]["move"]
-    assert {"move", "chance", "interval"} <= set(keys["moves"][0])
+    assert keys["win_chance"] == keys["moves"][0]["win_chance"]
+    assert {"move", "chance", "interval", "line"} <= set(keys["moves"][0])
     board = str(Scorpion().deal(1).view())
     assert json.loads(run("hint scorpion - --samples 50 --json", input=board).stdout) == keys
     assert "perfect play" in run("hint klondike 1 --samples 5").stdout
     assert run("hint klondike 1 --samples 0").exit_code == 2
 
 
+def test_following_a_real_game_from_the_command_line(run):
+    board = str(Klondike().deal(42).view())
+    typed = run("hint klondike - --samples 5 --json --after", "draw=4H/9H/3C", input=board)
+    assert typed.stdout == run("hint klondike 42 --samples 5 --json --after draw").stdout != ""
+
+
+def test_a_game_that_no_sample_wins_still_gets_a_move_that_shows_a_card():
+    hints_given = (kabale.hint(Scorpion().deal(number), samples=50) for number in range(40))
+    hint = next(each for each in hints_given if each.outlook == "probably-lost")
+    assert replay(hint.view, hint.moves[0].line)._shows_unseen
+    assert "Probably lost" in str(hint)
+
+
 def test_hint_refuses_a_face_up_card_that_is_not_named():
     with pytest.raises(InputError, match="say which card it is"):
         kabale.hint(Klondike().deal(1).view().play("draw"))
-
-
-@both_games
-def test_generated_deals_are_the_winnable_ones_in_order(game):
-    found = kabale.generate(game, 12, first=100)
-    rows = kabale.estimate(game, found[-1].deal - 99, first=100).to_pandas()
-    assert [each.deal for each in found] == rows.deal[rows.verdict == "won"].tolist()
-    for each in found:
-        assert replay(game.deal(each.deal), each.moves).is_won
-        assert kabale.generate(game, 1, first=each.deal, difficulty=each.difficulty) == [each]
-
-
-@both_games
-def test_a_player_that_did_not_grade_wins_easy_deals_more_often(game):
-    rates = []
-    for difficulty in graded_deals.DIFFICULTIES:
-        numbers = [
-            each.deal for each in kabale.generate(game, 80, first=10**6, difficulty=difficulty)
-        ]
-        games = kabale.estimate(game, numbers[-1] + 1 - 10**6, first=10**6, strategy="greedy")
-        rows = games.to_pandas().set_index("deal")
-        rates.append((rows.verdict[numbers] == "won").mean())
-    assert rates[0] > rates[1] > rates[2]
-
-
-def test_the_generate_command(run):
-    keys = json.loads(run("generate scorpion --count 2 --difficulty hard --json").stdout)
-    first, _ = keys["deals"]
-    assert first["difficulty"] == "hard"
-    table = json.loads(run("deal scorpion --json", first["deal"]).stdout)
-    assert (first["tableau"], first["reserve"]) == (table["tableau"], table["reserve"])
-    assert run("check scorpion", first["deal"], " ".join(first["moves"])).exit_code == 0
-    assert "Solution: " in run("generate klondike --count 1").stdout
-
-
-def test_generate_gives_up_with_the_reason(monkeypatch):
-    monkeypatch.setattr(graded_deals, "_PATIENCE", 300)
-    with pytest.raises(KabaleError, match="too few"):
-        kabale.generate(Scorpion(hidden=(7, 6)), 1, difficulty="easy")
-    with pytest.raises(KabaleError, match="deal numbers end"):
-        kabale.generate(Klondike(), 5, first=2**64 - 2)

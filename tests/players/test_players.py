@@ -26,6 +26,7 @@ STYLES = {
     "tips": PlayerOptions("tips"),
     "varied": PlayerOptions("tips", varied=True),
     "expert": PlayerOptions("expert", nodes=300),
+    "master": PlayerOptions("master", depth=1),
 }
 every_player = pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 
@@ -43,7 +44,9 @@ def with_cards_exchanged(opening, exchange):
     return replace(opening, tableau=tableau, **{talon: swapped(opening._talon)})
 
 
-@every_player
+@pytest.mark.parametrize(
+    "style", [*STYLES.values(), PlayerOptions("master")], ids=[*STYLES, "deep"]
+)
 @settings(max_examples=60)
 @given(game=st.sampled_from(GAMES), number=st.integers(0, 2**64 - 1))
 def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
@@ -61,7 +64,7 @@ def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
 @every_player
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_games_replay_and_no_lost_deal_is_won(game, style):
-    count = 40 if style.kind == "expert" else 400
+    count = 40 if style.kind in ("expert", "master") else 400
     player, packed = bot(game, style), deal(game, numbered_decks(0, count))
     verdicts, nodes = player.play_packed(packed)
     assert not ((verdicts == WON) & (solver_for(game, 5000).solve_packed(packed)[0] == LOST)).any()
@@ -105,6 +108,14 @@ def test_the_klondike_ladder():
     assert all(pair.difference > 0 and pair.adjusted_p_value < 0.001 for pair in ladder.pairs)
 
 
+def test_simple_players_do_not_waste_their_passes():
+    """Going straight to the best card of a pass, and so past others, would halve these rates."""
+    players = kabale.compare(Klondike(passes=3), ["random", "greedy", "tips"], 4000, max_nodes=1)
+    random, greedy, tips = (each.rate for each in players.strategies)
+    assert random > 0.025
+    assert min(greedy, tips) > 0.05
+
+
 @pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
 def test_each_tip_can_be_switched_off_and_changes_the_play(game):
     def nodes(name):
@@ -123,6 +134,8 @@ def test_each_tip_can_be_switched_off_and_changes_the_play(game):
         ("greedy:fast", "it has none"),
         ("expert:nodes=lots", "nodes must be a whole number"),
         ("expert:nodes=nan", "nodes must be a whole number"),
+        ("master:depth=4", "depth must be a whole number from 1 to 3"),
+        ("master:nodes=9", "how far it looks ahead"),
     ],
 )
 def test_a_bad_option_names_its_cause(name, cause):

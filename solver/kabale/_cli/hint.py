@@ -27,16 +27,27 @@ def command(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Find the best move without looking at unseen cards.
+    """Find the best move and the chance of winning, without peeking.
 
-    A board may have ?? for each card that you have not seen.
+    A board may have ?? for each card that you have not seen. To follow a real game, name the
+    cards that each move shows: --after "KS-1=6D draw=4H/9H/3C".
     """
     from kabale._advice.hints import DEFAULT_SAMPLES
+    from kabale._players.weights import caveat
 
     position = deals.read_given(game, deal, after, order, allow_unseen=True).position
     hint = kabale.hint(position, samples=samples or DEFAULT_SAMPLES, seed=seed)
     if as_json:
+        if remark := caveat(game):
+            click.echo(remark, err=True)
         moves = [asdict(each) for each in hint.moves]
-        print_json(game, best=hint.best, moves=moves, samples=hint.samples, outlook=hint.outlook)
+        print_json(
+            game,
+            win_chance=hint.win_chance,
+            best=hint.best,
+            moves=moves,
+            samples=hint.samples,
+            outlook=hint.outlook,
+        )
     else:
         click.echo(hint)

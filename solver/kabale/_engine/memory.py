@@ -23,6 +23,8 @@ from numba.extending import intrinsic
 Ints = NewType("Ints", list[Any])
 Bytes = NewType("Bytes", list[Any])
 Floats = NewType("Floats", list[Any])
+Shorts = NewType("Shorts", list[Any])
+Singles = NewType("Singles", list[Any])
 Array = Any
 """A numpy array that is passed to an entry, or viewed in a buffer."""
 
@@ -33,7 +35,10 @@ _SCALARS = {
     Ints: np.int64,
     Bytes: np.uint8,
     Floats: np.float64,
+    Shorts: np.int16,
+    Singles: np.float32,
 }
+_CACHE_LINE = 64
 
 
 class Struct:
@@ -46,8 +51,11 @@ class Struct:
 
     @classmethod
     def new(cls) -> Self:
-        """One such struct, all zero."""
-        return cast(Self, cls.array(1)[0])
+        """One such struct, all zero. It starts on a cache line, for the sake of its vectors."""
+        dtype = _dtype(cast(type, cls))
+        block = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+        start = -block.ctypes.data % _CACHE_LINE
+        return cast(Self, block[start : start + dtype.itemsize].view(dtype, np.recarray)[0])
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
+from kabale._players.weights import caveat, nearest
 from kabale._rules.game import Game
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, Method, method_for, search_for
 
@@ -28,8 +29,15 @@ def _scorpion() -> ModuleType:
     return scorpion
 
 
+def _klondike_master() -> type[Bot]:
+    from kabale._players.klondike_master import KlondikeMaster
+
+    return KlondikeMaster
+
+
 _SIMPLE: Sequence[Method[Bot]] = (
-    Method(KLONDIKE_RULES, 1, 1e-5, lambda: _klondike().KlondikeSimpleBot),
+    Method(KLONDIKE_RULES.narrowed(passes={None}), 1, 1e-5, lambda: _klondike().KlondikeSimpleBot),
+    Method(KLONDIKE_RULES, 2, 1e-5, lambda: _klondike().KlondikeSimpleBot),
     Method(SCORPION_RULES, 1, 1e-5, lambda: _scorpion().ScorpionSimpleBot),
 )
 PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
@@ -39,6 +47,10 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
     "expert": (
         Method(KLONDIKE_RULES, 1, 0.2, lambda: _klondike().KlondikeExpertBot),
         Method(SCORPION_RULES, 1, 0.2, lambda: _scorpion().ScorpionExpert),
+    ),
+    "master": (
+        Method(KLONDIKE_RULES, 1, 0.01, _klondike_master),
+        Method(SCORPION_RULES, 1, 0.02, lambda: _scorpion().ScorpionMaster),
     ),
 }
 """For each player: the rules that it can play, its version, its time a deal, and its code."""
@@ -54,7 +66,7 @@ def bot_for(game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> Bo
 
 
 class BuiltIn(Strategy):
-    """`random`, `greedy`, `tips`, `tips:no-NAME,no-NAME`, `expert` or `expert:nodes=N`."""
+    """A player by its name and options, as in `greedy`, `tips:no-NAME` or `master:depth=1`."""
 
     def __init__(self, kind: Kind, options: str) -> None:
         words = sorted(set(options.lower().replace(",", " ").replace(":", " ").split()))
@@ -62,8 +74,14 @@ class BuiltIn(Strategy):
         self._options = read_options(kind, words)
 
     def source(self, game: Game) -> str:
-        search = f", search {search_for(game).version}" if self._options.kind == "expert" else ""
-        return f"players {player_for(game, self._options.kind).version}{search}"
+        kind = self._options.kind
+        parts = [f"players {player_for(game, kind).version}"]
+        parts += [f"search {search_for(game).version}"] if kind in ("expert", "master") else []
+        parts += [f"weights {nearest(game).digest}"] if kind == "master" else []
+        return ", ".join(parts)
+
+    def caveat(self, game: Game) -> str | None:
+        return caveat(game) if self._options.kind == "master" else None
 
     def seconds_a_deal(self, game: Game) -> float:
         return player_for(game, self._options.kind).seconds_a_deal

@@ -24,7 +24,7 @@ _NODES_TO_RULE_OUT = 100_000
 class Bot(Player, ABC):
     """A compiled player. It draws its luck from the seed and the cards on view, and no others.
 
-    Its node count for a deal is the expert's search nodes, or another player's decisions.
+    A deal's nodes are those of its searches, the positions that its net rated, or its decisions.
     """
 
     title: ClassVar[str]
@@ -89,15 +89,11 @@ class Expert(Bot, ABC):
         self._solver = solver_for(game, _NODES_TO_RULE_OUT, stop)
 
     def play(self, decks: Decks) -> Outcomes:
-        """Skip the deals that the solver proves lost, which it would take long to lose."""
-        packed, (verdicts, nodes) = deal(self.game, decks), result_arrays(len(decks))
+        return self.play_winnable(deal(self.game, decks))
+
+    def play_winnable(self, packed: Array) -> Outcomes:
+        """Skip the games that the solver proves lost, which it would take long to lose."""
+        verdicts, nodes = result_arrays(len(packed))
         playable = self._solver.solve_packed(packed)[0] != LOST
         verdicts[playable], nodes[playable] = self.play_packed(packed[playable])
         return verdicts, nodes
-
-    @abstractmethod
-    def plan(self, view: Position) -> list[Move]:
-        """From any view, its moves up to the next that shows a card, or to a win.
-
-        Every face-down card of the view is `??`. The list is empty if nothing makes progress.
-        """

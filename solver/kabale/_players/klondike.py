@@ -5,17 +5,15 @@ from __future__ import annotations
 from kabale._engine.klondike.players import expert, simple
 from kabale._engine.klondike.players.tips import TIPS
 from kabale._players.driver import Bot, Expert
-from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, until_a_card_shows
 from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.klondike_moves import real_moves
 
 _EXPERT_NODES = 200_000
 
 
-class _KlondikeBot(Bot):
+class KlondikeBot(Bot):
     tips = TIPS
 
     def _set_seed(self, seed: int) -> None:
@@ -26,7 +24,7 @@ class _KlondikeBot(Bot):
         return real_moves(start, hidden.steps[: hidden.length].tolist(), foresee=False)
 
 
-class KlondikeSimpleBot(_KlondikeBot):
+class KlondikeSimpleBot(KlondikeBot):
     struct = simple.SimplePlayer
     play_all = simple.play_all
     title = "the Klondike players"
@@ -37,7 +35,7 @@ class KlondikeSimpleBot(_KlondikeBot):
         player.tips = sum(bit for name, bit in TIPS.items() if name not in self.options.tips_off)
 
 
-class KlondikeExpertBot(_KlondikeBot, Expert):
+class KlondikeExpertBot(KlondikeBot, Expert):
     struct = expert.KlondikeExpert
     play_all = expert.play_all
     title = "the Klondike expert"
@@ -45,12 +43,3 @@ class KlondikeExpertBot(_KlondikeBot, Expert):
     def _configure(self, player: expert.KlondikeExpert) -> None:
         player.effort = self.options.nodes or _EXPERT_NODES
         KlondikeSolver.configure(player.search)
-
-    def plan(self, view: Position) -> list[Move]:
-        player = self._state
-        places = [place for place, card in enumerate(view._talon) if card is UNSEEN]
-        player.resumes, player.unseen_places = True, sum(1 << place for place in places)
-        try:
-            return until_a_card_shows(view, self.moves(completed(view)))
-        finally:
-            player.resumes = False

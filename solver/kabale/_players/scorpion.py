@@ -4,13 +4,20 @@ from kabale._engine.scorpion.players import expert, simple
 from kabale._engine.scorpion.players.board import COLUMN_BITS, RESERVE_MOVE
 from kabale._engine.scorpion.players.tips import TIPS
 from kabale._players.driver import Bot, Expert
+from kabale._players.master import Advice, Master
+from kabale._players.protocol import WON
 from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
 from kabale._rules.unseen import completed
+from kabale._solving.packing import pack
 from kabale._solving.scorpion import ScorpionSolver
 
 _EXPERT_NODES = 150_000
+_MASTER_EFFORTS = {1: (10_000, 200), 2: (100_000, 500), 3: (1_000_000, 2000)}
+"""For each depth: the nodes of a decision, and the boards from which it plans."""
+_MASTER_SAMPLE_NODES = 150
+_TRIALS = 600
 
 
 class _ScorpionBot(Bot):
@@ -43,17 +50,38 @@ class ScorpionExpert(_ScorpionBot, Expert):
 
     def _configure(self, state: expert.ExpertGame) -> None:
         chooser = state.chooser
-        chooser.choice.effort = self.options.nodes or _EXPERT_NODES
+        effort = chooser.choice.effort = self.options.nodes or _EXPERT_NODES
+        chooser.breadth, chooser.choice.sample_nodes = 50 + effort // 200, 500 + effort // 500
         ScorpionSolver.configure(chooser.choice.search)
 
-    def plan(self, view: Position) -> list[Move]:
-        state = self._state
-        known = [card for card in view._talon if card is not UNSEEN]
-        state.one_plan, state.known_reserve = True, sum(1 << CARD_NUMBERS[card] for card in known)
-        try:
-            return self.moves(completed(view))
-        finally:
-            state.one_plan, state.known_reserve = False, 0
+
+class ScorpionMaster(ScorpionExpert, Master):
+    """The expert, with learned weights. It gives a sample a short search, which is a fairer guide
+    to what a player can do than a long one, and leaves time for more samples."""
+
+    def _configure(self, state: expert.ExpertGame) -> None:
+        super()._configure(state)
+        choice = state.chooser.choice
+        choice.effort, state.chooser.breadth = _MASTER_EFFORTS[self.options.depth]
+        choice.sample_nodes = _MASTER_SAMPLE_NODES
+        choice.weights[:] = self.trained.arrays["weights"]
+
+    def advise(self, view: Position) -> Advice:
+        self._play_one(completed(view), one_plan=True, known_reserve=_known_reserve(view))
+        line = self._moves_played(view)
+        return Advice(line, self.estimate(view) if line else 0.0, is_hopeless=not line)
+
+    def estimate(self, view: Position) -> float:
+        """The share of samples that the short search wins."""
+        self._play_one(completed(view), trials=_TRIALS, known_reserve=_known_reserve(view))
+        return float(self._state.share)
+
+    def wins_from(self, position: Position) -> bool:
+        return bool(self.play_winnable(pack([position]))[0][0] == WON)
+
+
+def _known_reserve(view: Position) -> int:
+    return sum(1 << CARD_NUMBERS[card] for card in view._talon if card is not UNSEEN)
 
 
 def _move(code: int) -> Move:

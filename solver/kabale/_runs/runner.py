@@ -86,6 +86,10 @@ class Runner:
             self._csv = stack.enter_context(closing(CsvFile(options.csv, self._job.settings)))
         if self._store:
             self._resume(self._store)
+        for caveat in {each.caveat(self._job.settings.game) for each in self._job.strategies} - {
+            None
+        }:
+            note(str(caveat))
         stack.callback(self._bar.close)
 
     def _resume(self, store: StoreWriter) -> None:

@@ -80,6 +80,9 @@ class Solver(ABC):
                 done += 1
         return verdicts, nodes
 
+    def can_win(self, position: Position) -> bool:
+        return bool(self.solve_packed(pack([position]))[0][0] == WON)
+
     def solve_position(self, position: Position) -> tuple[int, int, list[Move]]:
         """The verdict, the node count and, for a win, moves that nobody has replayed yet."""
         packed, (verdicts, nodes) = pack([position]), result_arrays(1)

@@ -119,6 +119,12 @@ def accepted_by(cards: int) -> int:
 
 
 @inlined
+def accepting(cards: int) -> int:
+    """The cards that one of these could lie on."""
+    return members((_other_colour(cards | cards >> 32) & _BELOW_KING_CLASSES) << 1)
+
+
+@inlined
 def short_classes(needy: int, hosts: int) -> int:
     """The classes that have more cards in `needy` than they have parents in `hosts`."""
     one_short = (needy | needy >> 32) & ~(_other_colour(hosts | hosts >> 32) >> 1)

@@ -2,26 +2,24 @@
 
 from typing import Annotated
 
-from kabale._engine.bits import count, highest_index
+from kabale._engine.bits import highest_index
 from kabale._engine.budget import LOST, STOPPED, WON, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike.board import bared_king, loosen
 from kabale._engine.klondike.cards import ALL_CARDS
-from kabale._engine.klondike.layouts import with_safe_cards_up
 from kabale._engine.klondike.line import Line, find_steps, follow_search
 from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
     TURN,
     HiddenCards,
-    View,
-    as_stock,
     begin_game,
     covering_tops,
     make_step,
     sample_deal,
-    sit_down,
 )
-from kabale._engine.klondike.players.plans import MOST_PLANS, Plans, list_plans, view_at, waypoint
+from kabale._engine.klondike.players.plans import MOST_PLANS, list_plans
+from kabale._engine.klondike.players.view import View, as_stock
+from kabale._engine.klondike.players.waypoints import Plans, follow_plan, view_at, waypoint
 from kabale._engine.klondike.search import solve
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import set_draw_size
@@ -38,8 +36,6 @@ _ENDGAME_NODES = 200_000  # for the solver, once every card has been seen
 class KlondikeExpert(Struct):
     # Set by Python.
     effort: int  # nodes a decision
-    resumes: bool  # the position is a game under way, and one decision is wanted
-    unseen_places: int  # of that game's stock
 
     hidden: HiddenCards
     search: KlondikeSearch
@@ -64,17 +60,14 @@ def play_all(expert: KlondikeExpert, positions: Array, verdicts: Array, nodes: A
 @inlined
 def _play(expert: KlondikeExpert, packed: PackedPosition) -> int:
     hidden, expert.nodes = expert.hidden, 0
-    if expert.resumes:
-        view = sit_down(hidden, packed, expert.unseen_places)
-    else:
-        view = begin_game(hidden, packed)
+    view = begin_game(hidden, packed)
     while view.board.loose & ~view.layout != ALL_CARDS:
         length, turns = _decide(expert, view)
         if length + turns <= 0 or hidden.length + length >= MOST_STEPS:
             return LOST
         for index in range(length + turns):
             view = make_step(hidden, view, expert.line.steps[index] if index < length else TURN)
-        if expert.resumes or stop_requested(expert.search.budget):
+        if stop_requested(expert.search.budget):
             return STOPPED
     return WON
 
@@ -88,7 +81,7 @@ def _decide(expert: KlondikeExpert, view: View) -> tuple[int, bool]:
         list_plans(expert.plans, hidden, search, view)
         if not expert.plans.total:
             return 0, False
-        turns = _follow_plan(expert, _best_plan(expert, view))
+        turns = follow_plan(expert.line, expert.plans, _best_plan(expert, view))
     elif _try(expert, view, _ENDGAME_NODES) == WON:
         follow_search(expert.line, search.deal, view.board, search.loosened_at)
     else:
@@ -145,17 +138,3 @@ def _sort_by_score(expert: KlondikeExpert, alive: int) -> None:
             scores[index - 1], scores[index] = scores[index], scores[index - 1]
             ends[index - 1], ends[index] = ends[index], ends[index - 1]
             index -= 1
-
-
-@inlined
-def _follow_plan(expert: KlondikeExpert, end: int) -> bool:
-    """Set the line's order of cards and its goal. Returns whether the plan ends with a turn."""
-    at, line = waypoint(expert.plans, end), expert.line
-    turns = at.card == 0
-    line.goal = with_safe_cards_up(at.loose | at.card, at.layout, 0).layout
-    line.card_due[:] = 0  # type: ignore[call-overload]
-    while at.previous >= 0:
-        before = waypoint(expert.plans, at.previous)
-        line.card_due[count(before.loose)] = at.card
-        at = before
-    return turns

@@ -4,13 +4,14 @@
 player at the table can see, and no decision rests on anything else.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from kabale._engine.bits import count, deposit, lowest, lowest_index, without_lowest
+from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import Board, Deal, bared_king, load, loosen, put_in_stock
+from kabale._engine.klondike.board import Deal, bared_king, load, loosen, put_in_stock
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS
-from kabale._engine.klondike.stock import Draws, Stock, cards_in, set_draw_size, stock_with
+from kabale._engine.klondike.players.view import Talon, View, playable, taken, top_of_waste, turned
+from kabale._engine.klondike.stock import Draws, cards_in, set_draw_size
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, scramble, shuffle
@@ -19,21 +20,8 @@ from kabale._engine.rules import Rules
 TURN = -1
 """A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
 MOST_STEPS = 2048
-
-
-class Talon(NamedTuple):
-    """The stock and the waste. Unlike `Stock`, it knows just how far the draws have got."""
-
-    left: int
-    waste_size: int
-    redeals: int
-    unseen: int  # the places whose cards have not been seen
-
-
-class View(NamedTuple):
-    board: Board
-    layout: int
-    talon: Talon
+BLANK = 1 << 15
+"""A bit that is no card. It stands for whichever card is about to turn up."""
 
 
 class HiddenCards(Struct):
@@ -91,57 +79,15 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
 
 
 @inlined
-def ahead(talon: Talon) -> int:
-    """The places that are in the stock, not the waste."""
-    return deposit(-1 << talon.waste_size, talon.left)
-
-
-@inlined
-def can_turn(talon: Talon) -> bool:
-    return ahead(talon) != 0 or (talon.left != 0 and talon.redeals > 0)
-
-
-@inlined
-def turned(draws: Draws, talon: Talon) -> Talon:
-    left, waste_size, redeals, unseen = talon
-    if not ahead(talon):
-        return Talon(left, 0, _one_fewer(redeals), unseen)
-    drawn = deposit((1 << draws.size) - 1 << waste_size, left)
-    return Talon(left, waste_size + count(drawn), redeals, unseen & ~drawn)
-
-
-@inlined
-def taken(draws: Draws, talon: Talon, place: int) -> Talon:
-    redeals = talon.redeals if place & in_this_pass(draws, talon) else _one_fewer(talon.redeals)
-    return Talon(talon.left ^ place, count(talon.left & (place - 1)), redeals, talon.unseen)
-
-
-@inlined
-def _one_fewer(redeals: int) -> int:
-    return redeals if redeals == NO_LIMIT else redeals - 1
-
-
-@inlined
-def in_this_pass(draws: Draws, talon: Talon) -> int:
-    return stock_with(draws, talon.left, talon.waste_size, 0).now
-
-
-@inlined
-def as_stock(draws: Draws, talon: Talon) -> Stock:
-    return stock_with(draws, talon.left, talon.waste_size, talon.redeals)
-
-
-@inlined
 def in_reach(hidden: HiddenCards, talon: Talon, may_use_up_redeal: bool) -> int:
     """The stock cards that can be played without drawing an unseen card on the way."""
-    if talon.unseen & ahead(talon):
-        places = deposit(1 << talon.waste_size >> 1, talon.left)
-    elif may_use_up_redeal or talon.redeals == NO_LIMIT:
-        stock = as_stock(hidden.draws, talon)
-        places = stock.now | stock.later
-    else:
-        places = in_this_pass(hidden.draws, talon)
-    return cards_in(hidden.truth, places & ~talon.unseen)
+    return cards_in(hidden.truth, playable(hidden.draws, talon, may_use_up_redeal))
+
+
+@inlined
+def on_waste(hidden: HiddenCards, talon: Talon) -> int:
+    """The top card of the waste, or 0."""
+    return cards_in(hidden.truth, top_of_waste(talon) & ~talon.unseen)
 
 
 @inlined
@@ -197,3 +143,27 @@ def sample_deal(hidden: HiddenCards, view: View, deal: Deal) -> None:
         put_in_stock(
             deal, place, hidden.shuffled[spare] if is_unseen else hidden.truth.card_at[place]
         )
+
+
+@kernel
+def seen_deal(hidden: HiddenCards, view: View, deal: Deal) -> int:
+    """Fill in a deal with only what has been seen, and return the cards that have not.
+
+    A top lies on BLANK if it covers anything.
+    """
+    board, _, talon = view
+    tops, deal.bottom_kings, deal.stock_cards = board.tops, 0, 0
+    while tops:
+        top, tops = lowest(tops), without_lowest(tops)
+        put_in_column(deal, top, cards_beneath(hidden, top), hidden.truth.weight[lowest_index(top)])
+    places = talon.left & ~talon.unseen
+    while places:
+        place, places = lowest_index(places), without_lowest(places)
+        put_in_stock(deal, place, hidden.truth.card_at[place])
+    return ALL_CARDS & ~(board.loose | board.tops | deal.stock_cards)
+
+
+@inlined
+def put_in_column(deal: Deal, top: int, row: int, weight: int) -> None:
+    bit = lowest_index(top)
+    deal.beneath[bit], deal.row[bit], deal.weight[bit] = BLANK if row else 0, row, weight

@@ -1,76 +1,32 @@
-"""The ways to get from a position to the next unseen card.
-
-Until a card shows, the player learns nothing, so all the moves up to then are one decision.
-They are listed breadth first, shortest first, as a tree of waypoints. A *plan* is a waypoint
-whose move shows a card: a top leaves a face-down card, or the stock is turned.
-"""
-
-from typing import Annotated
+"""The expert's plans: the shortest few. A plan's view has the board from before its move."""
 
 from kabale._engine import table
 from kabale._engine.bits import lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import Board, Deal, loosen
+from kabale._engine.klondike.board import Deal, loosen
 from kabale._engine.klondike.cards import heights, runs_from_aces, safe_up
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
 from kabale._engine.klondike.moves import push_starting_layouts, push_ways
 from kabale._engine.klondike.players.hidden_cards import (
     HiddenCards,
-    Talon,
-    View,
-    can_turn,
     covering_tops,
     in_reach,
     place_of,
-    taken,
-    turned,
+)
+from kabale._engine.klondike.players.view import View, can_turn, taken, turned
+from kabale._engine.klondike.players.waypoints import (
+    MOST_WAYPOINTS,
+    Plans,
+    Waypoint,
+    add_waypoint,
+    view_at,
+    waypoint,
 )
 from kabale._engine.klondike.screening import screen
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.memory import Ints, Struct
 
 MOST_PLANS = 32
 _SLACK = 2  # how many moves longer than the shortest plan another may be
-_MOST_WAYPOINTS = 8192
-
-
-class Waypoint(Struct):
-    """A view, and the move that led to it. A plan's board is the one before its move."""
-
-    loose: int
-    tops: int
-    spaces: int
-    point: int
-    layout: int
-    left: int
-    waste_size: int
-    redeals: int
-    unseen: int
-
-    card: int  # that came loose; 0 for a turn of the stock
-    previous: int  # the waypoint before; -1 at the start
-    depth: int
-    movable: int  # the covering tops that could move here
-    is_plan: bool
-
-
-class Plans(Struct):
-    waypoints: Annotated[Waypoint, _MOST_WAYPOINTS]
-    size: int
-    ends: Annotated[Ints, MOST_PLANS]  # the waypoints that are plans
-    total: int
-
-
-@inlined
-def waypoint(plans: Plans, index: int) -> Waypoint:
-    found: Waypoint = plans.waypoints[index]  # type: ignore[index]
-    return found
-
-
-@inlined
-def view_at(at: Waypoint) -> View:
-    talon = Talon(at.left, at.waste_size, at.redeals, at.unseen)
-    return View(Board(at.loose, at.tops, at.spaces, at.point), at.layout, talon)
 
 
 @kernel
@@ -139,15 +95,5 @@ def _can_wait(plans: Plans, at: Waypoint, top: int) -> bool:
 
 @kernel
 def _add(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
-    if plans.size >= _MOST_WAYPOINTS - (0 if is_plan else MOST_PLANS) or plans.total == MOST_PLANS:
-        return
-    at = waypoint(plans, plans.size)
-    at.loose, at.tops, at.spaces, at.point = view.board
-    at.left, at.waste_size, at.redeals, at.unseen = view.talon
-    at.layout, at.card, at.previous = view.layout, card, previous
-    at.movable, at.is_plan = 0, is_plan
-    at.depth = waypoint(plans, previous).depth + 1 if previous >= 0 else 0
-    if is_plan:
-        plans.ends[plans.total] = plans.size
-        plans.total += 1
-    plans.size += 1
+    if plans.size < MOST_WAYPOINTS - (0 if is_plan else MOST_PLANS) and plans.total < MOST_PLANS:
+        add_waypoint(plans, view, card, previous, is_plan)

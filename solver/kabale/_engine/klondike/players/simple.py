@@ -2,6 +2,9 @@
 
 As in Bjarnason, Fern and Tadepalli (2009), a stock card that draws can reach is played in one
 move, and no move may repeat a position. Each player gives every move a score, and takes the best.
+
+With limited passes they draw one draw at a time instead. Going straight to a card would skip
+others that could have been played, and cost a pass to come back to.
 """
 
 from typing import Annotated
@@ -17,17 +20,16 @@ from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
     TURN,
     HiddenCards,
-    View,
-    ahead,
     begin_game,
-    can_turn,
     covering_tops,
     in_reach,
     make_step,
+    on_waste,
 )
+from kabale._engine.klondike.players.view import View, can_turn
 from kabale._engine.klondike.screening import screen
 from kabale._engine.memory import Array, Ints, Struct
-from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.packed import NO_LIMIT
 from kabale._engine.random import below
 
 RANDOM, GREEDY, TIPS = 0, 1, 2
@@ -36,7 +38,6 @@ _RESIGN = -2
 _LUCK = 1 << 16  # each score is multiplied by this, and a random part of it breaks ties
 _BLUR = 300  # the most that a varied player adds to a score
 _MOST_VISITED = 128
-_LONGEST_TURN = 25  # steps to draw a whole stock singly, and redeal
 
 
 class SimplePlayer(Struct):
@@ -58,47 +59,48 @@ def play_all(player: SimplePlayer, openings: Array, verdicts: Array, decisions: 
     for index in range(len(openings)):
         if stop_requested(player.budget):
             return index
-        verdicts[index] = _play(player, openings[index])
+        end = play_on(player, begin_game(player.hidden, openings[index]), MOST_STEPS)
+        verdicts[index] = WON if _is_won(end) else LOST
         decisions[index] = player.decisions
     return len(openings)
 
 
 @inlined
-def _play(player: SimplePlayer, opening: PackedPosition) -> int:
-    hidden = player.hidden
-    view = begin_game(hidden, opening)
-    player.decisions = player.visits = 0
-    while view.board.loose & ~view.layout != ALL_CARDS:
-        if player.visits == _MOST_VISITED or hidden.length + _LONGEST_TURN > MOST_STEPS:
-            return LOST
-        player.visited[player.visits] = view.layout
-        step = _choose(player, view)
-        if step == _RESIGN:
-            return LOST
-        player.decisions += 1
-        after = _turn(hidden, view) if step == TURN else make_step(hidden, view, step)
-        is_progress = step == TURN or after.board.loose != view.board.loose
-        player.visits = 0 if is_progress else player.visits + 1
-        view = after
-    return WON
+def _is_won(view: View) -> bool:
+    return view.board.loose & ~view.layout == ALL_CARDS
 
 
 @inlined
-def _turn(hidden: HiddenCards, view: View) -> View:
-    """Draw the next unseen cards or, if all have been seen, go on to the next pass."""
-    while not view.talon.unseen and ahead(view.talon):
-        view = make_step(hidden, view, TURN)
-    return make_step(hidden, view, TURN)
+def play_on(player: SimplePlayer, view: View, most_decisions: int) -> View:
+    """The view in which the player wins, gives up, or has made so many decisions."""
+    hidden = player.hidden
+    player.decisions = player.visits = 0
+    while not _is_won(view) and player.decisions < most_decisions:
+        if player.visits == _MOST_VISITED or hidden.length == MOST_STEPS:
+            break
+        player.visited[player.visits] = view.layout
+        step = _choose(player, view)
+        if step == _RESIGN:
+            break
+        player.decisions += 1
+        after = make_step(hidden, view, step)
+        is_progress = step == TURN or after.board.loose != view.board.loose
+        player.visits = 0 if is_progress else player.visits + 1
+        view = after
+    return view
 
 
 @kernel
 def _choose(player: SimplePlayer, view: View) -> int:
     hidden, (board, layout, talon) = player.hidden, view
     foundations = board.loose & ~layout
-    dealt = screen(board, 0, board.tops | in_reach(hidden, talon, False)).passed
+    in_stock = (
+        in_reach(hidden, talon, False) if talon.redeals == NO_LIMIT else on_waste(hidden, talon)
+    )
+    dealt = screen(board, 0, board.tops | in_stock).passed
     returning = foundation_tops(foundations) if hidden.rules.worry_back else 0
     best, best_score = _RESIGN, tips.NEVER // 2 * _LUCK
-    if talon.redeals != NO_LIMIT and can_turn(talon) and (talon.unseen or talon.redeals):
+    if can_turn(talon) and (talon.unseen or talon.redeals != NO_LIMIT):
         best, best_score = TURN, _with_luck(player, _score(player, view, 0, False))
     for cards, goes_up in (
         ((dealt | layout) & next_up(foundations), True),
@@ -137,14 +139,15 @@ def _score(player: SimplePlayer, view: View, card: int, goes_up: bool) -> int:
             return tips.TURN_SCORE
         return tips.score(player.hidden, view, player.tips, card, goes_up)
     covering = covering_tops(player.hidden, view.board.tops)
+    is_limited = view.talon.redeals != NO_LIMIT
     if player.kind == RANDOM and covering:  # with nothing face down, it finishes greedily
-        return 0
+        return -1 if is_limited and not card else 0
     if goes_up:
-        return 7 if card & covering else 6
+        return 8 if card & covering else 7
     if card & covering:
-        return 5
+        return 6
     if not card:
         return 3
-    if card & view.board.tops:
-        return 1
-    return 2 if card & view.board.loose else 4
+    if card & view.board.tops:  # with limited passes, a space must be ready when a king comes by
+        return 4 if is_limited else 1
+    return 2 if card & view.board.loose else 5

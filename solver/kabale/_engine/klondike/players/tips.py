@@ -5,12 +5,12 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import KINGS, accepted_by, next_up, safe_up
 from kabale._engine.klondike.players.hidden_cards import (
     HiddenCards,
-    View,
     cards_beneath,
     covering_tops,
     in_reach,
     place_of,
 )
+from kabale._engine.klondike.players.view import View
 from kabale._engine.packed import NO_LIMIT
 
 ACES_FIRST = 1
@@ -78,7 +78,5 @@ def _from_the_stock(hidden: HiddenCards, view: View, tips: int, card: int, goes_
             points = 100
         else:
             points = -50
-    place = lowest_index(place_of(hidden, card))
-    if view.talon.redeals != NO_LIMIT:
-        return points - 8 * place  # a card that has been passed may never come round again
-    return points + 2 * place if tips & BACK_OF_STOCK else points
+    from_the_back = tips & BACK_OF_STOCK and view.talon.redeals == NO_LIMIT
+    return points + 2 * lowest_index(place_of(hidden, card)) if from_the_back else points

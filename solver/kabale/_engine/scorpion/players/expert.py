@@ -11,11 +11,12 @@ from kabale._engine.scorpion.players.plan_choice import PlanChoice, best_plan, i
 from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, list_plans
 from kabale._engine.scorpion.players.samples import start_sampling
 
-_LEAST_BREADTH = 50  # boards from which to plan, besides a share of the effort
-
 
 class Thinker(Struct):
-    seed: int  # set by Python
+    # Set by Python.
+    seed: int
+    breadth: int  # boards from which to plan
+
     planner: Planner
     choice: PlanChoice
     line: Annotated[Ints, MOST_STEPS]  # the moves that it has decided on
@@ -28,6 +29,8 @@ class ExpertGame(Struct):
     # Set by Python, to ask for one plan instead of a game.
     one_plan: bool
     known_reserve: int
+    trials: int  # if not 0, make no move but find the `share` of so many samples that can be won
+    share: float
 
 
 @entry
@@ -36,7 +39,10 @@ def play_all(game: ExpertGame, positions: Array, verdicts: Array, nodes: Array) 
     for index in range(len(positions)):
         lay_out(game.hidden, positions[index], game.known_reserve)
         game.chooser.choice.nodes = 0
-        _play(game)
+        if game.trials:
+            game.share = _share_winnable(game.chooser, game.hidden.board, game.trials)
+        else:
+            _play(game)
         if stop_requested(game.budget):
             return index
         verdicts[index] = WON if is_finished(game.hidden.board) else LOST
@@ -56,6 +62,16 @@ def _play(game: ExpertGame) -> None:
                 return
 
 
+@inlined
+def _share_winnable(thinker: Thinker, board: Board, trials: int) -> float:
+    choice, won = thinker.choice, 0
+    start_sampling(choice.sampler, board, luck(board, thinker.seed))
+    trials = min(trials, choice.sampler.total)
+    for sample in range(trials):
+        won += is_winnable(choice, board, sample)
+    return won / trials
+
+
 @kernel
 def _decide(thinker: Thinker, board: Board) -> int:
     """Fill `thinker.line` with the next moves, and count them."""
@@ -63,7 +79,7 @@ def _decide(thinker: Thinker, board: Board) -> int:
     start_sampling(choice.sampler, board, luck(board, thinker.seed))
     if not (board.unseen or board.has_reserve):
         return _follow_solver(thinker, board) if is_winnable(choice, board, 0) else 0
-    list_plans(planner, board, _LEAST_BREADTH + choice.effort // 200, choice.search.budget)
+    list_plans(planner, board, thinker.breadth, choice.search.budget)
     if planner.count == 0:
         return 0
     return _trace(thinker, planner.plans[best_plan(choice, planner)])

@@ -14,6 +14,7 @@ from kabale._engine.budget import WON, stop_requested
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Floats, Ints, Struct
 from kabale._engine.scorpion.players.board import Board
+from kabale._engine.scorpion.players.plan_worth import MARKS, plan_worth
 from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, board_after
 from kabale._engine.scorpion.players.samples import Sampler, sample_deal
 from kabale._engine.scorpion.search import solve
@@ -21,11 +22,9 @@ from kabale._engine.scorpion.state import Search
 
 _MOST_SAMPLES = 1 << 16
 _LONG_SEARCH = 1_000_000  # nodes, when every card is known
-_SHORT_SEARCH = 500  # nodes, and a share of the effort, for a sample_deal
 _FEWEST_TRIES = 200  # samples, and a share of the effort, before it despairs of finding a win
 
 _BENEFIT_OF_DOUBT = 4  # a hope is reckoned as if the plan had won this many samples more
-_CUT_SHORT = 0.9  # the worth of a win after a plan that shows nothing, and so has risked nothing
 _ENOUGH_FOR_A_GAP = 30  # samples
 _ENOUGH_IF_FLAWLESS = 300
 
@@ -34,6 +33,8 @@ class PlanChoice(Struct):
     # Set once, by Python.
     search: Search
     effort: int  # nodes a decision
+    sample_nodes: int  # the most for one sample
+    weights: Annotated[Floats, len(MARKS)]
 
     nodes: int  # spent on this game
     sampler: Sampler
@@ -44,13 +45,14 @@ class PlanChoice(Struct):
     met: Annotated[Ints, MOST_STEPS]
     won: Annotated[Ints, MOST_STEPS]
     hopes: Annotated[Floats, MOST_STEPS]
+    worths: Annotated[Floats, MOST_STEPS]
 
 
 @kernel
 def is_winnable(choice: PlanChoice, board: Board, sample: int) -> bool:
     """Whether the solver wins a sample. One that takes it too long counts as lost."""
     is_guess = choice.sampler.total > 1
-    choice.search.budget.limit = _SHORT_SEARCH + choice.effort // 500 if is_guess else _LONG_SEARCH
+    choice.search.budget.limit = choice.sample_nodes if is_guess else _LONG_SEARCH
     verdict = solve(choice.search, sample_deal(choice.sampler, board, sample))
     choice.nodes += choice.search.budget.nodes
     return verdict == WON
@@ -61,6 +63,7 @@ def best_plan(choice: PlanChoice, planner: Planner) -> int:
     """The index of the best plan. Ties go to the shorter."""
     for plan in range(planner.count):
         choice.met[plan] = choice.won[plan] = 0
+        choice.worths[plan] = plan_worth(planner, planner.plans[plan], choice.weights)
     deadline, leader, choice.kept = choice.nodes + choice.effort, 0, 0
     for sample in range(choice.sampler.total if planner.count > 1 else 0):
         if choice.nodes >= deadline or stop_requested(choice.search.budget):
@@ -99,12 +102,8 @@ def _hope(choice: PlanChoice, planner: Planner, plan: int) -> float:
     met: int = choice.met[plan]
     won: int = choice.won[plan]
     rate = (won + _BENEFIT_OF_DOUBT) / (met + _BENEFIT_OF_DOUBT)
-    return _worth(planner, plan) * (won + (choice.kept - met) * rate)
-
-
-@inlined
-def _worth(planner: Planner, plan: int) -> float:
-    return 1.0 if planner.shows[planner.plans[plan]] else _CUT_SHORT
+    worth: float = choice.worths[plan]
+    return worth * (won + (choice.kept - met) * rate)
 
 
 @inlined
@@ -117,6 +116,6 @@ def _is_decided(choice: PlanChoice, planner: Planner, leader: int) -> bool:
     for plan in range(planner.count):
         rate = (choice.won[plan] + 1) / (choice.met[plan] + 1)
         at_best = rate + 2 * (rate * (1 - rate) / (choice.met[plan] + 1)) ** 0.5
-        if plan != leader and _worth(planner, plan) * at_best * choice.kept > choice.hopes[leader]:
+        if plan != leader and choice.worths[plan] * at_best * choice.kept > choice.hopes[leader]:
             return False
     return True

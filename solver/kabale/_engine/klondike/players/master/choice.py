@@ -1,0 +1,229 @@
+"""Choose a plan: by the net alone, or by the mean over every card that may show next.
+
+Nothing here can read a face-down card. The deal has only what was seen, and the cards that the
+master supposes to show are written into it on the way.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+from kabale._engine.bits import count, deposit, highest_index, lowest, lowest_index, without_lowest
+from kabale._engine.compiler import inlined, kernel, spliced
+from kabale._engine.klondike.board import Board, put_in_stock
+from kabale._engine.klondike.cards import KINGS
+from kabale._engine.klondike.players.hidden_cards import BLANK, put_in_column
+from kabale._engine.klondike.players.master.features import Description, Notes, describe
+from kabale._engine.klondike.players.master.net import (
+    Activations,
+    Net,
+    Worth,
+    activate,
+    worth_of,
+)
+from kabale._engine.klondike.players.master.plans import (
+    NOWHERE,
+    Planner,
+    find_win,
+    list_plans,
+    raised,
+)
+from kabale._engine.klondike.players.view import View, turned
+from kabale._engine.klondike.players.waypoints import MOST_WAYPOINTS, view_at, waypoint
+from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.memory import Floats, Struct
+from kabale._engine.random import Random, below, scramble
+
+MOST_DEPTH = 3
+_CERTAIN = 0.998
+
+
+class Breadth(Struct):
+    """How widely the master looks at one level."""
+
+    plans: int  # listed
+    branched: int  # waypoints whose moves are listed
+    deepened: int  # the best plans, for which it looks at the next card
+
+
+class Level(Struct):
+    """The plans of one position."""
+
+    planner: Planner
+    chances: Annotated[Floats, MOST_WAYPOINTS]  # by waypoint, as the next two
+    cards: Annotated[Floats, MOST_WAYPOINTS]
+    scores: Annotated[Floats, MOST_WAYPOINTS]
+
+
+class Thinker(Struct):
+    # Set by Python, but for the room to work in. The vectors come first, to be aligned.
+    net: Net
+    activations: Activations
+    search: KlondikeSearch  # for its deal, and its ways to make a card loose
+    at_root: Breadth
+    below_root: Breadth
+    toll: float  # taken off a plan's log-odds for each of its moves
+    margin: float  # in log-odds: how close to the best a plan must be, to be deepened
+    blend: float  # the share of the net's own figure in a deepened one
+    card_value: float  # 1 if cards on the foundations count, as in Vegas; else 0
+
+    levels: Annotated[Level, MOST_DEPTH]
+    description: Description
+    notes: Notes
+    random: Random
+    ratings: int  # how many positions the net has rated
+
+
+class Moment(NamedTuple):
+    """A view in which a card is about to show."""
+
+    before: View
+    top: int  # that has just left it; 0 if the stock is to be turned
+    unseen: int
+
+
+class Choice(NamedTuple):
+    end: int  # a waypoint of this level: a plan, a win, or else the most cards that can go up
+    worth: Worth
+
+
+@inlined
+def level_at(thinker: Thinker, level: int) -> Level:
+    found: Level = thinker.levels[level]  # type: ignore[index]
+    return found
+
+
+@kernel
+def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) -> Choice:
+    """`depth` counts the cards to look ahead, with the one that the net itself allows for."""
+    here = level_at(thinker, level)
+    plans, breadth = here.planner.plans, thinker.below_root if level else thinker.at_root
+    if not unseen:
+        end = find_win(here.planner, thinker.search, view)
+        return _most_cards(here) if end == NOWHERE else Choice(end, Worth(1.0, 0.0))
+    list_plans(here.planner, thinker.search, view, breadth.plans, breadth.branched)
+    if not plans.total:
+        return _most_cards(here)
+    for index in range(plans.total):
+        end = plans.ends[index]
+        _score(thinker, here, end, rate(thinker, moment_at(here, end, unseen)))
+
+    kept = keep_best(here, plans.total, breadth.deepened, thinker.margin)
+    for deeper in range(1, depth):
+        if level == 0 and (kept == 1 or here.chances[plans.ends[0]] > _CERTAIN):
+            break
+        for index in range(kept):
+            end = plans.ends[index]
+            mean = look_ahead(thinker, moment_at(here, end, unseen), level + 1, deeper)
+            _score(thinker, here, end, blended(thinker, worth_at(here, end), mean))
+        kept = keep_best(here, kept, 3, thinker.margin / 3)
+    return Choice(plans.ends[0], worth_at(here, plans.ends[0]))
+
+
+@spliced
+def look_ahead(thinker: Thinker, moment: Moment, level: int, depth: int) -> Worth:
+    """The mean worth of the best plan after each card that may show."""
+    chance = cards = 0.0
+    untried = moment.unseen
+    while untried:
+        card, untried = lowest(untried), without_lowest(untried)
+        view, unseen = show(thinker, moment, card)
+        worth = choose(thinker, view, unseen, level, depth).worth
+        chance, cards = chance + worth.chance, cards + worth.cards
+    return Worth(chance / count(moment.unseen), cards / count(moment.unseen))
+
+
+@inlined
+def blended(thinker: Thinker, own: Worth, deeper: Worth) -> Worth:
+    chance = deeper.chance + thinker.blend * (own.chance - deeper.chance)
+    return Worth(chance, deeper.cards + thinker.blend * (own.cards - deeper.cards))
+
+
+@kernel
+def rate(thinker: Thinker, moment: Moment) -> Worth:
+    """The net's opinion. Its description and its activations stay in the thinker."""
+    deal, draws = thinker.search.deal, thinker.search.draws
+    showing = deal.row[lowest_index(moment.top)] if moment.top else 0
+    describe(thinker.description, thinker.notes, deal, draws, moment.before, moment.unseen, showing)
+    activate(thinker.net, thinker.activations, thinker.description)
+    thinker.ratings += 1
+    return worth_of(thinker.net.weights, thinker.activations, moment.unseen)
+
+
+@inlined
+def moment_at(here: Level, end: int, unseen: int) -> Moment:
+    at = waypoint(here.planner.plans, end)
+    return Moment(view_at(at), at.card, unseen)
+
+
+@inlined
+def worth_at(here: Level, end: int) -> Worth:
+    return Worth(here.chances[end], here.cards[end])
+
+
+@inlined
+def _score(thinker: Thinker, here: Level, end: int, worth: Worth) -> None:
+    """The toll leans to short plans. They keep more choices open, and the best-looking of the
+    many long ones often owes its place to an error of the net."""
+    value = min(worth.chance + thinker.card_value * worth.cards, 1.0)
+    log_odds = math.log((value + 1e-6) / (1 + 1e-6 - value))
+    here.chances[end], here.cards[end] = worth
+    here.scores[end] = log_odds - thinker.toll * waypoint(here.planner.plans, end).depth
+
+
+@kernel
+def keep_best(here: Level, among: int, most: int, margin: float) -> int:
+    """Sort the best of the first plans to the front, and count those within the margin."""
+    ends, scores = here.planner.plans.ends, here.scores
+    for rank in range(min(most, among)):
+        for index in range(rank + 1, among):
+            if scores[ends[index]] > scores[ends[rank]]:
+                ends[rank], ends[index] = ends[index], ends[rank]
+        if scores[ends[rank]] < scores[ends[0]] - margin:
+            return rank
+    return min(most, among)
+
+
+@kernel
+def _most_cards(here: Level) -> Choice:
+    """For a game that is lost: the waypoint from which most cards can go up."""
+    plans, best, most = here.planner.plans, 0, -1
+    for index in range(plans.size):
+        board, layout, _ = view_at(waypoint(plans, index))
+        cards = count(board.loose & ~raised(board, layout))
+        if cards > most:
+            best, most = index, cards
+    return Choice(best, Worth(0.0, most / 52))
+
+
+@kernel
+def show(thinker: Thinker, moment: Moment, card: int) -> tuple[View, int]:
+    """The view and the unseen cards, supposing that this card shows."""
+    deal, (board, layout, talon) = thinker.search.deal, moment.before
+    if not moment.top:
+        return _show_draw(thinker, moment, card)
+    bit, tops = lowest_index(moment.top), board.tops & ~BLANK
+    row, weight = deal.row[bit] - 1, deal.weight[bit]
+    if row == 0 and card & KINGS:
+        after = Board(board.loose | card, tops, board.spaces + 1, board.point - weight)
+        return View(after, layout | card, talon), moment.unseen ^ card
+    put_in_column(deal, card, row, weight)
+    after = Board(board.loose, tops | card, board.spaces, board.point)
+    return View(after, layout, talon), moment.unseen ^ card
+
+
+@inlined
+def _show_draw(thinker: Thinker, moment: Moment, top: int) -> tuple[View, int]:
+    """The cards under the top one of a draw are guessed, the same way for every plan."""
+    (board, layout, talon), unseen, card = moment.before, moment.unseen, top
+    after = turned(thinker.search.draws, talon)
+    places, thinker.random.state = talon.unseen & ~after.unseen, scramble(unseen ^ top)
+    while places:
+        put_in_stock(thinker.search.deal, highest_index(places), card)
+        places, unseen = places ^ 1 << highest_index(places), unseen ^ card
+        card = any_of(thinker.random, unseen)
+    return View(board, layout, after), unseen
+
+
+@inlined
+def any_of(random: Random, cards: int) -> int:
+    return deposit(1 << below(random, count(cards)), cards)

@@ -1,0 +1,286 @@
+"""The master's plans, listed breadth first on a deal that has only the cards that were seen.
+
+A plan that moves a top has BLANK among its tops. One that turns the stock has the view from just
+before the turn. Every view is in *standard form*: a loose card is up if that can be undone.
+"""
+
+from typing import Annotated, NamedTuple
+
+from kabale._engine import table
+from kabale._engine.bits import count, lowest, lowest_index, without_lowest
+from kabale._engine.compiler import inlined, kernel
+from kabale._engine.klondike.board import Board, loosen
+from kabale._engine.klondike.cards import (
+    ALL_CARDS,
+    accepted_by,
+    heights,
+    lowest_ranked,
+    next_up,
+    runs_from_aces,
+    safe_up,
+)
+from kabale._engine.klondike.layouts import (
+    Arrangement,
+    arrangement,
+    can_step,
+    push,
+    with_safe_cards_up,
+)
+from kabale._engine.klondike.moves import push_starting_layouts, push_ways
+from kabale._engine.klondike.players.hidden_cards import BLANK
+from kabale._engine.klondike.players.master.prospects import Room, room_in
+from kabale._engine.klondike.players.view import Talon, View, as_stock, playable, taken
+from kabale._engine.klondike.players.waypoints import (
+    MOST_WAYPOINTS,
+    Plans,
+    add_waypoint,
+    route,
+    view_at,
+    waypoint,
+)
+from kabale._engine.klondike.screening import screen
+from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.memory import Ints, Struct
+from kabale._engine.packed import NO_LIMIT
+
+NOWHERE = -1  # no waypoint
+_BRANCHED = -1  # in place of a waypoint's `movable`, once its moves are listed
+
+
+class Planner(Struct):
+    plans: Plans
+    # For each waypoint.
+    rival: Annotated[Ints, MOST_WAYPOINTS]  # an earlier one that differs only in its waste
+    could_rise: Annotated[Ints, MOST_WAYPOINTS]  # see Waiting
+    could_land: Annotated[Ints, MOST_WAYPOINTS]
+
+
+class Waiting(NamedTuple):
+    """The covering tops that could have gone up, or to the tableau, one move earlier.
+
+    That move did nothing for them, and is better made after the next card has been seen.
+    """
+
+    could_rise: int
+    could_land: int
+
+
+@kernel
+def list_plans(
+    planner: Planner, search: KlondikeSearch, view: View, most_plans: int, most_branched: int
+) -> None:
+    """The limits apply once there is a plan. Until then it goes on while there is room."""
+    plans, branched = planner.plans, 0
+    _begin(planner, search, view)
+    for index in range(MOST_WAYPOINTS):
+        is_enough = plans.total > 0 and (plans.total >= most_plans or branched >= most_branched)
+        if index == plans.size or is_enough:
+            return
+        if not waypoint(plans, index).is_plan:
+            _branch(planner, search, index)
+            branched += 1
+
+
+@kernel
+def find_win(planner: Planner, search: KlondikeSearch, view: View) -> int:
+    """With every card seen: a waypoint at which all are loose, or NOWHERE."""
+    _begin(planner, search, view)
+    return _descend(planner, search, planner.plans.size - 1)
+
+
+@kernel
+def _descend(planner: Planner, search: KlondikeSearch, index: int) -> int:
+    if waypoint(planner.plans, index).loose == ALL_CARDS:
+        return index
+    first = planner.plans.size
+    _branch(planner, search, index)
+    for child in range(first, planner.plans.size):
+        found = _descend(planner, search, child)
+        if found != NOWHERE:
+            return found
+    return NOWHERE
+
+
+@inlined
+def _begin(planner: Planner, search: KlondikeSearch, view: View) -> None:
+    """Views that can be turned into one another get the same start, and so the same plans."""
+    board, layout, talon = view
+    planner.plans.size = planner.plans.total = search.arrangements.size = 0
+    table.clear_map(search.refuted)  # borrowed, to find the waypoints that are listed already
+    start = standard(search, View(board, push_starting_layouts(search, board, layout), talon))
+    _add(planner, search, start, 0, NOWHERE, Waiting(0, 0))
+
+
+@kernel
+def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
+    """List the moves from a waypoint: the tops that show a card, then the other cards."""
+    at, deal = waypoint(planner.plans, index), search.deal
+    view, at.movable = view_at(at), _BRANCHED
+    board, layout, talon = view
+    if _can_look_for_free(search.draws, talon):
+        _add_turn(planner, view, index)
+        return
+    search.arrangements.size = 0
+    push_starting_layouts(search, board, layout)
+    first_way = search.arrangements.size
+    in_reach = cards_in(deal, playable(search.draws, talon, True))
+    safe = _safe_card(search, view, in_reach)
+    cards = safe or screen(board, 0, board.tops | in_reach).passed
+    covering = _covering(search, cards & board.tops)
+
+    room = room_in(layout, board.tops, board.spaces)
+    could_rise = could_land = needed_return = 0
+    for group in (covering, cards & ~covering):
+        while group:
+            card, group = lowest(group), without_lowest(group)
+            _push_ways(search, view, card, room, first_way)
+            for way in range(first_way, search.arrangements.size):
+                way_layout = arrangement(search, way).layout
+                lands = way_layout & card
+                if card & covering:
+                    could_rise, could_land = could_rise | card ^ lands, could_land | lands
+                    needed_return |= lands if way_layout & ~layout & ~card else 0
+                    waited = planner.could_land[index] if lands else planner.could_rise[index]
+                    if card & waited & ~safe:
+                        continue
+                # A new parent does something for a top, if it spares a card its way back down.
+                waiting = Waiting(could_rise, could_land & ~(needed_return & accepted_by(card)))
+                _add(planner, search, moved(search, view, card, way_layout), card, index, waiting)
+    # A top's move can wait until after a turn. A card of the waste cannot.
+    if talon.unseen and not safe and (index == 0 or _took_from_waste(planner.plans, index)):
+        _add_turn(planner, view, index)
+
+
+@inlined
+def _push_ways(search: KlondikeSearch, view: View, card: int, room: Room, first_way: int) -> None:
+    """As `push_ways`, which is spared the usual case: the card can move just as the cards lie."""
+    board, layout, _ = view
+    is_next = card & next_up(runs_from_aces(board.loose))
+    goes_up = card & next_up(board.loose & ~layout) & (room.bare | ~board.tops)
+    if first_way == 1 and search.rules.worry_back and (goes_up or card & room.place & ~is_next):
+        search.arrangements.size = first_way
+        push(search, Arrangement(layout if goes_up else layout | card, board.loose))
+    else:
+        push_ways(search, board, card, 0, first_way)
+
+
+@inlined
+def _can_look_for_free(draws: Draws, talon: Talon) -> bool:
+    """Whether unseen cards can be drawn, and a redeal will bring back all that is in reach."""
+    return talon.unseen != 0 and talon.redeals == NO_LIMIT and _ends_a_draw(draws, talon)
+
+
+@inlined
+def _ends_a_draw(draws: Draws, talon: Talon) -> bool:
+    """Whether the next pass will stop at the card that is now on top of the waste."""
+    stops: int = draws.stops[0] << 1 | 1 | 1 << count(talon.left)
+    return stops >> talon.waste_size & 1 != 0
+
+
+@inlined
+def _safe_card(search: KlondikeSearch, view: View, in_reach: int) -> int:
+    """A card that loses nothing by going up at once: see `_play_safe_moves` in search.py."""
+    board, layout, talon = view
+    foundations = runs_from_aces(board.loose) if search.rules.worry_back else board.loose & ~layout
+    stock_is_open = search.draws.size == 1 and talon.redeals == NO_LIMIT
+    return lowest(safe_up(foundations) & (board.tops | in_reach if stock_is_open else board.tops))
+
+
+@inlined
+def _covering(search: KlondikeSearch, tops: int) -> int:
+    covering = 0
+    while tops:
+        covering |= lowest(tops) if search.deal.beneath[lowest_index(tops)] else 0
+        tops = without_lowest(tops)
+    return covering
+
+
+@inlined
+def _took_from_waste(plans: Plans, index: int) -> bool:
+    at = waypoint(plans, index)
+    return at.left != waypoint(plans, at.previous).left
+
+
+@inlined
+def moved(search: KlondikeSearch, view: View, card: int, layout: int) -> View:
+    """The view after a top or a stock card has come loose, into this layout."""
+    board, _, talon = view
+    if not card & board.tops:
+        talon = taken(search.draws, talon, search.deal.place[lowest_index(card)])
+    return standard(search, View(loosen(search.deal, board, card), layout, talon))
+
+
+@inlined
+def standard(search: KlondikeSearch, view: View) -> View:
+    board, layout, talon = view
+    if talon.redeals == NO_LIMIT and not talon.unseen and _ends_a_draw(search.draws, talon):
+        talon = Talon(talon.left, 0, NO_LIMIT, 0)
+    if search.rules.worry_back:
+        return View(board, raised(board, layout), talon)
+    return View(board, with_safe_cards_up(board.loose, layout, 0).layout, talon)
+
+
+@inlined
+def raised(board: Board, layout: int) -> int:
+    """The layout after every loose card that can has gone up."""
+    card = next_to_rise(board, layout)
+    while card:
+        layout ^= card
+        card = next_to_rise(board, layout)
+    return layout
+
+
+@inlined
+def next_to_rise(board: Board, layout: int) -> int:
+    """The lowest loose card that can go up, or 0."""
+    cards = layout & next_up(board.loose & ~layout)
+    while cards and not can_step(board, layout, lowest_ranked(cards), True):
+        cards ^= lowest_ranked(cards)
+    return lowest_ranked(cards)
+
+
+@inlined
+def _add_turn(planner: Planner, view: View, previous: int) -> None:
+    if planner.plans.size < MOST_WAYPOINTS:
+        add_waypoint(planner.plans, view, 0, previous, True)
+
+
+@inlined
+def _add(
+    planner: Planner, search: KlondikeSearch, view: View, card: int, previous: int, waiting: Waiting
+) -> None:
+    """Add a waypoint, unless a rival has all of its stock cards in reach.
+
+    Rivals share what was waiting. That is not exact, but it halves the plans.
+
+        key:  [ 1 | foundations: 16 bits | point: 16 bits | stock places: 24 bits ]
+    """
+    plans, (board, layout, talon) = planner.plans, view
+    key = 1 << 56 | heights(board.loose & ~layout) << 40 | board.point << 24 | talon.left
+    latest = rival = table.get(search.refuted, key) - 1
+    could_rise, could_land = waiting
+    while rival != NOWHERE:
+        other = waypoint(plans, rival)
+        could_rise = planner.could_rise[rival] = planner.could_rise[rival] | could_rise
+        could_land = planner.could_land[rival] = planner.could_land[rival] | could_land
+        if _reaches_all(search.draws, view_at(other).talon, talon):
+            return
+        if other.movable != _BRANCHED and _reaches_all(search.draws, talon, view_at(other).talon):
+            route(other, view, card, previous)
+            return
+        rival = planner.rival[rival]
+    index = plans.size
+    if index < MOST_WAYPOINTS:
+        planner.rival[index] = latest
+        planner.could_rise[index], planner.could_land[index] = could_rise, could_land
+        add_waypoint(plans, view, card, previous, board.tops & BLANK != 0)
+        table.put(search.refuted, key, index + 1, search.budget)
+
+
+@inlined
+def _reaches_all(draws: Draws, talon: Talon, other: Talon) -> bool:
+    """Whether one talon can play each card that the other can, and keep as many redeals."""
+    ours, theirs = as_stock(draws, talon), as_stock(draws, other)
+    in_reach = ours.now | ours.later if ours.redeals > theirs.redeals else ours.now
+    return ours.redeals >= theirs.redeals and not theirs.now & ~in_reach

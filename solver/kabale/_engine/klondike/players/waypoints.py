@@ -1,0 +1,92 @@
+"""A tree of the ways to get from a position to the next unseen card.
+
+Until a card shows, the player learns nothing, so all the moves up to then are one decision.
+Each move makes one card loose, and leads to a *waypoint*. A *plan* is a waypoint whose move shows
+a card: a top leaves a face-down card, or the stock is turned.
+"""
+
+from typing import Annotated
+
+from kabale._engine.bits import count
+from kabale._engine.compiler import inlined
+from kabale._engine.klondike.board import Board
+from kabale._engine.klondike.layouts import with_safe_cards_up
+from kabale._engine.klondike.line import Line
+from kabale._engine.klondike.players.view import Talon, View
+from kabale._engine.memory import Ints, Struct
+
+MOST_WAYPOINTS = 8192
+
+
+class Waypoint(Struct):
+    """A view, and the move that led to it."""
+
+    loose: int
+    tops: int
+    spaces: int
+    point: int
+    layout: int
+    left: int
+    waste_size: int
+    redeals: int
+    unseen: int
+
+    card: int  # that came loose; 0 for a turn of the stock
+    previous: int  # the waypoint before; -1 at the start
+    depth: int
+    is_plan: bool
+    movable: int  # the covering tops that could move here
+
+
+class Plans(Struct):
+    waypoints: Annotated[Waypoint, MOST_WAYPOINTS]
+    size: int
+    ends: Annotated[Ints, MOST_WAYPOINTS]  # the waypoints that are plans
+    total: int
+
+
+@inlined
+def waypoint(plans: Plans, index: int) -> Waypoint:
+    found: Waypoint = plans.waypoints[index]  # type: ignore[index]
+    return found
+
+
+@inlined
+def view_at(at: Waypoint) -> View:
+    talon = Talon(at.left, at.waste_size, at.redeals, at.unseen)
+    return View(Board(at.loose, at.tops, at.spaces, at.point), at.layout, talon)
+
+
+@inlined
+def add_waypoint(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
+    at = waypoint(plans, plans.size)
+    route(at, view, card, previous)
+    at.movable, at.is_plan = 0, is_plan
+    at.depth = waypoint(plans, previous).depth + 1 if previous >= 0 else 0
+    if is_plan:
+        plans.ends[plans.total] = plans.size
+        plans.total += 1
+    plans.size += 1
+
+
+@inlined
+def route(at: Waypoint, view: View, card: int, previous: int) -> None:
+    at.loose, at.tops, at.spaces, at.point = view.board
+    at.left, at.waste_size, at.redeals, at.unseen = view.talon
+    at.layout, at.card, at.previous = view.layout, card, previous
+
+
+@inlined
+def follow_plan(line: Line, plans: Plans, end: int) -> bool:
+    """Set the line's order of cards and its goal. Returns whether the plan ends with a turn."""
+    at = waypoint(plans, end)
+    turns = at.is_plan and at.card == 0
+    # If no card comes loose, the layout as it lies is as good as any that it can become.
+    is_idle = not at.card and at.loose == waypoint(plans, 0).loose
+    line.goal = 0 if is_idle else with_safe_cards_up(at.loose | at.card, at.layout, 0).layout
+    line.card_due[:] = 0  # type: ignore[call-overload]
+    while at.previous >= 0:
+        before = waypoint(plans, at.previous)
+        line.card_due[count(before.loose)] = at.card
+        at = before
+    return turns

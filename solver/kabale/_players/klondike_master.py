@@ -1,0 +1,92 @@
+"""Drive the learned Klondike player."""
+
+import random
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+from kabale._engine.klondike.players.master import game
+from kabale._engine.klondike.players.master.choice import Thinker
+from kabale._engine.klondike.players.master.net import FIXED_ONE
+from kabale._players.klondike import KlondikeBot
+from kabale._players.master import Advice, Master
+from kabale._players.protocol import WON
+from kabale._players.weights import Trained
+from kabale._rules.cards import UNSEEN
+from kabale._rules.game import Position
+from kabale._rules.unseen import completed, unseen_cards, until_a_card_shows
+
+_GUESSES = 8
+
+
+def flat(weights: Any) -> NDArray[np.float32]:
+    """A `Weights` struct as one array, in place. `rows` is its first field."""
+    return as_strided(weights.rows.ravel(), shape=[weights.nbytes // weights.rows.itemsize])
+
+
+def set_weights(thinker: Thinker, weights: NDArray[np.floating]) -> None:
+    net: Any = thinker.net
+    flat(net.weights)[:] = weights
+    net.fixed_rows[:] = np.rint(net.weights.rows * FIXED_ONE)
+
+
+def configure(thinker: Thinker, trained: Trained) -> None:
+    thinker.toll, thinker.card_value = trained.toll, trained.counts_cards
+    thinker.margin = thinker.blend = 0.25
+    root, below = thinker.at_root, thinker.below_root
+    root.plans, root.branched, root.deepened = 200, 600, 5
+    below.plans, below.branched, below.deepened = 48, 150, 2
+
+
+class KlondikeMaster(KlondikeBot, Master):
+    struct = game.KlondikeMaster
+    play_all = game.play_all
+    title = "the Klondike master"
+
+    def _configure(self, master: game.KlondikeMaster) -> None:
+        configure(master.thinker, self.trained)
+        set_weights(master.thinker, self.trained.arrays["weights"])
+        master.depth, master.unseen_places = self.options.depth, -1
+
+    def advise(self, view: Position) -> Advice:
+        guesses = list(map(self._advise, _with_drawn_cards_known(view)))
+        line = next((guess.line for guess in guesses if guess.line), [])
+        estimate = fmean(guess.estimate for guess in guesses)
+        is_hopeless = len(guesses) == 1 and guesses[0].is_hopeless
+        return Advice(until_a_card_shows(view, line), estimate, is_hopeless)
+
+    def estimate(self, view: Position) -> float:
+        return fmean(map(self._decide, _with_drawn_cards_known(view)))
+
+    def wins_from(self, position: Position) -> bool:
+        return self._play_on(position, position.view(), one_plan=False) == WON
+
+    def _advise(self, view: Position) -> Advice:
+        chance = self._decide(view)
+        line = self._moves_played(completed(view)) if chance else []
+        return Advice(line, chance, bool(self._state.is_hopeless))
+
+    def _decide(self, view: Position) -> float:
+        self._play_on(completed(view), view, one_plan=True)
+        return float(self._state.chance)
+
+    def _play_on(self, position: Position, view: Position, *, one_plan: bool) -> int:
+        places = sum(1 << place for place, card in enumerate(view._talon) if card is UNSEEN)
+        return self._play_one(position, one_plan=one_plan, unseen_places=places)
+
+
+def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
+    """The net expects to know every card that was drawn. If it does not, here are some guesses."""
+    stock, waste, _, redeals = view._others
+    if UNSEEN not in (waste + stock if redeals else waste):
+        yield view
+        return
+    cards = unseen_cards(view)
+    for seed in range(_GUESSES):
+        guessed = completed(view, random.Random(seed).sample(cards, len(cards)))._others
+        others = guessed if redeals else guessed._replace(undealt=stock)
+        yield view.game._position(view.tableau, view.face_down, others)

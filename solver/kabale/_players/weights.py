@@ -1,0 +1,72 @@
+"""What the master has learned, and which weights play which rules. This loads no numba."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kabale._rules.game import Game
+from kabale._rules.games.klondike import Klondike
+from kabale._rules.games.scorpion import Scorpion
+
+FOLDER = Path(__file__).with_name("trained")
+
+
+@dataclass(frozen=True)
+class Trained:
+    """One file of weights, and the rules and the manner of play that they were trained for."""
+
+    name: str
+    game: Game
+    toll: float = 0.0
+    """For a net: what each move of a plan costs, in log-odds."""
+
+    @property
+    def file(self) -> Path:
+        return FOLDER / f"{self.name}.npz"
+
+    @property
+    def counts_cards(self) -> bool:
+        """Limited passes are Vegas play, which pays for each card on a foundation."""
+        return self.game._traits.passes is not None
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.file.read_bytes()).hexdigest()[:16]
+
+    @cached_property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """`weights` for the kernel, and `calibration` for `Master.win_chance`."""
+        with np.load(self.file) as file:
+            return {name: file[name].astype(np.float32) for name in file}
+
+
+TRAINED = (
+    Trained("draw3", Klondike(), toll=0.04),
+    Trained("draw1", Klondike(draw=1), toll=0.04),
+    Trained("draw3-passes3", Klondike(draw=3, passes=3), toll=0.015),
+    Trained("draw1-passes1", Klondike(draw=1, passes=1), toll=0.01),
+    Trained("scorpion", Scorpion()),
+)
+
+
+def nearest(game: Game) -> Trained:
+    def family(game: Game) -> tuple[object, ...]:
+        traits = game._traits
+        return traits.talon, traits.draw == 1, traits.passes is None
+
+    return next(each for each in TRAINED if family(each.game) == family(game))
+
+
+def caveat(game: Game) -> str | None:
+    """What to tell the user, if the master was not trained for just these rules."""
+    if (trained := nearest(game).game) == game:
+        return None
+    return (
+        f"master was not trained for these rules, and uses its weights for {trained}. "
+        "Its chances of winning are rougher here."
+    )
