@@ -75,6 +75,7 @@ class Study:
         quick_deals: int = 100,
         strategy: str = "perfect",
         first: int = 0,
+        score: bool = False,
     ) -> kabale.Estimate:
         quick, workers = self._options.quick, self._options.workers
         max_nodes = _QUICK_MAX_NODES if quick else MAX_NODES
@@ -87,6 +88,7 @@ class Study:
             max_nodes=max_nodes,
             workers=workers,
             out=out,
+            score=score,
             progress=sys.stderr.isatty(),
         )
         print(f"{label}: {result.rate:.3%} of {result.deals:,}, {result.unknown} unknown")
@@ -100,6 +102,7 @@ class Study:
             "rate",
             "interval",
             "nodes",
+            *(("mean_cards", "cards_interval", "vegas", "vegas_interval") if score else ()),
         )
         self._rates[label] = {
             "game": game.name,
@@ -115,9 +118,8 @@ class Study:
 
     def difference(self, label: str, a: kabale.Estimate, b: kabale.Estimate) -> None:
         """Record the paired difference on the deals that both estimates played."""
-        fields = asdict(a.versus(b))
-        del fields["adjusted_p_value"]
-        self._differences[label] = fields
+        fields = asdict(a.versus(b)) | {"adjusted_p_value": None}
+        self._differences[label] = {key: each for key, each in fields.items() if each is not None}
         self._save()
 
     def _save(self) -> None:

@@ -23,8 +23,8 @@ from kabale._engine.klondike.players.master.choice import (
 from kabale._engine.klondike.players.master.features import Description
 from kabale._engine.klondike.players.master.net import Worth, worth_of
 from kabale._engine.klondike.players.simple import GREEDY, RANDOM, TIPS, SimplePlayer, play_on
-from kabale._engine.klondike.players.view import View
 from kabale._engine.klondike.stock import set_draw_size
+from kabale._engine.klondike.view import View
 from kabale._engine.memory import Array, Floats, Struct
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import Random, below

@@ -16,6 +16,14 @@ class IllegalMoveError(InputError):
     """A well-formed move that the rules forbid in this position."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped some long work. `result` is what it had found by then."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__(result)
+        self.result = result
+
+
 def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:
     """Return `value` as an int, or raise InputError unless it is whole and within bounds."""
     wanted = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"

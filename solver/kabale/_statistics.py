@@ -50,6 +50,20 @@ def _variance(difference: float, only_a: int, only_b: int, deals: int) -> float:
     return max(0, 2 * chance + difference * (1 - difference))
 
 
+def mean_interval(total: int, squares: int, deals: int, low: int, high: int) -> Interval:
+    """For the mean of scores from `low` to `high`, given their sum and the sum of their squares.
+
+    A rare win can outweigh many losses, and a small sample may have none. So, as Agresti and Coull
+    do for a rate, this adds about two made-up deals at each end before the normal approximation.
+    """
+    weight = Z**2 / 2
+    size = deals + 2 * weight
+    mean = (total + weight * (low + high)) / size
+    variance = (squares + weight * (low**2 + high**2)) / size - mean**2
+    margin = Z * math.sqrt(variance / size)
+    return max(low, mean - margin), min(high, mean + margin)
+
+
 def mcnemar(only_a: int, only_b: int) -> float:
     """McNemar's exact test: the chance that a fair coin splits these deals at least so unevenly."""
     total, fewer = only_a + only_b, min(only_a, only_b)

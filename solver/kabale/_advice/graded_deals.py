@@ -12,12 +12,13 @@ from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.game import Game, Position
-from kabale._rules.moves import Move
-from kabale._solving.searches import solver_for
-from kabale._solving.solution import interruptibly, solve_with
+from kabale._rules.moves import Move, length_of
+from kabale._solving.searches import DEFAULT_MAX_NODES, shortener_for, solver_for
+from kabale._solving.solution import improvements, interruptibly, solve_with
 
 if TYPE_CHECKING:
     from kabale._players.driver import Bot
+    from kabale._solving.shortener import Shortener
     from kabale._solving.solver import Solver
 
 Difficulty = Literal["easy", "medium", "hard"]
@@ -40,8 +41,18 @@ class GradedDeal:
     player_rate: float
     """The share of its tries that the grading player won."""
     moves: list[Move] = field(repr=False)
-    """A winning line that the plain rules have replayed."""
+    """A short winning line that the plain rules have replayed."""
     position: Position = field(repr=False)
+
+    @property
+    def par(self) -> int:
+        """The length of that line: its moves without the redeals."""
+        return length_of(self.moves)
+
+    @property
+    def rating(self) -> float:
+        """From 0 to 100, and higher is harder: how many of its tries the grading player lost."""
+        return round(100 * (1 - self.player_rate), 1)
 
 
 def generate(
@@ -60,13 +71,12 @@ def generate(
     stop = StopFlag()
     solver = solver_for(game, _NODES_A_DEAL, stop)
     player = bot_for(game, PlayerOptions("tips", varied=True), 0, stop)
-    return interruptibly(
-        lambda: list(islice(_deals(solver, player, first, difficulty), count)), stop
-    )
+    deals = _deals(solver, shortener_for(game, DEFAULT_MAX_NODES, stop), player, first, difficulty)
+    return interruptibly(lambda: list(islice(deals, count)), stop)
 
 
 def _deals(
-    solver: Solver, player: Bot, first: int, wanted: Difficulty | None
+    solver: Solver, shortener: Shortener, player: Bot, first: int, wanted: Difficulty | None
 ) -> Iterator[GradedDeal]:
     kind, since = f"winnable {wanted} deal" if wanted else "winnable deal", first
     for start in range(first, LAST_DEAL + 1, _DEALS_AT_ONCE):
@@ -79,8 +89,8 @@ def _deals(
             difficulty = next(name for name, least in _LEAST_WINS.items() if wins >= least)
             if wanted in (None, difficulty):
                 position, since = solver.game.deal(number), number + 1
-                moves = solve_with(solver, position).moves
-                yield GradedDeal(number, difficulty, wins / TRIES, moves, position)
+                *_, short = improvements(shortener, solve_with(solver, position), to_the_end=False)
+                yield GradedDeal(number, difficulty, wins / TRIES, short.moves, position)
     raise KabaleError(f"the deal numbers end at {LAST_DEAL}: start from a lower one")
 
 

@@ -23,7 +23,7 @@ from kabale._rules.game import Game
 def command(
     game: Game, count: int, first: int, difficulty: Difficulty | None, as_json: bool
 ) -> None:
-    """List winnable deals, each with its cards, a solution and a grade.
+    """List winnable deals, each with its cards, a short solution, a par and a grade.
 
     GAME is klondike or scorpion. The grade says how often a fallible player who does not peek
     wins the deal.
@@ -40,6 +40,8 @@ def _keys(graded: GradedDeal) -> dict[str, object]:
         "deal": str(graded.deal),
         "difficulty": graded.difficulty,
         "player_rate": graded.player_rate,
+        "rating": graded.rating,
+        "par": graded.par,
         "moves": graded.moves,
         **json_keys(graded.position),
     }
@@ -48,4 +50,4 @@ def _keys(graded: GradedDeal) -> dict[str, object]:
 def _text(graded: GradedDeal) -> str:
     grade = f"{graded.difficulty} (the grading player wins it {graded.player_rate:.0%} of the time)"
     solution = textwrap.fill(f"Solution: {' '.join(graded.moves)}", 88, break_on_hyphens=False)
-    return f"Deal {graded.deal}: {grade}\n{graded.position}\n{solution}"
+    return f"Deal {graded.deal}: {grade}, par {graded.par}\n{graded.position}\n{solution}"

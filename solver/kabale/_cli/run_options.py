@@ -12,10 +12,12 @@ import click
 
 import kabale
 from kabale._cli.options import Command, Count, json_option, max_nodes_option, print_json
+from kabale._errors import Interrupted
 
 if TYPE_CHECKING:
     from kabale import Comparison, Difference, Estimate
 
+_SCORE_KEYS = ("mean_cards", "cards_interval", "vegas", "vegas_interval")
 _RUN_OPTIONS = [
     click.option("--deals", type=Count(1), help="How many deals, such as 1e6.  [default: 10,000]"),
     click.option("--first", type=Count(0), help="The first deal number.  [default: 0]"),
@@ -39,6 +41,9 @@ _RUN_OPTIONS = [
         help="Settle a stored run's unknown deals with a larger --max-nodes.",
     ),
     click.option("--verify", is_flag=True, help="Replay every win on the plain rules."),
+    click.option(
+        "--score", is_flag=True, help="Also count the cards that come home, and the Vegas return."
+    ),
     click.option("--no-progress", "progress", flag_value=False, default=True, help="Hide the bar."),
     json_option,
 ]
@@ -53,8 +58,6 @@ def run_options(command: Command) -> Command:
 
 def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> None:
     """Print the result of a run, or after Ctrl-C the result so far."""
-    from kabale._runs.api import Interrupted
-
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
             result = work()
@@ -88,6 +91,9 @@ def result_json(result: Estimate | Comparison) -> dict[str, Any]:
             "interval": result.interval,
             "nodes": result.nodes,
             "seconds": result.seconds,
+            **{
+                key: getattr(result, key) for key in _SCORE_KEYS if result._run.tally.settings.score
+            },
         }
     strategies = [
         {
@@ -103,4 +109,7 @@ def result_json(result: Estimate | Comparison) -> dict[str, Any]:
 
 
 def pair_json(pair: Difference) -> dict[str, Any]:
-    return {**asdict(pair), "difference": pair.difference if pair.deals else None}
+    keys = {**asdict(pair), "difference": pair.difference if pair.deals else None}
+    if pair.cards_difference is None:
+        del keys["cards_difference"], keys["cards_interval"], keys["vegas_difference"]
+    return keys

@@ -15,6 +15,7 @@ from functools import cache
 from typing import Annotated, Any, Generic, NewType, Self, TypeVar, cast, get_args, get_origin
 from typing import get_type_hints as field_types
 
+import numba
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
@@ -25,6 +26,9 @@ Bytes = NewType("Bytes", list[Any])
 Floats = NewType("Floats", list[Any])
 Shorts = NewType("Shorts", list[Any])
 Singles = NewType("Singles", list[Any])
+Int32 = Annotated[int, np.int32]
+Int16 = Annotated[int, np.int16]
+"""Narrow fields, for a struct of which there are millions. Add 0 to one to make it an int64."""
 Array = Any
 """A numpy array that is passed to an entry, or viewed in a buffer."""
 
@@ -62,7 +66,7 @@ class Struct:
 def _dtype(declared: Any) -> np.dtype[Any]:
     if get_origin(declared) is Annotated:
         item, *shape = get_args(declared)
-        return np.dtype((_dtype(item), tuple(shape)))
+        return np.dtype(shape[0] if item is int else (_dtype(item), tuple(shape)))
     if declared in _SCALARS:
         return np.dtype(_SCALARS[declared])
     fields = field_types(declared, include_extras=True)
@@ -76,27 +80,32 @@ class Buffer(Struct):
     length: int
 
 
-def _view(typing_context: Any, buffer: Any) -> Any:
-    array_type = types.Array(types.int64, 1, "C")
+def viewed_as(item: type) -> Callable[[Buffer], Array]:
+    """A function for kernels that gives a buffer as an array, which bounds checks cover."""
+    dtype = _dtype(item)
+    array_type = types.Array(numba.from_dtype(dtype), 1, "C")
 
-    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        word = context.get_value_type(types.int64)
-        address, length = (
-            context.get_getattr(buffer, name)(context, builder, buffer, operands[0], name)
-            for name in ("address", "length")
-        )
-        data, size = builder.inttoptr(address, word.as_pointer()), word(8)
-        array = context.make_array(array_type)(context, builder)
-        context.populate_array(
-            array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
+    def view(typing_context: Any, buffer: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+            word = context.get_value_type(types.int64)
+            address, length = (
+                context.get_getattr(buffer, name)(context, builder, buffer, operands[0], name)
+                for name in ("address", "length")
+            )
+            data = builder.inttoptr(address, context.get_data_type(array_type.dtype).as_pointer())
+            size, shape = word(dtype.itemsize), [builder.udiv(length, word(dtype.itemsize // 8))]
+            array = context.make_array(array_type)(context, builder)
+            context.populate_array(
+                array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
+            )
+            return array._getvalue()
 
-    return array_type(buffer), generate
+        return array_type(buffer), generate
+
+    return cast(Callable[[Buffer], Array], intrinsic(view))
 
 
-words = cast(Callable[[Buffer], Array], intrinsic(_view))
-"""words(buffer): the buffer as an array, which bounds checks cover like any other."""
+words = viewed_as(int)
 
 
 Root = TypeVar("Root", bound=Struct)

@@ -11,7 +11,7 @@ from kabale._engine.compiler import prepare
 from kabale._engine.memory import Array, Struct
 from kabale._errors import InputError
 from kabale._players.options import PlayerOptions
-from kabale._players.protocol import LOST, Outcomes, Player
+from kabale._players.protocol import LOST, Outcomes, Player, Scores, scores_of
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._solving.packing import Decks, deal, pack, workspace_for
@@ -33,7 +33,7 @@ class Bot(Player, ABC):
     struct: ClassVar[type[Struct]]
     """All that the player keeps."""
     play_all: ClassVar[Callable[[Any, Array, Array, Array], int]]
-    """The entry (struct, packed, verdicts, nodes). It returns how many deals it finished."""
+    """The entry (struct, packed, cards home, nodes). It returns how many deals it finished."""
 
     def __init__(self, game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> None:
         if unknown := sorted(options.tips_off - set(self.tips)):
@@ -64,22 +64,25 @@ class Bot(Player, ABC):
         """The real moves of the game that has just been played from this position."""
 
     def play_packed(self, openings: Array) -> Outcomes:
+        return self._score_packed(openings)[:2]
+
+    def _score_packed(self, openings: Array) -> Scores:
         """Play each fresh deal to its end. Raises Stopped if the stop flag is set."""
         self._set_seed(int(np.uint64(self.seed).astype(np.int64)))
         outcomes = result_arrays(len(openings))
         if type(self).play_all(self._state, openings, *outcomes) < len(openings):
             raise Stopped
-        return outcomes
+        return scores_of(*outcomes)
 
     def moves(self, opening: Position) -> list[Move]:
         """The real moves of the game that `play_packed` plays, whether it is won or lost."""
         self.play_packed(pack([opening]))
         return self._moves_played(opening)
 
-    def play(self, decks: Decks) -> Outcomes:
-        return self.play_packed(deal(self.game, decks))
+    def score(self, decks: Decks) -> Scores:
+        return self._score_packed(deal(self.game, decks))
 
-    def winning_moves(self, opening: Position) -> list[Move]:
+    def line(self, opening: Position, cards: int) -> list[Move]:
         return self.moves(opening)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kabale._players.protocol import Outcomes, Player, Strategy
+from kabale._players.protocol import Outcomes, Player, Scores, Strategy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._solving.searches import search_for, solver_for
@@ -40,6 +40,13 @@ class _PerfectPlayer(Player):
 
         return self._solver.solve_packed(deal(self._solver.game, decks))
 
-    def winning_moves(self, opening: Position) -> list[Move]:
-        _, _, moves = self._solver.solve_position(opening)
-        return moves
+    def score(self, decks: Decks) -> Scores:
+        from kabale._solving.packing import deal
+        from kabale._solving.scores import best_scores
+
+        return best_scores(self._solver, deal(self._solver.game, decks))
+
+    def line(self, opening: Position, cards: int) -> list[Move]:
+        from kabale._solving.scores import line_to
+
+        return line_to(self._solver, opening, cards)

@@ -20,6 +20,13 @@ LOST, WON, UNKNOWN = (VERDICTS.index(verdict) for verdict in ("lost", "won", "un
 
 Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
 """A verdict and a node count for each deal."""
+Scores = tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.uint8], NDArray[np.uint8]]
+"""The same, and the cards that came home, and how many might have but for the node limit."""
+
+
+def scores_of(cards: NDArray[np.uint8], nodes: NDArray[np.int64]) -> Scores:
+    """Those of games that were played to their end."""
+    return np.where(cards == 52, WON, LOST).astype(np.uint8), nodes, cards, cards
 
 
 class Strategy(ABC):
@@ -52,12 +59,16 @@ class Player(ABC):
     """Plays deals. A deal's outcome must not depend on the deals that came before it."""
 
     @abstractmethod
-    def play(self, decks: Decks) -> Outcomes:
+    def score(self, decks: Decks) -> Scores:
         """Play each deck from its opening. Raises Stopped soon after the stop flag is set."""
 
+    def play(self, decks: Decks) -> Outcomes:
+        """The same where only winning counts, which may be quicker."""
+        return self.score(decks)[:2]
+
     @abstractmethod
-    def winning_moves(self, opening: Position) -> list[Move]:
-        """The moves with which `play` wins this deal, for the plain rules to replay."""
+    def line(self, opening: Position, cards: int) -> list[Move]:
+        """The moves with which it brought so many cards home, for the plain rules to replay."""
 
 
 class Misplay(Exception):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kabale._errors import InputError
-from kabale._players.protocol import LOST, WON, Misplay, Outcomes, Player
+from kabale._players.protocol import Misplay, Player, Scores, scores_of
 from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
@@ -38,14 +38,14 @@ class PythonPlayer(Player):
         self._seed = seed
         self._stop = stop
 
-    def play(self, decks: Decks) -> Outcomes:
-        verdicts, nodes = np.empty(len(decks), np.uint8), np.empty(len(decks), np.int64)
+    def score(self, decks: Decks) -> Scores:
+        cards, nodes = np.empty(len(decks), np.uint8), np.empty(len(decks), np.int64)
         for row, deck in enumerate(decks.tolist()):
             end, moves = self._play_out(self._game._lay_out(tuple(DECK[n] for n in deck)), row)
-            verdicts[row], nodes[row] = WON if end.is_won else LOST, len(moves)
-        return verdicts, nodes
+            cards[row], nodes[row] = end._score, len(moves)
+        return scores_of(cards, nodes)
 
-    def winning_moves(self, opening: Position) -> list[Move]:
+    def line(self, opening: Position, cards: int) -> list[Move]:
         return self._play_out(opening, 0)[1]
 
     def _play_out(self, position: Position, row: int) -> tuple[Position, list[Move]]:

@@ -165,6 +165,11 @@ class Position(ABC):
         return tuple(KING if suit in gone else 0 for suit in SUITS)
 
     @property
+    def _score(self) -> int:
+        """The cards on the foundations or, where there are none, those of finished suits."""
+        return sum(self._home)
+
+    @property
     def _redeals_left(self) -> int | None:
         """None if there is no limit."""
         passes = self.game._traits.passes

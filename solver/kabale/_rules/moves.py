@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from kabale._errors import InputError
 from kabale._rules.cards import DECK, Card
 
@@ -47,3 +49,8 @@ TO_COLUMN = {
     for card in DECK
 }
 """`TO_COLUMN[card][index]` takes the card to `tableau[index]`, which is column index + 1."""
+
+
+def length_of(moves: Sequence[Move]) -> int:
+    """A line's length leaves out its redeals, as other solvers' counts do."""
+    return len(moves) - moves.count(REDEAL)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, cast
 
-from kabale._errors import InputError, KabaleError
+from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._players.python_player import Chooser
 from kabale._players.registry import USUAL_COMPARISON
 from kabale._rules.game import Game
@@ -17,14 +17,6 @@ from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, as_path
 from kabale._runs.store.manifest import Manifest
 from kabale._solving.searches import DEFAULT_MAX_NODES
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` covers the deals from the first up to that moment."""
-
-    def __init__(self, result: Estimate | Comparison) -> None:
-        super().__init__(result)
-        self.result = result
 
 
 def estimate(
@@ -43,6 +35,7 @@ def estimate(
     out: AnyPath | None = None,
     retry_unknown: bool = False,
     verify: bool = False,
+    score: bool = False,
     progress: bool = True,
 ) -> Estimate:
     """Measure how often a strategy wins. The default is the solver, which sees every card.
@@ -60,8 +53,9 @@ def estimate(
         scheduler: A Dask cluster to play on, as an address or a Client.
         csv: A file to write a row a deal to.
         out: A folder to store the run in. The same call resumes it.
-        retry_unknown: Let a larger `max_nodes` settle the unknown deals in `out`.
-        verify: Replay every win on the plain rules.
+        retry_unknown: Let a larger `max_nodes` settle the deals in `out` that were left open.
+        verify: Replay every win on the plain rules; with `score`, every game.
+        score: Also count the cards that reach the foundations, and what Vegas play pays.
         progress: Show a bar on standard error.
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
@@ -75,6 +69,7 @@ def estimate(
         max_nodes=max_nodes,
         seed=seed,
         verify=verify,
+        score=score,
     )
     options = RunOptions(
         deals=deals,
@@ -104,6 +99,7 @@ def compare(
     out: AnyPath | None = None,
     retry_unknown: bool = False,
     verify: bool = False,
+    score: bool = False,
     progress: bool = True,
 ) -> Comparison:
     """Play the same deals with each strategy, and test the difference of every pair.
@@ -121,6 +117,7 @@ def compare(
         max_nodes=max_nodes,
         seed=seed,
         verify=verify,
+        score=score,
     )
     options = RunOptions(
         deals=deals,

@@ -86,10 +86,9 @@ class Runner:
             self._csv = stack.enter_context(closing(CsvFile(options.csv, self._job.settings)))
         if self._store:
             self._resume(self._store)
-        for caveat in {each.caveat(self._job.settings.game) for each in self._job.strategies} - {
-            None
-        }:
-            note(str(caveat))
+        caveats = {each.caveat(self._job.settings.game) for each in self._job.strategies}
+        for caveat in filter(None, caveats):
+            note(caveat)
         stack.callback(self._bar.close)
 
     def _resume(self, store: StoreWriter) -> None:
@@ -126,6 +125,8 @@ class Runner:
         for part in store.stored_parts():
             self._ctrl_c.check()
             is_open = (part.verdicts[solver] == UNKNOWN) & (part.nodes[solver] < limit)
+            if self._job.settings.score and self._options.retry_unknown:
+                is_open |= part.scores[0, solver] < part.scores[1, solver]
             yield from (part.start + np.flatnonzero(is_open)).tolist()
 
     def _take_all(self) -> None:
@@ -199,7 +200,7 @@ class Runner:
 
     def _row_source(self) -> RowSource:
         if self._tally.deals <= MOST_DEALS_KEPT:
-            return Rows.joined([Rows.blank(0, self._job.settings.tracks, 0), *self._kept]).between
+            return Rows.joined([Rows.blank(0, self._job.settings, 0), *self._kept]).between
         if self._store:
             from kabale._runs.store.folder import Store
 

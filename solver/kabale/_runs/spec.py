@@ -18,6 +18,7 @@ from kabale._players.user import Chooser, code_files
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.deals.numberings import NUMBERINGS, Numbering
 from kabale._rules.game import Game
+from kabale._solving.searches import node_limit
 
 Kind = Literal["estimate", "compare"]
 AnyPath = str | os.PathLike[str]
@@ -36,6 +37,8 @@ class RunIdentity:
     """Given as None, it becomes the numbering's lowest."""
     max_nodes: int
     seed: int
+    score: bool
+    """Whether the cards that came home are counted too."""
     strategies: tuple[str, ...]
     """The name of each strategy that was asked for."""
     solver: int | None
@@ -51,8 +54,9 @@ class RunIdentity:
         vars(self).update(
             numbering=numbering.name,
             first=_first(numbering, self.first),
-            max_nodes=min(whole_number("max_nodes", self.max_nodes, 1), 2**62),
+            max_nodes=node_limit(self.max_nodes),
             seed=whole_number("seed", self.seed, 0, 2**64 - 1),
+            score=true_or_false("score", self.score),
         )
 
     @property

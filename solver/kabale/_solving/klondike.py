@@ -26,6 +26,7 @@ class KlondikeSolver(Solver):
     search_struct = KlondikeSearch
     solve_all = solve_all
     pruning_rules = PRUNING_RULES
+    cards_a_step = 1
     first_run_length = 100
     stricter_after = 30_000
 
@@ -33,6 +34,9 @@ class KlondikeSolver(Solver):
     def configure(cls, search: KlondikeSearch) -> None:
         super().configure(search)
         search.first_run_length, search.stricter_after = cls.first_run_length, cls.stricter_after
+
+    def goals(self, cards: int) -> list[int]:
+        return [cards]
 
     @cached_property
     def _line_builder(self) -> Workspace[Line]:
@@ -45,6 +49,7 @@ class KlondikeSolver(Solver):
         line, order = self._line_builder.root, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
+        line.cards_up = search.goal
         length = find_line(line, search.deal, pack([position])[0], order)
         assert length >= 0, "the search found a win that has no line"
         return real_moves(position, list(map(int, line.steps[:length])), foresee=True)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from kabale._engine.klondike.cards import BIT_OF_NUMBER
-from kabale._rules.cards import DECK, Card
+from kabale._rules.cards import DECK, KING, Card
 from kabale._rules.game import Position
 from kabale._rules.games.klondike import accepts
 from kabale._rules.moves import DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
 
 _CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))
-_RISE_OF = {card: bit << 1 | 1 for bit, card in _CARD_OF_BIT.items()}
 
 
 def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> list[Move]:
@@ -45,11 +44,25 @@ def _moves_of(position: Position, step: int, future: Sequence[int]) -> Iterator[
 
 
 def _to_column(position: Position, card: Card, future: Sequence[int]) -> Move:
-    """Of two parents, take the one that goes up later, so that the card need not shift again."""
-
-    def stay(index: int) -> int:
-        column = position.tableau[index]
-        return future.index(_RISE_OF[column[-1]]) if column and future else 0
-
     columns = [index for index, column in enumerate(position.tableau) if accepts(column, card)]
-    return TO_COLUMN[card][max(columns, key=stay)]
+    if len(columns) > 1 and card.rank != KING:
+        parents = [position.tableau[index][-1] for index in columns]
+        return TO_COLUMN[card][columns[parents.index(_best_parent(card, parents, future))]]
+    return TO_COLUMN[card][columns[0]]
+
+
+def _best_parent(card: Card, parents: list[Card], future: Sequence[int]) -> Card:
+    """Of two free parents, the one that leaves bare whichever goes up first.
+
+    By then the card may have gone up, and its twin have come to lie on the other parent.
+    """
+    lying = {card}
+    for step in future:
+        other, goes_up = _CARD_OF_BIT[step >> 1], step & 1
+        if goes_up and other in parents:
+            return parents[(other is parents[0]) == (card in lying)]
+        if accepts((parents[0],), other):
+            lying = lying - {other} if goes_up else lying | {other}
+        if not lying:
+            break
+    return parents[0]

@@ -26,10 +26,15 @@ def workspace_for(
     struct: type[Root], game: Game, stop: StopFlag, buffer_words: int
 ) -> Workspace[Root]:
     """Memory for a kernel, with the rules and the stop flag wherever it has room for them."""
-    workspace, traits = Workspace(struct, buffer_words), game._traits
+    try:
+        workspace = Workspace(struct, buffer_words)
+    except MemoryError:
+        raise KabaleError(
+            "this search ran out of memory: use fewer workers or a lower node limit"
+        ) from None
     for rules in parts(workspace.root, Rules):
         for name in rules.dtype.names:
-            rules[name] = getattr(traits, name)
+            rules[name] = getattr(game._traits, name)
     for budget in parts(workspace.root, Budget):
         budget["stop_address"] = stop.address
     return workspace

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
 from kabale._engine.scorpion.pruning import RULES
@@ -19,10 +20,16 @@ class ScorpionSolver(Solver):
     search_struct = Search
     solve_all = solve_all
     pruning_rules = RULES
+    cards_a_step = KING
+
+    def goals(self, cards: int) -> list[int]:
+        kings = [1 << number for number, card in enumerate(DECK) if card.rank == KING]
+        return list(map(sum, combinations(kings, cards // KING)))
 
     def _expand(self, position: Position, search: Search) -> list[Move]:
         line = search.line[: search.line_length]
-        return _real_moves(position, [None if s == DEAL_RESERVE else DECK[s] for s in line])
+        steps = [None if step == DEAL_RESERVE else DECK[step] for step in line]
+        return _real_moves(position, steps, KING * int(search.goal).bit_count() or len(DECK))
 
 
 class _Attempt(NamedTuple):
@@ -31,8 +38,8 @@ class _Attempt(NamedTuple):
     moves: tuple[Move, ...]
 
 
-def _real_moves(start: Position, steps: Sequence[Card | None]) -> list[Move]:
-    """Moves that play these cards in turn (None deals the reserve) and win.
+def _real_moves(start: Position, steps: Sequence[Card | None], cards: int) -> list[Move]:
+    """Moves that play these cards in turn (None deals the reserve) and bring so many home.
 
     The search says neither which space a king takes nor when whole columns shift, though both
     decide where the reserve lands. So try every way with no shift, then with one, and so on.
@@ -43,7 +50,7 @@ def _real_moves(start: Position, steps: Sequence[Card | None]) -> list[Move]:
         before_reserve = []
         while attempts:
             attempt = position, done, moves = attempts.pop()
-            if position.is_won:
+            if position._score >= cards:
                 return list(moves)
             if done == len(steps) or (position.tableau, done) in seen:
                 continue
@@ -54,7 +61,7 @@ def _real_moves(start: Position, steps: Sequence[Card | None]) -> list[Move]:
                 # The reserve fell otherwise than in the search, and has saved this move.
                 attempts.append(_Attempt(position, done + 1, moves))
                 continue
-            for move in reversed(_moves_for(position, steps[done])):
+            for move in reversed(moves_for(position, steps[done])):
                 with suppress(IllegalMoveError):
                     attempts.append(_Attempt(position.play(move), done + 1, (*moves, move)))
         attempts = [shifted for attempt in before_reserve for shifted in _shifts(attempt)]
@@ -74,7 +81,7 @@ def _successor(card: Card) -> Card:
     return card_of(card.rank + 1, card.suit)
 
 
-def _moves_for(position: Position, card: Card | None) -> list[Move]:
+def moves_for(position: Position, card: Card | None) -> list[Move]:
     """The moves that a step may stand for."""
     if card is None:
         return [RESERVE]
@@ -95,5 +102,5 @@ def _shifts(attempt: _Attempt) -> Iterator[_Attempt]:
     position, done, moves = attempt
     for column, hidden in zip(position.tableau, position.face_down, strict=True):
         if column and column[0].rank == KING and not hidden:
-            for move in _moves_for(position, column[0]):
+            for move in moves_for(position, column[0]):
                 yield _Attempt(position.play(move), done, (*moves, move))

@@ -12,6 +12,7 @@ from kabale._rules.traits import ANY, Scope
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
+    from kabale._solving.shortener import Shortener
     from kabale._solving.solver import Solver
 
 DEFAULT_MAX_NODES = 200_000_000
@@ -76,6 +77,22 @@ def _scorpion() -> type[Solver]:
     return ScorpionSolver
 
 
+def _klondike_shortener() -> type[Shortener]:
+    from kabale._solving.klondike_shortener import KlondikeShortener
+
+    return KlondikeShortener
+
+
+def _scorpion_shortener() -> type[Shortener]:
+    from kabale._solving.scorpion_shortener import ScorpionShortener
+
+    return ScorpionShortener
+
+
+SHORTENERS = (
+    Method(KLONDIKE_RULES, version=1, seconds_a_deal=0.05, load=_klondike_shortener),
+    Method(SCORPION_RULES, version=1, seconds_a_deal=0.01, load=_scorpion_shortener),
+)
 SEARCHES = (
     Method(KLONDIKE_RULES, version=1, seconds_a_deal=5e-4, load=_klondike),
     Method(SCORPION_RULES, version=1, seconds_a_deal=1e-5, load=_scorpion),
@@ -93,5 +110,15 @@ def solver_for(
     without: Collection[str] = (),
 ) -> Solver:
     """A compiled solver for these rules."""
-    limit = min(whole_number("max_nodes", max_nodes, 1), 2**62)
-    return search_for(game).load()(game, limit, stop, without)
+    return search_for(game).load()(game, node_limit(max_nodes), stop, without)
+
+
+def shortener_for(
+    game: Game, max_nodes: int, stop: StopFlag, without: Collection[str] = ()
+) -> Shortener:
+    method = method_for(game, SHORTENERS, "the search for short wins")
+    return method.load()(game, node_limit(max_nodes), stop, without)
+
+
+def node_limit(max_nodes: int) -> int:
+    return min(whole_number("max_nodes", max_nodes, 1), 2**62)

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
-from kabale._errors import InputError, whole_number
+from kabale._errors import InputError, Interrupted
 from kabale._render.steps import steps_html, steps_of, steps_text
 from kabale._render.tables import counted
 from kabale._rules.game import Game, Position, replay
-from kabale._rules.moves import Move
+from kabale._rules.moves import REDEAL, Move, length_of
 from kabale._rules.reachable import check_reachable
-from kabale._solving.searches import DEFAULT_MAX_NODES, solver_for
+from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit, shortener_for, solver_for
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
+    from kabale._solving.shortener import Shortener
     from kabale._solving.solver import Solver
 
 Verdict = Literal["lost", "won", "unknown"]
 VERDICTS: tuple[Verdict, ...] = ("lost", "won", "unknown")
 """Indexed by the engine's LOST, WON and UNKNOWN."""
 
+Line = Literal["quick", "short", "shortest"]
 Result = TypeVar("Result")
 
 _spare_solver: dict[tuple[Game, int], Solver] = {}
@@ -41,7 +43,20 @@ class Solution:
     moves: list[Move]
     """A winning line that the plain rules have replayed; empty unless won."""
     nodes: int
+    """Those that the verdict took."""
     seconds: float
+    lower_bound: int | None = None
+    """No win has a smaller `length`. None unless a short or the shortest line was asked for."""
+
+    @property
+    def length(self) -> int | None:
+        """The moves of the win, without its redeals; None unless won."""
+        return length_of(self.moves) if self.verdict == "won" else None
+
+    @property
+    def shortest(self) -> bool:
+        """Whether it is proved that no win is shorter."""
+        return self.verdict == "won" and self.length == self.lower_bound
 
     def __str__(self) -> str:
         """The verdict, and for a win its numbered steps."""
@@ -53,42 +68,110 @@ class Solution:
 
     @property
     def _headline(self) -> str:
-        """One sentence, which starts with the verdict."""
+        """A line of text, which starts with the verdict."""
         if self.verdict == "lost":
             return "Lost: no line of play wins, even with every card known."
         if self.verdict == "unknown":
             return f"Unknown: the search reached its limit after {counted(self.nodes, 'node')}."
         if not self.moves:
             return "Won: the game is over already."
-        return f"Won in {counted(len(self.moves), 'move')}, with every card known."
+        redeals = self.moves.count(REDEAL)
+        besides = f" and {counted(redeals, 'redeal')}" if redeals else ""
+        won = f"Won in {counted(length_of(self.moves), 'move')}{besides}, with every card known."
+        if self.shortest:
+            return f"{won} That is the shortest win."
+        return f"{won} No win takes fewer than {self.lower_bound}." if self.lower_bound else won
 
 
-def solve(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> Solution:
-    """Decide whether a position can be won when every card is known."""
+def solve(
+    position: Position, *, max_nodes: int = DEFAULT_MAX_NODES, line: Line = "quick"
+) -> Solution:
+    """Decide whether a position can be won when every card is known.
+
+    Args:
+        position: A deal, or a game under way.
+        max_nodes: The limit for the verdict, and then again for shortening its line.
+        line: "quick" is the first win found. "short" is nearly always the shortest or close to
+            it. "shortest" goes on until that is proved, or the limit is reached.
+
+    While a line is being shortened, Ctrl-C raises a KeyboardInterrupt whose attribute `result` is
+    the best solution so far.
+    """
+    if line not in get_args(Line):
+        raise InputError(f'line must be "quick", "short" or "shortest", not {line!r}')
+    solution = with_solver(position, max_nodes, "solve", solve_with)
+    return solution if line == "quick" else shorten(solution, max_nodes, line == "shortest")
+
+
+def with_solver(
+    position: Position, max_nodes: int, caller: str, work: Callable[[Solver, Position], Result]
+) -> Result:
+    """Check what the user gave, and do some work that Ctrl-C can stop."""
     if not isinstance(position, Position):
-        raise InputError(f"solve takes a position, such as Klondike().deal(42), not {position!r}")
+        raise InputError(
+            f"{caller} takes a position, such as Klondike().deal(42), not {position!r}"
+        )
     if position._has_unseen:
         raise InputError(
             "the solver needs every card, and this position has unseen ones (??): "
             "give the face-down cards too, or ask `hint` for the best move without them"
         )
     check_reachable(position)
-    settings = position.game, whole_number("max_nodes", max_nodes, 1)
+    settings = position.game, node_limit(max_nodes)
     solver = _spare_solver.pop(settings, None) or solver_for(*settings)
-    solution = interruptibly(lambda: solve_with(solver, position), solver.stop)
+    result = interruptibly(lambda: work(solver, position), solver.stop)
     _spare_solver.clear()
     _spare_solver[settings] = solver
-    return solution
+    return result
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:
-    """Solve in this thread. A win that does not replay is a fault in kabale, and raises."""
+    """Solve in this thread."""
     start = time.perf_counter()
     code, nodes, moves = solver.solve_position(position)
-    seconds = time.perf_counter() - start
-    if VERDICTS[code] == "won" and not replay(position, moves).is_won:
-        raise AssertionError(f"the solver's line does not win {position!r}")
-    return Solution(position, VERDICTS[code], moves, nodes, seconds)
+    return _refereed(Solution(position, VERDICTS[code], moves, nodes, time.perf_counter() - start))
+
+
+def shorten(
+    solution: Solution,
+    max_nodes: int,
+    to_the_end: bool,
+    report: Callable[[Solution], object] = lambda _: None,
+) -> Solution:
+    """The solution with a shorter line, if it is won. `report` hears of each step on the way."""
+    from kabale._engine.budget import StopFlag
+
+    if solution.verdict != "won":
+        return solution
+    stop, found = StopFlag(), [replace(solution, lower_bound=0)]
+
+    def work() -> None:
+        for better in improvements(shortener, solution, to_the_end):
+            found.append(better)
+            report(better)
+
+    try:
+        shortener = shortener_for(solution.position.game, max_nodes, stop)
+        interruptibly(work, stop)
+    except KeyboardInterrupt:
+        raise Interrupted(found[-1]) from None
+    return found[-1]
+
+
+def improvements(shortener: Shortener, solution: Solution, to_the_end: bool) -> Iterator[Solution]:
+    """Shorten a win in this thread."""
+    start = time.perf_counter() - solution.seconds
+    for moves, bound in shortener.improve(solution.position, solution.moves, to_the_end):
+        is_new, seconds = moves is not solution.moves, time.perf_counter() - start
+        solution = replace(solution, moves=moves, lower_bound=bound, seconds=seconds)
+        yield _refereed(solution) if is_new else solution
+
+
+def _refereed(solution: Solution) -> Solution:
+    """A win that does not replay is a fault in kabale, and raises."""
+    if solution.verdict == "won" and not replay(solution.position, solution.moves).is_won:
+        raise AssertionError(f"the solver's line does not win {solution.position!r}")
+    return solution
 
 
 def interruptibly(work: Callable[[], Result], stop: StopFlag) -> Result:

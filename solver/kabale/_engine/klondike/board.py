@@ -71,18 +71,18 @@ def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     for column in range(COLUMNS):
         height = packed.heights[column] + 0  # widens the byte
         dealt_count = min(height, packed.face_down[column] + 1)
-        if dealt_count == 1 and _card(packed, start) & KINGS:
+        if dealt_count == 1 and card_at(packed, start) & KINGS:
             dealt_count = 0
         top = 0
         for row in range(dealt_count):
-            card = _card(packed, start + row)
+            card = card_at(packed, start + row)
             bit = lowest_index(card)
             deal.beneath[bit], deal.row[bit], deal.weight[bit] = top, row, weight
             deal.bottom_kings |= card & KINGS if row == 0 else 0
             dealt |= card
             top = card
         for row in range(dealt_count, height):
-            layout |= _card(packed, start + row)
+            layout |= card_at(packed, start + row)
         tops |= top
         spaces += dealt_count == 0
         point += weight * dealt_count
@@ -90,7 +90,7 @@ def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
         start += height
     deal.stock_cards = 0
     for place in range(packed.talon_size):
-        put_in_stock(deal, place, _card(packed, start + place))
+        put_in_stock(deal, place, card_at(packed, start + place))
     return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops, spaces, point), layout
 
 
@@ -102,6 +102,6 @@ def put_in_stock(deal: Deal, place: int, card: int) -> None:
 
 
 @inlined
-def _card(packed: PackedPosition, index: int) -> int:
+def card_at(packed: PackedPosition, index: int) -> int:
     card: int = 1 << BIT_OF_NUMBER[packed.cards[index]]
     return card

@@ -92,6 +92,20 @@ def heights(foundations: int) -> int:
 
 
 @inlined
+def foundations_of(packed: int) -> int:
+    """The reverse of `heights`."""
+    next_cards = 0
+    for lane in range(4):
+        next_cards |= 1 << 16 * lane + (packed >> 4 * lane & 15)
+    return next_cards - ACES
+
+
+@inlined
+def classes_of(cards: int) -> int:
+    return (cards | cards >> 32) & 0xFFFF_FFFF
+
+
+@inlined
 def twins(cards: int) -> int:
     return (cards & 0xFFFF_FFFF) << 32 | cards >> 32
 

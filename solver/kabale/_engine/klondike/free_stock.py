@@ -20,6 +20,7 @@ from typing import NamedTuple
 from kabale._engine.bits import count, highest_index, lowest, lowest_index, without_lowest
 from kabale._engine.budget import LOST, UNKNOWN, WON, spend
 from kabale._engine.compiler import inlined, kernel, spliced
+from kabale._engine.klondike import goal
 from kabale._engine.klondike.board import Board, Deal, loosen, with_loose
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -132,6 +133,11 @@ def _explore(search: KlondikeSearch, board: Board, pile: Pile) -> Finding:
 
     risen, spare = can_rise(board, pile.free), spare_cards(board, pile.free)
     cards, reason = cards_to_try(board, pile)
+    if search.goal:
+        verdict, goal_cards = goal.in_easier_game(board, pile.free, search.goal)
+        if verdict == WON:
+            return _conclude(search, board, pile, Finding(WON, goal_cards, 0))
+        reason |= goal_cards
     while cards:
         card = most_promising(search, cards)
         cards ^= card

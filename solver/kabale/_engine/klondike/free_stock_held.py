@@ -15,7 +15,7 @@ reasons, which is why only hard deals play it.
 from kabale._engine.bits import lowest, without_lowest
 from kabale._engine.budget import LOST, UNKNOWN, WON, spend
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike import free_stock
+from kabale._engine.klondike import free_stock, goal
 from kabale._engine.klondike.board import Board, bared_king, with_loose
 from kabale._engine.klondike.cards import lower_in_suit, lower_ranks, lowest_of_each_suit, safe_up
 from kabale._engine.klondike.free_stock import Pile, cards_to_try, key_of, most_promising, play
@@ -37,6 +37,8 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> int:
     """WON, LOST, or why the search stops early. It leaves the stack as it found it."""
     board, pile, layout = _play_safe_moves(search, board, pile, layout)
     if not board.point and not pile.places:
+        return WON
+    if search.goal and goal.in_easier_game(board, pile.free, search.goal).verdict == WON:
         return WON
     if not spend(search.budget):
         return search.budget.halt

@@ -23,15 +23,20 @@ from kabale._engine.budget import FULL, give_up
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
+    ACES,
     KINGS,
+    accepted_by,
+    accepting,
     from_card_up,
     lower_in_suit,
+    lowest_ranked,
     members,
     next_up,
     parents,
     runs_from_aces,
     safe_up,
     short_classes,
+    twins,
 )
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.memory import words
@@ -53,12 +58,35 @@ class Arrangement(NamedTuple):
     loose: int  # with any free cards that were taken
 
 
+class Room(NamedTuple):
+    place: int  # the cards for which the tableau has a parent or a space
+    bare: int  # the cards on the tableau that have nothing on them, or could shift it to a twin
+
+
+@inlined
+def room_in(layout: int, tops: int, spaces: int) -> Room:
+    hosts = layout | tops
+    place = accepted_by(hosts) & ~(layout | twins(layout))
+    place |= accepted_by(hosts & twins(hosts)) & ~(layout & twins(layout))
+    bare = hosts & (accepting(place) | ACES)
+    return Room(place | KINGS if spaces > count(layout & KINGS) else place, bare)
+
+
 @inlined
 def can_step(board: Board, layout: int, card: int, goes_up: bool) -> bool:
     """Whether the layout still fits when just this card goes up, or to the tableau."""
     needy = layout & ~card if goes_up else layout | card
     hosts = (layout | board.tops) & ~card if goes_up else layout | board.tops
     return count(needy & KINGS) <= board.spaces and not short_classes(needy, hosts)
+
+
+@inlined
+def next_to_rise(board: Board, layout: int) -> int:
+    """The lowest loose card that can go up, or 0."""
+    cards = layout & next_up(board.loose & ~layout)
+    while cards and not can_step(board, layout, lowest_ranked(cards), True):
+        cards ^= lowest_ranked(cards)
+    return lowest_ranked(cards)
 
 
 @inlined

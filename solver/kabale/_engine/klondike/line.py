@@ -23,6 +23,7 @@ from kabale._engine.klondike.cards import (
     safe_up,
 )
 from kabale._engine.klondike.layouts import can_step
+from kabale._engine.klondike.state import NEVER_LOOSE
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import PackedPosition
 from kabale._engine.table import Table
@@ -33,7 +34,9 @@ FAILED = -1
 
 class Line(Struct):
     card_due: Annotated[Ints, 53]  # for each count of loose cards, the next to come loose, or 0
-    goal: int  # what must be on the tableau at the end; with none, a line plays on to the win
+    # How it ends. With every card loose, it always plays on to the win.
+    goal: int  # the cards that must be on the tableau
+    cards_up: int  # how many must be on the foundations
     steps: Annotated[Ints, 2 * _MOST_RETURNS + 104]
     dead_ends: Table  # [ 1 | returns allowed: 9 bits | loose cards: 6 | foundations: 16 ] -> 1
     budget: Budget  # only to hear that the table is full
@@ -56,10 +59,11 @@ def find_line(line: Line, deal: Deal, packed: PackedPosition, loosened_at: Ints)
 def follow_search(line: Line, deal: Deal, board: Board, loosened_at: Ints) -> None:
     """Set the line's order of cards to that of the search's winning line."""
     cards = ALL_CARDS & ~board.loose & ~deal.bottom_kings
-    line.card_due[52] = line.goal = 0
+    line.card_due[:] = line.goal = 0  # type: ignore[call-overload]
     while cards:
         line.card_due[loosened_at[lowest_index(cards)]] = lowest(cards)
         cards = without_lowest(cards)
+    line.card_due[NEVER_LOOSE] = 0
 
 
 @inlined
@@ -78,10 +82,11 @@ def find_steps(line: Line, deal: Deal, board: Board, layout: int) -> int:
 def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, length: int) -> int:
     """Finish the line, worrying back at most `returns` cards. Returns its length, or FAILED."""
     foundations, due = board.loose & ~layout, line.card_due[count(board.loose)]
-    if not due and (not layout if board.loose == ALL_CARDS else not line.goal & foundations):
+    cards_up = 52 if board.loose == ALL_CARDS else line.cards_up
+    if not due and (count(foundations) >= cards_up if cards_up else not line.goal & foundations):
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)
-    if line.budget.halt or table.get(line.dead_ends, key) or not (due or board.loose == ALL_CARDS):
+    if line.budget.halt or table.get(line.dead_ends, key) or not (due or cards_up):
         return FAILED
     for cards, goes_up in _options(board, layout, due, returns):
         while cards:

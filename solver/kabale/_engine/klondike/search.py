@@ -4,7 +4,7 @@ from kabale._engine import table
 from kabale._engine.bits import count, lowest, lowest_index
 from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
-from kabale._engine.klondike import free_stock, free_stock_held, refuted
+from kabale._engine.klondike import free_stock, free_stock_held, goal, refuted
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces, safe_up
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
@@ -116,6 +116,10 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
 def _try_moves(search: KlondikeSearch, board: Board, stock: Stock, first_start: int) -> Outcome:
     """Make each card come loose, in each way that the starting layouts on the stack allow."""
     first_way, reason = search.arrangements.size, 0
+    if search.goal:
+        verdict, reason = goal.in_real_game(search, board, first_start)
+        if verdict == WON:
+            return Outcome(WON, 0)
     unmoved = board.tops | cards_in(search.deal, stock.now | stock.later)
     for rank in range(rank_choices(search, board, stock, unmoved)):
         card = chosen_card(search, board, rank)

@@ -32,6 +32,7 @@ PRUNING_RULES = {
 }
 
 MOST_CHOICES = 31  # seven tops and a whole stock
+NEVER_LOOSE = 52  # in `loosened_at`, a card that stays where it was dealt
 
 
 class Arrangements(Struct):
@@ -47,6 +48,7 @@ class KlondikeSearch(Struct):
     pruning: int  # the rules that are switched on
     first_run_length: int  # positions expanded before the first restart
     stricter_after: int  # nodes spent on a deal before the stricter game joins in
+    goal: int  # how many cards must reach the foundations (see goal.py), or 0 for a win
     budget: Budget
 
     deal: Deal

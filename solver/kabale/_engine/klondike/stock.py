@@ -23,6 +23,7 @@ class Draws(Struct):
     size: int  # cards to a draw
     stops: Annotated[Ints, STOCK_SIZE + 1]
     """For each size of the waste: bit i is set if a draw can end on the row's card i."""
+    needed_for: Annotated[Ints, STOCK_SIZE + 1]  # the draws that turn so many cards
 
 
 class Stock(NamedTuple):
@@ -40,6 +41,7 @@ def set_draw_size(draws: Draws, size: int) -> None:
         for turned in range(waste_size, STOCK_SIZE + 1, size):
             stops |= 1 << turned >> 1
         draws.stops[waste_size] = stops
+        draws.needed_for[waste_size] = (waste_size + size - 1) // size
 
 
 @inlined

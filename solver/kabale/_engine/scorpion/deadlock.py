@@ -30,7 +30,9 @@ from kabale._engine.scorpion.pruning import (
     NEVER_STUCK,
     SCARCE_SPACES,
 )
-from kabale._engine.scorpion.state import Search, reserve_can_interrupt, uses
+from kabale._engine.scorpion.state import Search, cards_of_goal, reserve_can_interrupt, uses
+
+_ALL_KINGS = 4
 
 
 class ScorpionDream(NamedTuple):
@@ -42,16 +44,23 @@ class ScorpionDream(NamedTuple):
     spaces: int
 
 
-@kernel
+@inlined
 def is_deadlocked(search: Search, position: Position) -> bool:
+    return needs_more_kings(search, position, _ALL_KINGS)
+
+
+@kernel
+def needs_more_kings(search: Search, position: Position, most_kings: int) -> bool:
+    """Whether the goal is out of reach even in the daydream, if only so many kings may move."""
     if not uses(search, DEADLOCK):
         return False
-    if position.face_down & (NON_KINGS & ~position.unplaced) << 1:
+    goal = cards_of_goal(search)
+    if position.face_down & (goal & NON_KINGS & ~position.unplaced) << 1:
         return True  # a placed card never moves, so the card under it never turns up
-    if uses(search, NEVER_STUCK) and _is_never_stuck(search, position):
+    if uses(search, NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
         return True
     dream = ScorpionDream(position.unplaced, position.exposed, position.face_down, position.spaces)
-    return not _can_place(search, position, dream, position.unplaced)
+    return not _can_place(search, position, dream, goal, most_kings)
 
 
 @inlined
@@ -60,17 +69,20 @@ def _is_never_stuck(search: Search, position: Position) -> bool:
 
     A sleeper is a legal move that no win plays, so it holds back the reserve for as long as it
     sleeps. A card that wakes on the way also moves in a daydream that has no reserve cards.
+    This is for wins alone, since a single suit may be finished without the reserve.
     """
     sleepers = _sleepers(search, position) & NON_KINGS
     if not (position.reserve and sleepers):
         return False
     exposed, face_down = position.exposed & ~position.reserve, position.face_down | position.reserve
     dream = ScorpionDream(position.unplaced, exposed, face_down, position.spaces)
-    return not _can_place(search, position, dream, sleepers)
+    return not _can_place(search, position, dream, sleepers, _ALL_KINGS)
 
 
 @kernel
-def _can_place(search: Search, position: Position, dream: ScorpionDream, goal: int) -> bool:
+def _can_place(
+    search: Search, position: Position, dream: ScorpionDream, goal: int, most_kings: int
+) -> bool:
     """Whether the `goal` cards all move: play what costs nothing, then try each king in a space.
 
     Rule `scarce-spaces`, for every variant: a king uses up its space, as it really does. The
@@ -79,10 +91,11 @@ def _can_place(search: Search, position: Position, dream: ScorpionDream, goal: i
     dream = _play_all_but_kings(search, position, dream)
     if dream.unplaced & goal == 0:
         return True
-    if dream.spaces == 0:
+    if dream.spaces == 0 or most_kings == 0:
         return False
     cost = int(uses(search, SCARCE_SPACES))
-    is_room_for_all = dream.spaces >= cost * count(dream.unplaced & KINGS)
+    waiting = count(dream.unplaced & KINGS)
+    is_room_for_all = dream.spaces >= cost * waiting and most_kings >= waiting
     kings = dream.unplaced & KINGS & ~dream.face_down
     if count(position.unplaced & ~dream.unplaced & KINGS) < position.spaces:
         kings &= ~_sleepers(search, position)
@@ -90,7 +103,7 @@ def _can_place(search: Search, position: Position, dream: ScorpionDream, goal: i
         king, kings = lowest_index(kings), without_lowest(kings)
         after = _move(search, position, dream, king, _earlier_moves(search, position, king))
         after = ScorpionDream(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
-        if _can_place(search, position, after, goal):
+        if _can_place(search, position, after, goal, most_kings - 1):
             return True
         if is_room_for_all:  # so the order of the kings does not matter
             break

@@ -17,7 +17,11 @@ def forced_move(search: Search, position: Position, legal_moves: int) -> int:
     Rule `forced-cards`, after the reserve or under `stuck`: every win plays this card at some
     time. If its successor can never come to lie on top of it, the move stays legal until then
     (and so holds back a `stuck` reserve), and commutes to the front as in sleep.py.
+
+    Both are for wins alone. A line that only finishes some suits need not play the move at all.
     """
+    if search.goal:
+        return 0
     if (
         uses(search, FORCED_KINGS)
         and legal_moves & KINGS

@@ -18,13 +18,13 @@ from kabale._engine.scorpion.state import RESERVE_SIZE, Search, uses
 
 _BEFORE_RESERVE = 1
 _WINS = 2
-_ANY_CARDS = 1 << 62  # the table takes no key of 0
+ANY_CARDS = 1 << 62  # the table takes no key of 0
 
 
 @kernel
 def is_known(search: Search, position: Position, verdict: int) -> bool:
     """Whether this position is remembered as LOST, or as WON."""
-    key = position.unplaced | _ANY_CARDS
+    key = position.unplaced | ANY_CARDS
     return table.contains(search.memo, key, _second_word(search, position, verdict))
 
 
@@ -33,7 +33,7 @@ def remember(search: Search, position: Position, verdict: int) -> None:
     """Keep a finished result. A real win ends the search, and a halt proves nothing."""
     is_useful = verdict == LOST or (verdict == WON and search.in_easier_game)
     if is_useful and uses(search, TRANSPOSITIONS):
-        key = position.unplaced | _ANY_CARDS
+        key = position.unplaced | ANY_CARDS
         table.add(search.memo, key, _second_word(search, position, verdict), search.budget)
 
 
@@ -41,7 +41,12 @@ def remember(search: Search, position: Position, verdict: int) -> None:
 def _second_word(search: Search, position: Position, verdict: int) -> int:
     if position.reserve:
         return position.shiftable | _BEFORE_RESERVE
+    return reserve_supports(search, position) << 2 | (_WINS if verdict == WON else 0)
+
+
+@inlined
+def reserve_supports(search: Search, position: Position) -> int:
     supports = 0
     for column in range(RESERVE_SIZE):
         supports = supports << 6 | position.support[search.reserve_cards[column]]
-    return supports << 2 | (_WINS if verdict == WON else 0)
+    return supports

@@ -37,6 +37,7 @@ class Position(Struct):
     face_down: int
     spaces: int  # how many columns are empty
     reserve: int  # the cards that are out of play until they are dealt
+    gone: int  # the kings whose suits have left the table
     shiftable: int  # the kings whose columns could have changed places: see reserve.py
     asleep: int  # legal moves that are known not to win: see sleep.py
     support: Annotated[Bytes, HAND + 1]  # what each card lies on
@@ -48,7 +49,7 @@ def load(position: Position, packed: PackedPosition) -> None:
     """Unpack a position."""
     position.unplaced = position.exposed = position.face_down = position.spaces = 0
     position.reserve = position.shiftable = position.asleep = 0
-    start = 0
+    position.gone, start = KINGS, 0
     for column in range(COLUMNS):
         _load_column(position, packed, column, start)
         start += packed.heights[column]
@@ -56,6 +57,7 @@ def load(position: Position, packed: PackedPosition) -> None:
         card = int(packed.cards[index])
         position.support[card], position.beneath[card] = HAND, 1 << card
         position.reserve |= 1 << card
+    position.gone &= ~position.reserve
     position.unplaced |= position.reserve
     position.exposed |= position.reserve
     _note_shiftable(position)
@@ -71,6 +73,7 @@ def _load_column(position: Position, packed: PackedPosition, column: int, start:
         position.support[card], position.beneath[card] = support, pile
         support = card
     position.unplaced |= pile & ~placed
+    position.gone &= ~pile
     position.exposed |= 1 << support & DECK
     position.spaces += support == GROUND
     if packed.face_down[column]:
@@ -86,6 +89,12 @@ def destination(card: int) -> int:
 @inlined
 def is_won(position: Position) -> bool:
     return position.unplaced | position.face_down == 0
+
+
+@inlined
+def finished_suits(position: Position) -> int:
+    """Their kings, whether they have left or are kept."""
+    return position.gone | finished_kings(position.unplaced, position.exposed, position.face_down)
 
 
 @inlined
@@ -143,6 +152,7 @@ def lift_suits(position: Position) -> None:
         if not kings:
             return
         king = lowest_index(kings)
+        position.gone |= 1 << king
         position.unplaced &= ~(1 << king)
         position.exposed &= ~(1 << king - ACE_TO_KING)
         _uncover(position, position.support[king])

@@ -6,6 +6,7 @@
     forced.py     moves that need no alternative
     sleep.py      moves that need no second try
     ordering.py   which move to try first
+    shortest.py   another search, which counts moves
     memo.py       positions that are settled already
 
 Each function here returns LOST or WON, or the reason why the search must halt.
@@ -20,11 +21,11 @@ from kabale._engine.scorpion.deadlock import is_deadlocked
 from kabale._engine.scorpion.forced import forced_move
 from kabale._engine.scorpion.memo import is_known, remember
 from kabale._engine.scorpion.ordering import count_failure, first_choice, forget_failures
-from kabale._engine.scorpion.position import Position, is_won, legal_moves, load, play
+from kabale._engine.scorpion.position import Position, legal_moves, load, play
 from kabale._engine.scorpion.pruning import EASIER_GAME
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
-from kabale._engine.scorpion.state import DEAL_RESERVE, Search, position_at, step, uses
+from kabale._engine.scorpion.state import DEAL_RESERVE, Search, is_at_goal, position_at, step, uses
 
 _SHORT_ATTEMPT = 200  # nodes
 _TOO_HARD = -1  # halts the short attempt
@@ -68,6 +69,9 @@ def _before_reserve(search: Search, depth: int) -> int:
     if not spend(search.budget):
         return search.budget.halt
     position = position_at(search, depth)
+    if is_at_goal(search, position):
+        search.line_length = depth
+        return WON
     legal = legal_moves(position)
     wake_illegal(position, legal)
     if is_known(search, position, LOST) or is_deadlocked(search, position):
@@ -109,7 +113,7 @@ def _after_reserve(search: Search, depth: int) -> int:
     if not spend(search.budget):
         return search.budget.halt
     position = position_at(search, depth)
-    if is_won(position):
+    if is_at_goal(search, position):
         search.line_length = depth
         return WON
     if is_known(search, position, LOST):

@@ -6,14 +6,22 @@ from kabale._engine.budget import Budget
 from kabale._engine.compiler import inlined
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.rules import Rules
-from kabale._engine.scorpion.position import CARDS, HAND, Position
+from kabale._engine.scorpion.position import (
+    ACE_TO_KING,
+    CARDS,
+    DECK,
+    HAND,
+    Position,
+    finished_suits,
+    is_won,
+)
 from kabale._engine.table import Table
 
 RESERVE_SIZE = 3
 DEAL_RESERVE = CARDS
 """The step of a line that deals the reserve. Every other step is the card that moves."""
 
-_LONGEST_LINE = CARDS + 1
+LONGEST_LINE = 2 * CARDS  # a move for each card and the reserve, and room for shifts
 _MOST_DEALINGS = 73  # ways to fill three columns from four kings' piles and any spaces
 
 
@@ -22,14 +30,15 @@ class Search(Struct):
     budget: Budget
     pruning: int  # the rules of pruning.py that are on
     rules: Rules
+    goal: int  # the kings of the suits that must be finished, or 0 for a win
 
     # The deal.
     reserve_cards: Annotated[Bytes, RESERVE_SIZE]  # HAND if the position has no reserve
     first_bottoms: Annotated[Bytes, RESERVE_SIZE]  # of columns 1 to 3 at the start, or GROUND
 
     # The line being tried: `line[depth]` leads from `path[depth]` to `path[depth + 1]`.
-    path: Annotated[Position, _LONGEST_LINE + 1]
-    line: Annotated[Bytes, _LONGEST_LINE]
+    path: Annotated[Position, LONGEST_LINE + 1]
+    line: Annotated[Bytes, LONGEST_LINE]
     line_length: int  # once it has won
 
     # What has been learnt about the deal.
@@ -46,6 +55,17 @@ class Search(Struct):
 @inlined
 def uses(search: Search, rule: int) -> bool:
     return search.pruning & rule != 0
+
+
+@inlined
+def is_at_goal(search: Search, position: Position) -> bool:
+    return not search.goal & ~finished_suits(position) if search.goal else is_won(position)
+
+
+@inlined
+def cards_of_goal(search: Search) -> int:
+    """The cards that must all be placed. A suit may be finished without its king's moving."""
+    return search.goal - (search.goal >> ACE_TO_KING) if search.goal else DECK
 
 
 @inlined

@@ -108,6 +108,12 @@ class ScorpionPosition(Position):
     def _others(self) -> OtherPiles:
         return OtherPiles(self.reserve)
 
+    @property
+    def _score(self) -> int:
+        columns = zip(self.tableau, self.face_down, strict=True)
+        kept = sum(column[hidden:][-KING:] in FULL_SUITS for column, hidden in columns)
+        return sum(self._home) + KING * kept
+
     def _card_moves(self) -> list[Move]:
         return [
             TO_COLUMN[card][index]

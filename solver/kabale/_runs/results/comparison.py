@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Self
 
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
-from kabale._runs.results.difference import DIFFERENCE_NOTE, Difference, adjusted, pairs_table
+from kabale._runs.results.cards import SCORE_HEADER
+from kabale._runs.results.difference import DIFFERENCE_NOTE, Difference, adjusted, pairs_tables
 from kabale._runs.results.estimate import Estimate
 from kabale._runs.results.run import Run
 
@@ -31,7 +32,9 @@ class Comparison(Displayed):
         settings, names = run.tally.settings, run.tally.settings.strategies
         estimates = [Estimate._of(run, track) for track in range(len(names))]
         pairs = [
-            Difference._of(names[a], names[b], table, settings.is_sample)
+            Difference._of(
+                names[a], names[b], table, run.tally.card_pairs[a, b], settings.is_sample
+            )
             for (a, b), table in run.tally.pairs.items()
         ]
         return cls(settings.game, run.tally.deals, estimates, adjusted(pairs), run.seconds, run)
@@ -43,7 +46,7 @@ class Comparison(Displayed):
         """A row for each deal and strategy, with the columns of the CSV file."""
         return self._run.to_pandas()
 
-    def _table(self) -> Table:
+    def _tables(self) -> list[Table]:
         header = ["Strategy", "Won", "Win rate", "95% interval", "Of winnable", "95% interval"]
         rows = [
             [
@@ -54,7 +57,11 @@ class Comparison(Displayed):
             ]
             for each in self.strategies
         ]
-        return Table(header, rows)
+        scores = [[each.strategy, *each._score.cells()] for each in self.strategies]
+        cards = (
+            [Table(["Strategy", *SCORE_HEADER], scores)] if self._run.tally.settings.score else []
+        )
+        return [Table(header, rows), *cards]
 
     def _summary(self) -> Summary:
         heading = [str(self.game), f"{self._run.which_deals()}, in {duration(self.seconds)}"]
@@ -62,10 +69,8 @@ class Comparison(Displayed):
         who = f"Only {peeking[0]} peeks" if peeking else "No strategy peeks"
         note = f"With every card known, {self._run.tally.winnable:,} of the deals are winnable."
         note += f" {who} at hidden cards."
-        tables = [self._table()]
-        if self.pairs:
-            tables.append(pairs_table(self.pairs))
-            note += f" {DIFFERENCE_NOTE}"
+        note += f" {DIFFERENCE_NOTE}" if self.pairs else ""
+        tables = self._tables() + pairs_tables(self.pairs)
         return Summary(heading, tables, [note, *self._run.remarks()])
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._render.tables import Displayed, Summary, Table, p_value, with_interval
+from kabale._runs.results.cards import SCORE_HEADER, CardSums, Score
 from kabale._runs.results.tally import CrossTable
 from kabale._statistics import Interval, holm, mcnemar, tango
 
@@ -35,25 +36,32 @@ class Difference(Displayed):
     """McNemar's exact test."""
     adjusted_p_value: float | None
     """By Holm's method, over all the pairs of one comparison."""
+    cards_difference: float | None = None
+    """If both were scored, a's mean cards less b's."""
+    cards_interval: Interval | None = None
+    vegas_difference: float | None = None
+    """The same in dollars a deal."""
 
     @classmethod
-    def _of(cls, a: str, b: str, table: CrossTable, is_sample: bool) -> Self:
+    def _of(cls, a: str, b: str, table: CrossTable, cards: CardSums, is_sample: bool) -> Self:
         def count(of_a: list[int], of_b: list[int]) -> int:
             return int(table[np.ix_(of_a, of_b)].sum())
 
         deals, not_won, not_lost = int(table.sum()), [LOST, UNKNOWN], [WON, UNKNOWN]
         only_a, only_b = count([WON], not_won), count(not_won, [WON])
         counts = deals, only_a, only_b, (only_a - only_b) / deals if deals else math.nan
+        score = Score(cards.mean, cards.interval if is_sample and cards.deals else None, stake=0)
+        scores = score.cards, score.interval, score.dollars
         if not is_sample:
-            return cls(a, b, *counts, None, None, None)
+            return cls(a, b, *counts, None, None, None, *scores)
         worst = tango(count([WON], [LOST]), count(not_won, not_lost), deals)
         best = tango(count(not_lost, not_won), count([LOST], [WON]), deals)
         p = mcnemar(only_a, only_b)
-        return cls(a, b, *counts, (worst[0], best[1]), p, p)
+        return cls(a, b, *counts, (worst[0], best[1]), p, p, *scores)
 
     def _summary(self) -> Summary:
         why = [] if self.interval else ["There is no interval or test: the deals are too alike."]
-        return Summary(["Paired difference"], [pairs_table([self])], [DIFFERENCE_NOTE, *why])
+        return Summary(["Paired difference"], pairs_tables([self]), [DIFFERENCE_NOTE, *why])
 
 
 def adjusted(pairs: Sequence[Difference]) -> list[Difference]:
@@ -65,7 +73,18 @@ def adjusted(pairs: Sequence[Difference]) -> list[Difference]:
     ]
 
 
-def pairs_table(pairs: Sequence[Difference]) -> Table:
+def pairs_tables(pairs: Sequence[Difference]) -> list[Table]:
+    """The differences in wins and, if there are any, those in cards."""
+    scored = [
+        [pair.a, pair.b, *Score(pair.cards_difference, pair.cards_interval, stake=0).cells()]
+        for pair in pairs
+        if pair.cards_difference is not None
+    ]
+    cards = [Table(["a", "b", *SCORE_HEADER], scored, words=2)] if scored else []
+    return [_wins_table(pairs), *cards] if pairs else []
+
+
+def _wins_table(pairs: Sequence[Difference]) -> Table:
     header = ["a", "b", "Deals", "Only a", "Only b", "Difference", "95% interval", "p", "Holm p"]
     rows = [
         [

@@ -11,8 +11,9 @@ import numpy as np
 from kabale._errors import InputError
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
+from kabale._runs.results.cards import STAKE, CardSums, Score
 from kabale._runs.results.difference import Difference
-from kabale._runs.results.rows import Rows
+from kabale._runs.results.rows import SCORES, Rows
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import cross_table
 from kabale._statistics import Interval, wilson
@@ -86,6 +87,26 @@ class Estimate(Displayed):
             return None
         return wilson(self.won, tally.winnable + tally.open, self.unknown or tally.open)
 
+    @property
+    def mean_cards(self) -> float | None:
+        """With `score`, the cards on the foundations, or in finished suits; otherwise None."""
+        return self._score.cards
+
+    @property
+    def cards_interval(self) -> Interval | None:
+        """The 95% interval of `mean_cards`, however the deals that were left open turn out."""
+        return self._score.interval
+
+    @property
+    def vegas(self) -> float | None:
+        """With `score`, the mean net dollars a deal: 5 a card, less 52."""
+        return self._score.dollars
+
+    @property
+    def vegas_interval(self) -> Interval | None:
+        """The 95% interval of `vegas`."""
+        return self._score.dollars_interval
+
     def versus(self, other: Estimate) -> Difference:
         """This rate less another, such as that of other rules, on the deals that both played."""
         if not isinstance(other, Estimate):
@@ -96,20 +117,27 @@ class Estimate(Displayed):
                 "these results cannot be paired: they need the same game and numbering, "
                 "and some deal numbers in common"
             )
-        table = np.zeros((3, 3), np.int64)
+        table, cards = np.zeros((3, 3), np.int64), CardSums(is_difference=True)
         for start in shared[::_DEALS_AT_ONCE]:
             stop = min(start + _DEALS_AT_ONCE, shared.stop)
-            a, b = (e._rows(start, stop).verdicts[e._track] for e in (self, other))
-            table += cross_table(a, b)
+            ours, theirs = self._rows(start, stop), other._rows(start, stop)
+            table += cross_table(ours.verdicts[self._track], theirs.verdicts[other._track])
+            if len(ours.scores) and len(theirs.scores):
+                cards.add(ours.scores[:, self._track], theirs.scores[:, other._track])
         same_game = self.game == other.game
         a, b = (e.strategy if same_game else f"{e.strategy} in {e.game}" for e in (self, other))
-        return Difference._of(a, b, table, self._is_sample)
+        return Difference._of(a, b, table, cards, self._is_sample)
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row a deal, with the columns deal, verdict and nodes."""
+        """A row a deal: deal, verdict and nodes, and with `score` also cards and upper_bound."""
         listed = len(self._run.tally.settings.strategies)
-        table = self._run.to_pandas()[["deal", "verdict", "nodes"]].iloc[self._track :: listed]
-        return table.reset_index(drop=True)
+        table = self._run.to_pandas().filter(["deal", "verdict", "nodes", *SCORES])
+        return table.iloc[self._track :: listed].reset_index(drop=True)
+
+    @property
+    def _score(self) -> Score:
+        sums = self._run.tally.tracks[self._track].cards
+        return Score(sums.mean, sums.interval if sums.deals and self._is_sample else None, STAKE)
 
     @property
     def _is_sample(self) -> bool:
@@ -135,9 +163,18 @@ class Estimate(Displayed):
         return self._run.rows(start - self.first, stop - self.first)
 
     def _summary(self) -> Summary:
-        rate, interval = with_interval(self.rate, self.interval)
+        figures = {"Win rate": with_interval(self.rate, self.interval)} if self._is_sample else {}
+        if self.mean_cards is not None:
+            cards, cards_interval, dollars, dollars_interval = self._score.cells()
+            figures |= {
+                "Mean cards": (cards, cards_interval),
+                "Vegas, $": (dollars, dollars_interval),
+            }
         rows = [
-            *([["Win rate", f"{rate}  (95% interval {interval})"]] if self._is_sample else []),
+            *(
+                [name, f"{value}  (95% interval {interval})" if self._is_sample else value]
+                for name, (value, interval) in figures.items()
+            ),
             ["Won", f"{self.won:,}"],
             ["Lost", f"{self.lost:,}"],
             *([["Unknown", f"{self.unknown:,}"]] if self._peeks else []),

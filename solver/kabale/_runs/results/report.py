@@ -7,9 +7,10 @@ from itertools import combinations, product
 from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Summary, Table, counted, duration, with_interval
 from kabale._runs.results import charts
+from kabale._runs.results.cards import SCORE_HEADER, VEGAS_NOTE
 from kabale._runs.results.charts import Convergence, Effort, Intervals, Mark
 from kabale._runs.results.comparison import Comparison
-from kabale._runs.results.difference import DIFFERENCE_NOTE, Difference, adjusted, pairs_table
+from kabale._runs.results.difference import DIFFERENCE_NOTE, Difference, adjusted, pairs_tables
 from kabale._runs.results.estimate import Estimate
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
@@ -45,8 +46,8 @@ class Report:
         if len(self.entries) == 1:
             return str(self.entries[0].result)
         rules = [[entry.name, str(entry.result.game)] for entry in self.entries]
-        tables = [Table(["Run", "Rules"], rules, words=2), self._rates_table()]
-        tables += [pairs_table(pairs) for pairs in self._families() if pairs]
+        tables = [Table(["Run", "Rules"], rules, words=2), *self._rates_tables()]
+        tables += [table for pairs in self._families() for table in pairs_tables(pairs)]
         notes = [self._note(), *([DIFFERENCE_NOTE] if any(self._families()) else [])]
         return Summary([], tables, notes).text()
 
@@ -66,7 +67,7 @@ class Report:
         return templates.get_template("report.html").render(
             version=__version__,
             rates=Intervals.of(list(self._rate_marks()), "%"),
-            rates_table=self._rates_table(),
+            rates_tables=self._rates_tables(),
             note=self._note(),
             differences=_differences(self.pairs),
             difference_note=DIFFERENCE_NOTE,
@@ -89,7 +90,7 @@ class Report:
         ]
         return [*within, self.pairs]
 
-    def _rates_table(self) -> Table:
+    def _rates_tables(self) -> list[Table]:
         rows = [
             [
                 entry.name,
@@ -101,7 +102,14 @@ class Report:
             for each in entry.estimates
         ]
         header = ["Run", "Strategy", "Deals", "Won", "Unknown", "Win rate", "95% interval"]
-        return Table(header, rows, words=2)
+        scored = [
+            [entry.name, each.strategy, *each._score.cells()]
+            for entry in self.entries
+            for each in entry.estimates
+            if each.mean_cards is not None
+        ]
+        cards = [Table(["Run", "Strategy", *SCORE_HEADER], scored, words=2)] if scored else []
+        return [Table(header, rows, words=2), *cards]
 
     def _rate_marks(self) -> Iterator[Mark]:
         for entry in self.entries:
@@ -120,6 +128,7 @@ class Report:
             "Intervals allow for either outcome of an unknown deal.": any(
                 each.unknown and each.interval for each in estimates
             ),
+            VEGAS_NOTE: any(each.mean_cards is not None for each in estimates),
             **{caveat: True for entry in self.entries for caveat in entry.result._run.caveats()},
         }
         return " ".join(sentence for sentence, holds in sentences.items() if holds)
@@ -138,7 +147,7 @@ def _differences(pairs: list[Difference]) -> dict[str, object] | None:
         for pair in pairs
         if pair.interval
     ]
-    return {"chart": Intervals.of(marks, ""), "table": pairs_table(pairs)}
+    return {"chart": Intervals.of(marks, ""), "tables": pairs_tables(pairs)}
 
 
 def _section(entry: Entry) -> dict[str, object]:
@@ -158,7 +167,7 @@ def _section(entry: Entry) -> dict[str, object]:
         "facts": facts,
         "remarks": run.remarks(),
         "strategies": [each.strategy for each in entry.estimates],
-        "table": result._table() if isinstance(result, Comparison) else None,
+        "tables": result._tables() if isinstance(result, Comparison) else [],
         "differences": _differences(entry.pairs),
         "convergence": Convergence.of(entry.estimates) if converges else None,
         "searched": settings.solver is not None,
@@ -174,6 +183,7 @@ def _hardest(entry: Entry) -> list[dict[str, str]]:
     for deal in tally.tracks[settings.solver or 0].hardest:
         name = settings.deal_name(deal.offset)
         words = ["kabale", "solve", settings.game.name, name, *settings.game._flags()]
+        words += ["--most-cards"] if settings.score else []
         needed = 10 * deal.nodes if deal.verdict == UNKNOWN else deal.nodes
         if searched and needed > DEFAULT_MAX_NODES:
             words += ["--max-nodes", str(max(needed, settings.max_nodes))]

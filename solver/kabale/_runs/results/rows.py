@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from kabale._runs.spec import RunIdentity
 from kabale._solving.solution import VERDICTS
 
+SCORES = ("cards", "upper_bound")
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -20,15 +22,29 @@ class Rows:
     verdicts: NDArray[np.uint8]
     """Indexed by track, then by deal."""
     nodes: NDArray[np.int64]
+    scores: NDArray[np.uint8]
+    """The cards that came home and their upper bounds, each like `verdicts`; or empty."""
 
     @classmethod
-    def blank(cls, start: int, tracks: int, deals: int) -> Rows:
-        return cls(start, np.zeros((tracks, deals), np.uint8), np.zeros((tracks, deals), np.int64))
+    def blank(cls, start: int, settings: RunIdentity, deals: int) -> Rows:
+        shape = settings.tracks, deals
+        scores = np.zeros((len(SCORES) * settings.score, *shape), np.uint8)
+        return cls(start, np.zeros(shape, np.uint8), np.zeros(shape, np.int64), scores)
 
     @classmethod
     def joined(cls, pieces: Sequence[Rows]) -> Rows:
-        verdicts = np.concatenate([piece.verdicts for piece in pieces], axis=1)
-        return cls(pieces[0].start, verdicts, np.concatenate([p.nodes for p in pieces], axis=1))
+        kinds = zip(*(piece.arrays for piece in pieces), strict=True)
+        return cls(pieces[0].start, *(np.concatenate(arrays, axis=-1) for arrays in kinds))
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.verdicts, self.nodes, self.scores
+
+    @property
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Views of the arrays by track and deal, under the names that users see."""
+        scores = dict(zip(SCORES, self.scores, strict=False))
+        return {"verdict": self.verdicts, "nodes": self.nodes, **scores}
 
     def __len__(self) -> int:
         return int(self.verdicts.shape[1])
@@ -40,13 +56,14 @@ class Rows:
     def between(self, start: int, stop: int) -> Rows:
         """A view of those deals whose offsets are from `start` up to `stop`."""
         span = slice(max(start - self.start, 0), max(stop - self.start, 0))
-        return Rows(self.start + span.start, self.verdicts[:, span], self.nodes[:, span])
+        return Rows(self.start + span.start, *(array[..., span] for array in self.arrays))
 
     def paste(self, rows: Rows) -> None:
         """Overwrite the deals that `rows` has too."""
         source = rows.between(self.start, self.stop)
         target = self.between(source.start, source.stop)
-        target.verdicts[:], target.nodes[:] = source.verdicts, source.nodes
+        for old, new in zip(target.arrays, source.arrays, strict=True):
+            old[:] = new
 
 
 def columns(rows: Rows, settings: RunIdentity) -> dict[str, NDArray[Any]]:
@@ -58,8 +75,7 @@ def columns(rows: Rows, settings: RunIdentity) -> dict[str, NDArray[Any]]:
     deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.first)
     table: dict[str, NDArray[Any]] = {
         "deal": deals.repeat(listed),
-        "verdict": rows.verdicts[:listed].T.ravel(),
-        "nodes": rows.nodes[:listed].T.ravel(),
+        **{name: array[:listed].T.ravel() for name, array in rows.columns.items()},
     }
     if settings.kind == "compare":
         table["strategy"] = np.tile(np.arange(listed, dtype=np.int16), len(rows))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kabale._render.tables import counted
+from kabale._runs.results.cards import VEGAS_NOTE
 from kabale._runs.results.precision import shortfall
 from kabale._runs.results.rows import Rows, columns, labels
 from kabale._runs.results.tally import Tally
@@ -53,8 +54,16 @@ class Run:
                 f"{counted(settings.max_nodes, 'node')}{allowed}. "
                 "Raise --max-nodes to settle more; for a stored run, add --retry-unknown."
             )
+        if settings.solver is not None and (left := tally.tracks[settings.solver].cards.open):
+            found.append(
+                f"The most cards were not proved in {counted(left, 'deal')}. The mean counts those "
+                "that were reached, and the interval allows for all that might be."
+            )
+        if settings.score:
+            found.append(VEGAS_NOTE)
         if self.verified and tally.deals:
-            found.append("Every win was replayed on the plain rules.")
+            which = "game" if settings.score else "win"
+            found.append(f"Every {which} was replayed on the plain rules.")
         return found + self.caveats()
 
     def caveats(self) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._runs.results.cards import CardSums
 from kabale._runs.results.rows import Rows
 from kabale._runs.spec import RunIdentity
 
@@ -56,6 +57,7 @@ class Track:
         self.won = self.unknown = self.nodes = 0
         self.effort = np.zeros((3, 65), np.int64)
         """Deals, by verdict and by the bit length of their node count."""
+        self.cards = CardSums(is_difference=False)
         self.hardest: list[HardDeal] = []
         self.checkpoints: list[Checkpoint] = []
 
@@ -84,6 +86,7 @@ class Tally:
             pair: np.zeros((3, 3), np.int64)
             for pair in combinations(range(len(settings.strategies)), 2)
         }
+        self.card_pairs = {pair: CardSums(is_difference=True) for pair in self.pairs}
         self.winnable = 0
         """In a comparison, the deals that the solver or any strategy has won."""
         self.open = 0
@@ -94,6 +97,8 @@ class Tally:
         for piece in cut_at_checkpoints(rows):
             if self.settings.kind == "compare":
                 self._compare(piece)
+            if self.settings.score:
+                self._count_cards(piece)
             self.deals = piece.stop
             for track, verdicts, nodes in zip(
                 self.tracks, piece.verdicts, piece.nodes, strict=True
@@ -105,6 +110,12 @@ class Tally:
     @property
     def at_checkpoint(self) -> bool:
         return self.deals > 0 and next_checkpoint(self.deals - 1) == self.deals
+
+    def _count_cards(self, rows: Rows) -> None:
+        for index in range(len(self.settings.strategies)):
+            self.tracks[index].cards.add(rows.scores[:, index])
+        for (a, b), sums in self.card_pairs.items():
+            sums.add(rows.scores[:, a], rows.scores[:, b])
 
     def _compare(self, rows: Rows) -> None:
         solver, won = rows.verdicts[self.settings.solver], (rows.verdicts == WON).any(axis=0)

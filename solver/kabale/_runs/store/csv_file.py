@@ -23,7 +23,7 @@ class CsvFile:
         }
         with self._reporting_faults():
             self._file = path.open("w", encoding="utf-8", errors="replace", newline="")
-        self._write(",".join(columns(Rows.blank(0, settings.tracks, 0), settings)) + "\n")
+        self._write(",".join(columns(Rows.blank(0, settings, 0), settings)) + "\n")
 
     def add(self, rows: Rows) -> None:
         for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):

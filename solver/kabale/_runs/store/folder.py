@@ -41,7 +41,7 @@ class Store:
     def part(self, index: int, remedy: str) -> Rows:
         """The sound rows of a part: none if it is absent or damaged, which is then said once."""
         size = self.manifest.part_deals
-        rows, fault = Rows.blank(index * size, self.manifest.settings.tracks, 0), None
+        rows, fault = Rows.blank(index * size, self.manifest.settings, 0), None
         try:
             rows = read_part(self.folder, index, self.manifest)
         except FileNotFoundError:
@@ -155,7 +155,7 @@ class StoreWriter(Store):
         if self._open is None or self._open.start != index * size:
             self.save()
             stored = self._part(index)
-            self._open = Rows.blank(index * size, self.manifest.settings.tracks, size)
+            self._open = Rows.blank(index * size, self.manifest.settings, size)
             self._open.paste(stored)
             self._filled = stored.stop
         return self._open

@@ -17,7 +17,8 @@ from kabale._runs.spec import Job, RunIdentity
 from kabale._solving.searches import SEARCHES
 from kabale._version import __version__
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds the key `score` and its columns. A run without them is written as format 1."""
 MANIFEST = "_manifest.json"
 """pandas.read_parquet passes over names that start with an underscore or a dot."""
 PART_DEALS = 1 << 18
@@ -60,6 +61,7 @@ class Manifest:
             ],
             "search_version": next((search.version for search in searches), None),
             "part_deals": PART_DEALS,
+            **({"score": True} if settings.score else {}),
         }
         return cls(settings, identity)
 
@@ -99,12 +101,13 @@ class Manifest:
             first=int(data["first"]),
             max_nodes=data["max_nodes"],
             seed=data["seed"],
+            score=data.get("score", False),
             strategies=names,
             solver=peeks.index(True) if any(peeks) else unlisted,
         )
         return cls(
             settings,
-            identity={key: data[key] for key in _IDENTITY},
+            identity={key: data[key] for key in (*_IDENTITY, *["score"] * settings.score)},
             deals=None if data["deals"] is None else number("deals", 1),
             precision=None if data["precision"] is None else float(data["precision"]),
             stored=number("stored"),
@@ -119,7 +122,7 @@ class Manifest:
 
     def to_bytes(self) -> bytes:
         data = {
-            "format": FORMAT,
+            "format": FORMAT if self.settings.score else 1,
             "kabale_version": self.version,
             **self.identity,
             "max_nodes": self.settings.max_nodes,
@@ -154,6 +157,7 @@ class Manifest:
             "--numbering": settings.numbering,
             "--first": settings.first,
             "--seed": settings.seed,
+            "--score": "on" if settings.score else "off",
             "the strategy": " and ".join(settings.strategies),
             "search version": None if settings.solver is None else self.identity["search_version"],
         }

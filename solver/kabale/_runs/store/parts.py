@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from kabale._runs.results.rows import Rows, columns, labels
+from kabale._runs.results.rows import SCORES, Rows, columns, labels
 from kabale._runs.store.manifest import Manifest
 
 _CHECKSUM = b"kabale.checksum"
@@ -80,10 +80,10 @@ def _rows(table: dict[str, NDArray[Any]], start: int, manifest: Manifest) -> Row
     """The reverse of `columns`."""
     settings = manifest.settings
     listed = len(settings.strategies)
-    rows = Rows.blank(start, settings.tracks, len(table["deal"]) // listed)
-    for name, tracks in ("verdict", rows.verdicts), ("nodes", rows.nodes):
+    rows = Rows.blank(start, settings, len(table["deal"]) // listed)
+    for name, tracks in rows.columns.items():
         tracks[:listed] = table[name].reshape(-1, listed).T
-        if settings.tracks > listed:
+        if settings.tracks > listed and name not in SCORES:
             tracks[listed] = table[f"solver_{name}"][::listed]
     return rows
 
@@ -92,4 +92,5 @@ def _checksum(rows: Rows, manifest: Manifest) -> bytes:
     digest = hashlib.sha256(manifest.digest() + str(rows.start).encode())
     digest.update(rows.verdicts.tobytes())
     digest.update(rows.nodes.astype("<i8", copy=False).tobytes())
+    digest.update(rows.scores.tobytes())
     return digest.hexdigest().encode()

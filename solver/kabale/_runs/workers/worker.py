@@ -25,6 +25,7 @@ Block = range
 # Guesses at the time that a deal takes. They set the size of blocks and nothing else.
 _SECONDS_TO_VERIFY = 2e-3
 _SECONDS_TO_SHUFFLE_IN_PYTHON = 1e-4
+_DEARER_TO_SCORE = 5
 _FEWEST_BLOCKS = 64
 
 
@@ -36,6 +37,7 @@ def holds_gil(job: Job) -> bool:
 def blocks_of(job: Job, start: int, stop: int, seconds: float) -> Iterator[Block]:
     """Cut these deals into blocks of about so many seconds, or less if they would be few."""
     cost = sum(strategy.seconds_a_deal(job.settings.game) for strategy in job.strategies)
+    cost *= _DEARER_TO_SCORE if job.settings.score else 1
     cost += _SECONDS_TO_VERIFY * job.verify
     cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * (job.settings.numbering != "kabale")
     size = max(1, min(int(seconds / cost), (stop - start) // _FEWEST_BLOCKS))
@@ -58,15 +60,19 @@ class Worker:
 
     def play(self, block: Block) -> Rows:
         decks = self._decks(block)
-        rows = Rows.blank(block.start, len(self._players), len(block))
+        rows, settings = Rows.blank(block.start, self._settings, len(block)), self._settings
         for track, player in enumerate(self._players):
+            is_scored = settings.score and track < len(settings.strategies)
             try:
-                rows.verdicts[track], rows.nodes[track] = player.play(decks)
+                found = player.score(decks) if is_scored else player.play(decks)
             except Misplay as misplay:
                 raise self._failure(track, block[misplay.row], misplay.fault) from misplay.__cause__
+            for column, values in zip(rows.columns.values(), found, strict=False):
+                column[track] = values
             if self._verify:
-                for row in np.flatnonzero(rows.verdicts[track] == WON).tolist():
-                    self._replay(track, block[row])
+                claims = rows.scores[0, track] if is_scored else 52 * (found[0] == WON)
+                for row in np.flatnonzero(claims).tolist():
+                    self._replay(track, block[row], int(claims[row]))
         return rows
 
     def _decks(self, block: Block) -> Decks:
@@ -78,19 +84,20 @@ class Worker:
         decks = (self._numbering.deck(game.name, first + offset) for offset in block)
         return np.array([[CARD_NUMBERS[card] for card in deck] for deck in decks], np.uint8)
 
-    def _replay(self, track: int, offset: int) -> None:
-        """Check a win with the plain rules, on cards that plain Python has shuffled anew."""
+    def _replay(self, track: int, offset: int, cards: int) -> None:
+        """Check a game with the plain rules, on cards that plain Python has shuffled anew."""
         game = self._settings.game
         opening = game._lay_out(
             tuple(self._numbering.deck(game.name, self._settings.first + offset))
         )
         try:
-            end = replay(opening, self._players[track].winning_moves(opening))
+            end = replay(opening, self._players[track].line(opening, cards))
         except (Misplay, KabaleError) as error:
             fault = error.fault if isinstance(error, Misplay) else error
-            raise self._failure(track, offset, f"its win does not replay: {fault}") from error
-        if not end.is_won:
-            raise self._failure(track, offset, "it won, but not when the game was played again")
+            raise self._failure(track, offset, f"its game does not replay: {fault}") from error
+        if end._score < cards:
+            claim = "it won" if cards == 52 else f"it brought {cards} cards home"
+            raise self._failure(track, offset, f"{claim}, but not when the game was played again")
 
     def _failure(self, track: int, offset: int, fault: str) -> KabaleError:
         deal = self._settings.deal_name(offset)

@@ -3,10 +3,9 @@
 from typing import Annotated
 
 from kabale._engine.bits import highest_index
-from kabale._engine.budget import LOST, STOPPED, WON, stop_requested
+from kabale._engine.budget import WON, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike.board import bared_king, loosen
-from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.line import Line, find_steps, follow_search
 from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
@@ -16,13 +15,14 @@ from kabale._engine.klondike.players.hidden_cards import (
     covering_tops,
     make_step,
     sample_deal,
+    send_up_the_rest,
 )
 from kabale._engine.klondike.players.plans import MOST_PLANS, list_plans
-from kabale._engine.klondike.players.view import View, as_stock
 from kabale._engine.klondike.players.waypoints import Plans, follow_plan, view_at, waypoint
 from kabale._engine.klondike.search import solve
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import set_draw_size
+from kabale._engine.klondike.view import View, as_stock, cards_up
 from kabale._engine.memory import Array, Floats, Struct
 from kabale._engine.packed import PackedPosition
 
@@ -46,11 +46,11 @@ class KlondikeExpert(Struct):
 
 
 @entry
-def play_all(expert: KlondikeExpert, positions: Array, verdicts: Array, nodes: Array) -> int:
+def play_all(expert: KlondikeExpert, positions: Array, cards: Array, nodes: Array) -> int:
     """Play the deals in turn. Returns how many were finished before the stop flag was raised."""
     set_draw_size(expert.search.draws, expert.search.rules.draw)
     for index in range(len(positions)):
-        verdicts[index] = _play(expert, positions[index])
+        cards[index] = cards_up(_play(expert, positions[index]))
         nodes[index] = expert.nodes
         if stop_requested(expert.search.budget):
             return index
@@ -58,18 +58,16 @@ def play_all(expert: KlondikeExpert, positions: Array, verdicts: Array, nodes: A
 
 
 @inlined
-def _play(expert: KlondikeExpert, packed: PackedPosition) -> int:
+def _play(expert: KlondikeExpert, packed: PackedPosition) -> View:
     hidden, expert.nodes = expert.hidden, 0
     view = begin_game(hidden, packed)
-    while view.board.loose & ~view.layout != ALL_CARDS:
+    while cards_up(view) < 52 and not stop_requested(expert.search.budget):
         length, turns = _decide(expert, view)
         if length + turns <= 0 or hidden.length + length >= MOST_STEPS:
-            return LOST
+            break
         for index in range(length + turns):
             view = make_step(hidden, view, expert.line.steps[index] if index < length else TURN)
-        if stop_requested(expert.search.budget):
-            return STOPPED
-    return WON
+    return send_up_the_rest(hidden, view)
 
 
 @inlined

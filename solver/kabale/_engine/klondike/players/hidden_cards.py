@@ -10,8 +10,10 @@ from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Deal, bared_king, load, loosen, put_in_stock
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS
-from kabale._engine.klondike.players.view import Talon, View, playable, taken, top_of_waste, turned
+from kabale._engine.klondike.layouts import next_to_rise
+from kabale._engine.klondike.line import step_of
 from kabale._engine.klondike.stock import Draws, cards_in, set_draw_size
+from kabale._engine.klondike.view import Talon, View, playable, taken, top_of_waste, turned
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, scramble, shuffle
@@ -76,6 +78,14 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
     if not card & board.tops:
         talon = taken(hidden.draws, talon, place_of(hidden, card))
     return View(loosen(hidden.truth, board, card), layout | bared_king(hidden.truth, card), talon)
+
+
+@kernel
+def send_up_the_rest(hidden: HiddenCards, view: View) -> View:
+    """End a game with every loose card that can go up."""
+    while next_to_rise(view.board, view.layout) and hidden.length < MOST_STEPS:
+        view = make_step(hidden, view, step_of(next_to_rise(view.board, view.layout), True))
+    return view
 
 
 @inlined

@@ -13,7 +13,6 @@ from kabale._engine.klondike.players.hidden_cards import (
     in_reach,
     place_of,
 )
-from kabale._engine.klondike.players.view import View, can_turn, taken, turned
 from kabale._engine.klondike.players.waypoints import (
     MOST_WAYPOINTS,
     Plans,
@@ -24,6 +23,7 @@ from kabale._engine.klondike.players.waypoints import (
 )
 from kabale._engine.klondike.screening import screen
 from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.view import View, can_turn, taken, turned
 
 MOST_PLANS = 32
 _SLACK = 2  # how many moves longer than the shortest plan another may be

@@ -10,9 +10,9 @@ others that could have been played, and cost a pass to come back to.
 from typing import Annotated
 
 from kabale._engine.bits import lowest, without_lowest
-from kabale._engine.budget import LOST, WON, Budget, stop_requested
+from kabale._engine.budget import Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
-from kabale._engine.klondike.cards import ALL_CARDS, foundation_tops, next_up
+from kabale._engine.klondike.cards import foundation_tops, next_up
 from kabale._engine.klondike.layouts import can_step
 from kabale._engine.klondike.line import step_of
 from kabale._engine.klondike.players import tips
@@ -26,8 +26,8 @@ from kabale._engine.klondike.players.hidden_cards import (
     make_step,
     on_waste,
 )
-from kabale._engine.klondike.players.view import View, can_turn
 from kabale._engine.klondike.screening import screen
+from kabale._engine.klondike.view import View, can_turn, cards_up
 from kabale._engine.memory import Array, Ints, Struct
 from kabale._engine.packed import NO_LIMIT
 from kabale._engine.random import below
@@ -54,20 +54,15 @@ class SimplePlayer(Struct):
 
 
 @entry
-def play_all(player: SimplePlayer, openings: Array, verdicts: Array, decisions: Array) -> int:
+def play_all(player: SimplePlayer, openings: Array, cards: Array, decisions: Array) -> int:
     """Play the deals in turn. Returns how many were finished before the stop flag was raised."""
     for index in range(len(openings)):
         if stop_requested(player.budget):
             return index
         end = play_on(player, begin_game(player.hidden, openings[index]), MOST_STEPS)
-        verdicts[index] = WON if _is_won(end) else LOST
+        cards[index] = cards_up(end)
         decisions[index] = player.decisions
     return len(openings)
-
-
-@inlined
-def _is_won(view: View) -> bool:
-    return view.board.loose & ~view.layout == ALL_CARDS
 
 
 @inlined
@@ -75,7 +70,7 @@ def play_on(player: SimplePlayer, view: View, most_decisions: int) -> View:
     """The view in which the player wins, gives up, or has made so many decisions."""
     hidden = player.hidden
     player.decisions = player.visits = 0
-    while not _is_won(view) and player.decisions < most_decisions:
+    while cards_up(view) < 52 and player.decisions < most_decisions:
         if player.visits == _MOST_VISITED or hidden.length == MOST_STEPS:
             break
         player.visited[player.visits] = view.layout

@@ -10,7 +10,7 @@ from kabale._engine.klondike.players.hidden_cards import (
     in_reach,
     place_of,
 )
-from kabale._engine.klondike.players.view import View
+from kabale._engine.klondike.view import View
 from kabale._engine.packed import NO_LIMIT
 
 ACES_FIRST = 1

@@ -12,7 +12,7 @@ from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.layouts import with_safe_cards_up
 from kabale._engine.klondike.line import Line
-from kabale._engine.klondike.players.view import Talon, View
+from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Ints, Struct
 
 MOST_WAYPOINTS = 8192

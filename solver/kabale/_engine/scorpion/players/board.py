@@ -212,6 +212,15 @@ def is_finished(board: Board) -> bool:
 
 
 @kernel
+def cards_home(board: Board) -> int:
+    """The cards of finished suits, whether they have left or are kept."""
+    left = RESERVE_SIZE if board.has_reserve else 0
+    for column in range(COLUMNS):
+        left += board.heights[column] - (ACE_TO_KING + 1 if _ends_in_suit(board, column) else 0)
+    return CARDS - left
+
+
+@kernel
 def fingerprint(board: Board, numbered: int) -> int:
     """A hash of the board, which ignores the order of all but the first `numbered` columns."""
     total = 0

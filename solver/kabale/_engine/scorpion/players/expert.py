@@ -2,10 +2,17 @@
 
 from typing import Annotated
 
-from kabale._engine.budget import LOST, WON, Budget, stop_requested
+from kabale._engine.budget import Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Ints, Struct
-from kabale._engine.scorpion.players.board import Board, copy, is_finished, make, move_for
+from kabale._engine.scorpion.players.board import (
+    Board,
+    cards_home,
+    copy,
+    is_finished,
+    make,
+    move_for,
+)
 from kabale._engine.scorpion.players.hidden_cards import HiddenCards, carry_out, lay_out, luck
 from kabale._engine.scorpion.players.plan_choice import PlanChoice, best_plan, is_winnable
 from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, list_plans
@@ -34,7 +41,7 @@ class ExpertGame(Struct):
 
 
 @entry
-def play_all(game: ExpertGame, positions: Array, verdicts: Array, nodes: Array) -> int:
+def play_all(game: ExpertGame, positions: Array, cards: Array, nodes: Array) -> int:
     """Play positions in turn, and return how many were finished."""
     for index in range(len(positions)):
         lay_out(game.hidden, positions[index], game.known_reserve)
@@ -45,7 +52,7 @@ def play_all(game: ExpertGame, positions: Array, verdicts: Array, nodes: Array) 
             _play(game)
         if stop_requested(game.budget):
             return index
-        verdicts[index] = WON if is_finished(game.hidden.board) else LOST
+        cards[index] = cards_home(game.hidden.board)
         nodes[index] = game.chooser.choice.nodes
     return len(positions)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kabale._engine.budget import LOST, WON, Budget, stop_requested
+from kabale._engine.budget import Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Ints, Struct
 from kabale._engine.packed import COLUMNS
@@ -14,6 +14,7 @@ from kabale._engine.scorpion.players.board import (
     Moves,
     card_at,
     card_in,
+    cards_home,
     column_in,
     is_finished,
     is_headed_by_king,
@@ -60,7 +61,7 @@ class SimpleGame(Struct):
 
 
 @entry
-def play_all(game: SimpleGame, positions: Array, verdicts: Array, decisions: Array) -> int:
+def play_all(game: SimpleGame, positions: Array, cards: Array, decisions: Array) -> int:
     """Play positions in turn, and return how many were finished."""
     hidden, chooser = game.hidden, game.chooser
     for index in range(len(positions)):
@@ -74,7 +75,7 @@ def play_all(game: SimpleGame, positions: Array, verdicts: Array, decisions: Arr
                 break
             _note(chooser, hidden.board, move)
             carry_out(hidden, move)
-        verdicts[index] = WON if is_finished(hidden.board) else LOST
+        cards[index] = cards_home(hidden.board)
         decisions[index] = hidden.length
     return len(positions)
 

@@ -27,9 +27,9 @@ from kabale._engine.klondike.players.master.plans import (
     list_plans,
     raised,
 )
-from kabale._engine.klondike.players.view import View, turned
 from kabale._engine.klondike.players.waypoints import MOST_WAYPOINTS, view_at, waypoint
 from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.view import View, turned
 from kabale._engine.memory import Floats, Struct
 from kabale._engine.random import Random, below, scramble
 

@@ -15,17 +15,16 @@ from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import STOCK_SIZE, Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, lower_in_suit
+from kabale._engine.klondike.layouts import Room, room_in
 from kabale._engine.klondike.players.hidden_cards import BLANK
 from kabale._engine.klondike.players.master.prospects import (
     Known,
     Prospects,
-    Room,
     indexes_of,
     prospects_of,
-    room_in,
 )
-from kabale._engine.klondike.players.view import Talon, View
 from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Bytes, Shorts, Struct
 from kabale._engine.packed import NO_LIMIT
 

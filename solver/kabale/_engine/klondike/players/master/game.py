@@ -1,15 +1,15 @@
 """The master at the table: it plays whole games, or just one plan for a hint."""
 
-from kabale._engine.budget import LOST, STOPPED, WON, stop_requested
+from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import entry, inlined
-from kabale._engine.klondike.cards import ALL_CARDS
-from kabale._engine.klondike.line import FAILED, Line, find_steps, step_of
+from kabale._engine.klondike.line import FAILED, Line, find_steps
 from kabale._engine.klondike.players.hidden_cards import (
     MOST_STEPS,
     TURN,
     HiddenCards,
     make_step,
     seen_deal,
+    send_up_the_rest,
     sit_down,
 )
 from kabale._engine.klondike.players.master.choice import (
@@ -17,10 +17,9 @@ from kabale._engine.klondike.players.master.choice import (
     choose,
     level_at,
 )
-from kabale._engine.klondike.players.master.plans import next_to_rise
-from kabale._engine.klondike.players.view import View
 from kabale._engine.klondike.players.waypoints import MOST_WAYPOINTS, follow_plan, waypoint
 from kabale._engine.klondike.stock import set_draw_size
+from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Array, Struct
 from kabale._engine.packed import PackedPosition
 
@@ -39,13 +38,13 @@ class KlondikeMaster(Struct):
 
 
 @entry
-def play_all(master: KlondikeMaster, positions: Array, verdicts: Array, ratings: Array) -> int:
+def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Array) -> int:
     """Play the games in turn. Returns how many were finished before the stop flag was raised."""
     search = master.thinker.search
     set_draw_size(search.draws, search.rules.draw)
     for index in range(len(positions)):
         master.thinker.ratings = 0
-        verdicts[index] = _play(master, positions[index])
+        cards[index] = cards_up(_play(master, positions[index]))
         ratings[index] = master.thinker.ratings
         if stop_requested(search.budget):
             return index
@@ -53,7 +52,7 @@ def play_all(master: KlondikeMaster, positions: Array, verdicts: Array, ratings:
 
 
 @inlined
-def _play(master: KlondikeMaster, packed: PackedPosition) -> int:
+def _play(master: KlondikeMaster, packed: PackedPosition) -> View:
     hidden, thinker, line = master.hidden, master.thinker, master.line
     plans, deal = level_at(thinker, 0).planner.plans, thinker.search.deal
     view = sit_down(hidden, packed, master.unseen_places & (1 << packed.talon_size) - 1)
@@ -63,18 +62,11 @@ def _play(master: KlondikeMaster, packed: PackedPosition) -> int:
         master.is_hopeless = not (plans.total or worth.chance) and plans.size < MOST_WAYPOINTS
         turns = follow_plan(line, plans, end)
         length = find_steps(line, deal, view.board, view.layout)
-        if length == FAILED or hidden.length + length >= MOST_STEPS - 52:
-            return LOST
+        if length == FAILED or hidden.length + length >= MOST_STEPS:
+            return view
         for index in range(length + turns):
             view = make_step(hidden, view, line.steps[index] if index < length else TURN)
         if not waypoint(plans, end).is_plan:
-            return _send_up_the_rest(hidden, view)
+            return send_up_the_rest(hidden, view)
         if master.one_plan or stop_requested(thinker.search.budget):
-            return STOPPED
-
-
-@inlined
-def _send_up_the_rest(hidden: HiddenCards, view: View) -> int:
-    while next_to_rise(view.board, view.layout):
-        view = make_step(hidden, view, step_of(next_to_rise(view.board, view.layout), True))
-    return WON if view.board.loose & ~view.layout == ALL_CARDS else LOST
+            return view

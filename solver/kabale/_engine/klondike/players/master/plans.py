@@ -14,22 +14,21 @@ from kabale._engine.klondike.cards import (
     ALL_CARDS,
     accepted_by,
     heights,
-    lowest_ranked,
     next_up,
     runs_from_aces,
     safe_up,
 )
 from kabale._engine.klondike.layouts import (
     Arrangement,
+    Room,
     arrangement,
-    can_step,
+    next_to_rise,
     push,
+    room_in,
     with_safe_cards_up,
 )
 from kabale._engine.klondike.moves import push_starting_layouts, push_ways
 from kabale._engine.klondike.players.hidden_cards import BLANK
-from kabale._engine.klondike.players.master.prospects import Room, room_in
-from kabale._engine.klondike.players.view import Talon, View, as_stock, playable, taken
 from kabale._engine.klondike.players.waypoints import (
     MOST_WAYPOINTS,
     Plans,
@@ -41,6 +40,7 @@ from kabale._engine.klondike.players.waypoints import (
 from kabale._engine.klondike.screening import screen
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.view import Talon, View, as_stock, playable, taken
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT
 
@@ -229,15 +229,6 @@ def raised(board: Board, layout: int) -> int:
         layout ^= card
         card = next_to_rise(board, layout)
     return layout
-
-
-@inlined
-def next_to_rise(board: Board, layout: int) -> int:
-    """The lowest loose card that can go up, or 0."""
-    cards = layout & next_up(board.loose & ~layout)
-    while cards and not can_step(board, layout, lowest_ranked(cards), True):
-        cards ^= lowest_ranked(cards)
-    return lowest_ranked(cards)
 
 
 @inlined

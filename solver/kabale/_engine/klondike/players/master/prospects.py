@@ -5,27 +5,21 @@ Here a set of stock cards is a mask of *indexes*: bit 0 is the first card that i
 
 from typing import NamedTuple
 
-from kabale._engine.bits import count, deposit, extract, lowest, lowest_index, without_lowest
+from kabale._engine.bits import deposit, extract, lowest, lowest_index, without_lowest
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import (
-    ACES,
     KINGS,
     accepted_by,
-    accepting,
     foundation_tops,
     next_up,
     runs_from_aces,
     twins,
 )
-from kabale._engine.klondike.players.view import View, playable
+from kabale._engine.klondike.layouts import Room
 from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.view import View, playable
 from kabale._engine.packed import NO_LIMIT
-
-
-class Room(NamedTuple):
-    place: int  # the cards for which the tableau has a parent or a space
-    bare: int  # the cards on the tableau that have nothing on them, or could shift it to a twin
 
 
 class Stage(NamedTuple):
@@ -46,15 +40,6 @@ class Known(NamedTuple):
     covering: int  # tops on face-down cards
     alone: int  # tops on nothing
     stock: int
-
-
-@inlined
-def room_in(layout: int, tops: int, spaces: int) -> Room:
-    hosts = layout | tops
-    place = accepted_by(hosts) & ~(layout | twins(layout))
-    place |= accepted_by(hosts & twins(hosts)) & ~(layout & twins(layout))
-    bare = hosts & (accepting(place) | ACES)
-    return Room(place | KINGS if spaces > count(layout & KINGS) else place, bare)
 
 
 @inlined

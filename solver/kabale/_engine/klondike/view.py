@@ -1,4 +1,4 @@
-"""What a player knows of a game: the board, the layout, and how far the draws have got."""
+"""A game as it lies on the table: the board, the layout, and how far the draws have got."""
 
 from typing import NamedTuple
 
@@ -22,6 +22,11 @@ class View(NamedTuple):
     board: Board
     layout: int
     talon: Talon
+
+
+@inlined
+def cards_up(view: View) -> int:
+    return count(view.board.loose & ~view.layout)
 
 
 @inlined

@@ -1,0 +1,68 @@
+"""A lesser goal than a win: so many cards on the foundations.
+
+Every pruning rule holds for it. A safe move leaves a line with the same cards up, or more, and the
+rules about the stock do not depend on the goal. For the reasons, think of reaching the goal as one
+more move. If it fails for lack of cards that can rise, it blames nothing, since a position that is
+no further on has no more of them. If it fails in the layout, it blames what a move would.
+"""
+
+from kabale._engine.bits import count, lowest, without_lowest
+from kabale._engine.budget import LOST, WON
+from kabale._engine.compiler import inlined, kernel
+from kabale._engine.klondike.board import Board
+from kabale._engine.klondike.cards import (
+    ALL_CARDS,
+    KINGS,
+    members,
+    parents,
+    runs_from_aces,
+    short_classes,
+)
+from kabale._engine.klondike.layouts import Needs, arrangement, brought_down, can_rise, spare_cards
+from kabale._engine.klondike.reasons import NO_REASON, Outcome
+from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch
+
+
+@kernel
+def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
+    """Whether one of the starting layouts on the stack gets to the goal by sending cards up."""
+    outcome = in_easier_game(board, 0, search.goal)
+    if outcome.verdict == LOST:
+        return outcome
+    risen = runs_from_aces(board.loose)
+    for index in range(first_start, search.arrangements.size):
+        needs = Needs(0, board.tops, board.spaces, arrangement(search, index).layout & risen)
+        if _fit(needs, board.loose & ~risen, board.loose, search.goal).verdict == WON:
+            for bit in range(64):
+                if (ALL_CARDS & ~board.loose) >> bit & 1:
+                    search.loosened_at[bit] = NEVER_LOOSE
+            return Outcome(WON, 0)
+    return Outcome(LOST, NO_REASON)
+
+
+@inlined
+def in_easier_game(board: Board, free: int, goal: int) -> Outcome:
+    """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
+    needs = Needs(0, board.tops, board.spaces, spare_cards(board, free))
+    return _fit(needs, board.loose & ~can_rise(board, free), board.loose, goal)
+
+
+@kernel
+def _fit(needs: Needs, layout: int, loose: int, goal: int) -> Outcome:
+    """Bring parents down until the layout fits, for as long as enough cards stay up."""
+    up = runs_from_aces((loose | needs.spare) & ~layout)
+    if count(up) < goal:
+        return Outcome(LOST, 0)
+    if count(layout & KINGS) > needs.spaces:
+        return Outcome(LOST, layout & KINGS)
+    short = lowest(short_classes(layout, layout | needs.tops))
+    if not short:
+        return Outcome(WON, layout | up)
+    candidates = parents(short) & needs.spare & ~layout
+    reason = layout & members(short) | candidates & loose
+    while candidates:
+        outcome = _fit(needs, layout | brought_down(lowest(candidates), loose), loose, goal)
+        if outcome.verdict == WON:
+            return outcome
+        reason, candidates = reason | outcome.reason, without_lowest(candidates)
+    return Outcome(LOST, reason)

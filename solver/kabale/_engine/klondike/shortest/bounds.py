@@ -1,0 +1,130 @@
+"""The moves that a position still needs, besides one for each card to go up.
+
+The two bounds count different moves, so they add up. Both hold for all variants.
+"""
+
+from typing import Annotated
+
+from kabale._engine.bits import count, extract, lowest, without_lowest
+from kabale._engine.compiler import inlined, kernel
+from kabale._engine.klondike.board import STOCK_SIZE, Board, Deal, loosen
+from kabale._engine.klondike.cards import lower_in_suit, next_up
+from kabale._engine.klondike.layouts import Needs, can_rise, needs_of, repair, spare_cards
+from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.view import Talon
+from kabale._engine.memory import Ints, Struct
+
+NO_WIN = 1000  # more moves than any line that is looked for
+_POINTS = 40_320
+_UNKNOWN = -1
+
+
+class Columns(Struct):
+    """What a board's point decides."""
+
+    loose: int  # but for the stock cards
+    tops: int
+    spaces: int
+    parks: int
+
+
+class Bounds(Struct):
+    columns: Annotated[Columns, _POINTS]  # filled in by `parks`, as needed
+    # For each byte of a mask of stock places.
+    cards: Annotated[Ints, 3, 256]
+    blocked: Annotated[Ints, 3, 256]  # the later places that hold a higher card of such a suit
+
+
+@kernel
+def begin(bounds: Bounds, deal: Deal, last_point: int, talon: Talon) -> None:
+    """Start on a new deal."""
+    for point in range(last_point + 1):
+        _columns(bounds, point).parks = _UNKNOWN
+    for part in range(STOCK_SIZE // 8):
+        for byte in range(256):
+            places, blocked = byte << 8 * part & talon.left, 0
+            for later in range(count(talon.left)):
+                beneath = cards_in(deal, places & (1 << later) - 1)
+                blocked |= 1 << later if beneath & lower_in_suit(deal.card_at[later]) else 0
+            bounds.cards[part][byte], bounds.blocked[part][byte] = cards_in(deal, places), blocked
+
+
+@inlined
+def board_at(bounds: Bounds, deal: Deal, point: int, left: int) -> Board:
+    """The board with these stock places left, at a point whose parks have been asked for."""
+    columns = _columns(bounds, point)
+    loose = columns.loose | deal.stock_cards & ~stock_cards(bounds, left)
+    return Board(loose, columns.tops, columns.spaces, point)
+
+
+@inlined
+def stock_cards(bounds: Bounds, places: int) -> int:
+    """As `cards_in`, with no loop."""
+    return _by_bytes(bounds.cards, places)
+
+
+@inlined
+def parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
+    """Rule *parks*: the fewest tops that must go to the tableau instead of straight up.
+
+    They are counted in an easier game, in which stock cards are free and loose cards move for
+    nothing, but every card still needs a parent or a space. NO_WIN if even that game is lost.
+    """
+    known = _columns(bounds, board.point).parks
+    return _find_parks(bounds, search, board) if known == _UNKNOWN else known
+
+
+@kernel
+def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
+    columns, free = _columns(bounds, board.point), search.deal.stock_cards
+    if columns.parks != _UNKNOWN:
+        return columns.parks
+    board = Board(board.loose & ~free, board.tops, board.spaces, board.point)
+    fewest, tops, spare = NO_WIN if board.point else 0, board.tops, spare_cards(board, free)
+    while tops:
+        top, tops = lowest(tops), without_lowest(tops)
+        is_next = top & next_up(can_rise(board, free))
+        goes_up = is_next != 0 and _is_possible(search, board, needs_of(board, top, True, spare))
+        if goes_up or _is_possible(search, board, needs_of(board, top, False, spare)):
+            later = _find_parks(bounds, search, loosen(search.deal, board, top))
+            fewest = min(fewest, later if goes_up else later + 1)
+    columns.loose, columns.tops, columns.spaces, _ = board
+    columns.parks = fewest
+    return fewest
+
+
+@inlined
+def _is_possible(search: KlondikeSearch, board: Board, needs: Needs) -> bool:
+    search.arrangements.size = 0
+    repair(search, needs, board.loose & ~can_rise(board, search.deal.stock_cards), board.loose, 0)
+    return search.arrangements.size > 0
+
+
+@inlined
+def talon_moves(bounds: Bounds, draws: Draws, talon: Talon) -> int:
+    """Rule *talon-moves*: the draws that empty the stock, and the cheapest fate of the waste.
+
+    A waste card that lies above a lower one of its suit must go by way of the tableau, unless it
+    waits for a redeal. Those that wait are at the bottom, and must be drawn again.
+    """
+    left, waste_size, redeals, _ = talon
+    blocked = extract(_by_bytes(bounds.blocked, left), left) & (1 << waste_size) - 1
+    fewest, drawn_again = count(blocked), 1
+    while redeals and drawn_again < fewest:
+        blocked >>= draws.size
+        fewest, drawn_again = min(fewest, drawn_again + count(blocked)), drawn_again + 1
+    total: int = draws.needed_for[count(left) - waste_size] + fewest
+    return total
+
+
+@inlined
+def _by_bytes(table: Ints, places: int) -> int:
+    found: int = table[0][places & 255] | table[1][places >> 8 & 255] | table[2][places >> 16]
+    return found
+
+
+@inlined
+def _columns(bounds: Bounds, point: int) -> Columns:
+    columns: Columns = bounds.columns[point]  # type: ignore[index]
+    return columns

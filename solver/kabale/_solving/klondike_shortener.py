@@ -1,0 +1,56 @@
+"""Drive the search for short Klondike wins."""
+
+from collections.abc import Iterator
+
+from kabale._engine.compiler import prepare
+from kabale._engine.klondike.shortest.beam import sweep
+from kabale._engine.klondike.shortest.state import PRUNING_RULES, Beam
+from kabale._engine.packed import PackedPosition
+from kabale._rules.game import Position
+from kabale._rules.moves import Move
+from kabale._solving.klondike import KlondikeSolver
+from kabale._solving.klondike_moves import real_moves
+from kabale._solving.shortener import Shortener
+
+_FIRST_WIDTH, _WIDENING = 100, 4
+_SHORT_WIDTHS = (1600, 25_600)
+"""A short line's last sweep: if a sweep has found a win, and if none has."""
+_NEARLY_SURE = 6400
+_NODES_A_WIDTH = 400  # so the node limit bounds the memory too
+
+
+class KlondikeShortener(Shortener):
+    struct = Beam
+    pruning_rules = PRUNING_RULES
+    buffer_words = 1 << 25
+
+    def _prepare(self, packed: PackedPosition) -> None:
+        prepare(sweep, self._state, packed, 0, title="the search for short Klondike wins")
+
+    def _efforts(self, to_the_end: bool) -> Iterator[int]:
+        """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
+        widest = max(self._max_nodes // _NODES_A_WIDTH, _SHORT_WIDTHS[1])
+        width, first = _FIRST_WIDTH, self._state.best
+        while width < widest:
+            before = self._state.best
+            yield width
+            has_won = self._state.best < first
+            if not to_the_end and width >= _SHORT_WIDTHS[not has_won]:
+                return
+            if has_won and width >= _NEARLY_SURE and self._state.best == before:
+                break
+            width *= _WIDENING
+        yield widest
+
+    def _restart(self, best: int, nodes: int) -> None:
+        super()._restart(best, nodes)
+        KlondikeSolver.configure(self._state.search)
+        self._state.is_under_way = False
+
+    def _attempt(self, packed: PackedPosition, effort: int) -> None:
+        sweep(self._state, packed, effort)
+
+    def _best_line(self, position: Position) -> list[Move]:
+        return real_moves(
+            position, self._state.steps[: self._state.line_length].tolist(), foresee=True
+        )
