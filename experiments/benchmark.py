@@ -4,6 +4,9 @@ A peer is a command of your own that prints `deal verdict positions microseconds
 in order. The verdict is won, lost or unknown. In the command, {first}, {count} and {draw} are
 filled in. Comparisons without their peer are left out.
 
+The peer KSolve gets won deals, as {deals} with commas between them. In place of the verdict it
+prints the least length, or 0 if it gave up.
+
     python experiments/benchmark.py --peer "lonelybot=./my-driver {draw} {first} {count}"
 """
 
@@ -11,7 +14,6 @@ import argparse
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import time
@@ -23,15 +25,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import kabale
+import line_speed
 from kabale import Game, Klondike, Scorpion
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
+from peers import FIRST, ask_peer
 from study import parse_options, save, summary
 
-FIRST = 300_000_000  # far from every deal that was used in tuning or testing
 ROUNDS = 5
 MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
-PEER_LINE = r"\s*{deal}\s+(won|lost|unknown)\s+(\d+)\s+(\d+\.?\d*(?:e[-+]?\d+)?)\s*"
 
 
 class Race(NamedTuple):
@@ -79,23 +81,12 @@ def time_kabale(game: Game, deals: int) -> tuple[dict[str, float], list[str]]:
 
 def time_peer(command: str, game: Game, deals: int) -> tuple[dict[str, float], list[str]]:
     """By the peer's own clock, so that its start-up and compiling do not count either."""
-    filled = command.format(first=FIRST, count=deals, draw=game.rules.get("draw"))
-    output = subprocess.run(shlex.split(filled), stdout=subprocess.PIPE, text=True, check=True)
-    verdicts, nodes, micros = zip(*peer_rows(output.stdout, deals), strict=True)
+    verdicts, nodes, micros = ask_peer(
+        command, game, range(FIRST, FIRST + deals), "won|lost|unknown"
+    )
     seconds = np.array(micros, float) / 1e6
     share = seconds[hardest_hundredth(seconds)].sum() / seconds.sum()
     return _figures(seconds.sum(), sum(map(int, nodes)), share, deals), list(verdicts)
-
-
-def peer_rows(output: str, deals: int) -> Iterator[tuple[str, ...]]:
-    """A verdict that is not understood could never disagree, so anything odd ends the benchmark."""
-    lines = output.splitlines()
-    if len(lines) != deals:
-        raise SystemExit(f"the peer printed {len(lines)} lines for {deals} deals")
-    for number, line in enumerate(lines, start=FIRST):
-        if not (row := re.fullmatch(PEER_LINE.format(deal=number), line)):
-            raise SystemExit(f"cannot read the peer's line for deal {number}: {line!r}")
-        yield row.groups()
 
 
 def _figures(seconds: float, nodes: int, hardest_share: float, deals: int) -> dict[str, float]:
@@ -187,6 +178,9 @@ def measure(
         name = f"{race.name} against {race.peer}" if race.peer else race.name
         if wanted.search(name) and race.peer in (None, *peers):
             yield name, run_race(race, int(race.deals * scale), peers.get(race.peer or ""))
+    for name, row_of in line_speed.rows(peers.get("KSolve"), scale).items():
+        if wanted.search(name):
+            yield name, row_of()
     for game, deals in ((Klondike(), 100_000), (Scorpion(), 1_000_000)):
         name = f"{game.name.title()}, two workers"
         if wanted.search(name):
@@ -211,7 +205,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = sorted({race.peer for race in RACES if race.peer})
+    names = sorted({"KSolve", *(race.peer for race in RACES if race.peer)})
     parser.add_argument(
         "--peer", action="append", default=[], metavar="NAME=COMMAND", help=f"one of {names}"
     )

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from study import summary
-from tables import BLAKE_AND_GENT, GAMES, LADDER, LAYOUTS
+from tables import BLAKE_AND_GENT, GAMES, LADDER, LAYOUTS, rungs
 
 _GREEN, _SAND = "#1b6b4a", "#d9a441"
 
@@ -64,12 +64,44 @@ def klondike() -> Figure:
 
 def strategies() -> Figure:
     figure, panels = _figure(len(GAMES))
-    rates = summary("strategies")["rates"]
     for axes, game in zip(panels, GAMES, strict=True):
-        rows = [rates[f"{game} {name}"] for name in LADDER]
+        rows = [row for row, _ in rungs(game).values()]
         _bars(axes, LADDER, rows, color=[_SAND if name == "perfect" else _GREEN for name in LADDER])
         axes.set(title=game.title(), ymargin=0.1)
+        axes.tick_params("x", labelsize=8)
     return figure
 
 
-FIGURES = {draw.__name__: draw for draw in (scorpion, klondike, strategies)}
+def hints() -> Figure:
+    games = summary("hints")["games"]
+    figure, panels = _figure(len(games))
+    for axes, (game, found) in zip(panels, games.items(), strict=True):
+        axes.plot((0, 1), (0, 1), color="grey", linestyle=":")
+        for (player, tenths), colour in zip(
+            found["positions_of"].items(), (_GREEN, _SAND), strict=True
+        ):
+            said, won, margins = (
+                [each[key] for each in tenths] for key in ("said", "won", "margin")
+            )
+            axes.errorbar(said, won, margins, fmt=".", color=colour, label=f"positions of {player}")
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.set(title=game.title(), xlabel="win_chance", ylabel="won by master")
+    panels[0].legend(frameon=False)
+    return figure
+
+
+def shortest() -> Figure:
+    games = summary("shortest")["games"]
+    figure, panels = _figure(len(games))
+    for axes, (label, found) in zip(panels, games.items(), strict=True):
+        lengths, deals = list(map(int, found["lengths"])), found["lengths"].values()
+        width = 1 if label.startswith("Scorpion") else 4
+        edges = [edge - 0.5 for edge in range(min(lengths), max(lengths) + width + 1, width)]
+        axes.hist(
+            lengths, edges, weights=[n / found["deals"] for n in deals], color=_GREEN, rwidth=0.9
+        )
+        axes.set(title=label, xlabel="moves of the shortest win")
+    return figure
+
+
+FIGURES = {draw.__name__: draw for draw in (scorpion, klondike, strategies, hints, shortest)}

@@ -8,7 +8,7 @@ RULES: dict[str, tuple[Game, int, int]] = {  # the rules, the master's deals and
     "draw 1": (Klondike(draw=1), 3000, 400),
     "draw 3, passes 3": (Klondike(passes=3), 3000, 800),
     "draw 1, passes 1": (Klondike(draw=1, passes=1), 10_000, 3000),
-    "draw 3": (Klondike(), 100_000, 300),
+    "draw 3": (Klondike(), 100_000, 1000),
     "draw 2": (Klondike(draw=2), 150, 150),
     "draw 5": (Klondike(draw=5), 300, 300),
     "draw 3, no worrying back": (Klondike(worry_back=False), 150, 150),
@@ -28,4 +28,8 @@ for label, (game, deals, expert_deals) in RULES.items():
         )
         for name, count in counts.items()
     }
-    study.difference(f"{label} master over expert", results["master"], results["expert"])
+    for weaker, stronger in (("expert", "master"), ("master", "perfect")):
+        if stronger in results:
+            study.difference(
+                f"{label} {stronger} over {weaker}", results[stronger], results[weaker]
+            )

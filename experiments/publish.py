@@ -8,9 +8,11 @@ import re
 import sys
 
 import figures
+from speed_tables import SPEED_TABLES
 from study import ROOT
-from tables import TABLES
+from tables import RESULT_TABLES
 
+TABLES = {make.__name__.replace("_", "-"): make for make in (*RESULT_TABLES, *SPEED_TABLES)}
 PAGES = ("README.md", "results/README.md", "docs/speed.md")
 _PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -4,6 +4,7 @@ A study keeps every run in a folder of its own, so one that is stopped goes on w
 """
 
 import argparse
+import itertools
 import json
 import os
 import platform
@@ -133,6 +134,13 @@ def _hardest(folder: Path, result: kabale.Estimate) -> dict[str, Any]:
     top = rows.nlargest(1, "nodes")
     deal, verdict, nodes = (top[column].iloc[0] for column in ("deal", "verdict", "nodes"))
     return {"deal": str(deal), "verdict": str(verdict), "nodes": int(nodes)}
+
+
+def deals_with(verdict: str, game: kabale.Game, count: int, first: int) -> list[int]:
+    """The numbers of the first deals that have this verdict."""
+    numbers = itertools.count(first)
+    found = (n for n in numbers if kabale.solve(game.deal(n)).verdict == verdict)
+    return list(itertools.islice(found, count))
 
 
 def summary(name: str) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """The published tables, as Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean, median
 from typing import Any
 
+from kabale._statistics import wilson
 from study import summary
 
 # Blake and Gent, "The Winnability of Klondike Solitaire and Many Other Patience Games", JAIR 85,
@@ -12,8 +14,9 @@ BLAKE_AND_GENT = {
     ", no worrying back": (90.204, 88.289, 81.524, 68.723, 52.638, 34.982, 22.952),
 }
 LAYOUTS = ("4x3", "3x4", "3x3", "0x0")
-LADDER = ("random", "greedy", "tips", "expert", "perfect")
+LADDER = ("random", "greedy", "tips", "expert", "master", "perfect")
 GAMES = ("klondike", "scorpion")
+DEFAULT_RULES = {"klondike": "draw 3", "scorpion": "4x3"}
 
 Row = dict[str, Any]
 
@@ -42,26 +45,13 @@ def p_value(row: Row) -> str:
 
 
 def headline() -> str:
-    players = summary("strategies")["rates"]
+    players = summary("master")["rates"]
     solved = (
-        ("Scorpion, 4x3", summary("scorpion")["rates"]["4x3 anytime"], players["scorpion expert"]),
-        ("Klondike, draw 3", summary("klondike")["rates"]["draw 3"], players["klondike expert"]),
+        ("Scorpion, 4x3", summary("scorpion")["rates"]["4x3 anytime"], players["4x3 master"]),
+        ("Klondike, draw 3", summary("klondike")["rates"]["draw 3"], players["draw 3 master"]),
     )
-    header = ("Game", "Winnable with every card known", "Deals", "Won by `expert`, without peeking")
+    header = ("Game", "Winnable with every card known", "Deals", "Won by `master`, without peeking")
     return table(header, ((name, rate(a), f"{a['deals']:,}", rate(b)) for name, a, b in solved))
-
-
-def headline_speed() -> str:
-    rows = summary("benchmark")["rows"]
-    races = {
-        "Klondike, draw 3 against lonelybot": "lonelybot (Rust)",
-        "Scorpion, 4x3 against baseline": "a plain exact solver (C)",
-    }
-    lines = [
-        (name.split(" against")[0], peer, _time(rows[name]["kabale"]), _ratio(rows[name]))
-        for name, peer in races.items()
-    ]
-    return table(("One thread", "Against", "kabale, a deal", "Times as fast"), lines, words=2)
 
 
 def scorpion() -> str:
@@ -106,26 +96,85 @@ def passes() -> str:
     return table(("Draw", "One pass", "Two passes", "Three passes"), rows)
 
 
+def rungs(game: str) -> dict[str, tuple[Row, Row | None]]:
+    """Each strategy's rate, and its gain over the one before."""
+    rules, simple, best = DEFAULT_RULES[game], summary("strategies"), summary("master")
+    found = {}
+    for weaker, name in zip((None, *LADDER), LADDER, strict=False):
+        study, label = (best, rules) if name in ("master", "perfect") else (simple, game)
+        gain = study["differences"].get(f"{label} {name} over {weaker}")
+        found[name] = study["rates"][f"{label} {name}"], gain
+    return found
+
+
 def ladder() -> str:
-    study, rows = summary("strategies"), []
+    rows = []
     for game in GAMES:
-        for weaker, name in zip((None, *LADDER), LADDER, strict=False):
-            row = study["rates"][f"{game} {name}"]
-            gain = study["differences"].get(f"{game} {name} over {weaker}")
+        for name, (row, gain) in rungs(game).items():
             paired = (points(gain), p_value(gain)) if gain else ("", "")
             rows.append((game.title(), f"`{name}`", f"{row['deals']:,}", rate(row), *paired))
     header = ("Game", "Strategy", "Deals", "Wins", "Over the one before, in points", "p")
     return table(header, rows, words=2)
 
 
-def experts() -> str:
-    """The time is spread over the winnable deals alone, since a run spares it most of the rest."""
-    rates, rows = summary("strategies")["rates"], []
-    for game in GAMES:
-        expert, winnable = rates[f"{game} expert"], rates[f"{game} perfect"]["won"]
-        seconds = expert["seconds"] * expert["workers"] / winnable
-        rows.append((game.title(), f"{expert['won'] / winnable:.1%}", f"{seconds:.2f}"))
-    return table(("`expert`", "Share of winnable deals won", "Seconds a game, on one core"), rows)
+def shares() -> str:
+    rates, rows = summary("master")["rates"], []
+    for game, rules in DEFAULT_RULES.items():
+        winnable = rates[f"{rules} perfect"]["won"]
+        for name in ("master:depth=1", "master"):
+            if row := rates.get(f"{rules} {name}"):
+                low, high = wilson(row["won"], winnable)
+                share = {"rate": row["won"] / winnable, "interval": (low, high), "unknown": 0}
+                rows.append((game.title(), f"`{name}`", rate(row), rate(share)))
+    return table(("Game", "Strategy", "Wins", "Of the winnable deals"), rows, words=2)
+
+
+def master() -> str:
+    study, rows = summary("master"), []
+    for label, gain in study["differences"].items():
+        rules = label.removesuffix(" master over expert")
+        if rules != label and rules not in DEFAULT_RULES.values():
+            own, simple = (study["rates"].get(f"{rules} {name}") for name in ("master", "tips"))
+            paired = f"{gain['deals']:,}", points(gain), p_value(gain)
+            rows.append((rules, rate(simple) if simple else "", rate(own), *paired))
+    header = ("Klondike", "`tips`", "`master`", "Deals paired", "Over `expert`, in points", "p")
+    return table(header, rows)
+
+
+def hints() -> str:
+    rows = []
+    for game, found in summary("hints")["games"].items():
+        for player, tenths in found["positions_of"].items():
+            worst = max(tenths, key=lambda tenth: abs(tenth["won"] - tenth["said"]))
+            positions = sum(tenth["positions"] for tenth in tenths)
+            mean = sum(abs(t["won"] - t["said"]) * t["positions"] for t in tenths) / positions
+            gap = f"{100 * (worst['won'] - worst['said']):+.1f} ± {100 * worst['margin']:.1f}"
+            rows.append((game.title(), f"`{player}`", f"{positions:,}", f"{100 * mean:.1f}", gap))
+    header = ("Game", "Positions of", "Positions", "Mean gap, in points", "Widest gap of a tenth")
+    return table(header, rows, words=2)
+
+
+def shortest() -> str:
+    rows = []
+    for label, found in summary("shortest")["games"].items():
+        lengths = [int(n) for n, deals in found["lengths"].items() for _ in range(deals)]
+        counts = f"{found['deals']:,}", found["unproved"]
+        spread = f"{fmean(lengths):.1f}", min(lengths), f"{median(lengths):g}", max(lengths)
+        rows.append((label, *counts, *spread, f"{found['quick_mean']:.1f}"))
+    header = ("Game", "Won deals", "Unproved", "Mean", "Least", "Median", "Most", "Quick line")
+    return table(header, rows)
+
+
+def vegas() -> str:
+    rows = []
+    for label, row in summary("vegas")["rates"].items():
+        rules, _, name = label.rpartition(" ")
+        cards = "{:.2f} ({:.2f} to {:.2f})".format(row["mean_cards"], *row["cards_interval"])
+        dollars = "{:+.2f} ({:+.2f} to {:+.2f})".format(row["vegas"], *row["vegas_interval"])
+        rows.append((rules, f"`{name}`", f"{row['deals']:,}", cards, dollars))
+    return table(
+        ("Klondike", "Strategy", "Deals", "Mean cards", "Net dollars a deal"), rows, words=2
+    )
 
 
 def tips() -> str:
@@ -139,7 +188,7 @@ def tips() -> str:
 
 def provenance() -> str:
     rows = []
-    for name in ("scorpion", "klondike", "strategies"):
+    for name in ("scorpion", "klondike", "strategies", "master", "vegas"):
         study = summary(name)
         minutes = sum(row["seconds"] for row in study["rates"].values()) / 60
         rows.append(
@@ -148,104 +197,7 @@ def provenance() -> str:
     return table(("Command", "Version", "Hardware", "Minutes"), rows, words=3)
 
 
-def _time(side: Row) -> str:
-    micros = side["microseconds_a_deal"]
-    return f"{micros:.3g} µs" if micros < 1000 else f"{micros / 1000:.3g} ms"
-
-
-def _ratio(row: Row) -> str:
-    return f"{row['ratio']:,.{0 if row['ratio'] >= 20 else 1}f}"
-
-
-def _both(row: Row, show: Callable[[Row], str]) -> str:
-    return " / ".join(show(row[side]) for side in ("kabale", "peer") if side in row)
-
-
-def _effort(row: Row) -> tuple[str, ...]:
-    return (
-        f"{row['deals']:,}",
-        _both(row, _time),
-        _both(row, lambda side: f"{side['nodes_a_second'] / 1e6:.1f}"),
-        _both(row, lambda side: f"{side['share_in_hardest_1_percent']:.0%}"),
-    )
-
-
-def races() -> str:
-    benchmark = summary("benchmark")
-    rows = [
-        (*name.split(" against "), f"**{_ratio(row)}**", *_effort(row))
-        for name, row in sorted(benchmark["rows"].items())
-        if "peer" in row
-    ]
-    header = (
-        "Work",
-        "Peer",
-        "Ratio",
-        "Deals",
-        "A deal",
-        "Million nodes a second",
-        "Time in the hardest 1%",
-    )
-    return (
-        table(header, rows, words=2) + "\n\nPairs are kabale / the peer. The deals start at number "
-        f"{benchmark['first']:,}. Measured on {benchmark['hardware']}."
-    )
-
-
-def own_speed() -> str:
-    rows, lines = summary("benchmark")["rows"], []
-    usual = rows["Klondike, draw 3"]["kabale"]["microseconds_a_deal"]
-    for name, row in sorted(rows.items()):
-        if "kabale" in row and "peer" not in row:
-            times = row["kabale"]["microseconds_a_deal"] / usual
-            found = f"{_time(row['kabale'])} a deal, {times:.1f} times the default's time"
-        elif name.endswith(", two workers"):
-            found = (
-                f"{row['ratio']} times as fast as one, the median of {len(row['rounds'])} rounds"
-            )
-        elif name.endswith(" on two workers"):
-            found = f"{row['seconds']} s"
-        else:
-            continue
-        lines.append((name, found, f"{row['deals']:,}"))
-    return table(("Work", "Result", "Deals"), lines, words=2)
-
-
-def hardest() -> str:
-    rows = []
-    for game in GAMES:
-        memory = summary("benchmark")["rows"][f"{game.title()}, memory"]
-        for what, run in (
-            (f"The hardest of {memory['among']:,} deals", memory["hardest"]),
-            ("Ordinary deals", memory["ordinary"]),
-        ):
-            command = f"`kabale {run['run'].removesuffix(' --no-progress')}`"
-            rows.append((what, command, f"{run['nodes']:,}", run["seconds"], run["megabytes"]))
-    return table(("", "Command", "Nodes", "Seconds", "Peak MB of the process"), rows, words=2)
-
-
-def pruning() -> str:
-    def worth(rule: Row) -> str:
-        return f"{'at least ' if rule['capped'] else ''}{rule['ratio']:.3g}"
-
-    variants, tables = summary("pruning")["variants"], []
-    for game in GAMES:
-        own = {name: each for name, each in variants.items() if name.startswith(game.title())}
-        rules = own[game.title()]["rules"]
-        rows = [
-            [f"`{rule}`", *(worth(each["rules"][rule]) for each in own.values())] for rule in rules
-        ]
-        rows += [
-            [f"({key})", *(f"{each[key]:,}" for each in own.values())] for key in ("deals", "cap")
-        ]
-        tables.append(table(("Rule", *own), rows))
-    return "\n\n".join(tables)
-
-
-TABLES: dict[str, Callable[[], str]] = {
-    make.__name__.replace("_", "-"): make
-    for make in (
-        *(headline, headline_speed, scorpion, draws, passes, ladder, experts, tips, provenance),
-        *(races, own_speed, hardest, pruning),
-    )
-}
+RESULT_TABLES = (
+    *(headline, scorpion, draws, passes, ladder, tips, provenance),
+    *(shares, master, hints, shortest, vegas),
+)

@@ -78,7 +78,7 @@ def main() -> None:
     for name in options.names or known:
         trained, checkpoint = known[name], Checkpoint(runs / f"{name}.npz", options.seed)
         learned = learn(trained, checkpoint, options.workers, options.quick).astype(np.float16)
-        vars(trained)["arrays"] = {"weights": learned.astype(np.float32)}  # for the games below
+        trained.try_out(learned)
         first = FIRST_DEAL + (options.seed << 32) + 2**31
         fit = calibrate(
             trained, range(first, first + (5 if options.quick else CALIBRATION_DEALS[name]))

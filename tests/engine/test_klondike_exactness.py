@@ -3,27 +3,21 @@
 import os
 import random
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import naive
+from endgames import KLONDIKE_VARIANTS, endgame, played_on
 from kabale import Klondike
 from kabale._engine.budget import LOST, UNKNOWN, WON
-from kabale._rules.cards import SUITS, card_of
-from kabale._rules.games.klondike import KlondikePosition
 from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import solve_with
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
-VARIANTS = [
-    Klondike(draw, passes, worry_back)
-    for draw, passes in [*product((1, 2, 3), (None, 1, 2)), (3, 3), (5, None), (7, 3), (13, None)]
-    for worry_back in (True, False)
-]
 
 
 class Eager(KlondikeSolver):
@@ -34,45 +28,6 @@ class Eager(KlondikeSolver):
 
 class Strict(Eager):
     stricter_after = 0
-
-
-def endgame(game, rng):
-    """A dozen or so cards off the foundations, most of them in a few deep columns."""
-    foundations = [13] * 4
-    for _ in range(rng.randint(9, 17)):
-        foundations[rng.randrange(4)] -= 1
-    cards = [
-        card_of(rank, suit)
-        for suit, height in zip(SUITS, foundations, strict=True)
-        for rank in range(height + 1, 14)
-    ]
-    cards.sort(key=lambda card: -card.rank + rng.gauss(0, 2))  # low cards tend to lie deep
-    talon = [cards.pop(rng.randrange(len(cards))) for _ in range(rng.randint(0, 7))]
-    columns = [[] for _ in range(7)]
-    while cards:
-        open_columns = [index for index in range(7) if len(columns[index]) <= index]
-        columns[rng.choice(open_columns[-2:])].append(cards.pop())
-    waste = rng.randint(0, len(talon))
-    return KlondikePosition(
-        game,
-        tableau=tuple(map(tuple, columns)),
-        face_down=tuple(max(len(column) - 1, 0) for column in columns),
-        stock=tuple(talon[waste:]),
-        waste=tuple(talon[:waste]),
-        foundations=tuple(foundations),
-        redeals=rng.randrange(game.passes or 1),
-    )
-
-
-def played_on(position, rng, length):
-    """The position after some careless moves that favour making progress."""
-    for _ in range(length):
-        moves = position.legal_moves()
-        if not moves or position.is_won:
-            break
-        weights = [5 if move.to_foundation else 1 for move in moves]
-        position = position.play(rng.choices(moves, weights)[0])
-    return position
 
 
 def late_positions(game, wins, losses):
@@ -89,7 +44,7 @@ def late_positions(game, wins, losses):
             yield position, WON if winnable else LOST
 
 
-@pytest.mark.parametrize("game", VARIANTS, ids=str)
+@pytest.mark.parametrize("game", KLONDIKE_VARIANTS, ids=str)
 def test_late_positions_agree_with_the_naive_search(game):
     positions, expected = zip(*late_positions(game, 40 * SCALE, 8 * SCALE), strict=True)
     for kind in (KlondikeSolver, Eager, Strict):

@@ -10,47 +10,19 @@ import numpy as np
 import pytest
 
 import naive
+from endgames import SCORPION_VARIANTS, scattered
 from kabale import Scorpion
 from kabale._engine.budget import LOST, UNKNOWN, WON
-from kabale._rules.cards import FULL_SUITS, KING
 from kabale._rules.game import replay
-from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
 
-VARIANTS = [
-    Scorpion(keep_suits=keep_suits, reserve=reserve)
-    for keep_suits in (False, True)
-    for reserve in ("anytime", "stuck")
-]
 LAYOUTS = list(product(range(8), range(7)))
-every_variant = pytest.mark.parametrize("game", VARIANTS, ids=lambda game: " ".join(game._flags()))
-
-
-def scattered(game, rng, cuts):
-    """A position that no deal need lead to: suits cut into runs, and the runs piled up anyhow."""
-    suits = rng.sample(sorted(FULL_SUITS), 4 if game.keep_suits else rng.choice([1, 2, 3, 4, 4]))
-    cards = [card for suit in suits for card in suit]
-    reserve = rng.sample(cards, rng.choice([0, 3, 3]))
-    breaks = {*rng.sample(cards, min(cuts, len(cards))), *reserve}
-    runs = [[cards[0]]]
-    for upper, card in pairwise(cards):
-        if card.rank == KING or card in breaks or upper in reserve:
-            runs.append([])
-        runs[-1].append(card)
-    runs = [run for run in runs if run[0] not in reserve]
-    rng.shuffle(runs)
-    columns, hidden = [()] * 7, [0] * 7
-    order = rng.sample(range(7), rng.choice([3, 6, 7, 7, 7, 7, 7, 7]))
-    for number, run in enumerate(runs):
-        index = order[number] if number < len(order) else rng.choice(order)
-        if len(columns[index]) == hidden[index] + 1 and rng.random() < 0.5:
-            hidden[index] += 1
-        columns[index] += tuple(run)
-    position = ScorpionPosition(game, tuple(columns), tuple(hidden), tuple(reserve))
-    return position._with_columns(dict(enumerate(columns)), position.reserve)
+every_variant = pytest.mark.parametrize(
+    "game", SCORPION_VARIANTS, ids=lambda game: " ".join(game._flags())
+)
 
 
 @cache

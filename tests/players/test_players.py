@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import kabale
 from kabale import InputError, Klondike, Scorpion
 from kabale._engine.budget import LOST, WON, StopFlag
-from kabale._players.built_in import bot_for
+from kabale._players.built_in import bot_for, player_for
 from kabale._players.options import PlayerOptions
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
@@ -151,13 +151,26 @@ def test_a_completed_view_is_a_whole_deck(game):
     assert len({card for pile in (*whole.tableau, whole._talon) for card in pile}) == 52
 
 
-PINNED = {"klondike": [1564, 1675, 1826, 1424, 382_885], "scorpion": [1021, 1031, 1026, 972, 80160]}
+NODES_BY_VERSION = {
+    (Klondike(), "random"): {1: 1564},
+    (Klondike(), "greedy"): {1: 1675},
+    (Klondike(), "tips"): {1: 1826},
+    (Klondike(), "varied"): {1: 1424},
+    (Klondike(), "expert"): {1: 382_885},
+    (Scorpion(), "random"): {1: 1021},
+    (Scorpion(), "greedy"): {1: 1031},
+    (Scorpion(), "tips"): {1: 1026},
+    (Scorpion(), "varied"): {1: 972},
+    (Scorpion(), "expert"): {1: 80_160},
+    (Klondike(passes=3), "tips"): {2: 0},
+    (Klondike(passes=3), "master"): {1: 0},
+}
+"""A change that alters these must raise the player's version in `_players/built_in.py`, or come
+with new weights. The counts of an old version are never edited."""
 
 
-@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
-def test_node_counts_are_pinned(game):
-    """A change that alters these must also raise PLAYER_VERSION."""
-    packed = deal(game, numbered_decks(0, 40))
-    assert [bot(game, style).play_packed(packed)[1].sum() for style in STYLES.values()] == PINNED[
-        game.name
-    ]
+@pytest.mark.parametrize(("game", "name"), NODES_BY_VERSION, ids=str)
+def test_node_counts_are_those_of_the_version(game, name):
+    style = STYLES[name]
+    nodes = bot(game, style).play_packed(deal(game, numbered_decks(0, 40)))[1]
+    assert nodes.sum() == NODES_BY_VERSION[game, name].get(player_for(game, style.kind).version)

@@ -44,6 +44,10 @@ class Trained:
         with np.load(self.file) as file:
             return {name: file[name].astype(np.float32) for name in file}
 
+    def try_out(self, weights: NDArray[Any]) -> None:
+        """For training: players that are made from now on get these weights, not the file's."""
+        vars(self)["arrays"] = {"weights": weights.astype(np.float32)}
+
 
 TRAINED = (
     Trained("draw3", Klondike(), toll=0.04),

@@ -45,13 +45,13 @@ class MostCards:
     @property
     def _headline(self) -> str:
         has_foundations = self.position.game._traits.goal == "foundations"
-        home = "reach the foundations" if has_foundations else "be in finished suits"
-        found = f"{counted(self.cards, 'card')} can {home}"
+        home = "to the foundations" if has_foundations else "into finished suits"
+        found = f"{self.verdict.title()}: this line brings {counted(self.cards, 'card')} {home}"
+        if self.cards < self.upper_bound:
+            return f"{found}, and another may bring as many as {self.upper_bound}."
         if self.verdict == "won":
-            return f"Won: all {found}."
-        if self.cards == self.upper_bound:
-            return f"Lost: at most {found}, even with every card known."
-        return f"{self.verdict.title()}: {found}, and perhaps as many as {self.upper_bound}."
+            return f"{found}."
+        return f"{found}, and none brings more, even with every card known."
 
 
 def most_cards(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> MostCards:

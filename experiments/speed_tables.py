@@ -1,0 +1,155 @@
+"""The published tables of the benchmark and the pruning study, as Markdown."""
+
+from collections.abc import Callable
+
+from study import summary
+from tables import GAMES, Row, table
+
+
+def headline_speed() -> str:
+    rows = summary("benchmark")["rows"]
+    races = {
+        "Klondike, draw 3 against lonelybot": "lonelybot (Rust)",
+        "Scorpion, 4x3 against baseline": "a plain exact solver (C)",
+    }
+    lines = [
+        (name.split(" against")[0], peer, _time(rows[name]["kabale"]), _ratio(rows[name]))
+        for name, peer in races.items()
+    ]
+    return table(("One thread", "Against", "kabale, a deal", "Times as fast"), lines, words=2)
+
+
+def _time(side: Row) -> str:
+    micros = side["microseconds_a_deal"]
+    return f"{micros:.3g} µs" if micros < 1000 else f"{micros / 1000:.3g} ms"
+
+
+def _ratio(row: Row) -> str:
+    return f"{row['ratio']:,.{0 if row['ratio'] >= 20 else 1}f}"
+
+
+def _both(row: Row, show: Callable[[Row], str]) -> str:
+    return " / ".join(show(row[side]) for side in ("kabale", "peer") if side in row)
+
+
+def _effort(row: Row) -> tuple[str, ...]:
+    return (
+        f"{row['deals']:,}",
+        _both(row, _time),
+        _both(row, lambda side: f"{side['nodes_a_second'] / 1e6:.1f}"),
+        _both(row, lambda side: f"{side['share_in_hardest_1_percent']:.0%}"),
+    )
+
+
+def races() -> str:
+    benchmark = summary("benchmark")
+    rows = [
+        (*name.split(" against "), f"**{_ratio(row)}**", *_effort(row))
+        for name, row in sorted(benchmark["rows"].items())
+        if "peer" in row
+    ]
+    header = (
+        "Work",
+        "Peer",
+        "Ratio",
+        "Deals",
+        "A deal",
+        "Million nodes a second",
+        "Time in the hardest 1%",
+    )
+    return (
+        table(header, rows, words=2) + "\n\nPairs are kabale / the peer. The deals start at number "
+        f"{benchmark['first']:,}. Measured on {benchmark['hardware']}."
+    )
+
+
+def own_speed() -> str:
+    rows, lines = summary("benchmark")["rows"], []
+    usual = rows["Klondike, draw 3"]["kabale"]["microseconds_a_deal"]
+    for name, row in sorted(rows.items()):
+        if "kabale" in row and "peer" not in row:
+            times = row["kabale"]["microseconds_a_deal"] / usual
+            found = f"{_time(row['kabale'])} a deal, {times:.1f} times the default's time"
+        elif name.endswith(", two workers"):
+            found = (
+                f"{row['ratio']} times as fast as one, the median of {len(row['rounds'])} rounds"
+            )
+        elif name.endswith(" on two workers"):
+            found = f"{row['seconds']} s"
+        elif "milliseconds_a_game" in row:
+            found = f"{row['milliseconds_a_game']} ms a game"
+        elif name.endswith(", hint"):
+            found = f"{row['mean']} ms on average; 99% within {row['99_percent']} ms"
+        else:
+            continue
+        lines.append((name, found, f"{row['deals']:,}"))
+    return table(("Work", "Result", "Deals"), lines, words=2)
+
+
+def hardest() -> str:
+    rows = []
+    for game in GAMES:
+        memory = summary("benchmark")["rows"][f"{game.title()}, memory"]
+        for what, run in (
+            (f"The hardest of {memory['among']:,} deals", memory["hardest"]),
+            ("Ordinary deals", memory["ordinary"]),
+        ):
+            command = f"`kabale {run['run'].removesuffix(' --no-progress')}`"
+            rows.append((what, command, f"{run['nodes']:,}", run["seconds"], run["megabytes"]))
+    return table(("", "Command", "Nodes", "Seconds", "Peak MB of the process"), rows, words=2)
+
+
+def pruning() -> str:
+    def worth(rule: Row) -> str:
+        return f"{'at least ' if rule['capped'] else ''}{rule['ratio']:.3g}"
+
+    variants, tables = summary("pruning")["variants"], []
+    for game in GAMES:
+        own = {name: each for name, each in variants.items() if name.startswith(game.title())}
+        rules = own[game.title()]["rules"]
+        rows = [
+            [f"`{rule}`", *(worth(each["rules"][rule]) for each in own.values())] for rule in rules
+        ]
+        rows += [
+            [f"({key})", *(f"{each[key]:,}" for each in own.values())] for key in ("deals", "cap")
+        ]
+        tables.append(table(("Rule", *own), rows))
+    return "\n\n".join(tables)
+
+
+def lines() -> str:
+    rows, found = summary("benchmark")["rows"], []
+    for name, row in sorted(rows.items()):
+        if name.endswith(", lines"):
+            name, excess = (
+                name.removesuffix(", lines"),
+                f"{row['excess']:.2%} longer than the shortest",
+            )
+            memory = f"the process peaks at {row['megabytes']} MB"
+            found.append((f"{name}, a short win", row["short_milliseconds"], row["deals"], excess))
+            found.append(
+                (
+                    f"{name}, the shortest",
+                    row["shortest_milliseconds"],
+                    row["deals"],
+                    f"{row['unproved']} unproved; {memory}",
+                )
+            )
+        elif name.endswith(", most cards"):
+            found.append(
+                (
+                    f"{name} of a lost deal",
+                    row["milliseconds_a_lost_deal"],
+                    row["deals"],
+                    f"{row['unproved']} unproved",
+                )
+            )
+        elif name.endswith("against KSolve"):
+            race = f"**{row['ratio']:.0f} times as fast**; KSolve gave up on {row['peer_gave_up']}"
+            found.append((name, row["milliseconds"], row["deals"], race))
+    return table(
+        ("Work", "", "Mean ms", "Deals"), ((a, d, b, f"{c:,}") for a, b, c, d in found), words=2
+    )
+
+
+SPEED_TABLES = (headline_speed, races, own_speed, lines, hardest, pruning)
