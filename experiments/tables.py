@@ -177,6 +177,40 @@ def vegas() -> str:
     )
 
 
+def reasons() -> str:
+    rows = []
+    for label, found in summary("losses")["games"].items():
+        sizes, deals = {int(size): n for size, n in found["sizes"].items()}, found["deals"]
+        up_to = (sum(n for size, n in sizes.items() if size <= most) for most in (2, 4, 8, 12, 52))
+        shares = (f"{n / deals:.1%}" for n in up_to)
+        rows.append((label, f"{deals:,}", *shares, f"{found['milliseconds_a_reason']:.0f}"))
+    return table(("Rules", "Lost deals", "2 cards", "Up to 4", "8", "12", "Any", "Mean ms"), rows)
+
+
+def kinds() -> str:
+    games = summary("losses")["games"]
+    rows = [
+        (label, kind, f"{deals / games[label]['deals']:.1%}")
+        for label in ("Scorpion, 4x3", "Klondike, draw 3")
+        for kind, deals in games[label]["kinds"].items()
+    ]
+    return table(("Rules", "Reason", "Of the lost deals"), rows, words=2)
+
+
+def proofs() -> str:
+    rows = [
+        (
+            label,
+            f"{found['certified']:,} of {found['deals']:,}",
+            f"{found['certified'] / found['deals']:.2%}",
+            f"{found['median_dead_ends']:,.0f}" if found["median_dead_ends"] else "",
+            f"{found['milliseconds_a_proof']:,.0f}",
+        )
+        for label, found in summary("losses")["games"].items()
+    ]
+    return table(("Rules", "Certified", "Share", "Median dead ends", "Mean ms"), rows)
+
+
 def tips() -> str:
     rows = []
     for label, gain in summary("strategies")["differences"].items():
@@ -199,5 +233,5 @@ def provenance() -> str:
 
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, ladder, tips, provenance),
-    *(shares, master, hints, shortest, vegas),
+    *(shares, master, hints, shortest, vegas, reasons, kinds, proofs),
 )

@@ -12,6 +12,8 @@ from ._formats.checking import check as check
 from ._formats.move_lists import read_moves as read_moves
 from ._formats.reading import read_position as read_position
 from ._formats.writing import write_position as write_position
+from ._losses.reasons import Reason as Reason
+from ._losses.reasons import explain as explain
 from ._render.replay import replay_page as replay_page
 from ._rules.cards import Card as Card
 from ._rules.game import Game as Game

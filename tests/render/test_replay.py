@@ -104,6 +104,23 @@ def test_a_very_long_column_stays_on_the_table(visit, tmp_path, size):
     assert page.evaluate(page_size) == [size["width"], size["height"]]
 
 
+def test_the_page_of_a_lost_deal_marks_its_reason_and_has_nothing_to_play(run, visit, tmp_path):
+    run("solve klondike 44 --html", tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    assert set(boxes(page, ".marked")) == {"8C", "9D", "9H", "3C"}
+    assert "The 8♣ lies on both red nines" in page.inner_text(".outcome")
+    assert not page.is_visible("#play")
+
+
+def test_the_page_opens_where_the_moves_have_led(run, visit, tmp_path):
+    run("solve scorpion 1 --after", "9H-5 reserve 3H-3", "--html", tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    assert (page.inner_text("#count"), page.is_visible("#play")) == ("3 / 3", True)
+    assert boxes(page, ".marked")
+    page.keyboard.press("Home")
+    assert not boxes(page, ".marked")
+
+
 def test_a_title_stays_text():
     page = kabale.replay_page(EASY, SCORPION_WIN, title="<b>Tom & Jerry</b>")
     assert "&lt;b&gt;Tom &amp; Jerry&lt;/b&gt;" in page and "<b>Tom" not in page

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,7 +17,7 @@ from kabale._render.tables import Summary, Table, counted
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
-from kabale._solving.solution import Result, interruptibly
+from kabale._solving.solution import stoppably
 from kabale._statistics import Interval, wilson
 
 if TYPE_CHECKING:
@@ -107,22 +106,15 @@ def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -
         return Hint(view, "won", None, [], 0, 1.0)
     if only_circles(view):
         return Hint(view, "no-move-left", None, [], 0)
-    best = _stoppably(partial(_best_way, view, seed))
+    best = stoppably(partial(_best_way, view, seed))
     if not best.line:
         return Hint(view, "lost" if best.is_hopeless else "probably-lost", None, [], 0)
 
     samples = 1 if is_certain(view) else samples
     found = Hint(view, "open", best.line[0], [], samples, best.win_chance)
     del vars(found)["moves"], vars(found)["outlook"]  # see Hint.__getattr__
-    vars(found)["_weigh_moves"] = partial(_stoppably, partial(_chances, view, best, samples, seed))
+    vars(found)["_weigh_moves"] = partial(stoppably, partial(_chances, view, best, samples, seed))
     return found
-
-
-def _stoppably(work: Callable[[StopFlag], Result]) -> Result:
-    from kabale._engine.budget import StopFlag
-
-    stop = StopFlag()
-    return interruptibly(lambda: work(stop), stop)
 
 
 def _best_way(view: Position, seed: int, stop: StopFlag) -> Way:

@@ -6,18 +6,22 @@ import click
 
 from kabale._cli import deals, outputs
 from kabale._cli.options import game_options, json_option, print_json
+from kabale._losses.proofs import fault_in
 from kabale._render.replay import page
 from kabale._render.tables import counted
-from kabale._rules.game import Game
+from kabale._rules.game import Game, Position
 from kabale._rules.referee import Check
 
-NOT_A_WIN = 1
+NOT_SHOWN = 1
 
 
 @click.command("check", epilog=f'{deals.DEAL_HELP}\nMOVES is text ("draw 9C-4 AS-F"), a file or -.')
 @game_options
 @deals.deal_argument
-@click.argument("moves")
+@click.argument("moves", required=False)
+@click.option(
+    "--proof", metavar="FILE", type=Path, help="In place of MOVES: check this proof of a loss."
+)
 @deals.after_option
 @deals.order_option
 @outputs.html_option
@@ -25,18 +29,24 @@ NOT_A_WIN = 1
 def command(
     game: Game,
     deal: str,
-    moves: str,
+    moves: str | None,
+    proof: Path | None,
     after: str | None,
     order: str | None,
     html: Path | None,
     as_json: bool,
 ) -> None:
-    """Check that moves are legal and win.
+    """Check that moves are legal and win, or that a proof shows the deal lost.
 
-    The exit status is 0 if they do, and 1 if they do not.
+    The exit status is 0 if so, and 1 if not.
     """
+    if proof and moves is None and not html:
+        deals.one_standard_input(deal, after)
+        return _check_proof(deals.read_given(game, deal, after, order).position, proof, as_json)
+    if proof or moves is None:
+        raise click.UsageError("give either MOVES, or --proof FILE without --html")
     deals.one_standard_input(deal, moves, after)
-    outputs.check_page_path(html, deal, moves, after)
+    outputs.check_path(html, deal, moves, after)
     given = deals.read_given(game, deal, after, order, allow_unseen=True)
     start, result = deals.follow_moves(given.position, moves, "the moves")
     if html:
@@ -46,7 +56,17 @@ def command(
     else:
         click.echo(f"{game}\n{_in_words(result)}")
     if not result.won:
-        click.get_current_context().exit(NOT_A_WIN)
+        click.get_current_context().exit(NOT_SHOWN)
+
+
+def _check_proof(position: Position, proof: Path, as_json: bool) -> None:
+    fault = fault_in(proof, position)
+    if as_json:
+        print_json(position.game, proved=fault is None, error=fault)
+    else:
+        click.echo(f"{position.game}\n{f'Not proved: {fault}.' if fault else 'Proved lost.'}")
+    if fault:
+        click.get_current_context().exit(NOT_SHOWN)
 
 
 def _in_words(result: Check) -> str:

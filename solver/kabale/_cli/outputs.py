@@ -16,8 +16,8 @@ html_option = click.option(
 )
 
 
-def check_page_path(path: Path | None, *inputs: str | None) -> None:
-    """Refuse an --html that cannot be written, or would replace an input, before any work."""
+def check_path(path: Path | None, *inputs: str | None) -> None:
+    """Refuse an output that cannot be written, or would replace an input, before any work."""
     if path is None:
         return
     if not path.parent.is_dir():
@@ -26,8 +26,12 @@ def check_page_path(path: Path | None, *inputs: str | None) -> None:
 
 
 def write_page(path: Path, page: str) -> None:
+    write(path, page, "open it in a browser")
+
+
+def write(path: Path, text: str, what_next: str) -> None:
     try:
-        path.write_text(page, encoding="utf-8", errors="replace")
+        path.write_text(text, encoding="utf-8", errors="replace")
     except OSError as error:
         raise KabaleError(f"cannot write {path}: {error.strerror}") from None
-    click.echo(f"Wrote {click.format_filename(path)}; open it in a browser.", err=True)
+    click.echo(f"Wrote {click.format_filename(path)}; {what_next}.", err=True)

@@ -40,7 +40,7 @@ _RUN_OPTIONS = [
         is_flag=True,
         help="Settle a stored run's unknown deals with a larger --max-nodes.",
     ),
-    click.option("--verify", is_flag=True, help="Replay every win on the plain rules."),
+    click.option("--verify", is_flag=True, help="Replay every win, and prove the solver's losses."),
     click.option(
         "--score", is_flag=True, help="Also count the cards that come home, and the Vegas return."
     ),
@@ -91,6 +91,7 @@ def result_json(result: Estimate | Comparison) -> dict[str, Any]:
             "interval": result.interval,
             "nodes": result.nodes,
             "seconds": result.seconds,
+            **({} if result.certified is None else {"certified": result.certified}),
             **{
                 key: getattr(result, key) for key in _SCORE_KEYS if result._run.tally.settings.score
             },

@@ -1,15 +1,15 @@
 """`kabale solve`: say whether a position can be won, and how."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
 from kabale._cli import deals, outputs
+from kabale._cli.losses import Loss, write_proof
 from kabale._cli.options import game_options, json_option, max_nodes_option, print_json
-from kabale._errors import Interrupted
+from kabale._errors import InputError, Interrupted
 from kabale._render.replay import page
 from kabale._render.steps import steps_of, steps_text
 from kabale._render.terminal import Style, picture
@@ -32,6 +32,12 @@ from kabale._solving.solution import Solution, shorten, solve
 )
 @max_nodes_option
 @outputs.html_option
+@click.option(
+    "--proof",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="If the game is lost, write a proof that a small program can check.",
+)
 @json_option
 def command(
     game: Game,
@@ -42,39 +48,45 @@ def command(
     wants_cards: bool,
     max_nodes: int,
     html: Path | None,
+    proof: Path | None,
     as_json: bool,
 ) -> None:
     """Find a short win, or prove that there is none.
 
-    The solver knows every card. If a move of --after threw a win away, it names that move.
+    The solver knows every card. It says why a game is lost, and which move of --after lost it.
     """
-    outputs.check_page_path(html, deal, after)
+    for path in html, proof:
+        outputs.check_path(path, deal, after)
+    if html and proof and html.resolve() == proof.resolve():
+        raise InputError("--html and --proof name the same file")
     given = deals.read_given(game, deal, after, order)
-    solution = solve(given.position, max_nodes=max_nodes)
-    cards = None
+    solution, cards = solve(given.position, max_nodes=max_nodes), None
     if wants_cards and solution.verdict != "won":
         cards = most_cards(given.position, max_nodes=max_nodes)
         moves = cards.moves if cards.verdict == "won" else []
         solution = replace(solution, verdict=cards.verdict, moves=moves)
-    mistake, remark = _explain(given, solution, max_nodes)
-    interruption = None
+    loss, interruption = Loss.of(given, solution, max_nodes), None
     try:
         solution = _shortened(solution, max_nodes, shortest)
     except Interrupted as error:
         solution, interruption = error.result, error
     shown = cards if cards and solution.verdict != "won" else solution
-    advice = "" if interruption else _advice(shown, shortest, max_nodes)
-    remark = f"{remark} {advice}".strip()
+    advice = [] if interruption else _advice(shown, shortest, max_nodes)
     if html:
-        # With no line to play, the page plays the moves that led there.
-        line = (given.position, shown.moves) if shown.moves else (given.start, given.played)
-        outputs.write_page(html, page(*line, given.title, f"{shown._headline} {remark}".strip()))
+        outputs.write_page(html, _page(shown, loss, advice))
+    more = {"proved": write_proof(proof, solution, max_nodes)} if proof else {}
     if as_json:
-        print_json(game, **_keys(solution, mistake), **(_cards_keys(shown) if wants_cards else {}))
-        if advice:
-            click.echo(advice, err=True)
+        print_json(
+            game,
+            **_keys(solution),
+            **loss.keys(),
+            **(_cards_keys(shown) if wants_cards else {}),
+            **more,
+        )
+        for line in advice:
+            click.echo(line, err=True)
     else:
-        _print(shown, remark)
+        _print(shown, loss, advice)
     if interruption:
         raise interruption
 
@@ -94,7 +106,7 @@ def _shortened(solution: Solution, max_nodes: int, to_the_end: bool) -> Solution
     return shorten(solution, max_nodes, to_the_end, report)
 
 
-def _advice(found: Solution | MostCards, wants_shortest: bool, max_nodes: int) -> str:
+def _advice(found: Solution | MostCards, wants_shortest: bool, max_nodes: int) -> list[str]:
     """What to do if the node limit has left the question open."""
     if isinstance(found, MostCards):
         is_settled = found.cards == found.upper_bound
@@ -102,15 +114,14 @@ def _advice(found: Solution | MostCards, wants_shortest: bool, max_nodes: int) -
         is_proved = found.shortest or not wants_shortest
         is_settled = is_proved if found.verdict == "won" else found.verdict == "lost"
     return (
-        "" if is_settled else f"Raise the limit to settle it, as in --max-nodes {10 * max_nodes}."
+        [] if is_settled else [f"Raise the limit to settle it, as in --max-nodes {10 * max_nodes}."]
     )
 
 
-def _keys(solution: Solution, mistake: Mistake | None) -> dict[str, object]:
+def _keys(solution: Solution) -> dict[str, object]:
     names = ["verdict", "moves", "nodes", "seconds"]
     names += ["length", "lower_bound", "shortest"] if solution.verdict == "won" else []
-    keys = {name: getattr(solution, name) for name in names}
-    return {**keys, "mistake": mistake and asdict(mistake)}
+    return {name: getattr(solution, name) for name in names}
 
 
 def _cards_keys(best: Solution | MostCards) -> dict[str, object]:
@@ -118,23 +129,21 @@ def _cards_keys(best: Solution | MostCards) -> dict[str, object]:
     return {"cards": cards, "upper_bound": upper_bound, "best_line": best.moves}
 
 
-def _explain(given: deals.Given, solution: Solution, max_nodes: int) -> tuple[Mistake | None, str]:
-    """The move that lost the game, if there is one, and a remark to go with the verdict."""
-    if solution.verdict != "lost" or not given.played:
-        return None, ""
-    mistake, start = trace_loss(given.start, given.played, max_nodes, end=solution)
-    if mistake:
-        return mistake, mistake_in_words(mistake)
-    if start.verdict == "lost":
-        return None, "It was lost before the first move, so no move is to blame."
-    return None, "Whether it could be won before these moves is unknown: raise --max-nodes."
+def _page(found: Solution | MostCards, loss: Loss, advice: list[str]) -> str:
+    """With no line to play, the page plays the moves that led there."""
+    given, outcome = loss.given, [found._headline, *loss.remarks, *loss.marks_in_words(), *advice]
+    if found.moves:
+        marks = {0: loss.reason.cards} if loss.reason else {}
+        return page(given.position, found.moves, given.title, " ".join(outcome), marks)
+    return page(given.start, given.played, given.title, " ".join(outcome), loss.marks())
 
 
-def _print(solution: Solution | MostCards, remark: str) -> None:
-    style = Style.of(sys.stdout)
-    click.echo(solution.position.game)
+def _print(found: Solution | MostCards, loss: Loss, advice: list[str]) -> None:
+    """Below a line of moves, the remarks are comments, so that it can still be pasted."""
+    style, position = Style.of(sys.stdout), found.position
+    click.echo(position.game)
     if sys.stdout.isatty():
-        click.echo(f"\n{picture(solution.position, style)}\n")
-    click.echo(steps_text(solution._headline, steps_of(solution.position, solution.moves), style))
-    if remark:
-        click.echo(remark)
+        click.echo(f"\n{picture(position, style)}\n")
+    click.echo(steps_text(found._headline, steps_of(position, found.moves), style))
+    for line in (*map(style.spell, loss.remarks), *loss.picture(style), *advice):
+        click.echo(f"# {line}".rstrip() if found.moves else line)

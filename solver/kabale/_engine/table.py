@@ -56,6 +56,13 @@ def merge(table: Table, key: int, bits: int, budget: Budget) -> None:
 
 
 @inlined
+def in_slot(table: Table, slot: int) -> tuple[int, int]:
+    """The key and the value in one of the 2**bits slots. Both are 0 if it is empty."""
+    slots = words(table.buffer)
+    return slots[table.start + 2 * slot], slots[table.start + 2 * slot + 1]
+
+
+@inlined
 def clear_set(table: Table) -> None:
     table.holds_pairs = True
     _lay_out(table, 0, _FIRST_BITS)

@@ -1,6 +1,6 @@
 """One self-contained page that plays a list of moves on a card table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kabale._errors import InputError
@@ -21,9 +21,16 @@ def replay_page(position: Position, moves: Iterable[str] | str, *, title: str | 
 
 
 def page(
-    position: Position, moves: Iterable[str] | str, title: str | None, outcome: str | None
+    position: Position,
+    moves: Iterable[str] | str,
+    title: str | None,
+    outcome: str | None,
+    marks: Mapping[int, Sequence[Card]] | None = None,
 ) -> str:
-    """The same, with a sentence of the caller's about how the game ends."""
+    """The same, with a sentence of the caller's about how the game ends.
+
+    `marks` has the cards to pick out after so many moves. The page opens at the last of those.
+    """
     import jinja2
 
     line, positions = legal_line(position, moves)
@@ -36,7 +43,7 @@ def page(
     return templates.get_template("replay.html").render(
         title=title or position.game.name.title(),
         rules=str(position.game),
-        outcome=outcome or f"{ending} {counted(len(line), 'move')}.",
+        outcome=spell(outcome or f"{ending} {counted(len(line), 'move')}."),
         width=geometry.WIDTH,
         height=geometry.height_for(1),
         definitions=svg.DEFINITIONS,
@@ -44,11 +51,13 @@ def page(
         back=svg.BACK,
         faces={card: svg.face(card) for card in DECK},
         steps=[(spell(step.action), spell(step.note)) for step in steps],
-        frames=_frames(positions, [(), *(step.cards for step in steps)]),
+        frames=_frames(positions, [(), *(step.cards for step in steps)], marks or {}),
     )
 
 
-def _frames(positions: list[Position], moving: list[tuple[Card, ...]]) -> list[dict[str, Any]]:
+def _frames(
+    positions: list[Position], moving: list[tuple[Card, ...]], marks: Mapping[int, Sequence[Card]]
+) -> list[dict[str, Any]]:
     """For each position, the spots that differ from those of the position before."""
     frames: list[dict[str, Any]] = []
     before: dict[Card, geometry.Spot] = {}
@@ -58,6 +67,7 @@ def _frames(positions: list[Position], moving: list[tuple[Card, ...]]) -> list[d
         changes = {card: spot for card, spot in spots.items() if before.get(card) != spot}
         status = "Won" if position.is_won else geometry.status(position)
         frames.append({"changes": changes, "moving": cards, "status": status, "height": height})
+        frames[-1] |= {"marked": marks[index]} if index in marks else {}
         before = spots
     return frames
 

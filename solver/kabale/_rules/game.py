@@ -80,6 +80,10 @@ class Game(ABC):
         """What these rules allow."""
 
     @abstractmethod
+    def _easier_games(self) -> list[tuple[Game, str]]:
+        """Rules that may win more, the nearest first, and what to say of a deal that they win."""
+
+    @abstractmethod
     def _lay_out(self, deck: Pile) -> Position:
         """Deal a whole deck."""
 

@@ -54,7 +54,8 @@ def estimate(
         csv: A file to write a row a deal to.
         out: A folder to store the run in. The same call resumes it.
         retry_unknown: Let a larger `max_nodes` settle the deals in `out` that were left open.
-        verify: Replay every win on the plain rules; with `score`, every game.
+        verify: Replay every win on the plain rules (with `score`, every game), and check the
+            solver's losses by their proofs.
         score: Also count the cards that reach the foundations, and what Vegas play pays.
         progress: Show a bar on standard error.
 
@@ -143,7 +144,9 @@ def load(folder: AnyPath) -> Estimate | Comparison:
     if not tally.deals:
         raise KabaleError(f"{path} holds no deals that can be counted: run its command again")
     rows_again = Store(path.absolute(), manifest).read
-    return _result(Run(tally, manifest.seconds, rows_again, manifest.verified >= tally.deals))
+    verified = manifest.verified >= tally.deals
+    unproved = manifest.unproved if manifest.proved >= tally.deals else None
+    return _result(Run(tally, manifest.seconds, rows_again, verified, unproved))
 
 
 def _result(run: Run) -> Estimate | Comparison:

@@ -41,6 +41,7 @@ class Runner:
         self._options = options
         self._tally = Tally(job.settings)
         self._kept: list[Rows] = []
+        self._unproved: set[int] = set()
         self._store: StoreWriter | None = None
         self._csv: CsvFile | None = None
         self._bar = Bar(options.progress)
@@ -68,6 +69,7 @@ class Runner:
             seconds,
             self._row_source(),
             verified=self._job.verify,
+            unproved=self._unproved if self._job.proves else None,
             precision=self._options.precision,
             interrupted=interrupted,
         )
@@ -93,7 +95,7 @@ class Runner:
 
     def _resume(self, store: StoreWriter) -> None:
         manifest, options = store.manifest, self._options
-        self._earlier_seconds = manifest.seconds
+        self._earlier_seconds, self._unproved = manifest.seconds, manifest.unproved
         if not options.deals and not options.precision:
             self._deals = max(manifest.deals or 0, manifest.stored) or self._deals
         if manifest.stored:
@@ -111,7 +113,7 @@ class Runner:
         blocks = (range(offset, offset + 1) for offset in map(int, offsets))
         try:
             for rows in self._play(blocks, len(offsets)):
-                self._store.add(rows, self._job.verify)
+                self._store.add(rows, self._job)
         except KeyboardInterrupt:
             self._store.save()
             for rows in self._store.unbroken():
@@ -133,7 +135,7 @@ class Runner:
         for rows, is_new in self._all_rows():
             for piece in cut_at_checkpoints(rows):
                 if is_new and self._store:
-                    self._store.add(piece, self._job.verify)
+                    self._store.add(piece, self._job)
                 self._take(piece)
                 if self._is_precise_enough():
                     return
@@ -149,7 +151,8 @@ class Runner:
         if self._store:
             usable = self._deals
             if self._job.verify:
-                usable = min(usable, self._store.manifest.verified)
+                manifest = self._store.manifest
+                usable = min(usable, manifest.proved if self._job.proves else manifest.verified)
             for part in self._store.stored_parts():
                 if len(part := part.between(0, usable)):
                     yield from self._new_rows(until=part.start)
@@ -170,7 +173,12 @@ class Runner:
                 self._pool.start()
             self._began = time.perf_counter()
         self._bar.open(self._tally.deals, total)
-        return self._pool.play(blocks, self._heartbeat)
+        for rows in self._pool.play(blocks, self._heartbeat):
+            self._unproved.difference_update(
+                range(rows.start, rows.stop) if self._job.proves else ()
+            )
+            self._unproved.update(rows.unproved)
+            yield rows
 
     def _heartbeat(self, deals: int) -> None:
         self._ctrl_c.check()

@@ -94,6 +94,11 @@ class Job:
     """One for each track."""
     verify: bool
 
+    @property
+    def proves(self) -> bool:
+        """Whether losses are checked too: those of the solver, if it was asked for."""
+        return self.verify and self.settings.solver in range(len(self.settings.strategies))
+
     @classmethod
     def of(cls, kind: Kind, wanted: Sequence[str | Chooser], *, verify: bool, **rest: Any) -> Self:
         """The job for strategies as the user gives them. The rest goes to `RunIdentity`."""

@@ -106,7 +106,17 @@ def solve(
 def with_solver(
     position: Position, max_nodes: int, caller: str, work: Callable[[Solver, Position], Result]
 ) -> Result:
-    """Check what the user gave, and do some work that Ctrl-C can stop."""
+    """Do some work that Ctrl-C can stop, on a position that the user gave."""
+    check_position(position, caller)
+    settings = position.game, node_limit(max_nodes)
+    solver = _spare_solver.pop(settings, None) or solver_for(*settings)
+    result = interruptibly(lambda: work(solver, position), solver.stop)
+    _spare_solver.clear()
+    _spare_solver[settings] = solver
+    return result
+
+
+def check_position(position: Position, caller: str) -> None:
     if not isinstance(position, Position):
         raise InputError(
             f"{caller} takes a position, such as Klondike().deal(42), not {position!r}"
@@ -117,12 +127,6 @@ def with_solver(
             "give the face-down cards too, or ask `hint` for the best move without them"
         )
     check_reachable(position)
-    settings = position.game, node_limit(max_nodes)
-    solver = _spare_solver.pop(settings, None) or solver_for(*settings)
-    result = interruptibly(lambda: work(solver, position), solver.stop)
-    _spare_solver.clear()
-    _spare_solver[settings] = solver
-    return result
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:
@@ -172,6 +176,14 @@ def _refereed(solution: Solution) -> Solution:
     if solution.verdict == "won" and not replay(solution.position, solution.moves).is_won:
         raise AssertionError(f"the solver's line does not win {solution.position!r}")
     return solution
+
+
+def stoppably(work: Callable[[StopFlag], Result]) -> Result:
+    """As `interruptibly`, with a new flag."""
+    from kabale._engine.budget import StopFlag
+
+    stop = StopFlag()
+    return interruptibly(lambda: work(stop), stop)
 
 
 def interruptibly(work: Callable[[], Result], stop: StopFlag) -> Result:

@@ -14,6 +14,8 @@ memo             what the two easier games remember
 free_stock       an easier game with a nearly free stock, whose losses prune the search
 free_stock_held  a second such game, closer to the truth, for hard deals
 goal             a lesser goal than a win: so many cards on the foundations
+cores            which cards doom a game, wherever the others lie
+dead_ends        the search behind a proof
 line             from the order in which cards came loose to a line of real moves
 view             a game as it lies on the table, for the two folders below
 shortest/        short and shortest wins

@@ -29,6 +29,7 @@ class Deal(Struct):
     card_at: Annotated[Ints, STOCK_SIZE]  # the stock card in each place
     stock_cards: int
     bottom_kings: int  # kings that come loose by being turned up
+    wild: int  # see cores.py; none in a real game
 
 
 class Board(NamedTuple):

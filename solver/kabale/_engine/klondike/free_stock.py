@@ -131,8 +131,8 @@ def _explore(search: KlondikeSearch, board: Board, pile: Pile) -> Finding:
     if known.verdict != UNKNOWN:
         return Finding(known.verdict, known.loose, 0)
 
-    risen, spare = can_rise(board, pile.free), spare_cards(board, pile.free)
-    cards, reason = cards_to_try(board, pile)
+    risen, spare = can_rise(board, pile.free), spare_cards(board, pile.free) & ~search.deal.wild
+    cards, reason = cards_to_try(search, board, pile)
     if search.goal:
         verdict, goal_cards = goal.in_easier_game(board, pile.free, search.goal)
         if verdict == WON:
@@ -187,7 +187,7 @@ def _conclude(search: KlondikeSearch, board: Board, pile: Pile, found: Finding) 
 @inlined
 def _play_safe_moves(search: KlondikeSearch, board: Board, pile: Pile) -> tuple[Board, Pile]:
     while True:
-        card = lowest(safe_up(can_rise(board, pile.free)) & (board.tops | pile.top))
+        card = lowest(safe_up(can_rise(board, pile.free)) & _at_hand(search, board, pile))
         if not card or not search.pruning & SAFE_MOVES:
             return board, pile
         board, pile = play(search, board, pile, card)
@@ -213,8 +213,13 @@ def key_of(board: Board, pile: Pile) -> int:
 
 
 @inlined
-def cards_to_try(board: Board, pile: Pile) -> Screened:
-    return screen(board, pile.free, board.tops | pile.top)
+def cards_to_try(search: KlondikeSearch, board: Board, pile: Pile) -> Screened:
+    return screen(board, pile.free, _at_hand(search, board, pile))
+
+
+@inlined
+def _at_hand(search: KlondikeSearch, board: Board, pile: Pile) -> int:
+    return board.tops & ~search.deal.wild | pile.top
 
 
 @inlined

@@ -53,7 +53,7 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> int:
         return verdict
 
     first, verdict = search.arrangements.size, LOST
-    cards = cards_to_try(board, pile).passed
+    cards = cards_to_try(search, board, pile).passed
     pins = lowest_of_each_suit(held) if search.rules.worry_back else 0
     while verdict == LOST and cards | pins:
         if cards:

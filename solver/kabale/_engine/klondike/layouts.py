@@ -107,7 +107,8 @@ def needs_of(board: Board, card: int, goes_up: bool, spare: int) -> Needs:
     Otherwise it must find a parent or a space. A top takes its run along, so it still serves.
     """
     if goes_up:
-        return Needs(0, board.tops & ~card, board.spaces, spare & ~lower_in_suit(card))
+        lower = lower_in_suit(card)  # of which none is a top, unless it is wild
+        return Needs(0, board.tops & ~(card | lower), board.spaces, spare & ~lower)
     return Needs(card, board.tops, board.spaces, spare)
 
 

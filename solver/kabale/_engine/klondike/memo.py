@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kabale._engine import table
 from kabale._engine.budget import FULL, LOST, UNKNOWN, WON, Budget, give_up
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.memory import Buffer, Struct, words
+from kabale._engine.memory import Array, Buffer, Struct, words
 from kabale._engine.table import Table
 
 _LOOSE, _HELD, _NEXT, _ENTRY_WORDS = 0, 1, 2, 3
@@ -74,3 +74,16 @@ def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: 
         at = entries[at + _NEXT]
     entries[last + _NEXT] = 0
     table.put(memo.lists, key, firsts & ~(_HALF << shift) | new << shift, budget)
+
+
+@kernel
+def list_losses(memo: Memo, rows: Array) -> int:
+    """Fill in a row (key, loose cards) for each lost entry that fits, and count them."""
+    entries, size = words(memo.entries), 0
+    for slot in range(1 << memo.lists.bits):
+        key, firsts = table.in_slot(memo.lists, slot)
+        at = firsts >> 32
+        while at and size < len(rows):
+            rows[size][0], rows[size][1] = key, entries[at + _LOOSE]
+            size, at = size + 1, entries[at + _NEXT]
+    return size

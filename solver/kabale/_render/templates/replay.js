@@ -33,10 +33,12 @@ function layOut(frame, lifted) {
     card.style.setProperty("--y", y);
     card.style.zIndex = depth + (lifted.includes(name) && lifted.includes(stack.at(-1)) ? IN_THE_AIR : 0);
     card.classList.toggle("down", !faceUp);
+    card.classList.toggle("marked", Boolean(frame.marked?.includes(name)));
     card.classList.toggle("buried", !onTop);
     card.classList.toggle("moving", moving);
     card.classList.toggle("carried", moving && x === headOfRun[0] && y > headOfRun[1]);
   }
+  byId("table").classList.toggle("has-marks", Boolean(frame.marked));
   byId("table").style.setProperty("--height", frame.height);
 }
 
@@ -66,6 +68,7 @@ function pause() {
 }
 
 function playOrPause() {
+  if (!steps.length) return;
   if (timer) return pause();
   timer = setInterval(() => show(current + 1), MILLISECONDS_A_MOVE);
   byId("play").ariaPressed = true;
@@ -102,6 +105,6 @@ document.addEventListener("keydown", (event) => {
   actions[keys[event.key]]();
 });
 
-goTo(0);
+goTo(frames.findLastIndex((frame) => frame.marked));
 byId("table").getBoundingClientRect(); // place the cards before they may glide
 byId("table").classList.add("ready");

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from kabale._errors import true_or_false, whole_number
@@ -54,6 +54,13 @@ class Klondike(Game):
             passes=self.passes,
             worry_back=self.worry_back,
         )
+
+    def _easier_games(self) -> list[tuple[Game, str]]:
+        return [
+            (replace(self, worry_back=True), "It could be won by worrying a card back."),
+            (Klondike(self.draw), "It could be won with more passes through the stock."),
+            (Klondike(1), "It could be won at draw 1, so the stock's order is to blame."),
+        ]
 
     def _lay_out(self, deck: Pile) -> KlondikePosition:
         cards = iter(deck)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Self
 
 from kabale._errors import InputError, true_or_false, whole_number
@@ -64,6 +64,12 @@ class Scorpion(Game):
             only_when_stuck=self.reserve == "stuck",
             keep_suits=self.keep_suits,
         )
+
+    def _easier_games(self) -> list[tuple[Game, str]]:
+        return [
+            (replace(self, reserve="anytime"), "It could be won by dealing the reserve early."),
+            (Scorpion(self.hidden), "It could be won if finished suits left the table."),
+        ]
 
     def _lay_out(self, deck: Pile) -> ScorpionPosition:
         tableau = tuple(deck[index:49:COLUMNS] for index in range(COLUMNS))

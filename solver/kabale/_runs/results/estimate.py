@@ -88,6 +88,11 @@ class Estimate(Displayed):
         return wilson(self.won, tally.winnable + tally.open, self.unknown or tally.open)
 
     @property
+    def certified(self) -> int | None:
+        """With `verify`, how many of the solver's losses had a proof that the checker accepted."""
+        return self._run.certified if self._peeks else None
+
+    @property
     def mean_cards(self) -> float | None:
         """With `score`, the cards on the foundations, or in finished suits; otherwise None."""
         return self._score.cards

@@ -24,6 +24,8 @@ class Rows:
     nodes: NDArray[np.int64]
     scores: NDArray[np.uint8]
     """The cards that came home and their upper bounds, each like `verdicts`; or empty."""
+    unproved: tuple[int, ...] = ()
+    """From a worker that verifies: the offsets of the solver's losses that got no proof."""
 
     @classmethod
     def blank(cls, start: int, settings: RunIdentity, deals: int) -> Rows:
@@ -34,7 +36,8 @@ class Rows:
     @classmethod
     def joined(cls, pieces: Sequence[Rows]) -> Rows:
         kinds = zip(*(piece.arrays for piece in pieces), strict=True)
-        return cls(pieces[0].start, *(np.concatenate(arrays, axis=-1) for arrays in kinds))
+        verdicts, nodes, scores = (np.concatenate(arrays, axis=-1) for arrays in kinds)
+        return cls(pieces[0].start, verdicts, nodes, scores)
 
     @property
     def arrays(self) -> tuple[NDArray[Any], ...]:
@@ -56,7 +59,8 @@ class Rows:
     def between(self, start: int, stop: int) -> Rows:
         """A view of those deals whose offsets are from `start` up to `stop`."""
         span = slice(max(start - self.start, 0), max(stop - self.start, 0))
-        return Rows(self.start + span.start, *(array[..., span] for array in self.arrays))
+        verdicts, nodes, scores = (array[..., span] for array in self.arrays)
+        return Rows(self.start + span.start, verdicts, nodes, scores)
 
     def paste(self, rows: Rows) -> None:
         """Overwrite the deals that `rows` has too."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -25,8 +25,22 @@ class Run:
     seconds: float
     rows: RowSource
     verified: bool
+    unproved: Collection[int] | None = None
+    """The offsets of the solver's losses that got no proof; None unless all were tried."""
     precision: float | None = None
     interrupted: bool = False
+
+    @property
+    def certified(self) -> int | None:
+        """How many of the solver's losses have a proof that the checker accepted."""
+        if self.unproved is None:
+            return None
+        return self._losses - sum(offset < self.tally.deals for offset in self.unproved)
+
+    @property
+    def _losses(self) -> int:
+        track = self.tally.tracks[self.tally.settings.solver or 0]
+        return self.tally.deals - track.won - track.unknown
 
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
@@ -64,6 +78,11 @@ class Run:
         if self.verified and tally.deals:
             which = "game" if settings.score else "win"
             found.append(f"Every {which} was replayed on the plain rules.")
+        if self.certified is not None and self._losses:
+            found.append(
+                f"The checker accepted a proof for {self.certified:,} of the solver's "
+                f"{counted(self._losses, 'lost deal')}."
+            )
         return found + self.caveats()
 
     def caveats(self) -> list[str]:

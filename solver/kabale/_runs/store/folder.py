@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from kabale._errors import InputError, KabaleError
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
+from kabale._runs.spec import Job
 from kabale._runs.store.manifest import MANIFEST, Manifest
 from kabale._runs.store.parts import Damaged, encode_part, part_name, read_part
 
@@ -111,7 +112,7 @@ class StoreWriter(Store):
         last = max(last, (self.manifest.stored - 1) // self.manifest.part_deals)
         return (self._part(index) for index in range(last + 1))
 
-    def add(self, rows: Rows, verified: bool) -> None:
+    def add(self, rows: Rows, job: Job) -> None:
         """Store rows that follow or replace those of their part."""
         manifest, size = self.manifest, self.manifest.part_deals
         for index in range(rows.start // size, (rows.stop - 1) // size + 1):
@@ -120,10 +121,8 @@ class StoreWriter(Store):
             part.paste(rows)
             self._filled = max(self._filled, min(rows.stop, part.stop))
             self._unsaved = True
-        if not verified:
-            manifest.verified = min(manifest.verified, rows.start)
-        elif rows.start <= manifest.verified:
-            manifest.verified = max(manifest.verified, rows.stop)
+        manifest.verified = _checked(manifest.verified, rows, job.verify)
+        manifest.proved = _checked(manifest.proved, rows, job.proves)
 
     def save_if_due(self) -> None:
         if time.monotonic() >= self._next_save:
@@ -184,6 +183,13 @@ class StoreWriter(Store):
             raise KabaleError(
                 f"cannot store the run in {self.folder}: {error.strerror or error}"
             ) from error
+
+
+def _checked(first_deals: int, rows: Rows, are_checked: bool) -> int:
+    """How many deals from the first have been checked, once these rows are stored."""
+    if not are_checked:
+        return min(first_deals, rows.start)
+    return max(first_deals, rows.stop) if rows.start <= first_deals else first_deals
 
 
 def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:

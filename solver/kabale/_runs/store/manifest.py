@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,9 @@ class Manifest:
     """The parts hold at least this many deals."""
     verified: int = 0
     """Every win among this many first deals has been replayed."""
+    proved: int = 0
+    """Every loss among this many first deals has been certified, but for those in `unproved`."""
+    unproved: set[int] = field(default_factory=set)
     seconds: float = 0.0
     version: str = __version__
 
@@ -112,6 +115,8 @@ class Manifest:
             precision=None if data["precision"] is None else float(data["precision"]),
             stored=number("stored"),
             verified=number("verified"),
+            proved=whole_number("proved", data.get("proved", 0), 0),
+            unproved={whole_number("unproved", each, 0) for each in data.get("unproved", ())},
             seconds=float(data["seconds"]),
             version=str(data["kabale_version"]),
         )
@@ -130,6 +135,7 @@ class Manifest:
             "precision": self.precision,
             "stored": self.stored,
             "verified": self.verified,
+            **({"proved": self.proved, "unproved": sorted(self.unproved)} if self.proved else {}),
             "seconds": self.seconds,
         }
         return json.dumps(data, indent=2).encode() + b"\n"

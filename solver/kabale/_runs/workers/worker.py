@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kabale._errors import KabaleError
-from kabale._players.protocol import WON, Misplay
+from kabale._losses.proofs import Prover
+from kabale._players.protocol import LOST, WON, Misplay
 from kabale._rules.cards import CARD_NUMBERS
 from kabale._rules.deals.numberings import NUMBERINGS
-from kabale._rules.game import replay
+from kabale._rules.game import Position, replay
 from kabale._runs.results.rows import Rows
 from kabale._runs.spec import Job
 
@@ -24,6 +26,7 @@ Block = range
 
 # Guesses at the time that a deal takes. They set the size of blocks and nothing else.
 _SECONDS_TO_VERIFY = 2e-3
+_SECONDS_TO_PROVE = 1e-2
 _SECONDS_TO_SHUFFLE_IN_PYTHON = 1e-4
 _DEARER_TO_SCORE = 5
 _FEWEST_BLOCKS = 64
@@ -38,7 +41,7 @@ def blocks_of(job: Job, start: int, stop: int, seconds: float) -> Iterator[Block
     """Cut these deals into blocks of about so many seconds, or less if they would be few."""
     cost = sum(strategy.seconds_a_deal(job.settings.game) for strategy in job.strategies)
     cost *= _DEARER_TO_SCORE if job.settings.score else 1
-    cost += _SECONDS_TO_VERIFY * job.verify
+    cost += _SECONDS_TO_VERIFY * job.verify + _SECONDS_TO_PROVE * job.proves
     cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * (job.settings.numbering != "kabale")
     size = max(1, min(int(seconds / cost), (stop - start) // _FEWEST_BLOCKS))
     return (range(at, min(at + size, stop)) for at in range(start, stop, size))
@@ -56,6 +59,7 @@ class Worker:
             strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
             for strategy in job.strategies
         ]
+        self._prover = Prover(settings.game, settings.max_nodes, stop) if job.proves else None
         self._decks(range(1))
 
     def play(self, block: Block) -> Rows:
@@ -73,7 +77,11 @@ class Worker:
                 claims = rows.scores[0, track] if is_scored else 52 * (found[0] == WON)
                 for row in np.flatnonzero(claims).tolist():
                     self._replay(track, block[row], int(claims[row]))
-        return rows
+        if self._prover is None:
+            return rows
+        lost = (block[row] for row in np.flatnonzero(rows.verdicts[settings.solver] == LOST))
+        unproved = (offset for offset in lost if not self._prover.prove(self._opening(offset)))
+        return replace(rows, unproved=tuple(unproved))
 
     def _decks(self, block: Block) -> Decks:
         from kabale._solving.packing import numbered_decks
@@ -84,12 +92,13 @@ class Worker:
         decks = (self._numbering.deck(game.name, first + offset) for offset in block)
         return np.array([[CARD_NUMBERS[card] for card in deck] for deck in decks], np.uint8)
 
-    def _replay(self, track: int, offset: int, cards: int) -> None:
-        """Check a game with the plain rules, on cards that plain Python has shuffled anew."""
+    def _opening(self, offset: int) -> Position:
+        """For the checks, with cards that plain Python has shuffled anew."""
         game = self._settings.game
-        opening = game._lay_out(
-            tuple(self._numbering.deck(game.name, self._settings.first + offset))
-        )
+        return game._lay_out(tuple(self._numbering.deck(game.name, self._settings.first + offset)))
+
+    def _replay(self, track: int, offset: int, cards: int) -> None:
+        opening = self._opening(offset)
         try:
             end = replay(opening, self._players[track].line(opening, cards))
         except (Misplay, KabaleError) as error:

@@ -1,0 +1,1 @@
+"""Why a position is lost: a reason for people, and a proof for a small program."""

@@ -1,0 +1,80 @@
+"""Make a proof that a position is lost, and verify one. Importing this loads no numba."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kabale._errors import InputError
+from kabale._losses import checker
+from kabale._losses.checker import HEAD_LINES, HEADING, Rejected, Winnable
+from kabale._rules.game import Game, Position
+from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
+
+if TYPE_CHECKING:
+    from kabale._engine.budget import StopFlag
+
+
+def head_of(position: Position) -> list[str]:
+    """The lines that say what is proved. They leave out the rules that no proof depends on."""
+    game, traits, redeals = position.game, position.game._traits, position._redeals_left
+    if KLONDIKE_RULES.covers(traits):
+        rules = f"klondike draw {traits.draw} redeals {'unlimited' if redeals is None else redeals}"
+    elif SCORPION_RULES.covers(traits):
+        when = "stuck" if traits.only_when_stuck else "anytime"
+        rules = f"scorpion reserve {when} suits {'stay' if traits.keep_suits else 'leave'}"
+    else:
+        raise InputError(f"proofs do not cover {game}")
+    piles = [
+        *zip(range(1, 8), position.face_down, position.tableau, strict=True),
+        ("talon", len(position._others.waste), position._talon),
+    ]
+    return [HEADING, rules, *(" ".join([f"{label} {n}", *cards]) for label, n, cards in piles)]
+
+
+class Prover:
+    """Makes proofs under one set of rules, in one thread."""
+
+    def __init__(self, game: Game, max_nodes: int, stop: StopFlag) -> None:
+        self._max_nodes, self._stop, self._dead_ends = max_nodes, stop, None
+        if KLONDIKE_RULES.covers(game._traits):
+            from kabale._losses.klondike_searches import DeadEnds
+
+            self._dead_ends = DeadEnds(game, stop)
+
+    def prove(self, lost: Position) -> list[str] | None:
+        """The lines of a proof that the checker has accepted; None if none is within the limits."""
+        head = head_of(lost)
+        body = self._dead_ends.lines(lost, self._max_nodes) if self._dead_ends else []
+        if body is None:
+            return None
+        try:
+            return head + [
+                body[line] for line in sorted(checker.check(head + body, self._heed_stop))
+            ]
+        except Rejected as error:
+            if body or isinstance(error, Winnable):
+                raise AssertionError(f"the checker rejects the loss of {lost!r}: {error}") from None
+            return None
+
+    def _heed_stop(self) -> None:
+        if self._stop.is_set():
+            from kabale._solving.solver import Stopped
+
+            raise Stopped
+
+
+def fault_in(path: Path, position: Position) -> str | None:
+    """Why this file does not prove that this position is lost; None if it does."""
+    head = head_of(position)
+    try:
+        lines = checker.read(path)
+        if lines[:1] == head[:1] and len(lines) >= HEAD_LINES:
+            checker.require(lines[1] == head[1], f"it is for other rules than {head[1]!r}")
+            checker.require(lines[:HEAD_LINES] == head, "it is for another position")
+        checker.check(lines)
+    except Rejected as error:
+        return str(error)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    return None

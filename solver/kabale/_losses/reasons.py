@@ -1,0 +1,53 @@
+"""Why a position is lost, for people. Importing this loads no numba."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from kabale._losses import klondike_reasons, scorpion_reasons
+from kabale._render.terminal import Style
+from kabale._rules.cards import DECK, Card
+from kabale._rules.game import Position
+from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
+from kabale._solving.solution import check_position, solve, stoppably
+
+MOST_TOLD = 8
+_FINDERS = ((KLONDIKE_RULES, klondike_reasons), (SCORPION_RULES, scorpion_reasons))
+_NODES_TO_BLAME = 1_000_000
+
+
+@dataclass(frozen=True)
+class Reason:
+    """With these cards where they are, the game is lost wherever the other cards lie."""
+
+    cards: list[Card]
+    """The fewest that were found, which need not be the fewest that there are."""
+    text: str
+    """The story of up to eight cards. Of more, it says only how many."""
+    _plain: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def explain(position: Position) -> Reason | None:
+    """A few cards that doom a game. None if it can be won, or if no such cards are found."""
+    check_position(position, "explain")
+    finder = next((each for scope, each in _FINDERS if scope.covers(position.game._traits)), None)
+    if finder is None or position.is_won:
+        return None
+    cards = sorted(stoppably(lambda stop: finder.doomed_cards(position, stop)), key=DECK.index)
+    if not cards:
+        return None
+    text = f"These {len(cards)} cards doom the game, wherever the others lie."
+    text = finder.story(position, cards) if len(cards) <= MOST_TOLD else text
+    return Reason(cards, Style(symbols=True).spell(text), text)
+
+
+def rule_to_blame(position: Position) -> str | None:
+    """For a loss with no reason: how it could be won under easier rules, if it could."""
+    for game, words in position.game._easier_games():
+        easier = replace(position, game=game)
+        if game != position.game and solve(easier, max_nodes=_NODES_TO_BLAME).verdict == "won":
+            return words
+    return None
