@@ -17,13 +17,13 @@ from study import MAX_NODES, deals_with, parse_options, save
 
 FIRST = 1_400_000_000
 GAMES: dict[str, tuple[Game, int]] = {
-    "Scorpion, 4x3": (Scorpion(), 4000),
-    "Scorpion, only when stuck": (Scorpion(reserve="stuck"), 500),
-    "Klondike, draw 3": (Klondike(), 1500),
+    "Scorpion, 4x3": (Scorpion(), 3000),
+    "Scorpion, only when stuck": (Scorpion(reserve="stuck"), 300),
+    "Klondike, draw 3": (Klondike(), 1000),
     "Klondike, draw 1": (Klondike(draw=1), 300),
-    "Klondike, no worrying back": (Klondike(worry_back=False), 300),
-    "Klondike, draw 3, three passes": (Klondike(passes=3), 200),
-    "Klondike, draw 1, one pass": (Klondike(draw=1, passes=1), 100),
+    "Klondike, no worrying back": (Klondike(worry_back=False), 200),
+    "Klondike, draw 3, three passes": (Klondike(passes=3), 100),
+    "Klondike, draw 1, one pass": (Klondike(draw=1, passes=1), 50),
 }
 
 

@@ -1,19 +1,23 @@
-"""How often the master wins, under the rules that it was trained for and under others."""
+"""How often the master wins, under the rules that it was trained for and under others.
+
+Under the Vegas rules it also counts the cards that come home.
+"""
 
 from kabale import Game, Klondike, Scorpion
 from study import Study
 
 FIRST = 1_000_000_000  # no player was trained or tuned on these deals
+VEGAS = {"draw 3, passes 3": Klondike(3, 3), "draw 1, passes 1": Klondike(1, 1)}
 RULES: dict[str, tuple[Game, int, int]] = {  # the rules, the master's deals and the expert's
+    "draw 3": (Klondike(), 100_000, 600),
+    "4x3": (Scorpion(), 20_000, 5000),
     "draw 1": (Klondike(draw=1), 3000, 400),
-    "draw 3, passes 3": (Klondike(passes=3), 3000, 800),
-    "draw 1, passes 1": (Klondike(draw=1, passes=1), 10_000, 3000),
-    "draw 3": (Klondike(), 100_000, 1000),
-    "draw 2": (Klondike(draw=2), 150, 150),
-    "draw 5": (Klondike(draw=5), 300, 300),
-    "draw 3, no worrying back": (Klondike(worry_back=False), 150, 150),
-    "draw 1, passes 3": (Klondike(draw=1, passes=3), 150, 150),
-    "4x3": (Scorpion(), 30_000, 10_000),
+    "draw 3, passes 3": (VEGAS["draw 3, passes 3"], 10_000, 2500),
+    "draw 1, passes 1": (VEGAS["draw 1, passes 1"], 10_000, 3000),
+    "draw 2": (Klondike(draw=2), 100, 100),
+    "draw 5": (Klondike(draw=5), 200, 200),
+    "draw 3, no worrying back": (Klondike(worry_back=False), 100, 100),
+    "draw 1, passes 3": (Klondike(draw=1, passes=3), 100, 100),
 }
 
 study = Study("master", __doc__)
@@ -21,10 +25,16 @@ for label, (game, deals, expert_deals) in RULES.items():
     counts = {"master": deals, "expert": expert_deals}
     counts |= {"perfect": deals} if label in ("draw 3", "4x3") else {}
     counts |= {"master:depth=1": deals} if label == "draw 3" else {}
-    counts |= dict.fromkeys(["greedy", "tips"], 10**5) if game.rules.get("passes") else {}
+    counts |= {"tips": 100_000, "perfect": 3000} if label in VEGAS else {}
     results = {
         name: study.estimate(
-            f"{label} {name}", game, count, quick_deals=1, strategy=name, first=FIRST
+            f"{label} {name}",
+            game,
+            count,
+            quick_deals=1,
+            strategy=name,
+            first=FIRST,
+            score=label in VEGAS and name != "expert",
         )
         for name, count in counts.items()
     }

@@ -167,7 +167,10 @@ def shortest() -> str:
 
 def vegas() -> str:
     rows = []
-    for label, row in summary("vegas")["rates"].items():
+    scored = {label: row for label, row in summary("master")["rates"].items() if "vegas" in row}
+    for label, row in sorted(
+        scored.items(), key=lambda pair: (-pair[1]["rules"]["draw"], pair[1]["vegas"])
+    ):
         rules, _, name = label.rpartition(" ")
         cards = "{:.2f} ({:.2f} to {:.2f})".format(row["mean_cards"], *row["cards_interval"])
         dollars = "{:+.2f} ({:+.2f} to {:+.2f})".format(row["vegas"], *row["vegas_interval"])
@@ -222,7 +225,7 @@ def tips() -> str:
 
 def provenance() -> str:
     rows = []
-    for name in ("scorpion", "klondike", "strategies", "master", "vegas"):
+    for name in ("scorpion", "klondike", "strategies", "master"):
         study = summary(name)
         minutes = sum(row["seconds"] for row in study["rates"].values()) / 60
         rows.append(

@@ -32,7 +32,7 @@ RECIPES = {
     for recipe in (
         Recipe(TRAINED[0], stages(1_200_000)),
         Recipe(TRAINED[1], stages(200_000)),
-        Recipe(TRAINED[2], stages(300_000), other_passes=(2,)),
+        Recipe(TRAINED[2], stages(700_000)[1:], other_passes=(2,), parent=TRAINED[0]),
         Recipe(TRAINED[3], stages(500_000), other_passes=(2, 3)),
     )
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import kabale
+from kabale._players.weights import TRAINED
 
 ROOT = Path(__file__).parents[1]
 
@@ -19,7 +20,7 @@ def experiment(name, *arguments, check=True):
     return subprocess.run(command, capture_output=True, text=True, check=check)
 
 
-@pytest.mark.parametrize("name", ["klondike", "scorpion", "strategies"])
+@pytest.mark.parametrize("name", ["klondike", "scorpion", "strategies", "master"])
 def test_a_quick_study_has_the_rows_of_the_published_one(name, tmp_path):
     experiment(name, "--quick", "--runs", tmp_path, "--results", tmp_path, "--workers", "1")
     quick, published = (
@@ -27,6 +28,30 @@ def test_a_quick_study_has_the_rows_of_the_published_one(name, tmp_path):
     )
     assert quick["rates"].keys() == published["rates"].keys()
     assert quick["differences"].keys() == published["differences"].keys()
+
+
+@pytest.mark.parametrize("name", ["hints", "shortest", "losses"])
+def test_a_quick_study_has_the_games_of_the_published_one(name, tmp_path):
+    experiment(name, "--quick", "--results", tmp_path)
+    quick, published = (
+        json.loads((folder / f"{name}.json").read_text()) for folder in (tmp_path, ROOT / "results")
+    )
+    assert quick["games"].keys() == published["games"].keys()
+
+
+def test_training_gives_the_same_weights_on_more_threads_and_after_a_break(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    from training.schedule import ROUND_DEALS, Checkpoint, Recipe, Stage, Training
+
+    def weights(name, rounds, workers):
+        stage = Stage(
+            rounds * ROUND_DEALS, (0.002, 0.002), rivals=2, plans=8, branched=20, batch=99
+        )
+        training = Training(Recipe(TRAINED[3], (stage,)), seed=1, workers=workers)
+        return training.run(Checkpoint(tmp_path / f"{name}.npz", seed=1)).tolist()
+
+    halfway = weights("broken", 1, workers=1)
+    assert weights("broken", 2, workers=1) == weights("whole", 2, workers=2) != halfway
 
 
 def test_a_study_resumes_from_its_stored_runs(tmp_path):
@@ -57,7 +82,7 @@ def race(tmp_path, monkeypatch):
             edit("".join(f"{r.deal} {r.verdict} 7 1000\n" for r in rows))
         )
         peer = [sys.executable, "-c", f"print(open({str(tmp_path / 'rows')!r}).read(), end='')"]
-        options = "--quick", "--results", str(tmp_path), "--only", "Scorpion", "--peer"
+        options = "--quick", "--results", str(tmp_path), "--only", "Scorpion, 4x3", "--peer"
         monkeypatch.setattr(sys, "argv", ["benchmark", *options, f"baseline={shlex.join(peer)}"])
         benchmark.main()
         return json.loads((tmp_path / "benchmark.json").read_text())["rows"]
@@ -82,6 +107,21 @@ def test_the_benchmark_reads_a_peer(race):
 def test_the_benchmark_stops_at_a_wrong_or_unreadable_row(pattern, replacement, complaint, race):
     with pytest.raises(SystemExit, match=complaint):
         race(lambda rows: re.sub(pattern, replacement, rows))
+
+
+def test_the_benchmark_s_other_rows(tmp_path):
+    rows = "Scorpion, (lines|most cards|master|hint)|KSolve"
+    peer = [sys.executable, "-c", "import sys; print(sys.argv[1], 0, 1, 1e7)", "{deals}"]
+    options = "--quick", "--results", tmp_path, "--only", rows, "--peer"
+    experiment("benchmark", *options, f"KSolve={shlex.join(peer)}")
+    rows = json.loads((tmp_path / "benchmark.json").read_text())["rows"]
+    assert rows["Klondike, draw 3, shortest against KSolve"]["peer_gave_up"] == 1
+    assert rows["Scorpion, lines"]["unproved"] == rows["Scorpion, most cards"]["unproved"] == 0
+    wrong = f"KSolve={shlex.join(peer).replace(', 0,', ', 52,')}"
+    assert (
+        "disagrees"
+        in experiment("benchmark", *options[:4], "KSolve", "--peer", wrong, check=False).stderr
+    )
 
 
 def test_the_pages_match_the_results():

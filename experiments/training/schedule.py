@@ -51,6 +51,8 @@ class Recipe:
     stages: tuple[Stage, ...]
     other_passes: tuple[int, ...] = ()
     """Limits under which one block of each round is played."""
+    parent: Trained | None = None
+    """Weights to start from, in place of random ones."""
 
     def rounds(self) -> Iterator[tuple[Stage, float]]:
         """Each round's stage and learning rate."""
@@ -94,7 +96,10 @@ class Training:
         self._idle: SimpleQueue[Workspace[Pupil]] = SimpleQueue()
         for _ in range(workers):
             self._idle.put(self._pupil())
-        randomise(learner.net.weights, np.random.default_rng(seed))
+        if recipe.parent:
+            self.weights[:] = recipe.parent.arrays["weights"]
+        else:
+            randomise(learner.net.weights, np.random.default_rng(seed))
 
     def run(self, checkpoint: Checkpoint) -> NDArray[np.float32]:
         steps = np.zeros((), np.int64)
@@ -114,6 +119,7 @@ class Training:
         workspace = workspace_for(Pupil, trained.game, self._stop, 1 << 20)
         pupil = workspace.root
         configure(pupil.thinker, trained)
+        pupil.thinker.card_value = trained.counts_cards
         pupil.noise, pupil.trace, pupil.weak_share, pupil.blind_share = 0.05, 0.6, 0.25, 0.05
         pupil.weak.tips = sum(TIPS.values())
         openings = deal(Klondike(), numbered_decks(0, 1))

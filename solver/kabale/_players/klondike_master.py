@@ -35,10 +35,13 @@ def set_weights(thinker: Thinker, weights: NDArray[np.floating]) -> None:
 
 
 def configure(thinker: Thinker, trained: Trained) -> None:
-    thinker.toll, thinker.card_value = trained.toll, trained.counts_cards
-    thinker.margin = thinker.blend = 0.25
-    root, below = thinker.at_root, thinker.below_root
-    root.plans, root.branched, root.deepened = 200, 600, 5
+    """With limited passes the net is rougher, so the search counts for more."""
+    root, below, thinker.toll = thinker.at_root, thinker.below_root, trained.toll
+    if trained.counts_cards:
+        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.25, 0.6, 0.0, 6
+    else:
+        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.0, 0.25, 0.25, 5
+    root.plans, root.branched = 200, 600
     below.plans, below.branched, below.deepened = 48, 150, 2
 
 

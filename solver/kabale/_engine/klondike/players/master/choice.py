@@ -64,7 +64,7 @@ class Thinker(Struct):
     toll: float  # taken off a plan's log-odds for each of its moves
     margin: float  # in log-odds: how close to the best a plan must be, to be deepened
     blend: float  # the share of the net's own figure in a deepened one
-    card_value: float  # 1 if cards on the foundations count, as in Vegas; else 0
+    card_value: float  # how much a lost game's cards count: 1 as in Vegas, or 0 for nothing
 
     levels: Annotated[Level, MOST_DEPTH]
     description: Description
