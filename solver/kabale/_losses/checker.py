@@ -5,6 +5,7 @@ A card is 16 * suit + rank, with the suits C D S H and ranks from 0, and a mask 
 So a card's twin, of the same rank and colour, is 32 bits away.
 """
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -16,6 +17,7 @@ MOST_BYTES, MOST_STATES = 50_000_000, 1_000_000
 CARDS = {r + s: 16 * i + n for i, s in enumerate("CDSH") for n, r in enumerate("A23456789TJQK")}
 KING, ACES, UNLIMITED = 12, 0x0001_0001_0001_0001, 99
 ALL, KINGS = ACES * 0x1FFF, ACES << KING
+SUITS = {tuple(range(ace + KING, ace - 1, -1)) for ace in (0, 16, 32, 48)}
 
 Cards = tuple[int, ...]
 Column = tuple[Cards, int]  # from the bottom, and how many are face down
@@ -189,22 +191,13 @@ def blocked_cards(columns: tuple[Column, ...], reserve: Cards, keep_suits: bool)
     return blocked
 
 
-def is_suit(cards: Cards) -> bool:
-    return (
-        len(cards) == 13
-        and cards[0] % 16 == KING
-        and cards == tuple(range(cards[0], cards[0] // 16 * 16 - 1, -1))
-    )
-
-
-def check_scorpion(
-    start: list[Column], reserve: Cards, stuck: bool, keep_suits: bool, tick: Tick
-) -> None:
+def check_scorpion(start: list[Column], reserve: Cards, rules: list[str], tick: Tick) -> None:
     """Play every legal move, from every position that has no blocked cards."""
+    stuck, keep_suits = "stuck" in rules, "stay" in rules
 
     def settled(columns: list[Column], reserve: Cards) -> tuple[tuple[Column, ...], Cards]:
         for index, (cards, down) in enumerate(columns):
-            while not keep_suits and is_suit(cards[down:][-13:]):
+            while not keep_suits and cards[down:][-13:] in SUITS:
                 cards = cards[:-13]
             columns[index] = cards, min(down, max(len(cards) - 1, 0))
         numbered = len(reserve)  # lemma 6
@@ -215,7 +208,7 @@ def check_scorpion(
     while waiting:
         tick()
         columns, reserve = waiting.pop()
-        if not reserve and all(is_suit(cards) and not down for cards, down in columns if cards):
+        if not reserve and all(cards in SUITS and not down for cards, down in columns if cards):
             raise Winnable("the game can be won")
         if blocked_cards(columns, reserve, keep_suits):
             continue
@@ -227,10 +220,8 @@ def check_scorpion(
                     if onto[-1:] == wanted and target != source:
                         can_move |= bool(row or onto)  # not just a shift of a whole column
                         moved = list(columns)
-                        moved[source], moved[target] = (
-                            (cards[:row], down),
-                            (onto + cards[row:], hidden),
-                        )
+                        moved[source] = cards[:row], down
+                        moved[target] = onto + cards[row:], hidden
                         following.add(settled(moved, reserve))
         if reserve and not (stuck and can_move):
             dealt = [(cards + reserve[n : n + 1], down) for n, (cards, down) in enumerate(columns)]
@@ -251,39 +242,28 @@ def check(lines: list[str], tick: Tick = lambda: None) -> set[int]:
         cards = [*row, *(card for pile, _ in columns for card in pile)]
         require(len(cards) == len(set(cards)), "a card is there twice")
         require(all(0 <= n < max(len(p), 1) for p, n in columns), "a column shows no card")
-        match rules:
-            case ["klondike", "draw", draw, "redeals", limit] if int(draw) > 0 <= waste <= len(row):
-                runs = (pair for pile, hidden in columns for pair in pairwise(pile[hidden:]))
-                require(all(parents(card) >> under & 1 for under, card in runs), "a run is broken")
-                home = ALL & ~mask(tuple(cards))
-                require(not home & home + ACES, "a foundation has a gap")
-                redeals = UNLIMITED if limit == "unlimited" else int(limit)
-                return Klondike(columns, row, int(draw)).check(
-                    waste, redeals, lines[HEAD_LINES:], tick
-                )
-            case [
-                "scorpion",
-                "reserve",
-                "anytime" | "stuck" as when,
-                "suits",
-                "leave" | "stay" as suits,
-            ]:
-                require(
-                    len(row) in (0, 3) and not lines[HEAD_LINES:], "it has more than a position"
-                )
-                check_scorpion(columns, row, when == "stuck", suits == "stay", tick)
-                return set()
+        if re.fullmatch("scorpion reserve (anytime|stuck) suits (leave|stay)", lines[1]):
+            require(len(row) in (0, 3) and not lines[HEAD_LINES:], "it has more than a position")
+            check_scorpion(columns, row, rules, tick)
+            return set()
+        is_klondike = re.fullmatch("klondike draw [1-9][0-9]? redeals ([0-9]+|unlimited)", lines[1])
+        require(is_klondike and 0 <= waste <= len(row), "its rules or its waste cannot be read")
+        runs = (pair for pile, hidden in columns for pair in pairwise(pile[hidden:]))
+        require(all(parents(card) >> under & 1 for under, card in runs), "a run is broken")
+        home = ALL & ~mask(tuple(cards))
+        require(not home & home + ACES, "a foundation has a gap")
+        redeals = UNLIMITED if rules[4] == "unlimited" else int(rules[4])
+        return Klondike(columns, row, int(rules[2])).check(waste, redeals, lines[HEAD_LINES:], tick)
     except (ValueError, LookupError) as error:
         raise Rejected(f"it is malformed: {str(error)[:80]}") from None
-    raise Rejected("its rules cannot be read")
 
 
 def read(path: Path) -> list[str]:
-    with path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    require(len(content) <= MOST_BYTES, f"it has over {MOST_BYTES:,} bytes")
-    lines = content.decode("utf-8-sig", "replace").splitlines()
-    return [" ".join(words) for words in map(str.split, lines) if words]
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MOST_BYTES + 1)
+    require(len(text) <= MOST_BYTES, f"it has over {MOST_BYTES:,} bytes")
+    require(text.count("\n") <= 3 * MOST_STATES, f"it has over {3 * MOST_STATES:,} lines")
+    return [" ".join(words) for words in map(str.split, text.split("\n")) if words]
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Moves in words: numbered steps that `read_moves` reads back."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
@@ -90,3 +91,21 @@ def steps_html(heading: str, rules: str, steps: Sequence[Step]) -> str:
     top = f"<p><b>{escape(heading)}</b><br>{escape(rules)}</p>"
     table = f'<div style="max-height:24em;overflow:auto"><table>{rows}</table></div>'
     return top + table if rows else top
+
+
+class Stepwise(ABC):
+    """A result that prints itself as a headline and the numbered steps of its moves."""
+
+    position: Position
+    moves: list[Move]
+
+    @property
+    @abstractmethod
+    def _headline(self) -> str: ...
+
+    def __str__(self) -> str:
+        return steps_text(self._headline, steps_of(self.position, self.moves))
+
+    def _repr_html_(self) -> str:
+        steps = steps_of(self.position, self.moves)
+        return steps_html(self._headline, str(self.position.game), steps)

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from kabale._render.steps import steps_html, steps_of, steps_text
+from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class MostCards:
+class MostCards(Stepwise):
     """How many cards can reach the foundations, with every card known.
 
     Scorpion counts the cards of finished suits.
@@ -34,13 +34,6 @@ class MostCards:
     """A line that the plain rules have replayed."""
     nodes: int
     seconds: float
-
-    def __str__(self) -> str:
-        return steps_text(self._headline, steps_of(self.position, self.moves))
-
-    def _repr_html_(self) -> str:
-        steps = steps_of(self.position, self.moves)
-        return steps_html(self._headline, str(self.position.game), steps)
 
     @property
     def _headline(self) -> str:

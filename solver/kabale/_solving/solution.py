@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from kabale._errors import InputError, Interrupted
-from kabale._render.steps import steps_html, steps_of, steps_text
+from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import REDEAL, Move, length_of
@@ -34,7 +34,7 @@ A call takes it out, and puts it back only if all went well, so no two threads s
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Stepwise):
     """What the solver, which sees every card, found out about a position."""
 
     position: Position = field(repr=False)
@@ -57,14 +57,6 @@ class Solution:
     def shortest(self) -> bool:
         """Whether it is proved that no win is shorter."""
         return self.verdict == "won" and self.length == self.lower_bound
-
-    def __str__(self) -> str:
-        """The verdict, and for a win its numbered steps."""
-        return steps_text(self._headline, steps_of(self.position, self.moves))
-
-    def _repr_html_(self) -> str:
-        steps = steps_of(self.position, self.moves)
-        return steps_html(self._headline, str(self.position.game), steps)
 
     @property
     def _headline(self) -> str:
