@@ -16,7 +16,7 @@ from study import parse_options, save
 from training.calibration import Case, Cases
 
 FIRST = 1_100_000_000
-DEALS: dict[Game, int] = {Klondike(): 8000, Scorpion(): 1000}
+DEALS: dict[Game, int] = {Klondike(): 5000, Scorpion(): 600}
 
 
 def tenths(cases: list[Case], chances: list[float]) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ import pytest
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
+from playing import easy_deal
 
 
 @pytest.mark.parametrize(("game", "deal", "least"), [(Klondike(), 1, 85), (Scorpion(), 1, 49)])
@@ -29,6 +30,11 @@ def test_a_game_that_is_lost_or_over_has_nothing_to_shorten():
         end = kabale.check(start, kabale.solve(start).moves).position
         over = kabale.solve(end, line="shortest")
         assert (over.length, over.shortest, kabale.most_cards(end).cards) == (0, True, 52)
+
+
+def test_a_deal_in_which_every_card_can_move_is_proved_at_once():
+    """Its stock offers thousands of ways to make each move, and the bound needs only one."""
+    assert kabale.solve(easy_deal(Klondike()), line="shortest").shortest
 
 
 def test_bad_requests_name_their_cause():

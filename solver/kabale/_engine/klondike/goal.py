@@ -32,7 +32,7 @@ def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outc
     risen = runs_from_aces(board.loose)
     for index in range(first_start, search.arrangements.size):
         needs = Needs(0, board.tops, board.spaces, arrangement(search, index).layout & risen)
-        if _fit(needs, board.loose & ~risen, board.loose, search.goal).verdict == WON:
+        if fit(needs, board.loose & ~risen, board.loose, search.goal).verdict == WON:
             for bit in range(64):
                 if (ALL_CARDS & ~board.loose) >> bit & 1:
                     search.loosened_at[bit] = NEVER_LOOSE
@@ -44,24 +44,25 @@ def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outc
 def in_easier_game(board: Board, free: int, goal: int) -> Outcome:
     """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
     needs = Needs(0, board.tops, board.spaces, spare_cards(board, free))
-    return _fit(needs, board.loose & ~can_rise(board, free), board.loose, goal)
+    return fit(needs, board.loose & ~can_rise(board, free), board.loose, goal)
 
 
 @kernel
-def _fit(needs: Needs, layout: int, loose: int, goal: int) -> Outcome:
+def fit(needs: Needs, layout: int, loose: int, goal: int) -> Outcome:
     """Bring parents down until the layout fits, for as long as enough cards stay up."""
     up = runs_from_aces((loose | needs.spare) & ~layout)
     if count(up) < goal:
         return Outcome(LOST, 0)
-    if count(layout & KINGS) > needs.spaces:
-        return Outcome(LOST, layout & KINGS)
-    short = lowest(short_classes(layout, layout | needs.tops))
+    needy = layout | needs.newcomer
+    if count(needy & KINGS) > needs.spaces:
+        return Outcome(LOST, needy & KINGS)
+    short = lowest(short_classes(needy, layout | needs.tops))
     if not short:
         return Outcome(WON, layout | up)
     candidates = parents(short) & needs.spare & ~layout
-    reason = layout & members(short) | candidates & loose
+    reason = needy & members(short) | candidates & loose
     while candidates:
-        outcome = _fit(needs, layout | brought_down(lowest(candidates), loose), loose, goal)
+        outcome = fit(needs, layout | brought_down(lowest(candidates), loose), loose, goal)
         if outcome.verdict == WON:
             return outcome
         reason, candidates = reason | outcome.reason, without_lowest(candidates)

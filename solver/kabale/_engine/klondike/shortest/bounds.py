@@ -6,10 +6,12 @@ The two bounds count different moves, so they add up. Both hold for all variants
 from typing import Annotated
 
 from kabale._engine.bits import count, extract, lowest, without_lowest
+from kabale._engine.budget import WON
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import STOCK_SIZE, Board, Deal, loosen
 from kabale._engine.klondike.cards import lower_in_suit, next_up
-from kabale._engine.klondike.layouts import Needs, can_rise, needs_of, repair, spare_cards
+from kabale._engine.klondike.goal import fit
+from kabale._engine.klondike.layouts import Needs, can_rise, needs_of, spare_cards
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import Draws, cards_in
 from kabale._engine.klondike.view import Talon
@@ -96,9 +98,8 @@ def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
 
 @inlined
 def _is_possible(search: KlondikeSearch, board: Board, needs: Needs) -> bool:
-    search.arrangements.size = 0
-    repair(search, needs, board.loose & ~can_rise(board, search.deal.stock_cards), board.loose, 0)
-    return search.arrangements.size > 0
+    smallest = board.loose & ~can_rise(board, search.deal.stock_cards)
+    return fit(needs, smallest, board.loose, 0).verdict == WON
 
 
 @inlined
