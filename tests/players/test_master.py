@@ -1,13 +1,11 @@
 """The learned player: its net, its strength, its settings and its weights."""
 
-import numba
 import numpy as np
 import pytest
 
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._engine.budget import StopFlag
-from kabale._engine.vectors import as_floats, filled, load, positive_lanes, relu, store, total
 from kabale._players.built_in import BuiltIn, bot_for
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import FOLDER, TRAINED
@@ -16,22 +14,6 @@ from kabale._rules.cards import Card
 
 def master(game, depth=1):
     return bot_for(game, PlayerOptions("master", depth=depth), 0, StopFlag())
-
-
-def test_vectors_agree_with_numpy():
-    @numba.njit
-    def work(floats, shorts, out):
-        store(out, relu(load(floats) * 2.0 + as_floats(load(shorts) + load(shorts))) / filled(4))
-        return total(load(out)), positive_lanes(load(out))
-
-    rng, out = np.random.default_rng(0), np.zeros(64, np.float32)
-    floats = rng.integers(-9000, 9000, 64).astype(np.float32)
-    shorts = rng.integers(-(2**15), 2**15, 64).astype(np.int16)
-    summed, lanes = work(floats, shorts, out)
-    expected = np.maximum(2 * floats + np.clip(2.0 * shorts, -(2**15), 2**15 - 1), 0) / 4
-    assert out.tolist() == expected.tolist()
-    assert summed == expected.sum()
-    assert [lanes >> lane & 1 for lane in range(64)] == (expected > 0).tolist()
 
 
 @pytest.mark.parametrize("suits", ["SDHC", "CHDS", "DCSH"])

@@ -93,7 +93,9 @@ def test_keys_buttons_slider_and_switch(run, visit, tmp_path):
 @pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_a_very_long_column_stays_on_the_table(visit, tmp_path, size):
     cards = " ".join(rank + suit for rank in "KQJT98765432A" for suit in "CDHS")
-    position = kabale.read_position(Scorpion(), f"Reserve: dealt\n{cards}" + "\n-" * 6)
+    position = kabale.read_position(
+        Scorpion(), f"Face down: none\nReserve: dealt\n{cards}" + "\n-" * 6
+    )
     (tmp_path / "page.html").write_text(kabale.replay_page(position, "KD-7"), encoding="utf-8")
     page = visit(tmp_path / "page.html", size)
     page.keyboard.press("End")

@@ -7,6 +7,7 @@ import pytest
 from scipy import optimize, stats
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._runs.results.cards import CardSums
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.precision import may_stop
 from kabale._runs.results.tally import next_checkpoint
@@ -83,7 +84,7 @@ def test_the_paired_interval_holds_however_unknown_deals_turn_out():
     table = np.zeros((3, 3), np.int64)
     table[WON, LOST], table[LOST, WON], table[WON, WON] = 20, 5, 66
     table[UNKNOWN, WON], table[UNKNOWN, UNKNOWN], table[WON, UNKNOWN] = 3, 2, 4
-    pair = Difference._of("a", "b", table, is_sample=True)
+    pair = Difference._of("a", "b", table, CardSums(is_difference=True), is_sample=True)
     assert (pair.only_a, pair.only_b, pair.difference) == (24, 8, 0.16)
     assert pair.interval == (tango(20, 10, 100)[0], tango(26, 5, 100)[1])
 

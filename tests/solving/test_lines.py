@@ -12,7 +12,9 @@ from kabale import InputError, Klondike, Scorpion
 from playing import easy_deal
 
 
-@pytest.mark.parametrize(("game", "deal", "least"), [(Klondike(), 1, 85), (Scorpion(), 1, 49)])
+@pytest.mark.parametrize(
+    ("game", "deal", "least"), [(Klondike(), 1, 85), (Scorpion(), 1, 49)], ids=str
+)
 def test_each_kind_of_line(game, deal, least):
     position = game.deal(deal)
     quick, short, best = (kabale.solve(position, line=n) for n in ("quick", "short", "shortest"))
