@@ -26,7 +26,7 @@ def rows(ksolve: str | None, scale: float) -> dict[str, Callable[[], Row]]:
         return max(int(deals * scale), 1)
 
     found: dict[str, Callable[[], Row]] = {
-        "Klondike, draw 3, lines": partial(in_own_process, Klondike(), some(200)),
+        "Klondike, draw 3, lines": partial(in_own_process, Klondike(), some(150)),
         "Scorpion, lines": partial(in_own_process, Scorpion(), some(500)),
         "Klondike, draw 3, most cards": partial(most_cards, Klondike(), some(300)),
         "Klondike, 3 passes, most cards": partial(most_cards, Klondike(passes=3), some(500)),
@@ -34,7 +34,7 @@ def rows(ksolve: str | None, scale: float) -> dict[str, Callable[[], Row]]:
         "Scorpion, most cards": partial(most_cards, Scorpion(), some(1000)),
     }
     if ksolve:
-        found["Klondike, draw 3, shortest against KSolve"] = partial(race, ksolve, some(20))
+        found["Klondike, draw 3, shortest against KSolve"] = partial(race, ksolve, some(15))
     return found
 
 

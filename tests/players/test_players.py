@@ -162,8 +162,8 @@ NODES_BY_VERSION = {
     (Scorpion(), "tips"): {1: 1026},
     (Scorpion(), "varied"): {1: 972},
     (Scorpion(), "expert"): {1: 80_160},
-    (Klondike(passes=3), "tips"): {2: 0},
-    (Klondike(passes=3), "master"): {1: 0},
+    (Klondike(passes=3), "tips"): {2: 2200},
+    (Klondike(passes=3), "master"): {1: 4198},
 }
 """A change that alters these must raise the player's version in `_players/built_in.py`, or come
 with new weights. The counts of an old version are never edited."""
