@@ -4,6 +4,7 @@ Under the Vegas rules it also counts the cards that come home.
 """
 
 from kabale import Game, Klondike, Scorpion
+from kabale._players.weights import expert_is_better
 from study import Study
 
 FIRST = 1_000_000_000  # no player was trained or tuned on these deals
@@ -19,6 +20,7 @@ RULES: dict[str, tuple[Game, int, int]] = {  # the rules, the master's deals and
     "draw 3, no worrying back": (Klondike(worry_back=False), 100, 100),
     "draw 1, passes 3": (Klondike(draw=1, passes=3), 100, 100),
 }
+NET = "master:depth=2"  # where the expert would stand in for it
 
 study = Study("master", __doc__)
 for label, (game, deals, expert_deals) in RULES.items():
@@ -32,7 +34,7 @@ for label, (game, deals, expert_deals) in RULES.items():
             game,
             count,
             quick_deals=1,
-            strategy=name,
+            strategy=NET if name == "master" and expert_is_better(game) else name,
             first=FIRST,
             score=label in VEGAS and name != "expert",
         )

@@ -78,6 +78,16 @@ def test_it_says_when_it_was_not_trained_for_the_rules(run):
     assert "not trained" in run("hint klondike 1 --draw 2 --samples 1").stdout
 
 
+def test_the_expert_stands_in_where_it_is_better(capsys):
+    game = Klondike(draw=1, passes=2)
+    expert, plain, net = (
+        kabale.estimate(game, 1, strategy=name).nodes
+        for name in ("expert", "master", "master:depth=2")
+    )
+    assert expert == plain != net
+    assert "expert plays in its place" in capsys.readouterr().err
+
+
 def test_a_stored_run_is_tied_to_the_weights():
     sources = {BuiltIn("master", "").source(each.game) for each in TRAINED}
     assert len(sources) == len(TRAINED)

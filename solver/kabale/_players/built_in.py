@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
-from kabale._players.weights import caveat, nearest
+from kabale._players.weights import caveat, expert_is_better, nearest
 from kabale._rules.game import Game
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, Method, method_for, search_for
 
@@ -74,17 +74,24 @@ class BuiltIn(Strategy):
         self._options = read_options(kind, words)
 
     def source(self, game: Game) -> str:
-        kind = self._options.kind
+        kind = self._options_for(game).kind
         parts = [f"players {player_for(game, kind).version}"]
         parts += [f"search {search_for(game).version}"] if kind in ("expert", "master") else []
         parts += [f"weights {nearest(game).digest}"] if kind == "master" else []
         return ", ".join(parts)
 
     def caveat(self, game: Game) -> str | None:
+        if self._options_for(game) != self._options:
+            return "master was not trained for these rules, and expert plays in its place."
         return caveat(game) if self._options.kind == "master" else None
 
     def seconds_a_deal(self, game: Game) -> float:
-        return player_for(game, self._options.kind).seconds_a_deal
+        return player_for(game, self._options_for(game).kind).seconds_a_deal
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
-        return bot_for(game, self._options, seed, stop)
+        return bot_for(game, self._options_for(game), seed, stop)
+
+    def _options_for(self, game: Game) -> PlayerOptions:
+        """To name a depth is to ask for the net, whatever the rules."""
+        stands_in = self.name == "master" and expert_is_better(game)
+        return PlayerOptions("expert") if stands_in else self._options

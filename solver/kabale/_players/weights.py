@@ -14,6 +14,7 @@ from kabale._rules.games.klondike import Klondike
 from kabale._rules.games.scorpion import Scorpion
 
 FOLDER = Path(__file__).with_name("trained")
+_MANY_PASSES = 10
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,16 @@ TRAINED = (
 def nearest(game: Game) -> Trained:
     def family(game: Game) -> tuple[object, ...]:
         traits = game._traits
-        return traits.talon, traits.draw == 1, traits.passes is None
+        are_many = traits.passes is None or (traits.draw > 1 and traits.passes >= _MANY_PASSES)
+        return traits.talon, traits.draw == 1, are_many
 
     return next(each for each in TRAINED if family(each.game) == family(game))
+
+
+def expert_is_better(game: Game) -> bool:
+    """At draw 1 with several passes, the net has seen too few games."""
+    traits = game._traits
+    return traits.talon == "stock" and traits.draw == 1 and traits.passes not in (None, 1)
 
 
 def caveat(game: Game) -> str | None:
