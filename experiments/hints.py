@@ -32,7 +32,9 @@ def tenths(cases: list[Case], chances: list[float]) -> list[dict[str, Any]]:
             "won": tenth["won"].mean(),
             "margin": Z * (by_deal**2).sum() ** 0.5 / len(tenth),
         }
-        found.append({"positions": len(tenth), **{k: round(v, 4) for k, v in figures.items()}})
+        found.append(
+            {"positions": len(tenth), **{k: round(float(v), 4) for k, v in figures.items()}}
+        )
     return found
 
 

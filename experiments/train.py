@@ -70,6 +70,9 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--runs", type=Path, default=ROOT / "runs/training", help="for checkpoints")
     parser.add_argument("--quick", action="store_true", help="a few deals, with no weights shipped")
+    parser.add_argument(
+        "--refit", action="store_true", help="keep the weights; fit win_chance anew"
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"there are no weights called {min(unknown)}")
@@ -77,7 +80,10 @@ def main() -> None:
     runs.mkdir(parents=True, exist_ok=True)
     for name in options.names or known:
         trained, checkpoint = known[name], Checkpoint(runs / f"{name}.npz", options.seed)
-        learned = learn(trained, checkpoint, options.workers, options.quick).astype(np.float16)
+        if options.refit:
+            learned = trained.arrays["weights"].astype(np.float16)
+        else:
+            learned = learn(trained, checkpoint, options.workers, options.quick).astype(np.float16)
         trained.try_out(learned)
         first = FIRST_DEAL + (options.seed << 32) + 2**31
         fit = calibrate(
