@@ -11,8 +11,8 @@ from study import MAX_NODES, deals_with, parse_options, save
 FIRST = 1_200_000_000
 GAMES: dict[str, tuple[Game, int]] = {
     "Scorpion, 4x3": (Scorpion(), 2000),
-    "Klondike, draw 3": (Klondike(), 400),
-    "Klondike, draw 1": (Klondike(draw=1), 100),
+    "Klondike, draw 3": (Klondike(), 300),
+    "Klondike, draw 1": (Klondike(draw=1), 60),
 }
 
 
