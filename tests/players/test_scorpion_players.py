@@ -31,6 +31,7 @@ VARIANTS = [
     Scorpion(hidden=(1, 1), keep_suits=True),
     Scorpion(hidden=(7, 6)),
 ]
+MASTER = PlayerOptions("master", depth=1)
 EXPERT = PlayerOptions("expert", nodes=2000)
 
 
@@ -159,30 +160,30 @@ def test_the_expert_beats_tips_on_the_same_deals():
 
 
 @pytest.mark.parametrize("game", VARIANTS, ids=str)
-def test_the_experts_game_is_its_plans_and_each_ends_at_the_first_card_shown(game):
-    expert = bot(EXPERT, game)
+def test_the_masters_game_is_its_plans_and_each_ends_at_the_first_card_shown(game):
+    master = bot(MASTER, game)
     for opening in [easy_deal(game), game.deal(0), *map(game.deal, winnable(game, 100)[:3])]:
         position, played = opening, []
-        while plan := expert.plan(position.view()):
+        while plan := master.advise(position.view()).line:
             for move in plan[:-1]:
                 assert not shows_a_card(position, move)
                 position = position.play(move)
             position = position.play(plan[-1])
             played += plan
-        assert played == expert.moves(opening)
+        assert played == master.moves(opening)
         assert not position.reserve
 
 
 @pytest.mark.parametrize("reserve", ["anytime", "stuck"])
 @pytest.mark.parametrize("known", [2, 3])
-def test_the_expert_wins_every_winnable_deal_when_it_can_tell_all_the_cards(reserve, known):
+def test_the_master_wins_every_winnable_deal_when_it_can_tell_all_the_cards(reserve, known):
     game = Scorpion(hidden=(0, 0), reserve=reserve)
-    expert = bot(EXPERT, game)
+    master = bot(MASTER, game)
     for number in winnable(game, 60):
         position = game.deal(number)
         view = replace(position, reserve=position.reserve[:known] + (UNSEEN,) * (3 - known))
-        position = replay(position, expert.plan(view))
-        assert replay(position, expert.plan(position)).is_won
+        position = replay(position, master.advise(view).line)
+        assert replay(position, master.advise(position).line).is_won
 
 
 def test_a_suit_that_has_left_is_not_among_the_unseen_cards():

@@ -59,6 +59,12 @@ def test_at_the_limit_it_gives_both_bounds_and_never_says_shortest(run):
     assert "That is the shortest win." in run("solve klondike 1 --shortest").stdout
 
 
+def test_a_win_with_one_redeal_can_be_pasted(run):
+    printed = run("solve klondike 1").stdout
+    assert "and 1 redeal," in printed
+    assert run("check klondike 1 -", input=printed).exit_code == 0
+
+
 def test_the_quick_line_stands_if_no_node_is_left():
     position = Klondike().deal(42)
     quick = kabale.solve(position)

@@ -13,7 +13,8 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _NOTATIONS = (
     rf"\b{CARD}\s*+(-|→|=|(to|on|onto|over|up)\b)",
     r"\b\w\w\w?-\w\b|\b[1-7]\s*+(--?>|→|to|on|onto)\s*+[1-7]\b",
-    r"\bdraws?\b(?![ :=]*+[0-9]++\b)|\bredeal\b",  # but `draw 3` is a rule
+    r"\bdraws?\b(?![ :=]*+[0-9]++\b)",  # but `draw 3` is a rule
+    r"(?<!move and 1 )(?<!moves and 1 )\bredeal\b",  # as in the headline of a win
     r"(?<!\w)@|(?-i:\b(NEW$|DR[0-9]|W[1-7CDHS]\b|[A-L]{2} [A-L]{2}\b))",  # other solvers' words
 )
 _TABLE_TALK = (
