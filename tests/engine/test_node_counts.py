@@ -16,9 +16,9 @@ NODES_BY_VERSION = {
     Klondike(draw=1): {1: 138_431, 2: 129_121},
     Klondike(worry_back=False): {1: 1_153_161, 2: 693_643},
     Klondike(passes=3): {1: 3_221_385, 2: 2_290_533},
-    Scorpion(): {1: 79_247, 2: 80_775},
-    Scorpion(reserve="stuck"): {1: 47_879, 2: 50_700},
-    Scorpion(hidden=(0, 0), keep_suits=True): {1: 227_017, 2: 216_013},
+    Scorpion(): {1: 79_247, 2: 80_775, 3: 73_686},
+    Scorpion(reserve="stuck"): {1: 47_879, 2: 50_700, 3: 51_473},
+    Scorpion(hidden=(0, 0), keep_suits=True): {1: 227_017, 2: 216_013, 3: 207_469},
 }
 HOUSE_NODES_BY_VERSION = {
     Klondike(spaces="any"): {1: 69_873, 2: 61_944},

@@ -21,7 +21,8 @@ from kabale._solving.solution import improvements, solve_with
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
 SCORPION_RULES = sorted(
-    set(ScorpionShortener.pruning_rules) - {"easier-game", "strides"}  # which it never uses
+    set(ScorpionShortener.pruning_rules)
+    - {"easier-game", "cards-at-risk", "restarts"}  # which it never uses
 )
 
 

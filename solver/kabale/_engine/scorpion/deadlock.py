@@ -44,14 +44,33 @@ class ScorpionDream(NamedTuple):
     spaces: int
 
 
+class Task(NamedTuple):
+    """What a daydream has to do."""
+
+    cards: int  # move all of these
+    most_kings: int  # and no more kings than this
+    spaces_are_scarce: bool
+
+
 @inlined
-def is_deadlocked(search: Search, position: Position) -> bool:
-    return needs_more_kings(search, position, _ALL_KINGS)
+def is_deadlocked(search: Search, position: Position, cards: int) -> bool:
+    """Whether one of these cards is needed for the goal and cannot move."""
+    return _fails(search, position, Task(cards, _ALL_KINGS, uses(search, SCARCE_SPACES)))
+
+
+@inlined
+def is_plainly_deadlocked(search: Search, position: Position) -> bool:
+    """Even if one space does for all kings. That settles most openings with no order of kings."""
+    return _fails(search, position, Task(DECK, _ALL_KINGS, False))
+
+
+@inlined
+def needs_more_kings(search: Search, position: Position, most_kings: int) -> bool:
+    return _fails(search, position, Task(DECK, most_kings, uses(search, SCARCE_SPACES)))
 
 
 @kernel
-def needs_more_kings(search: Search, position: Position, most_kings: int) -> bool:
-    """Whether the goal is out of reach even in the daydream, if only so many kings may move."""
+def _fails(search: Search, position: Position, task: Task) -> bool:
     if not uses(search, DEADLOCK):
         return False
     goal = cards_of_goal(search)
@@ -60,7 +79,8 @@ def needs_more_kings(search: Search, position: Position, most_kings: int) -> boo
     if uses(search, NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
         return True
     dream = ScorpionDream(position.unplaced, position.exposed, position.face_down, position.spaces)
-    return not _can_place(search, position, dream, goal, most_kings)
+    task = Task(task.cards & goal, task.most_kings, task.spaces_are_scarce)
+    return not _can_place(search, position, dream, task)
 
 
 @inlined
@@ -76,24 +96,25 @@ def _is_never_stuck(search: Search, position: Position) -> bool:
         return False
     exposed, face_down = position.exposed & ~position.reserve, position.face_down | position.reserve
     dream = ScorpionDream(position.unplaced, exposed, face_down, position.spaces)
-    return not _can_place(search, position, dream, sleepers, _ALL_KINGS)
+    return not _can_place(
+        search, position, dream, Task(sleepers, _ALL_KINGS, uses(search, SCARCE_SPACES))
+    )
 
 
 @kernel
-def _can_place(
-    search: Search, position: Position, dream: ScorpionDream, goal: int, most_kings: int
-) -> bool:
-    """Whether the `goal` cards all move: play what costs nothing, then try each king in a space.
+def _can_place(search: Search, position: Position, dream: ScorpionDream, task: Task) -> bool:
+    """Whether the task's cards all move: play what costs nothing, then try each king in a space.
 
     Rule `scarce-spaces`, for every variant: a king uses up its space, as it really does. The
     branch that takes the kings in the order of a real win has all that the win has at each step.
     """
-    dream = play_all_but_kings(search, position, dream)
+    goal, most_kings, is_scarce = task
+    dream = play_all_but_kings(search, position, dream, goal)
     if dream.unplaced & goal == 0:
         return True
     if dream.spaces == 0 or most_kings == 0:
         return False
-    cost = int(uses(search, SCARCE_SPACES))
+    cost = int(is_scarce)
     waiting = count(dream.unplaced & KINGS)
     is_room_for_all = dream.spaces >= cost * waiting and most_kings >= waiting
     kings = dream.unplaced & KINGS & ~dream.face_down
@@ -103,7 +124,7 @@ def _can_place(
         king, kings = lowest_index(kings), without_lowest(kings)
         after = _move(search, position, dream, king, _earlier_moves(search, position, king))
         after = ScorpionDream(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
-        if _can_place(search, position, after, goal, most_kings - 1):
+        if _can_place(search, position, after, Task(goal, most_kings - 1, is_scarce)):
             return True
         if is_room_for_all:  # so the order of the kings does not matter
             break
@@ -111,12 +132,16 @@ def _can_place(
 
 
 @inlined
-def play_all_but_kings(search: Search, position: Position, dream: ScorpionDream) -> ScorpionDream:
-    """Move cards and lift suits until nothing more happens."""
+def play_all_but_kings(
+    search: Search, position: Position, dream: ScorpionDream, goal: int
+) -> ScorpionDream:
+    """Move cards and lift suits until nothing more happens, or the `goal` cards have moved."""
     sleepers = _sleepers(search, position)
     while True:
         before, tried = dream.unplaced, 0
         while _ready(dream) & ~tried:
+            if not dream.unplaced & goal:
+                return dream
             ready = _ready(dream) & ~tried
             tried |= ready
             while ready:

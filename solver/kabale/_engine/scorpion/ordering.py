@@ -12,6 +12,7 @@ from kabale._engine.scorpion.state import Search, uses
 
 @inlined
 def forget_failures(search: Search) -> None:
+    search.failed = 0
     for card in range(len(search.failures)):
         search.failures[card] = 0
 
@@ -19,14 +20,14 @@ def forget_failures(search: Search) -> None:
 @inlined
 def count_failure(search: Search, card: int) -> None:
     search.failures[card] += uses(search, FAILURES_FIRST)
+    search.failed |= 1 << card
 
 
 @inlined
 def first_choice(search: Search, moves: int) -> int:
     """The card to try next, from a mask that is not empty."""
-    best = lowest_index(moves)
-    while moves:
-        card, moves = lowest_index(moves), without_lowest(moves)
-        if search.failures[card] > search.failures[best]:
-            best = card
+    best, failed = lowest_index(moves), moves & search.failed
+    while failed:
+        card, failed = lowest_index(failed), without_lowest(failed)
+        best = card if search.failures[card] > search.failures[best] else best
     return best

@@ -35,11 +35,13 @@ class Position(Struct):
     unplaced: int
     exposed: int  # the end of each column, and the cards in hand
     face_down: int
+    buried: int  # the cards whose successors lie above them in the same column
     spaces: int  # how many columns are empty
     reserve: int  # the cards that are out of play until they are dealt
     gone: int  # the kings whose suits have left the table
     shiftable: int  # the kings whose columns could have changed places: see reserve.py
     asleep: int  # legal moves that are known not to win: see sleep.py
+    at_risk: int  # the cards that must move in the next daydream: see risks.py
     support: Annotated[Bytes, HAND + 1]  # what each card lies on
     beneath: Annotated[Ints, HAND + 1]  # each card with all that lies under it
 
@@ -48,7 +50,7 @@ class Position(Struct):
 def load(position: Position, packed: PackedPosition) -> None:
     """Unpack a position."""
     position.unplaced = position.exposed = position.face_down = position.spaces = 0
-    position.reserve = position.shiftable = position.asleep = 0
+    position.buried = position.reserve = position.shiftable = position.asleep = 0
     position.gone, start = KINGS, 0
     for column in range(COLUMNS):
         _load_column(position, packed, column, start)
@@ -65,14 +67,16 @@ def load(position: Position, packed: PackedPosition) -> None:
 
 @inlined
 def _load_column(position: Position, packed: PackedPosition, column: int, start: int) -> None:
-    support, pile, placed = GROUND, 0, 0
+    support, pile, placed, buried = GROUND, 0, 0, 0
     for index in range(start, start + packed.heights[column]):
         card = int(packed.cards[index])
+        buried |= pile & 1 << card >> 1
         pile |= 1 << card
         placed |= int(support == destination(card)) << card
         position.support[card], position.beneath[card] = support, pile
         support = card
     position.unplaced |= pile & ~placed
+    position.buried |= buried & NON_KINGS
     position.gone &= ~pile
     position.exposed |= 1 << support & DECK
     position.spaces += support == GROUND
@@ -101,20 +105,15 @@ def finished_suits(position: Position) -> int:
 def legal_moves(position: Position) -> int:
     """The cards that can move."""
     free = position.unplaced & ~position.face_down & ~position.reserve
-    moves = free & KINGS if position.spaces else 0
-    wanted = free & NON_KINGS & (position.exposed & ~position.reserve) >> 1
-    while wanted:
-        card = lowest_index(wanted)
-        wanted ^= 1 << card
-        moves |= 1 << card & ~position.beneath[card + 1]  # unless it would land on itself
-    return moves
+    wanted = NON_KINGS & ~position.buried & (position.exposed & ~position.reserve) >> 1
+    return free & (wanted | KINGS if position.spaces else wanted)
 
 
 @kernel
-def play(position: Position, card: int, keep_suits: bool) -> None:
-    """Move a card, with all that lies on it, to its destination."""
+def play(position: Position, card: int, keep_suits: bool) -> int:
+    """Move a card, with all that lies on it, to its destination. Returns that pile."""
     uncover(position, position.support[card])
-    put_on(position, card, destination(card))
+    pile = put_on(position, card, destination(card))
     if KINGS >> card & 1:
         position.shiftable |= 1 << card
         if position.spaces == 0:  # wake the kings now, for a finished suit may yet leave a space
@@ -122,19 +121,25 @@ def play(position: Position, card: int, keep_suits: bool) -> None:
     if not keep_suits:
         lift_suits(position)
     _note_shiftable(position)
+    return pile
 
 
 @inlined
-def put_on(position: Position, card: int, target: int) -> None:
-    """Lay a card, with all that lies on it, on an exposed card or in a space."""
-    change = position.beneath[position.support[card]] ^ position.beneath[target]
+def put_on(position: Position, card: int, target: int) -> int:
+    """Lay a card, with all that lies on it, on an exposed card or in a space. Returns that pile."""
+    old_base, new_base = position.beneath[position.support[card]], position.beneath[target]
+    pile = 0
     for other in range(CARDS):
-        position.beneath[other] ^= change if position.beneath[other] & 1 << card else 0
+        is_carried = position.beneath[other] & 1 << card
+        position.beneath[other] ^= old_base ^ new_base if is_carried else 0
+        pile |= 1 << other if is_carried else 0
+    position.buried ^= pile >> 1 & NON_KINGS & (old_base ^ new_base)
     position.support[card] = target
     position.exposed &= ~(1 << target)
     position.spaces -= target == GROUND
     if target == destination(card):
         position.unplaced &= ~(1 << card)
+    return pile
 
 
 @inlined

@@ -3,7 +3,7 @@
     position.py   a position as masks, and the moves of cards
     reserve.py    the ways to deal the reserve, which stand in for shifting whole columns
     deadlock.py   proves most lost positions lost without making a move
-    strides.py    when that proof is not worth trying
+    risks.py      when that proof is worth trying
     sleep.py      moves that need no second try
     ordering.py   which move to try first
     shortest.py   another search, which counts moves
@@ -17,17 +17,18 @@ from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
+from kabale._engine.scorpion.deadlock import is_plainly_deadlocked
 from kabale._engine.scorpion.memo import is_known, remember
 from kabale._engine.scorpion.ordering import count_failure, first_choice, forget_failures
 from kabale._engine.scorpion.position import legal_moves, load, play
-from kabale._engine.scorpion.pruning import EASIER_GAME
+from kabale._engine.scorpion.pruning import EASIER_GAME, RESTARTS
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
+from kabale._engine.scorpion.risks import finds_deadlock, note_risks, risk_all
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, Search, is_at_goal, position_at, step, uses
-from kabale._engine.scorpion.strides import finds_deadlock, strides_past, walk_warily
 
-_SHORT_ATTEMPT = 200  # nodes
-_TOO_HARD = -1  # halts the short attempt
+_FIRST_RUN = 200  # nodes
+_RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 
 
 @entry
@@ -51,16 +52,30 @@ def solve(search: Search, packed: PackedPosition) -> int:
     root = position_at(search, 0)
     reset(search.budget)
     load(root, packed)
+    if is_plainly_deadlocked(search, root):
+        return LOST if spend(search.budget) else search.budget.halt
     load_reserve(search, packed)
     table.clear_set(search.memo)
     forget_failures(search)
-    walk_warily(search)
-    search.is_hard = search.in_easier_game = False
-    verdict = _before_reserve(search, 0) if root.reserve else _after_reserve(search, 0)
-    if verdict == _TOO_HARD:  # start again, with all that was learnt, and the easier game
-        search.is_hard = True
-        verdict = _before_reserve(search, 0)
+    risk_all(root)
+    search.in_easier_game = False
+    verdict = _in_runs(search) if root.reserve else _after_reserve(search, 0)
     return search.budget.halt or verdict
+
+
+@inlined
+def _in_runs(search: Search) -> int:
+    """Start afresh whenever the nodes have doubled, with the cards that have failed most.
+
+    Rule `restarts`, for every variant: the memo holds only finished results, so it carries over.
+    """
+    search.run, search.run_end = 0, _FIRST_RUN
+    while True:
+        verdict = _before_reserve(search, 0)
+        if verdict != _RUN_OVER:
+            return verdict
+        search.run += 1
+        search.run_end = 2 * search.budget.nodes if uses(search, RESTARTS) else search.budget.limit
 
 
 @kernel
@@ -74,17 +89,15 @@ def _before_reserve(search: Search, depth: int) -> int:
         return WON
     legal = legal_moves(position)
     wake_illegal(position, legal)
-    if is_known(search, position, LOST):
+    if is_known(search, position, LOST) or finds_deadlock(search, position):
         return LOST
-    moves = legal & ~position.asleep
-    is_untested = moves != 0 and strides_past(search)
-    if not is_untested and finds_deadlock(search, position):
-        return LOST
+    if search.budget.nodes > search.run_end:
+        return _RUN_OVER
     outlook = _ask_easier_game(search, depth)
     if outlook != WON:
         return outlook
 
-    verdict = LOST
+    moves, verdict = legal & ~position.asleep, LOST
     while moves:
         card = first_choice(search, moves)
         moves ^= 1 << card
@@ -93,11 +106,9 @@ def _before_reserve(search: Search, depth: int) -> int:
         if verdict != LOST:
             return verdict
         _learn_from_loss(search, depth, card)
-        may_tell = moves != 0 if search.rules.only_when_stuck else is_untested
-        if may_tell and finds_deadlock(search, position):
+        if search.rules.only_when_stuck and moves and finds_deadlock(search, position):
             remember(search, position, LOST)
             return LOST
-        is_untested = False
     if not (search.rules.only_when_stuck and legal):
         verdict = _try_reserve(search, depth)
     remember(search, position, verdict)
@@ -108,6 +119,7 @@ def _before_reserve(search: Search, depth: int) -> int:
 def _try_reserve(search: Search, depth: int) -> int:
     for dealing in range(list_dealings(search, position_at(search, depth))):
         deal_reserve(search, step(search, depth, DEAL_RESERVE), dealing)
+        risk_all(position_at(search, depth + 1))
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             return verdict
@@ -131,8 +143,7 @@ def _after_reserve(search: Search, depth: int) -> int:
     legal = legal_moves(position)
     wake_illegal(position, legal)
     moves, verdict = legal & ~position.asleep, LOST
-    # After a loss there is no stride, for each new sleeper may cause a deadlock.
-    while moves and (strides_past(search) or not finds_deadlock(search, position)):
+    while moves and not finds_deadlock(search, position):
         card = first_choice(search, moves)
         moves ^= 1 << card
         _play(search, depth, card)
@@ -151,13 +162,11 @@ def _ask_easier_game(search: Search, depth: int) -> int:
     The help is that the reserve cards are three more piles, in play at once, which never become
     spaces. They cover nothing there, so any real win is a win there too, with a move for each
     card that the reserve happens to place. There is no moment to choose for the reserve, so
-    sleep lasts and the search is small. This holds under every variant, but it pays only on
-    hard deals, and not under `stuck`, where sleep lasts before the reserve too.
+    sleep lasts and the search is small. This holds under every variant, but it pays only after
+    the first run, and not under `stuck`, where sleep lasts before the reserve too.
     """
-    if search.rules.only_when_stuck or not uses(search, EASIER_GAME):
+    if not search.run or search.rules.only_when_stuck or not uses(search, EASIER_GAME):
         return WON
-    if not search.is_hard:
-        return WON if search.budget.nodes < _SHORT_ATTEMPT else _TOO_HARD
     easier = step(search, depth, DEAL_RESERVE)
     easier.reserve = easier.asleep = 0  # a move that really lost may win with help
     search.in_easier_game = True
@@ -168,11 +177,12 @@ def _ask_easier_game(search: Search, depth: int) -> int:
 
 @inlined
 def _play(search: Search, depth: int, card: int) -> None:
-    play(step(search, depth, card), card, search.rules.keep_suits)
+    position = step(search, depth, card)
+    note_risks(search, position, card, play(position, card, search.rules.keep_suits))
 
 
 @inlined
 def _learn_from_loss(search: Search, depth: int, card: int) -> None:
     put_to_sleep(search, position_at(search, depth), card)
     count_failure(search, card)
-    walk_warily(search)
+    risk_all(position_at(search, depth))

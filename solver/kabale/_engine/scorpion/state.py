@@ -44,9 +44,9 @@ class Search(Struct):
     # What has been learnt about the deal.
     memo: Table
     failures: Annotated[Ints, CARDS]  # how often each card's move has lost
-    daydreams_passed: int  # since a move last lost: see strides.py
-    stride_left: int
-    is_hard: bool  # a short attempt did not settle it
+    failed: int  # the cards for which that is not 0
+    run: int  # how many restarts there have been
+    run_end: int  # the node at which the next comes
     in_easier_game: bool
 
     # Room to work in.

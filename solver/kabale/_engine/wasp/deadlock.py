@@ -38,7 +38,7 @@ def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
     """The second daydream costs far more, so it waits for a restart, and for the last space."""
     if not position.spaces and uses(search, DEADLOCK):
         dream = ScorpionDream(position.unplaced, position.exposed, position.face_down, 0)
-        dream = play_all_but_kings(search, position, dream)
+        dream = play_all_but_kings(search, position, dream, cards_of_goal(search))
         return not dream.spaces and dream.unplaced & cards_of_goal(search) != 0
     if not (position.spaces == 1 and search.run and uses(search, SCARCE_SPACES)):
         return False

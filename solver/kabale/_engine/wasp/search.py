@@ -11,7 +11,7 @@ from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import below
 from kabale._engine.scorpion.ordering import count_failure, forget_failures
-from kabale._engine.scorpion.pruning import EASIER_GAME
+from kabale._engine.scorpion.pruning import EASIER_GAME, RESTARTS
 from kabale._engine.scorpion.reserve import list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, is_at_goal, uses
@@ -20,7 +20,7 @@ from kabale._engine.wasp.memo import is_known, remember
 from kabale._engine.wasp.ordering import first_choice
 from kabale._engine.wasp.position import cuts, joins, load, loosen
 from kabale._engine.wasp.reserve import deal_reserve, split, splittable
-from kabale._engine.wasp.state import REARRANGE, RESTARTS, WaspSearch, position_at, step
+from kabale._engine.wasp.state import REARRANGE, WaspSearch, position_at, step
 
 IN_DOUBT = FULL + 1
 """The verdict when no win was found, but not every line was tried: see `_note_doubt`."""

@@ -1,15 +1,15 @@
 """All that a Wasp search keeps, and the switches of its pruning rules."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, cast
 
-from kabale._engine.compiler import inlined
 from kabale._engine.memory import Bytes, Ints
 from kabale._engine.random import Random
 from kabale._engine.scorpion import pruning
+from kabale._engine.scorpion import state as scorpion
 from kabale._engine.scorpion.state import LONGEST_LINE, RESERVE_SIZE, Search
 from kabale._engine.wasp.position import WaspPosition
 
-RESTARTS = max(pruning.RULES.values()) << 1
 RULES = {
     "transpositions": pruning.TRANSPOSITIONS,  # argued in memo.py
     "deadlock": pruning.DEADLOCK,  # deadlock.py
@@ -19,7 +19,7 @@ RULES = {
     "lasting-sleep": pruning.LASTING_SLEEP,  # deadlock.py
     "easier-game": pruning.EASIER_GAME,  # search.py
     "failures-first": pruning.FAILURES_FIRST,  # scorpion/ordering.py
-    "restarts": RESTARTS,  # search.py
+    "restarts": pruning.RESTARTS,  # search.py
 }
 
 REARRANGE = 255
@@ -44,23 +44,11 @@ class WaspSearch(Search):
     gone_at_start: int  # the kings whose suits had left by then
     is_in_doubt: bool  # see `search._note_doubt`
 
-    run: int  # how many restarts there have been
-    run_end: int  # the node at which the next comes
     random: Random
 
     dreams: Annotated[Ints, _MOST_DREAMS]  # for deadlock.py
     dreams_tried: int
 
 
-@inlined
-def position_at(search: WaspSearch, depth: int) -> WaspPosition:
-    position: WaspPosition = search.path[depth]  # type: ignore[index]
-    return position
-
-
-@inlined
-def step(search: WaspSearch, depth: int, move: int) -> WaspPosition:
-    """Extend the line, and return the copy of the position on which to make the move."""
-    search.line[depth] = move
-    search.path[depth + 1] = position_at(search, depth)  # type: ignore[index]
-    return position_at(search, depth + 1)
+position_at = cast(Callable[[WaspSearch, int], WaspPosition], scorpion.position_at)
+step = cast(Callable[[WaspSearch, int, int], WaspPosition], scorpion.step)
