@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +119,7 @@ class Study:
             "rules": game.rules,
             **{name: getattr(result, name) for name in counts},
             "max_nodes": max_nodes,
-            "hardest": _hardest(out, result),
+            "hardest": _hardest(out),
             "seconds": round(result.seconds, 1),
             "workers": workers,
         }
@@ -137,13 +138,11 @@ class Study:
         save(self._summary, rates=self._rates, differences=self._differences)
 
 
-def _hardest(folder: Path, result: kabale.Estimate) -> dict[str, Any]:
-    """The deal that took most nodes. The filter keeps a huge run out of memory."""
-    average = result.nodes // result.deals
-    rows = pd.read_parquet(folder, filters=[("nodes", ">=", average)])
-    top = rows.nlargest(1, "nodes")
-    deal, verdict, nodes = (top[column].iloc[0] for column in ("deal", "verdict", "nodes"))
-    return {"deal": str(deal), "verdict": str(verdict), "nodes": int(nodes)}
+def _hardest(folder: Path) -> dict[str, Any]:
+    """The deal that took most nodes. Reading part by part keeps a huge run out of memory."""
+    parts = map(pd.read_parquet, sorted(folder.glob("*.parquet")))
+    top = max((rows.iloc[rows["nodes"].argmax()] for rows in parts), key=itemgetter("nodes"))
+    return {"deal": str(top["deal"]), "verdict": str(top["verdict"]), "nodes": int(top["nodes"])}
 
 
 def deals_with(verdict: str, game: kabale.Game, count: int, first: int) -> list[int]:
