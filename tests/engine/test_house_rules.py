@@ -30,6 +30,7 @@ from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
 from kabale._solving.solver import Solver
 from kabale._solving.wasp import WaspSolver
+from pacing import paced
 from playing import GAMES, HOUSE_GAMES, cards
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
@@ -47,10 +48,7 @@ WASPS = [
 ]
 
 
-class EagerKlondike(HouseKlondikeSolver):
-    """Restarts, and so asks the easier game, even in a search of a few nodes."""
-
-    first_run_length, short_after = 1, 0
+EagerKlondike = paced(HouseKlondikeSolver, first_run_length=1, short_after=0)
 
 
 class EagerWasp(WaspSolver):

@@ -13,6 +13,7 @@ from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
+from pacing import paced
 
 
 @pytest.mark.parametrize("draw", range(1, 8))
@@ -74,9 +75,8 @@ def test_a_line_repeats_no_position_and_takes_no_detour(game):
 
 
 def test_a_cramped_stack_or_memo_changes_no_result():
-    class Cramped(KlondikeSolver):
+    class Cramped(paced(stricter_after=200)):
         buffer_words = 256
-        stricter_after = 200
 
     class Roomy(Cramped):
         buffer_words = KlondikeSolver.buffer_words

@@ -16,18 +16,9 @@ from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import solve_with
+from pacing import Eager, Strict
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
-
-
-class Eager(KlondikeSolver):
-    """Restarts, and so asks the easier game, even in a search of a few nodes."""
-
-    first_run_length = 1
-
-
-class Strict(Eager):
-    stricter_after = short_after = 0
 
 
 def late_positions(game, wins, losses):

@@ -11,18 +11,12 @@ import naive
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, played_on, scattered
 from kabale import Klondike, Scorpion
 from kabale._rules.game import replay
-from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scores import best_scores, line_to
 from kabale._solving.searches import solver_for
+from pacing import Strict
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
-
-
-class Strict(KlondikeSolver):
-    """Asks both easier games even in a search of a few nodes."""
-
-    first_run_length, stricter_after, short_after = 1, 0, 0
 
 
 def small_position(game, rng):

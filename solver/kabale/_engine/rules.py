@@ -7,6 +7,7 @@ class Rules(Struct):
     """Each field is the trait of that name, which Python copies into every such struct."""
 
     draw: int
+    limits_passes: bool
     worry_back: bool
     only_when_stuck: bool
     keep_suits: bool

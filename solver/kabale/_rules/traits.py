@@ -33,6 +33,10 @@ class Traits:
     keep_suits: bool = False
 
     @property
+    def limits_passes(self) -> bool:
+        return self.passes is not None
+
+    @property
     def by_suit(self) -> bool:
         return self.build == "suit"
 

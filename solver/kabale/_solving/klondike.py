@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from kabale._engine.budget import WON
 from kabale._engine.compiler import prepare
@@ -12,6 +12,7 @@ from kabale._engine.klondike.search import solve_all
 from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
 from kabale._engine.memory import Workspace
 from kabale._engine.packed import PackedPosition
+from kabale._engine.rules import Rules
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._solving.klondike_moves import real_moves
@@ -24,6 +25,23 @@ _NODES_TO_SHORTEN = 10_000
 _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock costs more than it saves
 
 
+class _Pace(NamedTuple):
+    """The fields of these names in `KlondikeSearch`. None of them can change a verdict."""
+
+    first_run_length: int = 100
+    stricter_after: int = 20_000
+    favour: int = 0
+
+
+def _pace(rules: Rules) -> _Pace:
+    """The less the stock is in the way, the more the games with a free stock have to say."""
+    if rules.limits_passes:
+        return _Pace(stricter_after=200_000) if rules.draw > 1 else _Pace()
+    if rules.draw <= 2 and rules.worry_back:
+        return _Pace(first_run_length=60, stricter_after=1000, favour=100)
+    return _Pace()
+
+
 class KlondikeSolver(Solver):
     title = "the Klondike search"
     search_struct = KlondikeSearch
@@ -31,16 +49,13 @@ class KlondikeSolver(Solver):
     find_line: ClassVar[Callable[..., int]] = find_line
     pruning_rules = PRUNING_RULES
     cards_a_step = 1
-    first_run_length = 100
-    stricter_after = 20_000
-    short_after = 10_000
 
     @classmethod
     def configure(cls, search: KlondikeSearch) -> None:
         super().configure(search)
-        search.first_run_length, search.stricter_after = cls.first_run_length, cls.stricter_after
-        search.short_after = cls.short_after
-        search.short_length = _SHORT_LENGTHS.get(search.rules.draw, 0)
+        rules = search.rules
+        search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draw, 0)
+        search.first_run_length, search.stricter_after, search.favour = _pace(rules)
 
     def goals(self, cards: int) -> list[int]:
         return [cards]

@@ -3,7 +3,7 @@
 from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.board import STOCK_SIZE, Board
-from kabale._engine.klondike.cards import runs_from_aces
+from kabale._engine.klondike.cards import accepted_by, accepting, next_up, runs_from_aces
 from kabale._engine.klondike.layouts import (
     Arrangement,
     Needs,
@@ -87,25 +87,35 @@ def push_ways(
 
 
 @inlined
-def rank_choices(search: KlondikeSearch, board: Board, stock: Stock, cards: int) -> int:
-    """Sort those cards that might move into this depth's choices, and return how many there are."""
+def wanted_cards(board: Board) -> int:
+    """Those that can go up, and the parents of the tops that have none."""
+    risen = runs_from_aces(board.loose)
+    return next_up(risen) | accepting(board.tops & ~accepted_by(board.loose & ~risen | board.tops))
+
+
+@inlined
+def list_choices(
+    search: KlondikeSearch, board: Board, stock: Stock, cards: int, promising: int
+) -> int:
+    """Make this depth's choices of those cards that might move, and return how many there are."""
     choices = search.choices[count(board.loose)]
     cards = screened(search.deal, board, 0, cards).passed
     total = count(cards)
-    for filled in range(total):
-        bit = lowest_index(cards)
-        cards = without_lowest(cards)
-        choice = _priority(search, board, stock, bit) << 6 | bit
-        while filled and choices[filled - 1] < choice:
-            choices[filled] = choices[filled - 1]
-            filled -= 1
-        choices[filled] = choice
+    for index in range(total):
+        bit, cards = lowest_index(cards), without_lowest(cards)
+        priority = _priority(search, board, stock, bit) + search.favour * (promising >> bit & 1)
+        choices[index] = priority << 6 | bit
     return total
 
 
 @inlined
-def chosen_card(search: KlondikeSearch, board: Board, rank: int) -> int:
-    card: int = 1 << (search.choices[count(board.loose)][rank] & _BIT_MASK)
+def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
+    """The best card of the `left` choices. Most are never tried, so sorting them would not pay."""
+    choices = search.choices[count(board.loose)]
+    best = choices[left - 1]
+    for index in range(left - 1):
+        choices[index], best = min(best, choices[index]), max(best, choices[index])
+    card: int = 1 << (best & _BIT_MASK)
     return card
 
 

@@ -30,7 +30,7 @@ NO_REASON = 1 << 15  # a bit that is no card
 
 class Outcome(NamedTuple):
     verdict: int  # WON, LOST, or why the search stops early
-    reason: int  # of a loss
+    reason: int  # of a loss; for a win of an easier game, see `free_stock.Finding`
 
 
 @inlined

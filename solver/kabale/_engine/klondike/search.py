@@ -9,10 +9,11 @@ from kabale._engine.klondike.board import Board, bared_king, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
 from kabale._engine.klondike.moves import (
-    chosen_card,
+    list_choices,
     push_starting_layouts,
     push_ways,
-    rank_choices,
+    take_best_choice,
+    wanted_cards,
 )
 from kabale._engine.klondike.piles import Pile, front_pile, pile_of, short_stock
 from kabale._engine.klondike.reasons import NO_REASON, Outcome, suspects, why_blocked
@@ -104,22 +105,27 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
     seen, stock, known_reason = refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
+    promising = board.tops | (0 if search.run else wanted_cards(board))
     if search.run and not seen:  # the first run does without: most deals fall to it
         outcome = _ask_easier_games(search, board, layout, stock)
         if outcome.verdict != WON:
             return _within(search, board, outcome)
+        promising |= outcome.reason
     search.run_left -= 1
     if search.run_left <= 0:
         return Outcome(_RUN_OVER, 0)
 
-    verdict, reason = _within(search, board, _try_moves(search, board, stock, first_start))
+    outcome = _try_moves(search, board, stock, first_start, promising)
+    verdict, reason = _within(search, board, outcome)
     if verdict == LOST:
         refuted.record(search, key, board, stock, reason)
     return Outcome(verdict, reason | known_reason)
 
 
 @spliced
-def _try_moves(search: KlondikeSearch, board: Board, stock: Stock, first_start: int) -> Outcome:
+def _try_moves(
+    search: KlondikeSearch, board: Board, stock: Stock, first_start: int, promising: int
+) -> Outcome:
     """Make each card come loose, in each way that the starting layouts on the stack allow."""
     first_way, reason, stock_reason = search.arrangements.size, 0, 0
     if search.goal:
@@ -127,8 +133,8 @@ def _try_moves(search: KlondikeSearch, board: Board, stock: Stock, first_start: 
         if verdict == WON:
             return Outcome(WON, 0)
     unmoved = board.tops | cards_in(search.deal, stock.now | stock.later)
-    for rank in range(rank_choices(search, board, stock, unmoved)):
-        card = chosen_card(search, board, rank) & unmoved
+    for left in range(list_choices(search, board, stock, unmoved, promising), 0, -1):
+        card = take_best_choice(search, board, left) & unmoved
         if not card:
             continue
         push_ways(search, board, card, first_start, first_way)
@@ -211,7 +217,7 @@ def _play_safe_moves(
 
 @inlined
 def _ask_easier_games(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> Outcome:
-    """LOST if even an easier game is lost."""
+    """LOST if even an easier game is lost. A win comes with the cards that spoil nothing in it."""
     places = front_pile(search.draws, stock) if search.pruning & FRONT_PILE else 0
     pile, outcome = pile_of(search.deal, places), Outcome(WON, 0)
     if search.pruning & EASIER_GAME:

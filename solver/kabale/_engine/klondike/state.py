@@ -52,10 +52,9 @@ class KlondikeSearch(Struct):
     pruning: int  # the rules that are switched on
     first_run_length: int  # positions expanded before the first restart
     stricter_after: int  # nodes spent on a deal before the stricter game joins in
-    short_after: (
-        int  # nodes spent on a deal before the easier game is also played with a short stock
-    )
+    short_after: int  # and before the easier game is also played with a short stock
     short_length: int  # of that stock, or 0 for none
+    favour: int  # what a promising card gains in priority: see moves.py
     goal: int  # how many cards must reach the foundations (see goal.py), or 0 for a win
     budget: Budget
 
