@@ -6,17 +6,13 @@ python experiments/against_release.py ../336adfd
 
 import argparse
 import json
-import os
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from peers import FIRST
-from study import ROOT, parse_options, save
+from study import ROOT, parse_options, run_kabale, save
 
 ESTIMATES = {
     "Klondike, draw 1": ("klondike --draw 1", 300_000),
@@ -31,18 +27,10 @@ Timing = dict[str, Any]
 
 
 def run(checkout: Path, words: str) -> Timing:
-    """What a command says, and its process's seconds and peak memory. This needs Linux."""
-    command = [sys.executable, "-m", "kabale", *words.split()]
-    environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-        assert process.stdout
-        said = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"kabale {words} failed in {checkout}")
-    timing = {"seconds": time.perf_counter() - start, "megabytes": usage.ru_maxrss // 1024}
-    return timing | (json.loads(said) if "--json" in words else {})
+    """A command's seconds and peak memory. The seconds in its JSON, if any, leave out start-up."""
+    said, seconds, megabytes = run_kabale(*words.split(), checkout=checkout)
+    answer = json.loads(said) if "--json" in words else {}
+    return {"seconds": seconds, "megabytes": megabytes, **answer}
 
 
 def race(other: Path, measure: Callable[[Path], Timing], rounds: int) -> dict[str, Any]:

@@ -87,9 +87,7 @@ def time_peer(command: str, game: Game, deals: int) -> tuple[dict[str, float], l
     verdicts, nodes, micros = ask_peer(
         command, game, range(FIRST, FIRST + deals), "won|lost|unknown"
     )
-    seconds = np.array(micros, float) / 1e6
-    share = _share_of_hardest(seconds)
-    return _figures(seconds.sum(), sum(map(int, nodes)), share, deals), list(verdicts)
+    return _timed_singly(np.array(micros, float) / 1e6, sum(map(int, nodes))), list(verdicts)
 
 
 def time_plain_search(game: Game, deals: int) -> tuple[dict[str, float], list[str]]:
@@ -101,11 +99,12 @@ def time_plain_search(game: Game, deals: int) -> tuple[dict[str, float], list[st
         seconds[row] = time.perf_counter() - start
         nodes += int(spent)
         verdicts.append(VERDICTS[verdict])
-    return _figures(seconds.sum(), nodes, _share_of_hardest(seconds), deals), verdicts
+    return _timed_singly(seconds, nodes), verdicts
 
 
-def _share_of_hardest(seconds: NDArray[np.float64]) -> float:
-    return float(seconds[hardest_hundredth(seconds)].sum() / seconds.sum())
+def _timed_singly(seconds: NDArray[np.float64], nodes: int) -> dict[str, float]:
+    share = float(seconds[hardest_hundredth(seconds)].sum() / seconds.sum())
+    return _figures(seconds.sum(), nodes, share, len(seconds))
 
 
 def _figures(seconds: float, nodes: int, hardest_share: float, deals: int) -> dict[str, float]:

@@ -11,10 +11,11 @@ import platform
 import re
 import subprocess
 import sys
+import time
 from dataclasses import asdict
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -152,18 +153,35 @@ def deals_with(verdict: str, game: kabale.Game, count: int, first: int) -> list[
     return list(itertools.islice(found, count))
 
 
-def time_and_memory(*arguments: str) -> dict[str, Any]:
-    """Of one kabale command, in a process of its own. This needs Linux."""
-    command = [sys.executable, "-m", "kabale", *arguments, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+class Process(NamedTuple):
+    said: bytes
+    seconds: float
+    megabytes: int
+    """At its peak."""
+
+
+def run_kabale(*arguments: str, checkout: Path = ROOT) -> Process:
+    """Run one command in a process of its own. This needs Linux."""
+    command = [sys.executable, "-m", "kabale", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
         assert process.stdout
-        answer = json.load(process.stdout)
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss // 1024
-    seconds = round(answer["seconds"], 2)
+        said = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"kabale {' '.join(arguments)} failed in {checkout}")
+    return Process(said, time.perf_counter() - start, usage.ru_maxrss // 1024)
+
+
+def time_and_memory(*arguments: str) -> dict[str, Any]:
+    """Of one command. Its seconds leave out the start-up."""
+    process = run_kabale(*arguments, "--json")
+    answer = json.loads(process.said)
     return {
         "nodes": answer["nodes"],
-        "seconds": seconds,
-        "megabytes": peak,
+        "seconds": round(answer["seconds"], 2),
+        "megabytes": process.megabytes,
         "run": " ".join(arguments),
     }
 

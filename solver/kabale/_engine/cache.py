@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 import numba
@@ -47,16 +48,26 @@ def sources(source: Path) -> list[Path]:
 
 @cache
 def _imported_by(file: Path) -> frozenset[Path]:
-    modules: list[Path] = []
+    package = ".".join(file.parent.parts[len(_PACKAGE.parent.parts) :])
+    names: list[str] = []
     for node in _statements(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
-            modules += [_PACKAGE.parent.joinpath(*alias.name.split(".")) for alias in node.names]
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            start = file.parents[node.level - 1] if node.level else _PACKAGE.parent
-            module = start.joinpath(*(node.module or "").split("."))
-            modules += [module, *(module / alias.name for alias in node.names)]
-    files = (f for path in modules for f in (path.with_suffix(".py"), path / "__init__.py"))
-    return frozenset(f for f in files if f.is_relative_to(_PACKAGE) and f.is_file())
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    modules = _modules_in(_PACKAGE)
+    return frozenset(modules[name] for name in names if name in modules)
+
+
+@cache
+def _modules_in(package: Path) -> dict[str, Path]:
+    """The file of each module, by its full name."""
+    depth = len(package.parent.parts)
+    return {
+        ".".join(file.parts[depth:]).removesuffix(".py").removesuffix(".__init__"): file
+        for file in package.rglob("*.py")
+    }
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

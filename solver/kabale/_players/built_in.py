@@ -10,7 +10,14 @@ from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
 from kabale._players.weights import caveat, expert_is_better, nearest
 from kabale._rules.game import Game
-from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, Method, method_for, search_for
+from kabale._solving.searches import (
+    HOUSE_KLONDIKE_RULES,
+    KLONDIKE_RULES,
+    SCORPION_RULES,
+    Method,
+    method_for,
+    search_for,
+)
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
@@ -47,13 +54,12 @@ def _simple_weights() -> type[Bot]:
     return SimpleWeightsBot
 
 
-_KLONDIKE_TABLE = KLONDIKE_RULES.narrowed(build={"alternate", "suit"}, spaces={"kings", "any"})
 _SCORPION_TABLE = SCORPION_RULES.narrowed(spaces={"kings", "any"})
 _SIMPLE: Sequence[Method[Bot]] = (
     Method(KLONDIKE_RULES.narrowed(passes={None}), 1, 1e-5, lambda: _klondike().KlondikeSimpleBot),
     Method(KLONDIKE_RULES, 2, 1e-5, lambda: _klondike().KlondikeSimpleBot),
     Method(SCORPION_RULES, 1, 1e-5, lambda: _scorpion().ScorpionSimpleBot),
-    Method(_KLONDIKE_TABLE, 1, 1e-5, _simple_weights),
+    Method(HOUSE_KLONDIKE_RULES, 1, 1e-5, _simple_weights),
     Method(_SCORPION_TABLE, 1, 1e-5, _simple_weights),
 )
 PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
@@ -69,7 +75,7 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
         Method(SCORPION_RULES, 2, 0.02, lambda: _scorpion().ScorpionMaster),
     ),
     "weights": (
-        Method(_KLONDIKE_TABLE, 1, 1e-5, _weights),
+        Method(HOUSE_KLONDIKE_RULES, 1, 1e-5, _weights),
         Method(_SCORPION_TABLE, 1, 1e-5, _weights),
     ),
 }
