@@ -17,7 +17,7 @@ from study import parse_options, save
 FIRST = 400_000_000
 VARIANTS: dict[str, tuple[Game, int, int]] = {  # the rules, the deals, and the cap on a deal
     "Klondike": (Klondike(), 5000, 3_000_000),
-    "Klondike, draw 1": (Klondike(draw=1), 2000, 1_000_000),
+    "Klondike, draw 1": (Klondike(draw=1), 20_000, 1_000_000),
     "Scorpion": (Scorpion(), 20_000, 100_000),
     "Scorpion, stuck": (Scorpion(reserve="stuck"), 20_000, 100_000),
     "Klondike, any card on a space": (Klondike(spaces="any"), 3000, 300_000),

@@ -19,6 +19,7 @@ from kabale._engine.klondike.tableau import screened
 from kabale._engine.packed import NO_LIMIT
 from kabale._engine.random import below
 
+_GUIDED_RUNS = 4
 _BIT_MASK = 63  # a choice is [ priority | the card's bit: 6 bits ]
 
 
@@ -87,7 +88,18 @@ def push_ways(
 
 
 @inlined
-def wanted_cards(board: Board) -> int:
+def promising_cards(search: KlondikeSearch, board: Board, spoil_nothing: int) -> int:
+    """The tops, and the cards that spoil nothing in an easier game or that look useful.
+
+    In a hard deal every other run has none, lest they lead all the runs into the same trap.
+    """
+    if search.run >= _GUIDED_RUNS and not search.run & 1:
+        return 0
+    return board.tops | (spoil_nothing if search.run else _useful_cards(board))
+
+
+@inlined
+def _useful_cards(board: Board) -> int:
     """Those that can go up, and the parents of the tops that have none."""
     risen = runs_from_aces(board.loose)
     return next_up(risen) | accepting(board.tops & ~accepted_by(board.loose & ~risen | board.tops))

@@ -10,10 +10,10 @@ from kabale._engine.klondike.cards import runs_from_aces
 from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
 from kabale._engine.klondike.moves import (
     list_choices,
+    promising_cards,
     push_starting_layouts,
     push_ways,
     take_best_choice,
-    wanted_cards,
 )
 from kabale._engine.klondike.piles import Pile, front_pile, pile_of, short_stock
 from kabale._engine.klondike.reasons import NO_REASON, Outcome, suspects, why_blocked
@@ -105,16 +105,16 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
     seen, stock, known_reason = refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
-    promising = board.tops | (0 if search.run else wanted_cards(board))
+    outcome = Outcome(WON, 0)
     if search.run and not seen:  # the first run does without: most deals fall to it
         outcome = _ask_easier_games(search, board, layout, stock)
-        if outcome.verdict != WON:
-            return _within(search, board, outcome)
-        promising |= outcome.reason
+    if outcome.verdict != WON:
+        return _within(search, board, outcome)
     search.run_left -= 1
     if search.run_left <= 0:
         return Outcome(_RUN_OVER, 0)
 
+    promising = promising_cards(search, board, outcome.reason)
     outcome = _try_moves(search, board, stock, first_start, promising)
     verdict, reason = _within(search, board, outcome)
     if verdict == LOST:
