@@ -18,7 +18,7 @@ RULES: dict[str, tuple[Game, int, int]] = {  # the rules, the master's deals and
     "draw 2": (Klondike(draw=2), 100, 100),
     "draw 5": (Klondike(draw=5), 200, 200),
     "draw 3, no worrying back": (Klondike(worry_back=False), 100, 100),
-    "draw 1, passes 3": (Klondike(draw=1, passes=3), 100, 100),
+    "draw 1, passes 3": (Klondike(draw=1, passes=3), 600, 600),
 }
 NET = "master:depth=2"  # where the expert would stand in for it
 
