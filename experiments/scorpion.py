@@ -4,7 +4,7 @@ from kabale import Scorpion
 from study import Study
 
 study = Study("scorpion", __doc__)
-default = study.estimate("4x3 anytime", Scorpion(), 10**8)
+default = study.estimate("4x3 anytime", Scorpion(), 10**9)
 for columns, rows in ((4, 3), (3, 4), (3, 3), (0, 0)):
     name, hidden = f"{columns}x{rows}", (columns, rows)
     is_default = Scorpion(hidden) == default.game
