@@ -170,7 +170,7 @@ NODES_BY_VERSION = {
     (Scorpion(), "greedy"): {1: 1031},
     (Scorpion(), "tips"): {1: 1026},
     (Scorpion(), "varied"): {1: 972},
-    (Scorpion(), "expert"): {1: 80_160, 2: 80_422},
+    (Scorpion(), "expert"): {1: 80_160, 2: 80_422, 3: 80_349},
     (Klondike(passes=3), "tips"): {2: 2200},
     (Klondike(passes=3), "master"): {1: 4198},
 }

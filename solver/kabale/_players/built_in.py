@@ -68,7 +68,7 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
     "tips": _SIMPLE,
     "expert": (
         Method(KLONDIKE_RULES, 2, 0.2, lambda: _klondike().KlondikeExpertBot),
-        Method(SCORPION_RULES, 2, 0.2, lambda: _scorpion().ScorpionExpert),
+        Method(SCORPION_RULES, 3, 0.2, lambda: _scorpion().ScorpionExpert),
     ),
     "master": (
         Method(KLONDIKE_RULES, 1, 0.01, _klondike_master),
