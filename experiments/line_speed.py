@@ -50,9 +50,12 @@ def timed(
 
 
 def in_own_process(game: Game, count: int) -> Row:
-    """So that the peak of memory is this work's alone, without that of compiling."""
+    """So that the peak of memory is this work's alone, without that of compiling.
+
+    A spawned process would inherit the benchmark's peak, which a server's fork does not.
+    """
     kabale.solve(game.deal(deals_with("won", game, 1, FIRST)[0]), line="short")
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(lines, game, deals_with("won", game, count, FIRST)).result()
 
 

@@ -11,7 +11,6 @@ import platform
 import re
 import subprocess
 import sys
-import time
 from dataclasses import asdict
 from operator import itemgetter
 from pathlib import Path
@@ -162,16 +161,15 @@ class Process(NamedTuple):
 
 def run_kabale(*arguments: str, checkout: Path = ROOT) -> Process:
     """Run one command in a process of its own. This needs Linux."""
-    command = [sys.executable, "-m", "kabale", *arguments]
+    meter = [sys.executable, str(ROOT / "experiments/meter.py")]
+    command = [*meter, sys.executable, "-m", "kabale", *arguments]
     environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-        assert process.stdout
-        said = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    process = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=False)
+    if process.returncode:
         raise SystemExit(f"kabale {' '.join(arguments)} failed in {checkout}")
-    return Process(said, time.perf_counter() - start, usage.ru_maxrss // 1024)
+    said, _, figures = process.stdout.rpartition(b"\n")
+    seconds, megabytes = figures.split()
+    return Process(said, float(seconds), int(megabytes))
 
 
 def time_and_memory(*arguments: str) -> dict[str, Any]:

@@ -72,6 +72,17 @@ def test_the_pruning_study(tmp_path):
     assert variants["Scorpion"]["rules"]["deadlock"]["ratio"] > 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")
+def test_the_memory_of_a_command_leaves_out_that_of_the_study(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    from study import run_kabale
+
+    ballast = b"x" * 300 * 2**20
+    process = run_kabale("--version")
+    assert kabale.__version__.encode() in process.said
+    assert 5 < process.megabytes < len(ballast) / 2**20
+
+
 @pytest.fixture
 def race(tmp_path, monkeypatch):
     """Run the benchmark against a peer that prints kabale's own rows, after an edit."""
