@@ -3,7 +3,7 @@
 A slot is two words, (key, value), and a key is never 0. A table is either a map from keys
 to values, or a set of pairs in which the second word is part of the key.
 
-It starts each deal tiny, so that clearing it is free and it stays in the processor's cache.
+It starts each deal small, so that clearing it is cheap and it stays in the processor's cache.
 To grow, it moves to the other end of its buffer:
 
     [ slots ..................... ]  ->  [ ............. twice the slots ]
@@ -16,8 +16,9 @@ from kabale._engine.budget import FULL, Budget, give_up
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Buffer, Struct, words
 
-_FIRST_BITS = 7
-_SPARSE_BITS = 18  # a table below this size is kept half empty, and grows fourfold
+_FIRST_BITS = 9
+_SMALL_BITS = 14  # a table below this size fills one quarter of its slots at most
+_SPARSE_BITS = 18  # below this one two quarters, and it grows fourfold; any other, three
 _KEY_FACTOR = 0x9E3779B97F4A7C15 - 2**64
 _PAIR_FACTOR = 0x2545F4914F6CDD1D
 
@@ -109,7 +110,8 @@ def _fill(table: Table, at: int, key: int, value: int, budget: Budget) -> None:
 @kernel
 def _lay_out(table: Table, start: int, bits: int) -> None:
     table.start, table.bits = start, bits
-    table.room = (2 if bits < _SPARSE_BITS else 3) << (bits - 2)
+    quarters = 1 + (bits >= _SMALL_BITS) + (bits >= _SPARSE_BITS)
+    table.room = quarters << (bits - 2)
     words(table.buffer)[start : start + (2 << bits)] = 0
 
 

@@ -13,6 +13,7 @@ refuted          its table of lost positions
 reasons          why a position is lost, which often settles the one before it
 free_stock       an easier game with a nearly free stock, whose losses prune the search
 piles            the part of the stock that is not free
+trials           how the easier game finds a layout for a move
 memo             what the easier game remembers
 pins, one_way    a stricter game for hard deals, with worrying back and without
 goal             a lesser goal than a win: so many cards on the foundations

@@ -48,9 +48,9 @@ def lower_ranks(card: int) -> int:
 
 
 @inlined
-def from_card_up(card: int) -> int:
-    """The card and the higher ones of its suit."""
-    return suit_of(card) & -card
+def brought_down(parent: int, loose: int) -> int:
+    """What comes to the tableau with a parent: all that is above it on its foundation."""
+    return parent | loose & suit_of(parent) & -parent
 
 
 @inlined
@@ -103,6 +103,17 @@ def foundations_of(packed: int) -> int:
     for lane in range(4):
         next_cards |= 1 << 16 * lane + (packed >> 4 * lane & 15)
     return next_cards - ACES
+
+
+@inlined
+def bid(card_bit: int, worth: int) -> int:
+    """[ worth | the card's bit: 6 bits ], so that the largest of several bids names its card."""
+    return worth << 6 | card_bit
+
+
+@inlined
+def bidder(a_bid: int) -> int:
+    return 1 << (a_bid & 63)
 
 
 @inlined

@@ -20,11 +20,13 @@ from typing import NamedTuple
 from kabale._engine.bits import lowest, lowest_index, without_lowest
 from kabale._engine.budget import LOST, UNKNOWN, WON, spend
 from kabale._engine.compiler import inlined, kernel, spliced
-from kabale._engine.klondike import goal, piles, pins
+from kabale._engine.klondike import goal, piles, pins, trials
 from kabale._engine.klondike.board import Board, loosen, with_loose
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
     below_the_lowest,
+    bid,
+    bidder,
     lower_in_suit,
     lower_ranks,
     next_up,
@@ -32,7 +34,6 @@ from kabale._engine.klondike.cards import (
 )
 from kabale._engine.klondike.layouts import (
     Needs,
-    brought_down,
     can_rise,
     needs_of,
     room_in,
@@ -44,7 +45,7 @@ from kabale._engine.klondike.reasons import NO_REASON, Outcome
 from kabale._engine.klondike.screening import Screened
 from kabale._engine.klondike.state import REASONS, SAFE_MOVES, KlondikeSearch
 from kabale._engine.klondike.tableau import safe_cards, screened, shortage
-from kabale._engine.packed import COLUMNS
+from kabale._engine.klondike.trials import Finding
 
 STRICTER_KEY = 1 << 60
 _LOST_BEFORE = -1  # the move fails, and its reason dooms the position that it was made from
@@ -63,19 +64,13 @@ class Attempt(NamedTuple):
     forfeits: bool  # see piles.py: such a move is never harmless
 
 
-class Finding(NamedTuple):
-    verdict: int
-    cards: int  # if lost, the reason; if won, cards that could all be loose and spoil nothing
-    blamed: int  # if lost, the cards whose being in the layout the proof relies on
-
-
 @inlined
 def begin(search: KlondikeSearch) -> None:
     """Start on a new deal."""
     forget(search.easier)
     for bit in range(64):
         in_stock = search.deal.stock_cards >> bit & 1
-        search.promise[bit] = _PILE_PROMISE if in_stock else search.deal.row[bit]
+        search.promise[bit] = bid(bit, _PILE_PROMISE if in_stock else search.deal.row[bit])
 
 
 @inlined
@@ -93,34 +88,11 @@ def solve_with_pins(search: KlondikeSearch, board: Board, pile: Pile, layout: in
 
 @inlined
 def _solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Outcome:
-    no_needs = Needs(0, ALL_CARDS, COLUMNS, 0)
-    found = _attempt(search, Attempt(no_needs, ALL_CARDS, layout, board, pile, False), layout)
-    return Outcome(max(found.verdict, LOST), NO_REASON if found.blamed else found.cards)
+    verdict, cards, blamed = _explore(search, board, pile, layout)
+    return Outcome(verdict, NO_REASON if blamed and verdict == LOST else cards)
 
 
 @kernel
-def _attempt(search: KlondikeSearch, move: Attempt, layout: int) -> Finding:
-    """Play on from each way to make the layout fit the move: `repair`, but with reasons."""
-    blamed, candidates = shortage(search.deal, move.needs, layout, move.loose)
-    if not blamed:
-        layout_after = layout | move.needs.newcomer & ~move.loose
-        found = _explore(search, with_loose(move.after, layout), move.pile, layout_after)
-        return _seen_from_before(move, layout, found)
-
-    reason = blamed | candidates & move.loose  # had a parent stayed a top, it would cost nothing
-    while candidates:
-        parent = lowest(candidates & move.loose or candidates)
-        candidates ^= parent
-        added = brought_down(parent, move.loose) & ~layout
-        found = _attempt(search, move, layout | added)
-        if found.verdict != LOST or (search.pruning & REASONS and not found.blamed & added):
-            return found
-        reason |= found.cards
-        blamed |= found.blamed & ~added
-    return Finding(LOST, reason, blamed)
-
-
-@spliced
 def _explore(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Finding:
     """Settle a position. Its layout matters only for the pins."""
     board, pile, layout = _play_safe_moves(search, board, pile, layout)
@@ -164,12 +136,13 @@ def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) ->
             if goes_up and (in_the_way or not card & next_up(risen)):
                 continue
             needs = needs_of(board, card, goes_up, spare)
-            move = Attempt(needs, board.loose, start, after, pile_after, forfeits)
-            found = _attempt(search, move, start)
+            found = _attempt(
+                search, Attempt(needs, board.loose, start, after, pile_after, forfeits)
+            )
             if found.verdict != LOST:
                 return found
             reason, blamed = reason | found.cards, blamed | found.blamed
-        search.promise[lowest_index(card)] -= _PROMISE_LOST
+        search.promise[lowest_index(card)] -= bid(0, _PROMISE_LOST)
     return Finding(LOST, reason, blamed)
 
 
@@ -183,12 +156,34 @@ def _try_unpinning(
         card = lowest(pins.lowest_pins(pinned, loss.blamed) & ~tried)
         tried |= card
         needs = pins.needs_to_unpin(board, card, spare_cards(board, pile.free))
-        move = Attempt(needs, board.loose, layout ^ card, board, pile, False)
-        found = _attempt(search, move, move.start)
+        found = _attempt(search, Attempt(needs, board.loose, layout ^ card, board, pile, False))
         if found.verdict != LOST:
             return found
         loss = Finding(LOST, loss.cards | found.cards, loss.blamed | found.blamed | card)
     return loss
+
+
+@spliced
+def _attempt(search: KlondikeSearch, move: Attempt) -> Finding:
+    """Play on from each way to make the layout fit the move."""
+    layout, first = move.start, search.trials.size
+    while True:
+        crowd, candidates = shortage(search.deal, move.needs, layout, move.loose)
+        if candidates:
+            trials.begin(search.trials, layout, crowd, candidates, move.loose)
+        else:
+            found = Finding(LOST, crowd, crowd) if crowd else _play_on(search, move, layout)
+            found = trials.back_up(search.trials, first, found, search.pruning & REASONS != 0)
+            if search.trials.size == first:
+                return found
+        layout = trials.next_layout(search.trials, move.loose)
+
+
+@spliced
+def _play_on(search: KlondikeSearch, move: Attempt, layout: int) -> Finding:
+    layout_after = layout | move.needs.newcomer & ~move.loose
+    found = _explore(search, with_loose(move.after, layout), move.pile, layout_after)
+    return _seen_from_before(move, layout, found)
 
 
 @inlined
@@ -267,11 +262,10 @@ def cards_to_try(search: KlondikeSearch, board: Board, pile: Pile) -> Screened:
 @inlined
 def most_promising(search: KlondikeSearch, cards: int) -> int:
     """The card whose moves have failed least in this deal; then the pile, then the deepest top."""
-    best = lowest_index(cards)
+    best = search.promise[lowest_index(cards)]
     while cards:
-        bit, cards = lowest_index(cards), without_lowest(cards)
-        best = bit if search.promise[bit] >= search.promise[best] else best
-    return 1 << best
+        best, cards = max(best, search.promise[lowest_index(cards)]), without_lowest(cards)
+    return bidder(best)
 
 
 @inlined

@@ -13,12 +13,13 @@ from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
     KINGS,
+    brought_down,
     members,
     parents,
     runs_from_aces,
     short_classes,
 )
-from kabale._engine.klondike.layouts import Needs, arrangement, brought_down, can_rise, spare_cards
+from kabale._engine.klondike.layouts import Needs, arrangement, can_rise, spare_cards
 from kabale._engine.klondike.reasons import NO_REASON, Outcome
 from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch
 

@@ -20,14 +20,14 @@ from typing import NamedTuple
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import FULL, give_up
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     ACES,
     KINGS,
     accepted_by,
     accepting,
-    from_card_up,
+    brought_down,
     lower_in_suit,
     lowest_ranked,
     members,
@@ -113,12 +113,6 @@ def needs_of(board: Board, card: int, goes_up: bool, spare: int) -> Needs:
 
 
 @inlined
-def brought_down(parent: int, loose: int) -> int:
-    """What joins the layout with a parent: all that is above it on its foundation."""
-    return parent | loose & from_card_up(parent)
-
-
-@inlined
 def arrangement(search: KlondikeSearch, index: int) -> Arrangement:
     stack = words(search.arrangements.buffer)
     return Arrangement(stack[2 * index], stack[2 * index + 1])
@@ -139,7 +133,7 @@ def push(search: KlondikeSearch, found: Arrangement) -> None:
         search.arrangements.size += 1
 
 
-@kernel
+@spliced
 def repair(search: KlondikeSearch, needs: Needs, layout: int, loose: int, first: int) -> None:
     """Push the smallest layouts that contain this one and meet the needs.
 
@@ -155,10 +149,18 @@ def repair(search: KlondikeSearch, needs: Needs, layout: int, loose: int, first:
     if not short:
         push(search, Arrangement(needy, loose | layout))
     elif not short_classes(needy, layout | needs.tops | needs.spare):
-        candidates = parents(lowest(short)) & needs.spare & ~layout
-        while candidates:
-            repair(search, needs, layout | brought_down(lowest(candidates), loose), loose, first)
-            candidates = without_lowest(candidates)
+        _try_parents(search, needs, layout, loose, first, lowest(short))
+
+
+@kernel
+def _try_parents(
+    search: KlondikeSearch, needs: Needs, layout: int, loose: int, first: int, short: int
+) -> None:
+    """Go on with each spare parent of a class that is short of one."""
+    candidates = parents(short) & needs.spare & ~layout
+    while candidates:
+        repair(search, needs, layout | brought_down(lowest(candidates), loose), loose, first)
+        candidates = without_lowest(candidates)
 
 
 @kernel

@@ -3,7 +3,14 @@
 from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.board import STOCK_SIZE, Board
-from kabale._engine.klondike.cards import accepted_by, accepting, next_up, runs_from_aces
+from kabale._engine.klondike.cards import (
+    accepted_by,
+    accepting,
+    bid,
+    bidder,
+    next_up,
+    runs_from_aces,
+)
 from kabale._engine.klondike.layouts import (
     Arrangement,
     Needs,
@@ -20,7 +27,6 @@ from kabale._engine.packed import NO_LIMIT
 from kabale._engine.random import below
 
 _GUIDED_RUNS = 4
-_BIT_MASK = 63  # a choice is [ priority | the card's bit: 6 bits ]
 
 
 @replaceable
@@ -116,7 +122,7 @@ def list_choices(
     for index in range(total):
         bit, cards = lowest_index(cards), without_lowest(cards)
         priority = _priority(search, board, stock, bit) + search.favour * (promising >> bit & 1)
-        choices[index] = priority << 6 | bit
+        choices[index] = bid(bit, priority)
     return total
 
 
@@ -127,8 +133,7 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
     best = choices[left - 1]
     for index in range(left - 1):
         choices[index], best = min(best, choices[index]), max(best, choices[index])
-    card: int = 1 << (best & _BIT_MASK)
-    return card
+    return bidder(best)
 
 
 @inlined

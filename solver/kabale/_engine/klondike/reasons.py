@@ -19,10 +19,11 @@ from kabale._engine.bits import lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, Deal
 from kabale._engine.klondike.cards import (
+    brought_down,
     next_up,
     runs_from_aces,
 )
-from kabale._engine.klondike.layouts import Needs, brought_down, needs_of
+from kabale._engine.klondike.layouts import Needs, needs_of
 from kabale._engine.klondike.tableau import screened, shortage
 
 NO_REASON = 1 << 15  # a bit that is no card

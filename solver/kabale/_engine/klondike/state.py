@@ -6,6 +6,7 @@ from kabale._engine.budget import Budget
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.memo import Memo
 from kabale._engine.klondike.stock import Draws
+from kabale._engine.klondike.trials import Trials
 from kabale._engine.memory import Buffer, Ints, Struct
 from kabale._engine.random import Random
 from kabale._engine.rules import Rules
@@ -62,7 +63,7 @@ class KlondikeSearch(Struct):
     draws: Draws
     refuted: Table  # positions that have been searched to the end: see refuted.py
     arrangements: Arrangements
-    choices: Annotated[Ints, 52, MOST_CHOICES]  # at each depth, the cards to try: see moves.py
+    choices: Annotated[Ints, 52, MOST_CHOICES]  # at each depth, the bids of the cards to try
     loosened_at: Annotated[Ints, 64]  # for each card, its depth in the line being tried
 
     run: int  # how many restarts there have been
@@ -71,4 +72,5 @@ class KlondikeSearch(Struct):
 
     easier: Memo  # for the stricter game too, under other keys
     minds_pins: bool  # it is the stricter game that is being played
-    promise: Annotated[Ints, 64]  # for each card, how early the easier games try it
+    promise: Annotated[Ints, 64]  # for each card, a bid: how early the easier games try it
+    trials: Trials
