@@ -1,8 +1,9 @@
 """The Klondike search: depth first, one card coming loose at each step."""
 
 from kabale._engine import table
+from kabale._engine.batch import solve_each
 from kabale._engine.bits import count, lowest, lowest_index
-from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
+from kabale._engine.budget import FULL, LOST, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel, replaceable, spliced
 from kabale._engine.klondike import free_stock, goal, one_way, refuted
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
@@ -38,7 +39,7 @@ from kabale._engine.klondike.stock import (
 )
 from kabale._engine.klondike.tableau import safe_cards
 from kabale._engine.memory import Array
-from kabale._engine.packed import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT, PackedPosition
 
 _RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 _RUN_GROWTH = 30
@@ -46,23 +47,17 @@ _RUN_GROWTH = 30
 
 @entry
 def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve the positions in turn. Returns how many were finished before a STOPPED or a FULL."""
-    return solve_each(search, positions, verdicts, nodes)
+    return solve_each(solve_packed, search, positions, verdicts, nodes)
 
 
 @inlined
-def solve_each(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
-    set_draw_size(search.draws, search.rules.draw)
-    for index in range(len(positions)):
-        packed = positions[index]
-        board, layout = load(search.deal, packed)
-        places = (1 << packed.talon_size) - 1
-        stock = stock_with(search.draws, places, packed.waste_size, packed.redeals_left)
-        verdict = solve(search, board, layout, stock)
-        if search.budget.halt in (STOPPED, FULL):
-            return index
-        verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(positions)
+def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
+    if search.draws.size != search.rules.draw:
+        set_draw_size(search.draws, search.rules.draw)
+    board, layout = load(search.deal, packed)
+    places = (1 << packed.talon_size) - 1
+    stock = stock_with(search.draws, places, packed.waste_size, packed.redeals_left)
+    return solve(search, board, layout, stock)
 
 
 @inlined

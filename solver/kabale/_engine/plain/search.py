@@ -8,8 +8,9 @@ positions apart, but for those that a reserve is still to be dealt on. No other 
 from typing import Annotated
 
 from kabale._engine import table
+from kabale._engine.batch import solve_each
 from kabale._engine.bits import wrapping_add
-from kabale._engine.budget import FULL, LOST, STOPPED, WON, Budget, give_up, reset, spend
+from kabale._engine.budget import FULL, LOST, WON, Budget, give_up, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Buffer, Ints, Struct, viewed_as
 from kabale._engine.packed import COLUMNS, PackedPosition
@@ -69,13 +70,7 @@ _nodes = viewed_as(Node)
 
 @entry
 def solve_all(search: PlainSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve positions in turn, and return how many were finished."""
-    for index in range(len(positions)):
-        verdict = _solve(search, positions[index])
-        if verdict in (STOPPED, FULL):
-            return index
-        verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(positions)
+    return solve_each(_solve, search, positions, verdicts, nodes)
 
 
 @entry

@@ -11,7 +11,7 @@ The memo is the set of such pairs that are lost, and with w set, that win the ea
 
 from kabale._engine import table
 from kabale._engine.budget import LOST, WON
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.scorpion.position import Position
 from kabale._engine.scorpion.pruning import TRANSPOSITIONS
 from kabale._engine.scorpion.state import RESERVE_SIZE, Search, uses
@@ -24,8 +24,8 @@ ANY_CARDS = 1 << 62  # the table takes no key of 0
 @kernel
 def is_known(search: Search, position: Position, verdict: int) -> bool:
     """Whether this position is remembered as LOST, or as WON."""
-    key = position.unplaced | ANY_CARDS
-    return table.contains(search.memo, key, _second_word(search, position, verdict))
+    key, second = pair_of(search, position, verdict)
+    return table.contains(search.memo, key, second)
 
 
 @kernel
@@ -33,15 +33,16 @@ def remember(search: Search, position: Position, verdict: int) -> None:
     """Keep a finished result. A real win ends the search, and a halt proves nothing."""
     is_useful = verdict == LOST or (verdict == WON and search.in_easier_game)
     if is_useful and uses(search, TRANSPOSITIONS):
-        key = position.unplaced | ANY_CARDS
-        table.add(search.memo, key, _second_word(search, position, verdict), search.budget)
+        key, second = pair_of(search, position, verdict)
+        table.add(search.memo, key, second, search.budget)
 
 
-@inlined
-def _second_word(search: Search, position: Position, verdict: int) -> int:
+@replaceable
+def pair_of(search: Search, position: Position, verdict: int) -> tuple[int, int]:
+    key = position.unplaced | ANY_CARDS
     if position.reserve:
-        return position.shiftable | _BEFORE_RESERVE
-    return reserve_supports(search, position) << 2 | (_WINS if verdict == WON else 0)
+        return key, position.shiftable | _BEFORE_RESERVE
+    return key, reserve_supports(search, position) << 2 | (_WINS if verdict == WON else 0)
 
 
 @inlined

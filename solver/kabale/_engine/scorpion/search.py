@@ -13,7 +13,8 @@ Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
 from kabale._engine import table
-from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
+from kabale._engine.batch import solve_each
+from kabale._engine.budget import FULL, LOST, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
@@ -33,13 +34,7 @@ _RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 
 @entry
 def solve_all(search: Search, positions: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve positions in turn, and return how many were finished."""
-    for index in range(len(positions)):
-        verdict = solve(search, positions[index])
-        if verdict in (STOPPED, FULL):
-            return index
-        verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(positions)
+    return solve_each(solve, search, positions, verdicts, nodes)
 
 
 @kernel

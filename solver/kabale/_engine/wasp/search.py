@@ -4,19 +4,21 @@ Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
 from kabale._engine import table
+from kabale._engine.batch import solve_each
 from kabale._engine.bits import lowest_index, without_lowest
-from kabale._engine.budget import FULL, LOST, STOPPED, WON, reset, spend
+from kabale._engine.budget import FULL, LOST, WON, reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import below
+from kabale._engine.scorpion.memo import is_known, remember
 from kabale._engine.scorpion.ordering import count_failure, forget_failures
 from kabale._engine.scorpion.pruning import EASIER_GAME, RESTARTS
 from kabale._engine.scorpion.reserve import list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, is_at_goal, uses
+from kabale._engine.wasp import memo  # noqa: F401  # for what it replaces
 from kabale._engine.wasp.deadlock import is_deadlocked
-from kabale._engine.wasp.memo import is_known, remember
 from kabale._engine.wasp.ordering import first_choice
 from kabale._engine.wasp.position import cuts, joins, load, loosen
 from kabale._engine.wasp.reserve import deal_reserve, split, splittable
@@ -31,13 +33,7 @@ _EARLY_DEAL_ODDS = 4
 
 @entry
 def solve_all(search: WaspSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
-    """Solve positions in turn, and return how many were finished."""
-    for index in range(len(positions)):
-        verdict = _solve(search, positions[index])
-        if verdict in (STOPPED, FULL):
-            return index
-        verdicts[index], nodes[index] = verdict, search.budget.nodes
-    return len(positions)
+    return solve_each(_solve, search, positions, verdicts, nodes)
 
 
 @inlined

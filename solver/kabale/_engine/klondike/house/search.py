@@ -1,5 +1,6 @@
 """The entries of the search under the house rules, and its lesser goals."""
 
+from kabale._engine.batch import solve_each
 from kabale._engine.bits import count
 from kabale._engine.budget import LOST, WON
 from kabale._engine.compiler import entry, replaces
@@ -12,14 +13,14 @@ from kabale._engine.klondike.layouts import arrangement, can_rise
 from kabale._engine.klondike.line import Line, steps_of_win
 from kabale._engine.klondike.piles import Pile
 from kabale._engine.klondike.reasons import NO_REASON, Outcome
-from kabale._engine.klondike.search import ask_stricter_game, solve_each
+from kabale._engine.klondike.search import ask_stricter_game, solve_packed
 from kabale._engine.memory import Array, Ints
 from kabale._engine.packed import PackedPosition
 
 
 @entry
 def solve_all(search: HouseSearch, positions: Array, verdicts: Array, nodes: Array) -> int:
-    return solve_each(search, positions, verdicts, nodes)
+    return solve_each(solve_packed, search, positions, verdicts, nodes)
 
 
 @entry
