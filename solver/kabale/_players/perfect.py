@@ -21,6 +21,7 @@ class Perfect(Strategy):
 
     name = "perfect"
     peeks = True
+    fewest_at_once = 250  # handing a block over takes as long as solving ten deals
 
     def source(self, game: Game) -> str:
         return f"search {search_for(game).version}"

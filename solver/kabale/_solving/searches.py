@@ -108,7 +108,7 @@ SHORTENERS = (
     Method(SCORPION_RULES, version=1, seconds_a_deal=0.01, load=_scorpion_shortener),
 )
 SEARCHES = (
-    Method(KLONDIKE_RULES, version=3, seconds_a_deal=5e-4, load=_klondike),
+    Method(KLONDIKE_RULES, version=3, seconds_a_deal=1e-4, load=_klondike),
     Method(SCORPION_RULES, version=3, seconds_a_deal=1e-5, load=_scorpion),
     Method(HOUSE_KLONDIKE_RULES, version=3, seconds_a_deal=2e-4, load=_house_klondike),
     Method(WASP_RULES, version=1, seconds_a_deal=1e-4, load=_wasp),
