@@ -57,6 +57,14 @@ def test_deals_that_an_unsound_idea_gets_wrong(mistake):
     assert kabale.solve(game.deal(number)).verdict == verdict
 
 
+def test_a_buffer_too_small_for_the_first_table_is_refused():
+    class TooCramped(ScorpionSolver):
+        buffer_words = 255
+
+    with pytest.raises(AssertionError, match="beyond its buffer"):
+        TooCramped(Scorpion(), 100)
+
+
 @both_reserves
 def test_results_depend_on_neither_earlier_deals_nor_buffer_size(game):
     class Cramped(ScorpionSolver):

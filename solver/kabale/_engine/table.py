@@ -3,7 +3,7 @@
 A slot is two words, (key, value), and a key is never 0. A table is either a map from keys
 to values, or a set of pairs in which the second word is part of the key.
 
-It starts each deal small, so that clearing it is cheap and it stays in the processor's cache.
+It starts each deal tiny, so that clearing it is free and it stays in the processor's cache.
 To grow, it moves to the other end of its buffer:
 
     [ slots ..................... ]  ->  [ ............. twice the slots ]
@@ -16,7 +16,8 @@ from kabale._engine.budget import FULL, Budget, give_up
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Buffer, Struct, words
 
-_FIRST_BITS = 9
+_FIRST_BITS = 7
+SMALLEST_BUFFER = 2 << _FIRST_BITS
 _SMALL_BITS = 14  # a table below this size fills one quarter of its slots at most
 _SPARSE_BITS = 18  # below this one two quarters, and it grows fourfold; any other, three
 _KEY_FACTOR = 0x9E3779B97F4A7C15 - 2**64

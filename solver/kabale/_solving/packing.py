@@ -11,6 +11,7 @@ from kabale._engine.memory import Array, Root, Workspace, parts
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, shuffle_decks
 from kabale._engine.rules import Rules
+from kabale._engine.table import SMALLEST_BUFFER, Table
 from kabale._errors import KabaleError
 from kabale._rules.cards import CARD_NUMBERS, DECK
 from kabale._rules.game import Game, Position
@@ -32,6 +33,8 @@ def workspace_for(
         raise KabaleError(
             "this search ran out of memory: use fewer workers or a lower node limit"
         ) from None
+    for table in parts(workspace.root, Table):
+        assert table.buffer.length >= SMALLEST_BUFFER, "a table would start beyond its buffer"
     for rules in parts(workspace.root, Rules):
         for name in rules.dtype.names:
             rules[name] = getattr(game._traits, name)
