@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import kabale
@@ -120,3 +121,25 @@ def test_solve_many_names_the_item_that_it_cannot_take():
     for second in (Scorpion().deal(1), "7", Klondike().deal(2).view()):
         with pytest.raises(InputError, match="item 2"):
             kabale.solve_many([Klondike().deal(1), second])
+
+
+@pytest.mark.parametrize("command", ["estimate", "compare", "sweep"])
+def test_order_says_how_a_list_of_cards_is_arranged(command, run, tmp_path):
+    cards = " ".join(deck_of(Klondike().deal(5)))
+    words, path = f"{command} klondike --json --order minimal", written(tmp_path, cards)
+    data = json.loads(run(words, "--deals-from", path).stdout)
+    solver = data.get("runs", data.get("strategies", [data]))[-1]
+    deals = [kabale.read_position(Klondike(), cards, order=o) for o in ("minimal", "dealt")]
+    assert solver["nodes"] == kabale.solve(deals[0]).nodes != kabale.solve(deals[1]).nodes
+    refusal = run(words)
+    assert refusal.exit_code == 2 and "--deals-from" in refusal.stderr
+
+
+def test_games_under_way_resume_however_numpy_prints(tmp_path):
+    positions = [Klondike().deal(number).play("draw") for number in range(3)]
+    first = kabale.solve_many(positions, out=tmp_path)
+    manifest = json.loads((tmp_path / "_manifest.json").read_text())
+    assert manifest["own_deals"]["digest"].startswith("6d9f154315a4746a")  # as in release 0.1.0
+    odd = {"linewidth": 200, "threshold": 5, "formatter": {"int": hex}, "legacy": "1.13"}
+    with np.printoptions(**odd):
+        assert kabale.solve_many(positions, out=tmp_path).equals(first)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import kabale
+from kabale._cli.deals import order_option
 from kabale._cli.options import (
     Command,
     Count,
@@ -36,6 +37,7 @@ _RUN_OPTIONS = [
         metavar="FILE",
         help="Play your own deals: one on each line, or boards with blank lines between.",
     ),
+    order_option,
     click.option(
         "--precision",
         metavar="POINTS",

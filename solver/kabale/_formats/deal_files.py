@@ -98,11 +98,11 @@ def _board(start: int, lines: list[str], follows_a_deal: bool) -> Entry:
     return start, "".join(lines)
 
 
-def read_entry(game: Game, entry: Entry) -> Reading:
+def read_entry(game: Game, entry: Entry, order: str | None) -> Reading:
     start, text = entry
     lines = [Line(start - 1 + number, spaced) for number, spaced in lines_of(text)]
     try:
-        return read_deal(game, lines, "dealt" if len(lines) == 1 else None)
+        return read_deal(game, lines, order or ("dealt" if len(lines) == 1 else None))
     except InputError as error:
         where = "" if re.match(r"lines? [0-9]", str(error)) else f"line {start}: "
         raise InputError(f"{where}{error}") from None

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from kabale._errors import InputError, Interrupted, KabaleError
+from kabale._formats.sheet import ORDERS
 from kabale._formats.text import quoted
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
@@ -49,6 +50,7 @@ def estimate(
     score: bool = False,
     features: bool = False,
     deals_from: DealSource | None = None,
+    order: str | None = None,
     progress: bool = True,
 ) -> Estimate:
     """Measure how often a strategy wins. The default is the solver, which sees every card.
@@ -73,6 +75,7 @@ def estimate(
         score: Also count the cards that reach the foundations, and what Vegas play pays.
         features: Add columns that describe each deal, such as the depth of its aces.
         deals_from: Your own deals: a file, or a list of numbers, texts or positions.
+        order: How the cards in `deals_from` are arranged, as for `read_position`.
         progress: Show a bar on standard error.
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
@@ -101,6 +104,7 @@ def compare(
     score: bool = False,
     features: bool = False,
     deals_from: DealSource | None = None,
+    order: str | None = None,
     progress: bool = True,
 ) -> Comparison:
     """Play the same deals with each strategy, and test the difference of every pair.
@@ -152,16 +156,21 @@ def _run(
     kind: Kind,
     wanted: Sequence[Wanted] | Mapping[str, Wanted],
     deals_from: DealSource | None,
+    order: str | None,
     **settings: Any,
 ) -> Estimate | Comparison:
     """Reading the user's deals may take long, so all else is checked first."""
     names = settings.keys() & {field.name for field in fields(RunOptions)}
     options = RunOptions(**{name: settings.pop(name) for name in names})
     job = Job.of(kind, wanted, **settings)
+    if order is not None and deals_from is None:
+        raise InputError("--order says how the cards in --deals-from are arranged: give that too")
+    if order not in (None, *ORDERS):
+        raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
     if deals_from is not None:
         from kabale._runs.own_deals import OwnDeals
 
-        own = OwnDeals(job.settings.game, deals_from)
+        own = OwnDeals(job.settings.game, deals_from, order)
         identity = replace(job.settings, own=own.identity, first=settings["first"])
         job, options = replace(job, settings=identity), replace(options, own_deals=own)
     return _result(Runner(job, options).run())
@@ -173,8 +182,9 @@ def load(folder: AnyPath) -> Estimate | Comparison:
 
     path = as_path("folder", folder)
     manifest = Manifest.read(path)
-    tally = Tally(manifest.settings)
-    for rows in Store(path, manifest).unbroken():
+    store = Store(path, manifest)
+    tally = Tally(store.settings())
+    for rows in store.unbroken():
         tally.add(rows)
     if not tally.deals:
         raise KabaleError(f"{path} holds no deals that can be counted: run its command again")

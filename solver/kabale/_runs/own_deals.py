@@ -25,13 +25,23 @@ from kabale._formats.text import quoted
 from kabale._rules.cards import CARD_NUMBERS, LAST_DEAL
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import deck_of, is_opening
-from kabale._runs.deal_list import NUMBERING_NAMES, DealList
+from kabale._runs.deal_list import (
+    NUMBERING_NAMES,
+    UNSHUFFLED,
+    UNSHUFFLED_KEY,
+    DealList,
+    Keys,
+    keys_of,
+    too_alike,
+)
 from kabale._runs.progress import note
 from kabale._solving.packing import deal, decks_of, pack
 from kabale._solving.solution import check_position
 
 _AT_ONCE = 8192
+"""The digest of a list, which stored runs keep, depends on this."""
 _NAME = re.compile(r"""["']?(?:([a-z]+(?::ms)?):?)?([0-9]{1,20})["',;\s]*(#.*)?""")
+_UNSHUFFLED_NAME = re.compile(rf"({'|'.join(UNSHUFFLED)})\s*:[\s#+]*[0-9]", re.IGNORECASE)
 _RECORD = np.dtype([("origin", "<u8", 3), ("start", pack([]).dtype)])
 """`origin` is a column of `Rows.origins`."""
 
@@ -39,13 +49,14 @@ _RECORD = np.dtype([("origin", "<u8", 3), ("start", pack([]).dtype)])
 class OwnDeals:
     """From a path, `-` for standard input, or numbers, texts and positions."""
 
-    def __init__(self, game: Game, source: Any) -> None:
+    def __init__(self, game: Game, source: Any, order: str | None = None) -> None:
         is_file = isinstance(source, str | os.PathLike)
         if not is_file and not isinstance(source, Iterable):
             raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
         self.path = Path(source).expanduser() if is_file and source != "-" else None
         name = self.path.name if self.path else "standard input" if is_file else "a list"
-        self._game, self._lock = game, threading.Lock()
+        self._game, self._order, self._lock = game, order, threading.Lock()
+        self._keys: list[Keys] = []
         self._has_noted = False
         self.first_under_way: int | None = None
         """The line of the first that is no fresh deal."""
@@ -58,7 +69,8 @@ class OwnDeals:
             raise InputError(fault if is_file else re.sub("^line", "item", str(error))) from None
         except OSError as error:
             raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
-        self.identity = DealList(name, count, self._digest.hexdigest())
+        self.identity = DealList(name, count, self._digest.hexdigest(), too_alike(self._keys))
+        self._keys.clear()
 
     def records(self, offsets: range) -> Array:
         with self._lock:
@@ -95,12 +107,15 @@ class OwnDeals:
         numbers[is_number] = [int(texts[row]) for row in np.flatnonzero(is_number).tolist()]
         numberings[is_number] = NUMBERING_NAMES.index("kabale")
         decks[is_number] = decks_of(numbers[is_number])
-        others = np.flatnonzero(~is_number)
-        decks[others], is_read[others] = plain_decks(texts[row] for row in others.tolist())
-        under_way = {}
+        if self._order in (None, "dealt"):
+            others = np.flatnonzero(~is_number)
+            decks[others], is_read[others] = plain_decks(texts[row] for row in others.tolist())
+        under_way, unshuffled = {}, []
         for row in np.flatnonzero(~is_read).tolist():
             position = self._position(lines[row], items[row])
             numberings[row], numbers[row] = _name_in(texts[row]) or (0, lines[row])
+            if _UNSHUFFLED_NAME.search(texts[row]):
+                unshuffled.append(row)
             if is_opening(position):
                 decks[row] = [CARD_NUMBERS[card] for card in deck_of(position)]
             else:
@@ -108,12 +123,14 @@ class OwnDeals:
                 self.first_under_way = self.first_under_way or lines[row]
         records["start"], packed = deal(self._game, decks), pack(list(under_way.values()))
         records["start"][list(under_way)] = packed
-        self._digest.update(repr(packed.tolist()).encode() if under_way else b"")
+        self._digest.update(_spelled_out(packed) if under_way else b"")
+        self._keys.append(keys_of(records["start"]))
+        self._keys[-1][unshuffled] = UNSHUFFLED_KEY
         return records
 
     def _position(self, line: int, item: Any) -> Position:
         if isinstance(item, str):
-            item, notes = read_entry(self._game, (line, item))
+            item, notes = read_entry(self._game, (line, item), self._order)
             if notes and not self._has_noted:
                 self._has_noted = True
                 note(f"Note: in the deal on line {line}, and perhaps in others, {notes[0]}.")
@@ -128,6 +145,12 @@ class OwnDeals:
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
         return item
+
+
+def _spelled_out(packed: Array) -> bytes:
+    """Games under way, as the digest in a stored run takes them, whatever the user has set."""
+    with np.printoptions(linewidth=75, threshold=1000, sign="-", formatter=None, legacy=False):
+        return repr(packed.tolist()).encode()
 
 
 def _listed(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:

@@ -143,7 +143,7 @@ class Runner:
     def _is_precise_enough(self) -> bool:
         if self._options.precision is None or not self._tally.at_checkpoint:
             return False
-        return Precision.of(self._tally).may_stop(self._options.precision)
+        return self._tally.is_sample and Precision.of(self._tally).may_stop(self._options.precision)
 
     def _all_rows(self) -> Iterator[tuple[Rows, bool]]:
         """Every row in deal order, and whether it is new or comes from the store."""

@@ -20,7 +20,7 @@ from kabale._players.user import code_files
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.deals.numberings import NUMBERINGS, Numbering
 from kabale._rules.game import Game
-from kabale._runs.deal_list import DealList
+from kabale._runs.deal_list import UNSHUFFLED, DealList
 from kabale._solving.searches import node_limit
 
 if TYPE_CHECKING:
@@ -82,13 +82,19 @@ class RunIdentity:
             return self.own.count
         return min(NUMBERINGS[self.numbering].last, LAST_DEAL) - self.first + 1
 
-    @property
-    def is_sample(self) -> bool:
-        """Whether the deals are as good as random, without which no interval or test holds."""
-        return self.own is not None or NUMBERINGS[self.numbering].is_shuffled
+    def is_sample(self, deals: int) -> bool:
+        """Whether so many deals are as good as random, without which no interval or test holds."""
+        if self.own:
+            return deals not in (self.own.too_alike or ())
+        return NUMBERINGS[self.numbering].is_shuffled
 
     @property
     def why_no_sample(self) -> str:
+        if self.own:
+            return (
+                f"too many of the deals from {self.own.name} are repeats, or numbers of "
+                f"{' or '.join(UNSHUFFLED)}, which are nearly the same deal"
+            )
         return (
             f"consecutive numbers of the {self.numbering} numbering are nearly the same deal, "
             "so they say nothing about the game's win rate"
@@ -187,7 +193,7 @@ class RunOptions:
                 f"{settings.first + settings.available - 1}, the last deal number "
                 f"of the {settings.numbering} numbering that a run can take"
             )
-        if self.precision and not settings.is_sample:
+        if self.precision and not settings.is_sample(self.deals or settings.available):
             raise InputError(f"--precision needs an interval, but {settings.why_no_sample}")
         if self.csv:
             keep_off(self.csv, code_files(job.strategies))

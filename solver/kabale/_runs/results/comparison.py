@@ -34,7 +34,7 @@ class Comparison(Displayed):
     def _of(cls, run: Run) -> Self:
         tally, names = run.tally, run.tally.settings.strategies
         estimates = [Estimate._of(run, track) for track in range(len(names))]
-        is_sample = tally.settings.is_sample
+        is_sample = tally.is_sample
         pairs = [
             replace(
                 Difference._of(names[a], names[b], table, tally.card_pairs[a, b], is_sample),

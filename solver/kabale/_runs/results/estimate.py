@@ -69,7 +69,7 @@ class Estimate(Displayed):
     def interval(self) -> Interval | None:
         """Wilson's 95% interval. The low end counts unknown deals as lost, the high end as won.
 
-        None for the numberings `microsoft` and `exact`, whose deals are no random sample.
+        None if the deals are no random sample: repeats, or numbers of `microsoft` or `exact`.
         """
         return wilson(self.won, self.deals, self.unknown) if self._is_sample else None
 
@@ -136,7 +136,8 @@ class Estimate(Displayed):
                 cards.add(ours.scores[:, self._track], theirs.scores[:, other._track])
         same_game = self.game == other.game
         a, b = (e.strategy if same_game else f"{e.strategy} in {e.game}" for e in (self, other))
-        return Difference._of(a, b, table, cards, self._is_sample)
+        is_sample = all(e._run.tally.settings.is_sample(len(shared)) for e in (self, other))
+        return Difference._of(a, b, table, cards, is_sample)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row a deal: deal, verdict and nodes, and the columns that its options add."""
@@ -152,7 +153,7 @@ class Estimate(Displayed):
 
     @property
     def _is_sample(self) -> bool:
-        return self._run.tally.settings.is_sample
+        return self._run.tally.is_sample
 
     @property
     def _peeks(self) -> bool:

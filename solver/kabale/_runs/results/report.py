@@ -170,7 +170,7 @@ def _section(entry: Entry) -> dict[str, object]:
     if not all(each._peeks for each in entry.estimates):
         facts.append(f"seed {settings.seed}")
     tracks = run.tally.tracks[: len(settings.strategies)]
-    converges = result.deals > 10 and settings.is_sample
+    converges = result.deals > 10 and run.tally.is_sample
     return {
         "name": entry.name,
         "rules": str(result.game),
@@ -183,7 +183,7 @@ def _section(entry: Entry) -> dict[str, object]:
         "convergence": Curves.converging(entry.estimates) if converges else None,
         "features": [
             (name, f"Win rate by {FEATURES[name]}", Curves.by_feature(tracks, name))
-            for name in (tracks[0].by_feature if settings.is_sample else ())
+            for name in (tracks[0].by_feature if run.tally.is_sample else ())
         ],
         "searched": settings.solver is not None,
         "effort": Effort.of(run.tally.tracks[settings.solver or 0]),

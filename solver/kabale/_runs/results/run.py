@@ -65,7 +65,7 @@ class Run:
         tally, settings = self.tally, self.tally.settings
         found = ["Interrupted: this is the result so far."] if self.interrupted else []
         if settings.solver is not None and (unknown := tally.tracks[settings.solver].unknown):
-            allowed = ", and the intervals allow for either outcome" if settings.is_sample else ""
+            allowed = ", and the intervals allow for either outcome" if tally.is_sample else ""
             found.append(
                 f"The solver left {counted(unknown, 'deal')} unknown at the limit of "
                 f"{counted(settings.max_nodes, 'node')}{allowed}. "
@@ -81,7 +81,7 @@ class Run:
             for name, track in zip(settings.strategies, tally.tracks, strict=False)
             if track.circles
         ]
-        if settings.own:
+        if settings.own and tally.is_sample:
             found.append("An interval holds for whatever these deals are a random sample of.")
         if settings.score:
             found.append(VEGAS_NOTE)
@@ -99,7 +99,7 @@ class Run:
 
     def caveats(self) -> list[str]:
         """Why there is no interval, or not the one that was asked for."""
-        if not self.tally.settings.is_sample:
+        if not self.tally.is_sample:
             return [f"There is no interval or test: {self.tally.settings.why_no_sample}."]
         if self.precision is None or self.interrupted:
             return []

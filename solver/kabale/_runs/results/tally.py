@@ -134,6 +134,10 @@ class Tally:
                     track.checkpoints.append(Checkpoint(self.deals, track.won, track.unknown))
 
     @property
+    def is_sample(self) -> bool:
+        return self.settings.is_sample(self.deals)
+
+    @property
     def at_checkpoint(self) -> bool:
         return self.deals > 0 and next_checkpoint(self.deals - 1) == self.deals
 

@@ -14,12 +14,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from kabale._errors import InputError, KabaleError
+from kabale._runs.deal_list import NUMBERING_NAMES, UNSHUFFLED, UNSHUFFLED_KEY, keys_of, too_alike
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
-from kabale._runs.spec import Job
+from kabale._runs.spec import Job, RunIdentity
 from kabale._runs.store.manifest import MANIFEST, Manifest
 from kabale._runs.store.parts import Damaged, encode_part, part_name, read_part
 
@@ -67,6 +69,18 @@ class Store:
             if len(rows) < self.manifest.part_deals:
                 break
             index += 1
+
+    def settings(self) -> RunIdentity:
+        """If the manifest does not say which of the user's deals repeat, their numbers must."""
+        settings = self.manifest.settings
+        if settings.own is None or settings.own.too_alike is not None:
+            return settings
+        unshuffled = [NUMBERING_NAMES.index(name) for name in UNSHUFFLED]
+        keys = [
+            np.where(np.isin(origins[0], unshuffled), UNSHUFFLED_KEY, keys_of(origins[:2].T))
+            for origins in (rows.origins for rows in self.unbroken())
+        ]
+        return replace(settings, own=replace(settings.own, too_alike=too_alike(keys)))
 
     def read(self, start: int, stop: int) -> Rows:
         size = self.manifest.part_deals

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +52,7 @@ class Manifest:
 
     @classmethod
     def of(cls, job: Job) -> Manifest:
-        settings = job.settings
+        settings, own = job.settings, job.settings.own
         searches = (each for each in SEARCHES if each.scope.covers(settings.game._traits))
         identity = {
             "command": settings.kind,
@@ -71,7 +71,7 @@ class Manifest:
         extras = {
             "score": settings.score,
             "features": settings.features,
-            "own_deals": settings.own and asdict(settings.own),
+            "own_deals": own and {"name": own.name, "count": own.count, "digest": own.digest},
             "without_solver": settings.kind == "compare" and settings.solver is None,
         }
         return cls(settings, identity | {key: value for key, value in extras.items() if value})
@@ -104,6 +104,7 @@ class Manifest:
         if data["command"] not in ("estimate", "compare") or not names:
             raise ValueError("it describes neither an estimate nor a comparison")
         whole_number("part_deals", data["part_deals"], 1, 1 << 24)
+        alike = range(*data["too_alike"]) if "too_alike" in data else None
         has_solver = data["command"] == "compare" and not data.get("without_solver")
         settings = RunIdentity(
             kind=data["command"],
@@ -114,7 +115,7 @@ class Manifest:
             seed=data["seed"],
             score=data.get("score", False),
             features=data.get("features", False),
-            own=DealList(**data["own_deals"]) if "own_deals" in data else None,
+            own=DealList(**data["own_deals"], too_alike=alike) if "own_deals" in data else None,
             strategies=names,
             solver=peeks.index(True) if any(peeks) else len(names) if has_solver else None,
         )
@@ -148,6 +149,8 @@ class Manifest:
             **({"proved": self.proved, "unproved": sorted(self.unproved)} if self.proved else {}),
             "seconds": self.seconds,
         }
+        if self.settings.own and (alike := self.settings.own.too_alike) is not None:
+            data["too_alike"] = alike.start, alike.stop
         return json.dumps(data, indent=2).encode() + b"\n"
 
     def digest(self) -> bytes:
