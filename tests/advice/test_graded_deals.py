@@ -60,3 +60,19 @@ def test_generate_gives_up_with_the_reason(monkeypatch):
         kabale.generate(Scorpion(hidden=(7, 6)), 1, difficulty="easy")
     with pytest.raises(KabaleError, match="deal numbers end"):
         kabale.generate(Klondike(), 5, first=2**64 - 2)
+
+
+def test_ctrl_c_gives_the_deals_so_far(run, monkeypatch):
+    expected, finish = kabale.generate(Scorpion(), 3), graded_deals._Grader.finish
+
+    def finish_two(grader, grade):
+        if grade.deal >= expected[2].deal:
+            raise KeyboardInterrupt
+        return finish(grader, grade)
+
+    monkeypatch.setattr(graded_deals._Grader, "finish", finish_two)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        kabale.generate(Scorpion(), 9)
+    assert caught.value.result == expected[:2]
+    output = run("generate scorpion --json")
+    assert (output.exit_code, len(json.loads(output.stdout)["deals"])) == (130, 2)

@@ -75,6 +75,11 @@ def test_one_value_may_be_repeated_in_any_spelling(run):
         ("estimate scorpion --strategy mine.py:first --csv", "helper.py"),
         ("compare scorpion mine.py:first twin.py:first --csv", "mine.py"),
         ("estimate scorpion --out run --csv", "run/_manifest.json"),
+        ("sweep scorpion --strategy mine.py:first --html", "mine.py"),
+        ("sweep scorpion --deals-from deal.txt --csv", "deal.txt"),
+        ("estimate scorpion --csv", "run/_manifest.json"),
+        ("solve scorpion 1 --proof", "run/_manifest.json"),
+        ("solve scorpion 1 --strategy mine.py:first --html", "helper.py"),
         ("report run --html", "run/part-00000000.parquet"),
         ("solve scorpion deal.txt --html", "deal.txt"),
         ("solve scorpion 1 --after moves.txt --html", "moves.txt"),
@@ -82,14 +87,14 @@ def test_one_value_may_be_repeated_in_any_spelling(run):
     ],
 )
 def test_no_output_overwrites_an_input(words, victim, link, run):
-    if "run" in words:
+    if "run" in victim:
         kabale.estimate(SCORPION, 10, out="run")
     before = Path(victim).read_bytes()
     if link:
         link(Path("link"), victim)
     output = run(words, "link" if link else victim)
     assert output.exit_code == 2
-    assert "would overwrite the input" in output.stderr or "out of run" in output.stderr
+    assert output.stderr.startswith("Error: ") and ("link" if link else victim) in output.stderr
     assert Path(victim).read_bytes() == before
 
 
@@ -99,7 +104,7 @@ def test_nor_does_it_from_python(monkeypatch):
 
     with pytest.raises(kabale.InputError, match="would overwrite the input"):
         kabale.estimate(SCORPION, 5, strategy=mine.first, csv="mine.py")
-    assert kabale.estimate(SCORPION, 5, strategy=mine.first, csv="deal.txt", workers=1).lost == 5
+    assert kabale.estimate(SCORPION, 5, strategy=mine.first, csv="rows", workers=1).lost == 5
 
 
 def test_nor_the_file_behind_standard_input():

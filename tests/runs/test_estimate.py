@@ -213,7 +213,7 @@ def test_in_python_ctrl_c_is_an_exception_with_the_result():
         ("--strategy perfect:fast", "no options"),
         ("--retry-unknown", "--out"),
         ("--csv absent/a.csv", "cannot write absent/a.csv"),
-        ("--csv run/a.csv --out run", "keep the CSV file out"),
+        ("--csv run/a.csv --out run", "keep run/a.csv out of run"),
         ("--draw 1", "not a rule of Scorpion"),
     ],
 )

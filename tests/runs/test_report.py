@@ -110,7 +110,7 @@ def test_an_axis_covers_its_range_with_a_few_ticks(low, high):
         ("absent", "no such folder"),
         (".", "not a stored run"),
         ("a --html absent/a.html", "cannot write"),
-        ("a --html a/a.html", "keep the page out"),
+        ("a --html a/a.html", "keep a/a.html out of"),
     ],
 )
 def test_bad_input(words, cause, run):

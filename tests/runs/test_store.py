@@ -126,9 +126,9 @@ def test_verify_replays_stored_wins_once(out, played):
 def test_other_settings_are_refused(command, reason, run, out, tmp_path):
     kabale.estimate(SCORPION, 50, out=out)
     before, csv = contents(out), tmp_path / "a.csv"
-    csv.write_text("precious")
+    csv.write_text(old := "deal,verdict,nodes\n")
     output = run(f"{command} --workers 1 --out", out, "--csv", csv)
-    assert (output.exit_code, contents(out), csv.read_text()) == (2, before, "precious")
+    assert (output.exit_code, contents(out), csv.read_text()) == (2, before, old)
     assert reason in output.stderr
 
 

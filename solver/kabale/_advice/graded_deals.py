@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 from tqdm import tqdm
 
-from kabale._errors import InputError, KabaleError, true_or_false, whole_number
+from kabale._errors import InputError, Interrupted, KabaleError, true_or_false, whole_number
 from kabale._players.built_in import bot_for
 from kabale._players.cores import MOST_WORKERS, cores
 from kabale._players.options import PlayerOptions
@@ -75,6 +75,7 @@ def generate(
     """The first `count` winnable deals from number `first` on, of one difficulty or of any.
 
     `workers` is how many cores to use, by default all. The result does not depend on it.
+    Ctrl-C raises a KeyboardInterrupt whose attribute `result` has the deals so far.
     """
     if not isinstance(game, Game):
         raise InputError(f"generate takes a game, such as kabale.Klondike(), not {game!r}")
@@ -98,6 +99,8 @@ def generate(
                     bar.update()
                 if len(found) == count:
                     return found
+    except KeyboardInterrupt:
+        raise Interrupted(found) from None
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
@@ -165,7 +168,8 @@ class _Grader(threading.local):
 def _tries(player: Bot, packed: Array) -> Array:
     """The verdicts and the numbers of decisions, each by try and then by deal."""
     outcomes = []
-    for player.seed in range(TRIES):
+    for seed in range(TRIES):
+        player.seed = seed
         outcomes.append(player.play(packed))
     return np.stack(outcomes, axis=1)
 

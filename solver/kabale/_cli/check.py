@@ -7,6 +7,7 @@ import click
 from kabale._cli import deals, outputs
 from kabale._cli.options import game_options, json_option, print_json
 from kabale._losses.proofs import fault_in
+from kabale._outputs import REPLAY
 from kabale._render.replay import page
 from kabale._render.tables import counted
 from kabale._rules.game import Game, Position
@@ -46,11 +47,11 @@ def command(
     if proof or moves is None:
         raise click.UsageError("give either MOVES, or --proof FILE without --html")
     deals.one_standard_input(deal, moves, after)
-    outputs.check_path(html, deal, moves, after)
+    page_file = outputs.claim(html, REPLAY, deal, moves, after)
     given = deals.read_given(game, deal, after, order, allow_unseen=True)
     start, result = deals.follow_moves(given.position, moves, "the moves")
-    if html:
-        outputs.write_page(html, page(start, result.moves, given.title, _in_words(result)))
+    if page_file:
+        outputs.write_page(page_file, page(start, result.moves, given.title, _in_words(result)))
     if as_json:
         print_json(game, legal=result.legal, won=result.won, error=result.error)
     else:

@@ -14,6 +14,7 @@ from kabale._cli.options import (
     progress_option,
     workers_option,
 )
+from kabale._cli.run_options import run_and_show
 from kabale._formats.writing import json_keys
 from kabale._rules.game import Game
 from kabale._solving.searches import can_shorten
@@ -37,7 +38,10 @@ def command(game: Game, as_json: bool, **options: Any) -> None:
     GAME is klondike, scorpion or wasp. The grade says how often a fallible player who does not peek
     wins the deal. The rating ranks deals more finely, and higher is harder.
     """
-    found = generate(game, **options)
+    run_and_show(lambda: generate(game, **options), lambda found: _show(game, found, as_json))
+
+
+def _show(game: Game, found: list[GradedDeal], as_json: bool) -> None:
     if not can_shorten(game):
         click.echo(
             "Under these rules, each solution is the first found, and par is high.", err=True

@@ -1,7 +1,6 @@
 """What `solve` says of a lost game, and the proof that it writes."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import click
@@ -10,6 +9,7 @@ from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
 from kabale._cli import deals, outputs
 from kabale._losses.proofs import Prover
 from kabale._losses.reasons import MOST_TOLD, Reason, explain, finder_for, rule_to_blame
+from kabale._outputs import Output
 from kabale._render.terminal import Style, picture
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position, replay
@@ -94,7 +94,7 @@ def _blame(mistake: Mistake | None, start: Solution) -> str:
     return "Whether it could be won before these moves is unknown: raise --max-nodes."
 
 
-def write_proof(path: Path, solution: Solution, max_nodes: int) -> bool:
+def write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
     """Whether there was one to write."""
     from kabale._engine.budget import StopFlag
 
@@ -106,5 +106,5 @@ def write_proof(path: Path, solution: Solution, max_nodes: int) -> bool:
     if lines is None:
         click.echo(f"No proof was written: {why}.", err=True)
         return False
-    outputs.write(path, "\n".join([*lines, ""]), "`kabale check --proof` verifies it")
+    outputs.write(output, "\n".join([*lines, ""]), "`kabale check --proof` verifies it")
     return True

@@ -1,13 +1,11 @@
 """The files that commands write."""
 
+from contextlib import closing
 from pathlib import Path
 
 import click
 
-from kabale._errors import KabaleError
-from kabale._outputs import keep_off
-
-_STANDARD_INPUT = 0
+from kabale._outputs import Kind, Output
 
 html_option = click.option(
     "--html",
@@ -16,22 +14,19 @@ html_option = click.option(
 )
 
 
-def check_path(path: Path | None, *inputs: str | None) -> None:
-    """Refuse an output that cannot be written, or would replace an input, before any work."""
+def claim(path: Path | None, kind: Kind, *inputs: str | Path | None) -> Output | None:
+    """Hold an output until the command ends, or refuse it before any work is done."""
     if path is None:
-        return
-    if not path.parent.is_dir():
-        raise KabaleError(f"cannot write {path}: there is no folder {path.parent}")
-    keep_off(path, (_STANDARD_INPUT if name == "-" else name for name in inputs if name))
+        return None
+    output = Output(path.expanduser(), kind, filter(None, inputs))
+    return click.get_current_context().with_resource(closing(output))
 
 
-def write_page(path: Path, page: str) -> None:
-    write(path, page, "open it in a browser")
+def write_page(output: Output, page: str) -> None:
+    write(output, page, "open it in a browser")
 
 
-def write(path: Path, text: str, what_next: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise KabaleError(f"cannot write {path}: {error.strerror}") from None
-    click.echo(f"Wrote {click.format_filename(path)}; {what_next}.", err=True)
+def write(output: Output, text: str, what_next: str) -> None:
+    output.write(text.encode(errors="replace"))
+    output.finish()
+    click.echo(f"Wrote {click.format_filename(output.path)}; {what_next}.", err=True)

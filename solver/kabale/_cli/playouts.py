@@ -3,7 +3,6 @@
 import sys
 import time
 from contextlib import redirect_stdout
-from pathlib import Path
 
 import click
 
@@ -11,9 +10,9 @@ from kabale._advice.playouts import Playout, playout
 from kabale._cli import deals, outputs
 from kabale._cli.losses import Loss
 from kabale._cli.options import print_json
-from kabale._outputs import keep_off
+from kabale._outputs import Output
 from kabale._players.registry import find_strategy
-from kabale._players.user import code_files
+from kabale._players.user import files_of
 from kabale._render.replay import page
 from kabale._render.steps import steps_of, steps_text
 from kabale._render.terminal import Style
@@ -22,13 +21,13 @@ from kabale._solving.solution import Solution, solve
 
 
 def show_game(
-    given: deals.Given, strategy: str, seed: int, max_nodes: int, html: Path | None, as_json: bool
+    given: deals.Given, strategy: str, seed: int, max_nodes: int, html: Output | None, as_json: bool
 ) -> None:
     game, began = given.position.game, time.perf_counter()
     with redirect_stdout(sys.stderr):  # a user's strategy may print
         found = find_strategy(strategy)
         if html:
-            keep_off(html, code_files([found]))
+            html.keep_off(files_of([found]))
         played = playout(given.position, strategy, seed, max_nodes=max_nodes)
     if caveat := found.caveat(game):
         click.echo(caveat, err=True)

@@ -8,9 +8,9 @@ import click
 
 import kabale
 from kabale._cli.options import json_option
-from kabale._cli.outputs import write_page
+from kabale._cli.outputs import claim, write_page
 from kabale._cli.run_options import pair_json, run_json
-from kabale._outputs import keep_out_of_run
+from kabale._outputs import REPORT
 
 if TYPE_CHECKING:
     from kabale._runs.results.report import Report
@@ -30,11 +30,10 @@ def command(folders: tuple[str, ...], page: Path | None, as_json: bool) -> None:
     """
     from kabale._runs.results.report import Report
 
+    page_file = claim(page, REPORT)
     report = Report({folder: kabale.load(folder) for folder in folders})
-    if page:
-        for folder in folders:
-            keep_out_of_run(page, "the page", Path(folder).expanduser())
-        write_page(page, report.html())
+    if page_file:
+        write_page(page_file, report.html())
     click.echo(json.dumps(_as_json(report)) if as_json else report.text())
 
 

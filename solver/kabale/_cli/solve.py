@@ -11,6 +11,7 @@ from kabale._cli.losses import Loss, write_proof
 from kabale._cli.options import game_options, json_option, max_nodes_option, print_json, seed_option
 from kabale._errors import InputError, Interrupted
 from kabale._losses.proofs import check_provable
+from kabale._outputs import PROOF, REPLAY
 from kabale._render.replay import page
 from kabale._render.steps import steps_of, steps_text
 from kabale._render.tables import counted
@@ -62,10 +63,8 @@ def command(
 
     The solver knows every card. It says why a game is lost, and which move of --after lost it.
     """
-    for path in html, proof:
-        outputs.check_path(path, deal, after)
-    if html and proof and html.resolve() == proof.resolve():
-        raise InputError("--html and --proof name the same file")
+    page_file = outputs.claim(html, REPLAY, deal, after)
+    proof_file = outputs.claim(proof, PROOF, deal, after)
     if strategy is not None and (shortest or wants_cards or proof):
         raise InputError("--strategy goes with none of --shortest, --most-cards and --proof")
     if shortest:
@@ -76,7 +75,7 @@ def command(
     if strategy is not None:
         from kabale._cli.playouts import show_game
 
-        show_game(given, strategy, seed, max_nodes, html, as_json)
+        show_game(given, strategy, seed, max_nodes, page_file, as_json)
         return
     solution, cards = solve(given.position, max_nodes=max_nodes), None
     if wants_cards and solution.verdict != "won":
@@ -90,9 +89,9 @@ def command(
         solution, interruption = error.result, error
     shown = cards if cards and solution.verdict != "won" else solution
     advice = [] if interruption else _advice(shown, shortest, max_nodes)
-    if html:
-        outputs.write_page(html, _page(shown, loss, advice))
-    more = {"proved": write_proof(proof, solution, max_nodes)} if proof else {}
+    if page_file:
+        outputs.write_page(page_file, _page(shown, loss, advice))
+    more = {"proved": write_proof(proof_file, solution, max_nodes)} if proof_file else {}
     if as_json:
         print_json(
             game,

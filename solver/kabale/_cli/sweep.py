@@ -11,7 +11,7 @@ import click
 from kabale._cli import outputs
 from kabale._cli.options import RULE_OPTIONS, make_game, rule_help, rule_type, usual_value
 from kabale._cli.run_options import run_and_show, run_json, run_options, strategy_option
-from kabale._errors import InputError
+from kabale._outputs import REPORT, Output
 from kabale._rules.game import Game
 from kabale._rules.options import Option
 
@@ -83,24 +83,23 @@ def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None
     games = [
         make_game(game, dict(zip(lists, each, strict=True))) for each in product(*lists.values())
     ]
-    outputs.check_path(html, options["deals_from"])
-    if html and options["csv"] and html.resolve() == Path(options["csv"]).resolve():
-        raise InputError("--html and --csv name the same file")
-    run_and_show(lambda: Sweep.run(games, **options), lambda sweep: _show(sweep, html, as_json))
+    page = outputs.claim(html, REPORT)
+    run_and_show(
+        lambda: Sweep.run(games, page, **options), lambda sweep: _show(sweep, page, as_json)
+    )
 
 
-def _show(sweep: "Sweep", html: Path | None, as_json: bool) -> None:
+def _show(sweep: "Sweep", page: Output | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({**_shared(sweep.games), "runs": list(map(run_json, sweep.runs))}))
         for remark in sweep.remarks():
             click.echo(remark, err=True)
     else:
         click.echo(str(sweep))
-    if html:
+    if page and (runs := {sweep.label(run.game): run for run in sweep.runs if run.deals}):
         from kabale._runs.results.report import Report
 
-        runs = {sweep.label(run.game): run for run in sweep.runs if run.deals}
-        outputs.write_page(html, Report(runs, are_paired=False).html())
+        outputs.write_page(page, Report(runs, are_paired=False).html())
 
 
 def _shared(games: list[Game]) -> dict[str, Any]:

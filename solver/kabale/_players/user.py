@@ -149,12 +149,12 @@ class ModuleStrategy(UserStrategy):
         return self._member(module, self._function)
 
 
-def code_files(strategies: Iterable[Strategy]) -> Iterator[str | Path]:
+def files_of(strategies: Iterable[Strategy]) -> Iterator[Path]:
     """The files of these strategies and of every loaded module, which they may use."""
     yield from (each._path for each in strategies if isinstance(each, FileStrategy))
     for module in list(sys.modules.values()):
         if isinstance(file := inspect.getattr_static(module, "__file__", None), str):
-            yield file
+            yield Path(file)
 
 
 def _search_too(folder: Path) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import fields, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
@@ -20,7 +21,8 @@ from kabale._runs.results.rows import ORIGINS
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
 from kabale._runs.runner import Runner
-from kabale._runs.spec import AnyPath, Job, Kind, RunOptions, as_path
+from kabale._runs.spec import AnyPath, Job, Kind, RunOptions, as_path, inputs_of
+from kabale._runs.store.csv_file import ROWS, csv_output
 from kabale._runs.store.manifest import Manifest
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
@@ -167,13 +169,15 @@ def _run(
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
     if order not in (None, *ORDERS):
         raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
-    if deals_from is not None:
-        from kabale._runs.own_deals import OwnDeals
+    inputs = inputs_of(job.strategies, deals_from)
+    with csv_output(options.csv, ROWS, inputs) if options.csv else nullcontext() as csv:
+        if deals_from is not None:
+            from kabale._runs.own_deals import OwnDeals
 
-        own = OwnDeals(job.settings.game, deals_from, order)
-        identity = replace(job.settings, own=own.identity, first=settings["first"])
-        job, options = replace(job, settings=identity), replace(options, own_deals=own)
-    return _result(Runner(job, options).run())
+            own = OwnDeals(job.settings.game, deals_from, order)
+            identity = replace(job.settings, own=own.identity, first=settings["first"])
+            job, options = replace(job, settings=identity), replace(options, own_deals=own)
+        return _result(Runner(job, options, csv).run())
 
 
 def load(folder: AnyPath) -> Estimate | Comparison:

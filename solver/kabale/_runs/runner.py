@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kabale._outputs import Output
 from kabale._players.cores import cores
 from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
@@ -21,7 +22,7 @@ from kabale._runs.results.rows import Rows
 from kabale._runs.results.run import RowSource, Run
 from kabale._runs.results.tally import Tally, cut_at_checkpoints
 from kabale._runs.spec import Job, RunOptions
-from kabale._runs.store.csv_file import CsvFile
+from kabale._runs.store.csv_file import write_rows
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.workers.pools import Pool, ThreadPool
 from kabale._runs.workers.worker import Block, blocks_of, holds_gil
@@ -35,7 +36,7 @@ MOST_DEALS_KEPT = 1 << 20
 
 
 class Runner:
-    def __init__(self, job: Job, options: RunOptions) -> None:
+    def __init__(self, job: Job, options: RunOptions, csv: Output | None) -> None:
         options.check_for(job)
         self._job = job
         self._options = options
@@ -43,7 +44,7 @@ class Runner:
         self._kept: list[Rows] = []
         self._unproved: set[int] = set()
         self._store: StoreWriter | None = None
-        self._csv: CsvFile | None = None
+        self._csv = csv
         self._bar = Bar(options.progress)
         self._ctrl_c = CtrlC()
         self._earlier_seconds = 0.0
@@ -83,9 +84,6 @@ class Runner:
 
             self._store = StoreWriter(options.out, Manifest.of(self._job), options.retry_unknown)
             stack.callback(self._store.close)
-        if options.csv:
-            self._csv = stack.enter_context(closing(CsvFile(options.csv, self._job.settings)))
-        if self._store:
             self._resume(self._store)
         caveats = {each.caveat(self._job.settings.game) for each in self._job.strategies}
         for caveat in filter(None, caveats):
@@ -194,7 +192,7 @@ class Runner:
             return
         self._tally.add(rows)
         if self._csv:
-            self._csv.add(rows)
+            write_rows(self._csv, rows, self._job.settings)
         if rows.stop <= MOST_DEALS_KEPT:
             self._kept.append(rows)
         else:

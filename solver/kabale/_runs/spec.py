@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from kabale._errors import InputError, true_or_false, whole_number
 from kabale._losses.proofs import can_prove
-from kabale._outputs import keep_off, keep_out_of_run
+from kabale._outputs import keep_out_of_runs
 from kabale._players.cores import MOST_WORKERS
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.registry import Wanted, find_strategy
-from kabale._players.user import code_files
+from kabale._players.user import files_of
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.deals.numberings import NUMBERINGS, Numbering
 from kabale._rules.game import Game
@@ -180,7 +180,7 @@ class RunOptions:
         if self.retry_unknown and not self.out:
             raise InputError("--retry-unknown works on a stored run: name its folder with --out")
         if self.csv and self.out:
-            keep_out_of_run(self.csv, "the CSV file", self.out)
+            keep_out_of_runs(self.csv, planned=[self.out])
 
     def check_for(self, job: Job) -> None:
         """Raise InputError unless these options suit this job."""
@@ -195,8 +195,6 @@ class RunOptions:
             )
         if self.precision and not settings.is_sample(self.deals or settings.available):
             raise InputError(f"--precision needs an interval, but {settings.why_no_sample}")
-        if self.csv:
-            keep_off(self.csv, code_files(job.strategies))
 
     def _check_own_deals(self, job: Job, own: OwnDeals) -> None:
         name, count = own.identity.name, own.identity.count
@@ -210,8 +208,12 @@ class RunOptions:
                 f"{name}, line {own.first_under_way}: this is a game under way, or was dealt by "
                 "other rules, and only the solver takes those, without --features"
             )
-        if self.csv and own.path:
-            keep_off(self.csv, [own.path])
+
+
+def inputs_of(strategies: Sequence[Strategy], deals_from: Any) -> list[Path]:
+    """The files that a run reads."""
+    deals = [Path(deals_from).expanduser()] if isinstance(deals_from, str | os.PathLike) else []
+    return [*files_of(strategies), *deals]
 
 
 def check_game(caller: str, game: Any) -> None:

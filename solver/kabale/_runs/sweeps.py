@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kabale._errors import InputError, Interrupted, KabaleError
-from kabale._outputs import keep_off, keep_out_of_run
+from kabale._errors import InputError, Interrupted
+from kabale._outputs import Kind, Output, keep_out_of_runs
+from kabale._players.protocol import Strategy
 from kabale._players.registry import find_strategy
-from kabale._players.user import code_files
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
 from kabale._runs.api import estimate
 from kabale._runs.results.cards import SCORE_HEADER
 from kabale._runs.results.estimate import Estimate
-from kabale._runs.spec import AnyPath, as_path, check_game
+from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
+from kabale._runs.store.csv_file import csv_output
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TABLE = Kind(
+    "the table of a sweep",
+    r"game,(\w+,)*deals,won,lost,unknown,rate,low,high,(mean_cards,vegas,)?seconds\n",
+)
 
 
 def sweep(games: Iterable[Game], deals: int | None = None, **options: Any) -> pd.DataFrame:
@@ -30,7 +37,7 @@ def sweep(games: Iterable[Game], deals: int | None = None, **options: Any) -> pd
     table, and `out` a folder for each run. After Ctrl-C, the `result` is the table so far.
     """
     try:
-        return Sweep.run(games, deals=deals, **options).to_pandas()
+        return Sweep.run(games, None, deals=deals, **options).to_pandas()
     except Interrupted as interruption:
         raise Interrupted(interruption.result.to_pandas()) from None
 
@@ -43,60 +50,59 @@ class Sweep(Displayed):
 
     @classmethod
     def run(
-        cls, games: Any, csv: AnyPath | None = None, out: AnyPath | None = None, **options: Any
+        cls,
+        games: Any,
+        page: Output | None,
+        /,
+        csv: AnyPath | None = None,
+        out: AnyPath | None = None,
+        **options: Any,
     ) -> Sweep:
+        """The caller writes the page, but it is checked here with the rest."""
         found = cls(_checked(games), [])
-        table = None if csv is None else as_path("csv", csv)
-        folder = None if out is None else as_path("out", out)
         if isinstance(source := options.get("deals_from"), Iterator):
             options["deals_from"] = list(source)
-        found._check_before_work(table, folder, options)
-        for game in found.games:
-            try:
-                run_folder = folder and folder / _folder_name(game)
-                found.runs.append(estimate(game, out=run_folder, **options))
-            except Interrupted as interruption:
-                found.runs.append(interruption.result)
-                raise Interrupted(found) from None
-            finally:
-                if table and found.runs:
-                    found._write(table)
+        inputs = found._inputs(find_strategy(options.get("strategy", "perfect")), source)
+        folders = {} if out is None else _folders(found.games, as_path("out", out))
+        table = None if csv is None else as_path("csv", csv)
+        for path in filter(None, (table, page.path if page else None)):
+            keep_out_of_runs(path, planned=folders.values())
+        if page:
+            page.keep_off(inputs)
+        with csv_output(table, _TABLE, inputs) if table else nullcontext() as output:
+            for game in found.games:
+                try:
+                    found._add(estimate(game, out=folders.get(game), **options), output)
+                except KeyboardInterrupt as interruption:
+                    if isinstance(interruption, Interrupted):
+                        found._add(interruption.result, output)
+                    raise Interrupted(found) if found.runs else interruption from None
         return found
 
-    def _check_before_work(self, table: Path | None, folder: Path | None, options: Any) -> None:
-        strategy, source = (
-            find_strategy(options.get("strategy", "perfect")),
-            options.get("deals_from"),
-        )
+    def _inputs(self, strategy: Strategy, deals_from: Any) -> list[Path]:
+        """The files that the runs will read. Raises if one of the runs could not start."""
         for game in self.games:
             strategy.source(game)  # which raises if it cannot play these rules
-        if isinstance(source, str) and source == "-":
+        if isinstance(deals_from, str) and deals_from == "-":
             raise InputError(
                 "a sweep reads the deals for each set of rules, so give them as a file"
             )
-        if table and not table.parent.is_dir():
-            raise KabaleError(f"cannot write {table}: there is no folder {table.parent}")
-        if table:
-            deal_files = [Path(source).expanduser()] if isinstance(source, str | Path) else []
-            keep_off(table, [*code_files([strategy]), *deal_files])
-        if table and folder:
-            for game in self.games:
-                keep_out_of_run(table, "the CSV file", folder / _folder_name(game))
+        return inputs_of([strategy], deals_from)
 
-    def _write(self, path: Path) -> None:
-        try:
-            self.to_pandas().to_csv(path, index=False)
-        except OSError as error:
-            raise KabaleError(f"cannot write {path}: {error.strerror or error}") from error
+    def _add(self, run: Estimate, csv: Output | None) -> None:
+        self.runs.append(run)
+        if csv and run.deals:
+            row = self.to_pandas().tail(1)
+            csv.write(row.to_csv(index=False, header=len(self.runs) == 1).encode())
 
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 
-        rules = pd.DataFrame([run.game.rules for run in self.runs], dtype=object).convert_dtypes()
+        rules = pd.DataFrame([game.rules for game in self.games], dtype=object).convert_dtypes()
         if "hidden" in rules:
-            rules["hidden"] = [_spelled(run.game).get("hidden") for run in self.runs]
-        rules.insert(0, "game", [run.game.name for run in self.runs])
-        return rules.join(pd.DataFrame(map(_figures, self.runs)))
+            rules["hidden"] = [_spelled(game).get("hidden") for game in self.games]
+        rules.insert(0, "game", [game.name for game in self.games])
+        return rules.head(len(self.runs)).join(pd.DataFrame(map(_figures, self.runs)))
 
     @property
     def varying(self) -> list[str]:
@@ -148,8 +154,11 @@ def _checked(games: Any) -> list[Game]:
     return found
 
 
-def _folder_name(game: Game) -> str:
-    return "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
+def _folders(games: list[Game], out: Path) -> dict[Game, Path]:
+    return {
+        game: out / "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
+        for game in games
+    }
 
 
 def _title(rule: str) -> str:

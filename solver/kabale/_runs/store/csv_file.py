@@ -1,54 +1,54 @@
 """Write a run's rows to a CSV file as they come."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from kabale._errors import KabaleError
-from kabale._runs.results.rows import Rows, columns, labels
+from kabale._outputs import Kind, Output
+from kabale._runs.deal_features import FEATURES
+from kabale._runs.progress import note
+from kabale._runs.results.rows import ORIGINS, SCORES, Rows, columns, labels
 from kabale._runs.spec import RunIdentity
 
 _DEALS_AT_ONCE = 8192
+_MORE_COLUMNS = (*SCORES, "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
+
+ROWS = Kind("the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n")
 
 
-class CsvFile:
-    def __init__(self, path: Path, settings: RunIdentity) -> None:
-        self._path = path
-        self._settings = settings
-        self._labels = {
-            column: np.array([_as_cell(word) for word in words], object)
-            for column, words in labels(settings).items()
-        }
-        with self._reporting_faults():
-            self._file = path.open("w", encoding="utf-8", errors="replace", newline="")
-        self._write(",".join(columns(Rows.blank(0, settings, 0), settings)) + "\n")
-
-    def add(self, rows: Rows) -> None:
-        for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
-            table = columns(rows.between(start, start + _DEALS_AT_ONCE), self._settings)
-            cells = np.empty((len(table["deal"]), len(table)), object)
-            for index, (name, values) in enumerate(table.items()):
-                cells[:, index] = self._labels[name][values] if name in self._labels else values
-            # One format for all the lines is much quicker than the csv module, which a run feels.
-            line = ",".join(["%s"] * len(table)) + "\n"
-            self._write(line * len(cells) % tuple(cells.ravel().tolist()))
-
-    def close(self) -> None:
-        with self._reporting_faults():
-            self._file.close()
-
-    def _write(self, text: str) -> None:
-        with self._reporting_faults():
-            self._file.write(text)
-
-    @contextmanager
-    def _reporting_faults(self) -> Iterator[None]:
+@contextmanager
+def csv_output(path: Path, kind: Kind, inputs: Iterable[Path]) -> Iterator[Output]:
+    """Ctrl-C puts the rows so far in the file. An error leaves them beside it."""
+    with closing(Output(path, kind, inputs)) as output:
         try:
-            yield
-        except OSError as error:
-            raise KabaleError(f"cannot write {self._path}: {error.strerror or error}") from error
+            yield output
+        except KeyboardInterrupt:
+            output.finish()
+            raise
+        except Exception:
+            if output.unfinished:
+                note(f"The rows so far are in {output.unfinished}.")
+            raise
+        output.finish()
+
+
+def write_rows(output: Output, rows: Rows, settings: RunIdentity) -> None:
+    words = {
+        column: np.array([_as_cell(word) for word in words], object)
+        for column, words in labels(settings).items()
+    }
+    for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
+        table = columns(rows.between(start, start + _DEALS_AT_ONCE), settings)
+        cells = np.empty((len(table["deal"]), len(table)), object)
+        for index, (name, values) in enumerate(table.items()):
+            cells[:, index] = words[name][values] if name in words else values
+        # One format for all the lines is much quicker than the csv module, which a run feels.
+        line = ",".join(["%s"] * len(table)) + "\n"
+        header = "" if start else line % tuple(table)
+        text = header + line * len(cells) % tuple(cells.ravel().tolist())
+        output.write(text.encode(errors="replace"))
 
 
 def _as_cell(word: str) -> str:

@@ -18,11 +18,12 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from kabale._errors import InputError, KabaleError
+from kabale._outputs import MANIFEST, keep_out_of_runs
 from kabale._runs.deal_list import NUMBERING_NAMES, UNSHUFFLED, UNSHUFFLED_KEY, keys_of, too_alike
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
 from kabale._runs.spec import Job, RunIdentity
-from kabale._runs.store.manifest import MANIFEST, Manifest
+from kabale._runs.store.manifest import Manifest
 from kabale._runs.store.parts import Damaged, encode_part, part_name, read_part
 
 _LOCK = "_lock"
@@ -212,6 +213,7 @@ def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:
         raise InputError(f"{folder} is a file, and a run is stored in a folder")
     names = sorted(path.name for path in folder.iterdir()) if folder.exists() else []
     if MANIFEST not in names:
+        keep_out_of_runs(folder)
         if others := [name for name in names if name not in (_LOCK, _UNFINISHED, ".DS_Store")]:
             raise InputError(
                 f"{folder} is not a stored run, and holds other files, such as {others[0]}: "

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kabale._errors import InputError, whole_number
+from kabale._outputs import MANIFEST
 from kabale._players.built_in import BuiltIn
 from kabale._players.protocol import Strategy
 from kabale._players.user import FileStrategy
@@ -21,8 +22,6 @@ from kabale._version import __version__
 
 FORMAT = 2
 """Format 2 adds the `_EXTRAS` and their columns. A run without them is written as format 1."""
-MANIFEST = "_manifest.json"
-"""pandas.read_parquet passes over names that start with an underscore or a dot."""
 PART_DEALS = 1 << 18
 
 _IDENTITY = (

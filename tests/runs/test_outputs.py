@@ -1,0 +1,181 @@
+"""No output loses what was in its place, whatever happens to the command that writes it."""
+
+import os
+import resource
+import signal
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import kabale
+from kabale import InputError, KabaleError
+from kabale._outputs import Output
+from kabale._runs.store.csv_file import ROWS
+
+SCORPION = kabale.Scorpion()
+OLD = "deal,verdict,nodes\n7,won,1\n"
+KINDS = {
+    "rows": [
+        "estimate scorpion --deals 5 --csv",
+        "compare scorpion --deals-from deals --score --features --csv",
+    ],
+    "table": ["sweep scorpion --deals 5 --csv", "sweep scorpion --deals 5 --score --csv"],
+    "replay": ["solve scorpion 1 --html", "check scorpion 1 reserve --html"],
+    "report": ["sweep scorpion --deals 5 --html", "report run --html"],
+    "proof": ["solve scorpion 0 --proof", "solve scorpion 2 --proof"],
+}
+
+
+@pytest.fixture(autouse=True)
+def rows(tmp_path, monkeypatch):
+    """An earlier run's file, alone in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    Path("rows").write_text(OLD)
+    return Path("rows")
+
+
+def files():
+    return {path.name: path.read_text("utf-8") for path in Path().iterdir() if path.is_file()}
+
+
+def fails_at(number, error=ValueError):
+    def strategy(view, rng):
+        if view == SCORPION.deal(number).view():
+            raise error
+
+    return {"strategy": strategy, "workers": 1}
+
+
+def test_a_file_is_replaced_only_if_it_is_empty_or_of_the_same_kind(run):
+    kabale.estimate(SCORPION, 5, out="run")
+    Path("deals").write_text("1\n2\n")
+    Path("notes").write_text(OLD.replace("nodes", "nodes,my notes"))
+    for kind, commands in KINDS.items():
+        Path(kind).write_text("")
+        for command in *commands, commands[0]:
+            before = Path(kind).stat().st_ino
+            assert run(command, kind).exit_code < 2
+            assert Path(kind).stat().st_ino != before
+    before = files()
+    assert before.keys() == {*KINDS, "deals", "notes"}
+    for kind, commands in KINDS.items():
+        for other in before.keys() - {kind, "deals"}:
+            output = run(commands[1], other)
+            assert (output.exit_code, output.stdout) == (2, "")
+            assert f"cannot write {other}: it exists, and is not" in output.stderr
+    assert files() == before
+
+
+def test_a_failed_run_leaves_the_old_file_and_its_own_rows_beside_it(rows, capsys):
+    with pytest.raises(KabaleError, match="failed in deal 0"):
+        kabale.estimate(SCORPION, 9, csv=rows, **fails_at(0))
+    assert files() == {"rows": OLD}
+    with pytest.raises(KabaleError, match="failed in deal 1"):
+        kabale.estimate(SCORPION, 9, csv=rows, **fails_at(1))
+    assert files() == {"rows": OLD, "rows.unfinished": "deal,verdict,nodes\n0,lost,0\n"}
+    assert "rows.unfinished" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("deal", "text"), [(0, OLD), (1, "deal,verdict,nodes\n0,lost,0\n")])
+def test_ctrl_c_gives_the_rows_so_far_if_there_are_any(deal, text, rows):
+    with pytest.raises(KeyboardInterrupt):
+        kabale.estimate(SCORPION, 9, csv=rows, **fails_at(deal, KeyboardInterrupt))
+    assert files() == {"rows": text}
+
+
+def test_ctrl_c_gives_a_sweep_s_table_so_far():
+    games = [kabale.Scorpion(hidden=(3, 3)), SCORPION, kabale.Scorpion(hidden=(2, 2))]
+    with pytest.raises(KeyboardInterrupt) as caught:
+        kabale.sweep(games, 9, csv="table", **fails_at(4, KeyboardInterrupt))
+    assert caught.value.result.deals.tolist() == [9, 4]
+    assert files() == {"rows": OLD, "table": caught.value.result.to_csv(index=False)}
+
+
+def test_a_second_writer_is_refused_and_a_killed_one_does_no_harm(rows, start, wait_until, run):
+    process, draft = start("estimate scorpion --deals 1e12 --csv rows"), Path("rows.unfinished")
+    wait_until(lambda: draft.exists() and draft.stat().st_size)
+    assert "is writing the same file" in run("estimate scorpion --csv rows").stderr
+    process.kill()
+    assert (process.wait(), rows.read_text()) == (-signal.SIGKILL, OLD)
+    kabale.estimate(SCORPION, 5, csv=rows)
+    assert {name: text.count("\n") for name, text in files().items()} == {"rows": 6}
+
+
+@pytest.mark.parametrize(
+    "words", ["solve scorpion 1 --html a --proof ./a", "sweep scorpion --html a --csv a"]
+)
+def test_two_options_may_not_name_one_file(words, run):
+    assert "the same file" in run(words).stderr
+    assert files() == {"rows": OLD}
+
+
+def test_a_file_that_appears_during_the_work_is_kept_and_so_is_the_work():
+    with closing(Output(Path("new"), ROWS)) as output:
+        output.write(OLD.encode())
+        Path("new").write_text("mine")
+        with pytest.raises(KabaleError, match=r"it exists.*The output is in .*new\.unfinished"):
+            output.finish()
+    assert files() == {"rows": OLD, "new": "mine", "new.unfinished": OLD}
+
+
+def test_links_and_permissions(rows):
+    rows.chmod(0o640)
+    Path("soft").symlink_to(rows)
+    Path("hard").hardlink_to(rows)
+    kabale.estimate(SCORPION, 5, csv="soft")
+    assert Path("soft").is_symlink() and rows.read_text().count("\n") == 6
+    assert (rows.stat().st_mode & 0o777, Path("hard").read_text()) == (0o640, OLD)
+    rows.chmod(0o444)
+    Path("loop").symlink_to("loop")
+    for name, cause in ("rows", "read-only"), (".", "a folder"), ("loop", "symbolic links"):
+        with pytest.raises(KabaleError, match=cause):
+            kabale.estimate(SCORPION, 5, csv=name)
+
+
+def test_a_pipe_is_written_directly():
+    os.mkfifo("pipe")
+    texts = []
+    reader = threading.Thread(target=lambda: texts.append(Path("pipe").read_text()), daemon=True)
+    reader.start()
+    table = kabale.sweep([SCORPION, kabale.Klondike()], 5, csv="pipe")
+    reader.join()
+    assert texts == [table.to_csv(index=False)] and Path("pipe").is_fifo()
+
+
+def test_the_standard_output_is_added_to(capfd):
+    os.write(1, b"before\n")
+    kabale.estimate(SCORPION, 1, csv="/dev/stdout", **fails_at(1))
+    assert capfd.readouterr().out == "before\ndeal,verdict,nodes\n0,lost,0\n"
+
+
+def test_a_full_disk_leaves_the_old_file(rows):
+    kabale.estimate(SCORPION, 1)  # which may write compiled code
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(KabaleError, match="cannot write rows: File too large"):
+            kabale.estimate(SCORPION, 500, csv=rows, progress=False)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert files() == {"rows": OLD}
+
+
+def test_nothing_is_written_inside_any_stored_run(run):
+    kabale.estimate(SCORPION, 5, out="run")
+    Path("link").symlink_to("run")
+    before = sorted(Path("run").iterdir())
+    for command, *_ in *KINDS.values(), ["estimate scorpion --out"]:
+        assert "keep link/new out of" in run(command, "link/new").stderr
+    assert sorted(Path("run").iterdir()) == before
+    with pytest.raises(InputError, match="keep scorpion out of"):
+        kabale.sweep([SCORPION], 5, csv="scorpion", out=".")
+
+
+def test_an_output_of_the_same_kind_is_kept_if_it_is_an_input(rows, start, run):
+    assert "overwrite the input" in run("estimate scorpion --deals-from rows --csv rows").stderr
+    with rows.open() as file:
+        process = start("estimate scorpion --deals-from - --csv rows", stdin=file)
+        assert "overwrite the input" in process.communicate()[1]
+    assert files() == {"rows": OLD}
