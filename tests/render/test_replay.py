@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 
 import kabale
-from browsing import DESKTOP, LANDSCAPE, PHONE, boxes
+from browsing import DESKTOP, LANDSCAPE, PHONE, boxes, covered_corners
 from kabale import IllegalMoveError, InputError, Klondike, Scorpion, Solution
 from kabale._render.steps import steps_of
-from playing import SCORPION_WIN, easy_deal
+from playing import SCORPION_WIN, easy_deal, random_game
 
 EASY = easy_deal(Scorpion(hidden=(0, 0)))
 
@@ -60,6 +60,16 @@ def test_keys_buttons_slider_and_switch(run, visit, tmp_path):
     assert page.eval_on_selector("[data-card='7H'] .back", opacity) < 0.5
     assert page.locator("#talon .chip:visible").count() == 24
     assert page.locator("#markings text").all_text_contents()[:2] == ["Stock", "Waste"]
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion(spaces="any")], ids=str)
+def test_no_step_or_jump_leaves_a_card_under_one_that_it_lies_on(visit, tmp_path, game):
+    line = random_game(game.deal(7), 0, 40)
+    (tmp_path / "page.html").write_text(kabale.replay_page(game.deal(7), line), encoding="utf-8")
+    page = visit(tmp_path / "page.html")
+    for number in [*range(len(line), -1, -1), len(line), 3, len(line) // 2]:
+        page.eval_on_selector("#steps", "(list, n) => list.children[n - 1]?.click()", number)
+        assert covered_corners(page) == []
 
 
 def test_space_plays_whatever_was_clicked_last_and_a_reload_keeps_the_step(visit, easy_page):

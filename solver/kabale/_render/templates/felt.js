@@ -119,13 +119,16 @@ class Felt {
   #dress(key, lifted) {
     const card = this.cards.get(key);
     const { x, y, depth, faceUp, pile } = this.spots.get(key);
-    const top = this.pile(pile).findLast((other) => {
+    const keys = this.pile(pile);
+    const top = keys.findLast((other) => {
       const spot = this.spots.get(other);
       return spot.x === x && spot.y === y;
     });
+    // Whatever lies on a lifted card is lifted with it, so that a pile is always drawn in order.
+    const lowestLifted = this.spots.get(keys.find((other) => lifted.includes(other)))?.depth ?? Infinity;
     card.dataset.pile = pile;
     card.style.setProperty("--depth", depth);
-    card.classList.toggle("lifted", lifted.includes(key) && lifted.includes(top));
+    card.classList.toggle("lifted", depth >= lowestLifted);
     card.classList.toggle("down", !faceUp);
     card.classList.toggle("buried", top !== key);
     card.role = "img";
