@@ -2,9 +2,9 @@
 
 from threading import Thread
 
-import kabale
-from kabale._table import server
-from kabale._table.sitting import Sitting
+from kabale._formats.checking import follow
+from kabale._formats.move_lists import read_move_list
+from kabale._table import dealing, server
 
 _UNTIL = """async ([selector, words]) => {
     const deadline = Date.now() + 300_000; // a kernel may have to be compiled
@@ -24,8 +24,8 @@ _PILES = ["waste", *"CDHS1234567"]  # as their outlines end
 
 class Server:
     def start(self, position, moves="", resumes="deal", port=0):
-        line = tuple(kabale.read_moves(moves))
-        app = server.application(lambda: Sitting(position, "", line, len(line)), resumes)
+        game = dealing.taken_up("", position, *follow(position, read_move_list(moves)[0]))
+        app = server.application(lambda: game, resumes)
         self.listener = server.listen(app, port)
         self.thread = Thread(target=self.listener.serve_forever, args=[0.05])
         self.thread.start()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from at_table import Server
-from browsing import DESKTOP
+from at_table import Player, Server
+from browsing import DESKTOP, PHONE
 
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # the cheapest first
 OFFLINE = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
@@ -75,6 +75,15 @@ def visit_in_firefox():
 
     with webdriver.Firefox(options, webdriver.FirefoxService(geckodriver)) as firefox:
         yield visit
+
+
+@pytest.fixture
+def sit(served, visit):
+    def sit(position, moves="", size=DESKTOP, **how):
+        page = visit(served.start(position, moves, **how), size, has_touch=size is PHONE)
+        return Player(page, has_touch=size is PHONE)
+
+    return sit
 
 
 @pytest.fixture

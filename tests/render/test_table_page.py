@@ -1,27 +1,20 @@
 """The page of `kabale play`, in a real browser."""
 
+import random
+import re
 from threading import Event
 
 import pytest
 
 import kabale
 from at_table import Player, card
-from browsing import DESKTOP, PHONE, boxes
+from browsing import PHONE, boxes, covered_corners
 from kabale import KabaleError, Klondike, Scorpion
 from kabale._table import advice, api
-from playing import SCORPION_WIN, easy_deal
+from playing import SCORPION_WIN, easy_deal, random_game
 
 expect = pytest.importorskip("playwright.sync_api").expect
 COMPILING = 300_000  # milliseconds
-
-
-@pytest.fixture
-def sit(served, visit):
-    def sit(position, moves="", size=DESKTOP, **how):
-        page = visit(served.start(position, moves, **how), size, has_touch=size is PHONE)
-        return Player(page, has_touch=size is PHONE)
-
-    return sit
 
 
 def test_the_keyboard_plays_and_an_illegal_move_gets_its_cause(sit):
@@ -93,6 +86,33 @@ def test_the_review_leads_to_the_costliest_move(sit):
     player.tap("#costliest button")
     expect(player.page.locator("#message")).to_contain_text("after 9♠ to column 5")
     assert player.moves_made == 0 and player.page.locator(".ring.advised").count()
+
+
+def test_without_a_chance_the_hint_and_the_review_give_no_figure(sit, monkeypatch):
+    draw = {"move": "draw", "card": None, "pile": "stock", "action": "draw", "note": ""}
+    rows = [{"chance": None, "cost": cost, "better": draw} for cost in (0.001, 0.3, 0, 0)]
+    hint = {"chance": None, "best": draw, "remark": None}
+    monkeypatch.setattr(advice, "best_move", lambda game: hint)
+    monkeypatch.setattr(advice, "review", lambda game, first: rows[first:])
+    player = sit(Klondike(draw=2).deal(1), "9S-5 draw draw")
+    player.type("h")
+    expect(player.page.locator("#message")).to_have_text("draw")
+    player.type("v")
+    listed = ["2. drawBetter: draw", "1. 9♠ to column 5Better: draw"]
+    expect(player.page.locator("#costliest li")).to_have_text(listed)
+    player.tap("#costliest li:last-child button")
+    assert player.read("#message") == "draw kabale prefers this to 9♠ to column 5."
+    assert not re.search("%|points", player.page.inner_text("body"))
+    assert player.read("#chances", "hidden")
+
+
+def test_no_jump_leaves_a_card_under_one_that_it_lies_on(sit):
+    game = Scorpion(spaces="any")
+    line = random_game(game.deal(7), 0, 60)
+    player = sit(game.deal(7), " ".join(line))
+    for number in random.Random(0).choices(range(len(line) + 1), k=12):
+        player.tap(f"#steps li:nth-child({number + 1})")
+        assert (player.moves_made, covered_corners(player.page)) == (number, [])
 
 
 def test_slow_work_shows_and_holds_up_no_move(sit, monkeypatch):

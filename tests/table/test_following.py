@@ -1,13 +1,16 @@
 """Following a game that lies elsewhere. Here, that is a deal which only the test can see."""
 
+import random
+from dataclasses import replace
+
 import pytest
 
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._render.frames import frame
-from kabale._rules.cards import SUITS, card_of
+from kabale._rules.cards import SUITS, Card, card_of
 from kabale._rules.game import replay
-from playing import GAMES, easy_deal, random_game
+from playing import GAMES, HOUSE_GAMES, easy_deal, random_game
 
 pytestmark = pytest.mark.filterwarnings("ignore:every card in the columns was read as face up")
 
@@ -96,18 +99,9 @@ def test_of_a_draw_only_the_top_card_must_be_named(table):
     enter_deal(table, Klondike().deal(42))
     assert table.do("/talon")["asked"] == ["??waste:0", "??waste:1", "??waste:2"]
     assert table.refusal("/talon") == "First name the card that has turned up."
-    assert "placed already" in table.refusal("/name", key="??waste:1", card="JS")
+    assert "already in column 1" in table.refusal("/name", key="??waste:1", card="JS")
     assert table.do("/name", key="??waste:1", card="9H")["asked"] == ["??waste:2"]
     assert table.do("/name", key="??waste:2", card="3C")["asked"] == []
-
-
-def test_a_wrong_name_is_corrected_in_the_moves_too_unless_they_rest_on_it(table):
-    enter_deal(table, Klondike().deal(42))
-    table.do("/move", move="5S-7")
-    table.do("/name", key="??4:2", card="8H")
-    assert "undo that move first" in table.refusal("/name", key="5S", card="5H")
-    assert table.do("/name", key="5S", card="5C")["saved"]["moves"] == ["5C-7"]
-    assert shown(table)["7", 7] == "5C" and "5S" in table.scene["free"]
 
 
 def test_undo_forgets_a_name_and_redo_recalls_it(table):
@@ -117,3 +111,187 @@ def test_undo_forgets_a_name_and_redo_recalls_it(table):
     assert "8H" in table.do("/step", by=-1)["free"]
     assert "8H" not in table.ask("/step", by=1)["free"]
     assert table.do("/move", move="5S-7")["asked"] == ["??4:2"]
+
+
+# Corrections.
+
+MOVES = "5S-7=8H draw=4H/9H/3C draw=5H/TD/TH TH-1 draw=5D/4C/8C"
+
+
+def follow(table, moves=MOVES):
+    return table.paste(Klondike(), Klondike().deal(42).view(), moves)["saved"]
+
+
+def whole_line(saved):
+    return saved["moves"] + saved.get("set_aside", [])
+
+
+@pytest.mark.parametrize("game", [*GAMES, *HOUSE_GAMES], ids=str)
+def test_any_card_is_corrected_at_any_move_and_back_with_nothing_lost(table, game):
+    rng, real, corrected = random.Random(0), game.deal(5), 0
+    enter_deal(table, real)
+    for move in random_game(real, 1, 25):
+        real = real.play(move)
+        table.do("/move", move=move)
+        name_what_shows(table, real)
+    before = table.scene["saved"]
+    for _ in range(12):
+        table.do("/go", to=rng.randrange(len(before["moves"]) + 1))
+        if not (free := sorted(set(table.scene["free"]) - set(before["named_at"]))):
+            continue
+        wrong = rng.choice([key for key in shown(table).values() if not key.startswith("??")])
+        right = rng.choice(free)
+        after = table.do("/name", key=wrong, card=right)["saved"]
+        assert whole_line(after) == [move.replace(wrong, right) for move in before["moves"]]
+        assert len(after["named_at"]) == len(before["named_at"])
+        assert bool(table.scene["set_aside"]) == ("set_aside" in after)
+        assert right in shown(table).values() and wrong in table.scene["free"]
+        assert table.do("/name", key=right, card=wrong)["saved"] | {"at": before["at"]} == before
+        corrected += 1
+    assert corrected or not real.view()._has_unseen
+
+
+def test_a_card_is_corrected_in_the_stock_and_in_the_reserve(table):
+    table.paste(Klondike(draw=13), Klondike(13).deal(42).view(), "draw=" + "??/" * 12 + "8D")
+    table.do("/talon")
+    table.do("/name", key="??waste:23", card="KH")
+    table.do("/talon")
+    table.do("/name", key="8D", card="2C")
+    assert table.do("/talon")["asked"] == [] and shown(table)["waste", 12] == "2C"
+    deal = Scorpion().deal(1)
+    table.paste(Scorpion(), deal.view(), "reserve=" + "/".join(deal.reserve))
+    other = deal.tableau[0][0]
+    saved = table.do("/name", key=deal.reserve[1], card=other)["saved"]
+    assert saved["undealt"] == [deal.reserve[0], other, deal.reserve[2]]
+
+
+def test_a_card_that_was_passed_over_is_named_later(table):
+    follow(table, "draw=??/??/3C draw=5H/TD/TH")
+    table.do("/go", to=1)
+    saved = table.do("/name", key="??waste:1", card="9H")["saved"]
+    assert saved["undealt"][:6] == ["??", "9H", "3C", "5H", "TD", "TH"] and len(saved["moves"]) == 2
+
+
+def test_a_name_that_was_given_later_is_exchanged_and_that_is_said(table):
+    follow(table)
+    table.do("/go", to=2)
+    scene = table.do("/name", key="9H", card="4C")
+    assert scene["notes"] == ["The card that was named 4♣ at move 5 is taken to be 9♥."]
+    assert scene["saved"]["undealt"][:9] == ["4H", "4C", "3C", "5H", "TD", "TH", "5D", "9H", "8C"]
+    assert (scene["saved"]["named_at"]["4C"], scene["saved"]["named_at"]["9H"]) == (2, 5)
+
+
+def test_a_card_that_loses_its_name_is_asked_for_again(table):
+    before = follow(table, "draw=??/??/3C draw=5H/TD/TH draw=5D/4C/8C")
+    table.do("/go", to=1)
+    assert (
+        "move 2 shows a card" in table.do("/name", key="??waste:0", card="TH")["set_aside"]["words"]
+    )
+    assert table.do("/go", to=3)["asked"] == ["??waste:5"]
+    assert table.do("/name", key="??waste:5", card="KD")["saved"]["moves"] == before["moves"]
+
+
+def test_moves_that_a_correction_forbids_come_back_with_the_next_one(table):
+    before = follow(table)
+    scene = table.do("/name", key="5S", card="2D")
+    assert scene["set_aside"]["words"].startswith("Moves 1 to 5 are set aside, as 2♦-7 is illegal")
+    assert scene["before"] == before
+    table.do("/open")
+    saved = table.do("/name", key="6H", card="3S")["saved"]
+    assert saved["moves"] == ["2D-7", *before["moves"][1:]]
+    assert saved["named_at"] == before["named_at"] and "set_aside" not in saved
+
+
+def test_a_forbidden_move_is_left_out_and_the_others_stay(table):
+    follow(table)
+    table.do("/name", key="JS", card="KS")
+    assert table.do("/leave-out")["saved"]["moves"] == ["5S-7", "draw", "draw", "draw"]
+    assert table.do("/go", to=4)["asked"] == [] and shown(table)["waste", 8] == "8C"
+    assert "8C" in table.do("/go", to=3)["free"]
+
+
+def test_making_an_undone_move_again_keeps_the_rest_and_another_says_what_it_replaces(table):
+    before = follow(table)
+    table.do("/go", to=0)
+    assert table.do("/move", move="5S-7")["saved"] == before | {"at": 1}
+    assert "notes" not in table.scene
+    table.do("/go", to=3)
+    scene = table.do("/talon")
+    assert scene["notes"] == ["That move replaces 2 that came after."]
+    assert scene["before"] == before | {"at": 3}
+
+
+def begin_midway(table, game, **piles):
+    table.new("begun", game)
+    for pile, card in [
+        *zip("1234567", ["JS", "6C", "7S", "5S", "3D", "7D", "6H"], strict=True),
+        *piles.items(),
+    ]:
+        table.do("/entry/pile", pile=pile)
+        table.do("/entry/add", card=card)
+    table.do("/entry/begin")
+
+
+@pytest.mark.parametrize(
+    ("right", "heights"),
+    [("5C", [5, 0, 1, 0]), ("AC", [1, 0, 1, 0]), ("2D", [0, 2, 1, 0]), ("3H", [1, 0, 3, 0])],
+)
+def test_a_foundation_that_was_entered_is_corrected(table, right, heights):
+    begin_midway(table, Klondike(draw=1), C="3C", H="AH")
+    table.do("/talon")
+    table.do("/name", key="??waste:0", card="KH")
+    scene = table.do("/name", key="3C", card=right)
+    now = seen(table, Klondike(draw=1))
+    assert (list(now.foundations), now.waste) == (heights, ("KH",))
+    assert len(now.stock) == 23 - sum(heights) and scene["notes"]
+
+
+def test_a_foundation_is_not_raised_over_a_card_that_lies_elsewhere(table):
+    begin_midway(table, Klondike(draw=1), C="3C")
+    assert "6♣ appears 2 times" in table.refusal("/name", key="3C", card="7C")
+
+
+def test_a_card_that_was_played_up_is_corrected(table):
+    follow(table, "draw=4H/9H/AH AH-F")
+    assert table.do("/name", key="AH", card="AD")["saved"]["moves"] == ["draw", "AD-F"]
+
+
+def test_a_finished_suit_that_was_never_entered_is_not_corrected(table):
+    game = Scorpion(hidden=(1, 1))
+    table.paste(game, replay(easy_deal(game), ["6D-2"]).view())
+    assert "change the table itself" in table.refusal("/name", key="AD", card="KC")
+
+
+def test_changing_the_table_keeps_the_names_that_are_out_of_sight(table):
+    deal = Klondike(draw=1).deal(42)
+    table.paste(
+        deal.game, deal._with_cards(lambda card: Card("??") if card in ("5C", "KH") else card)
+    )
+    before = table.scene["saved"]
+    table.do("/entry/again")
+    assert table.do("/entry/pile", pile="stock")["entry"]["question"].endswith("A♦ 9♣ ?")
+    after = table.ask("/entry/begin")["saved"]
+    assert (after["undealt"], after["tableau"]) == (before["undealt"], before["tableau"])
+
+    for pile, card in ("1", "TD"), ("7", "5C"), ("waste", "4H"), ("C", "AC"):
+        table.do("/entry/pile", pile=pile)
+        table.do("/entry/add", card=card)
+    table.do("/entry/pile", pile="2")
+    table.do("/entry/count", by=-1)
+    table.do("/entry/pile", pile="6")
+    table.do("/entry/count", by=-1)
+    after = table.do("/entry/begin")["saved"]
+    assert after["undealt"] == [card for card in before["undealt"] if card not in ("TD", "4H")]
+    assert after["tableau"][5] == ["??", "TS", "7C", "9D", "7D"]
+
+
+def test_changing_the_table_keeps_a_named_reserve_and_the_stock_can_forget(table):
+    deal = Scorpion().deal(1)
+    table.paste(Scorpion(), replace(deal.view(), reserve=deal.reserve))
+    table.do("/entry/again")
+    assert table.do("/entry/begin")["saved"]["undealt"] == list(deal.reserve)
+    deal = Klondike().deal(42)
+    table.paste(Klondike(), replace(deal.view(), stock=deal.stock))
+    table.do("/entry/again")
+    table.do("/entry/pile", pile="stock")
+    assert table.do("/entry/back")["saved"]["undealt"] == ["??", *deal.stock[1:]]

@@ -114,13 +114,28 @@ def _text() -> Json:
 
 @api.post("/move")
 def _move() -> Json:
-    return scene(_saved(Sitting).play(Move(_field("move", str))), has_moved=True)
+    return _after(_saved(Sitting), Move(_field("move", str)))
 
 
 @api.post("/talon")
 def _talon() -> Json:
     sitting = _saved(Sitting)
-    return scene(sitting.play(sitting.talon_move), has_moved=True)
+    return _after(sitting, sitting.talon_move)
+
+
+def _after(sitting: Sitting, move: Move) -> Json:
+    """In a followed game, a move that replaces several says so."""
+    played = sitting.play(move)
+    answer = scene(played, has_moved=True)
+    dropped = len(sitting.moves + sitting.set_aside) - sitting.at
+    if sitting.is_followed and dropped > 1 and len(played.moves + played.set_aside) == played.at:
+        return _with_notes(answer, [f"That move replaces {dropped} that came after."])
+    return answer
+
+
+def _with_notes(answer: Json, notes: list[str]) -> Json:
+    """For a change that goes further than the player may think, and so can be taken back."""
+    return answer | {"notes": list(map(spell, notes)), "before": _field("saved", dict)}
 
 
 @api.post("/go")
@@ -139,12 +154,18 @@ def _step() -> Json:
 
 @api.post("/name")
 def _name() -> Json:
-    return scene(following.name(_saved(Sitting), _field("key", str), Card(_field("card", str))))
+    sitting, notes = following.name(_saved(Sitting), _field("key", str), Card(_field("card", str)))
+    return _with_notes(scene(sitting), notes)
+
+
+@api.post("/leave-out")
+def _leave_out() -> Json:
+    return _with_notes(scene(_saved(Sitting).without_first_set_aside()), ["The move is left out."])
 
 
 @api.post("/entry/again")
 def _enter_again() -> Json:
-    return scene(Entry.like(_saved(Sitting).view))
+    return scene(Entry.like(_saved(Sitting).position))
 
 
 @api.post("/entry/pile")

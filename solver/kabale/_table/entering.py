@@ -1,5 +1,6 @@
 """Copy a table that lies elsewhere, a card at a time, until it is a game that can be followed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, NamedTuple, Self
@@ -39,14 +40,13 @@ class Entry:
         return cls(game._position(columns, face_down, OtherPiles(talon)), _COLUMNS[0], is_fresh)
 
     @classmethod
-    def like(cls, view: Position) -> Self:
-        """To change a table that is being followed. The order of its stock is forgotten."""
+    def like(cls, position: Position) -> Self:
+        """To change a table that is being followed. Cards out of sight keep their names."""
         tableau = tuple(
             column[:hidden] + tuple(card for card in column[hidden:] if card is not UNSEEN)
-            for column, hidden in zip(view.tableau, view.face_down, strict=True)
+            for column, hidden in zip(position.tableau, position.face_down, strict=True)
         )
-        entry = cls(replace(view, tableau=tableau), _COLUMNS[0], is_fresh=False)
-        return entry._with_others(undealt=(UNSEEN,) * len(view._others.undealt))
+        return cls(replace(position, tableau=tableau), _COLUMNS[0], is_fresh=False)
 
     @property
     def piles(self) -> tuple[str, ...]:
@@ -58,8 +58,8 @@ class Entry:
     def free_cards(self) -> list[Card]:
         if self.pile == "stock":
             return []
-        placed, home = self.table._cards, self._foundations
-        free = [card for card in DECK if card not in placed and card.rank > home[card.suit]]
+        on_view = self._on_view
+        free = [card for card in DECK if card not in on_view]
         return [card for card in free if self.pile not in SUITS or card.suit == self.pile]
 
     @property
@@ -69,7 +69,7 @@ class Entry:
             return None
         if self.pile == "stock":
             return Counter("Passes used", others.redeals, (traits.passes or 100) - 1)
-        hidden = len(list(takewhile(lambda card: card is UNSEEN, self._cards)))
+        hidden = self._hidden
         if self.pile == "waste":
             return Counter("Unseen, at the bottom", hidden, _talon_size(self.table.game) - 1)
         return Counter("Face down", hidden, traits.face_down[_COLUMNS.index(self.pile)])
@@ -86,20 +86,26 @@ class Entry:
         if self.pile in SUITS:
             return self._with_height(card.rank)
         if not self.is_fresh:
-            return self._with_cards((*self._cards, card))
+            return self._with_cards((*self._cards, card), self._hidden)
         if self.pile not in self._short_columns:
             raise InputError(f"column {self.pile} is full: take a card back first")
-        entry = self._with_cards((*self._cards, card))
+        entry = self._with_cards((*self._cards, card), self._hidden)
         if not (short := entry._short_columns):
             return entry.begin()
         return entry if self.pile in short else entry.turn_to(short[0])
 
     def take_back(self) -> Self:
-        """The last card of this pile or, if it has none on view, of an earlier one."""
+        """The last card of this pile or, if it has none on view, of an earlier one.
+
+        The stock forgets the name of its next card that has one.
+        """
         if self.pile in SUITS and (height := self._foundations[self.pile]):
             return self._with_height(height - 1)
-        if set(self._cards) - {UNSEEN}:
-            return self._with_cards(self._cards[:-1])
+        stock = self.table._others.undealt
+        if self.pile == "stock" and (named := [card for card in stock if card is not UNSEEN]):
+            return self._with_others(undealt=_without_names(stock, named[:1]))
+        if self._cards[self._hidden :]:
+            return self._with_cards(self._cards[:-1], self._hidden)
         index = self.piles.index(self.pile)
         return self.turn_to(self.piles[index - 1]).take_back() if index else self
 
@@ -109,18 +115,43 @@ class Entry:
         value = whole_number("the count", counter.value + by, 0, counter.most)
         if self.pile == "stock":
             return self._with_others(redeals=value)
-        return self._with_cards((UNSEEN,) * value + self._cards[counter.value :])
+        hidden = self._cards[: counter.value] + (UNSEEN,) * value
+        return self._with_cards(hidden[:value] + self._cards[counter.value :], value)
 
     def begin(self) -> Sitting:
-        """The cards that were not entered are the stock, or the reserve and finished suits."""
-        table, size = self.table, _talon_size(self.table.game)
-        entered = len(table._cards) - len(table._others.undealt) + sum(self._foundations.values())
-        rest = max(len(DECK) - entered, 0)
-        if table.game._traits.talon == "reserve":
-            rest = size if rest % KING >= size else 0
-        start = self._with_others(undealt=(UNSEEN,) * rest).table
+        """A card that has been entered on view is taken from where it lay out of sight."""
+        on_view = self._on_view
+        tableau = tuple(
+            _without_names(column[:hidden], on_view) + column[hidden:]
+            for column, hidden in zip(self.table.tableau, self.table.face_down, strict=True)
+        )
+        start = replace(self._with_others(undealt=self._undealt).table, tableau=tableau)
         check_reachable(start)
-        return Sitting(start)
+        return Sitting(start, named_at={card: 0 for card in start._cards if card is not UNSEEN})
+
+    @property
+    def _undealt(self) -> Pile:
+        """The cards that were not entered are the stock, or the reserve and finished suits."""
+        table, undealt, on_view = self.table, self.table._others.undealt, self._on_view
+        entered = len(table._cards) - len(undealt) + sum(self._foundations.values())
+        rest, size = max(len(DECK) - entered, 0), _talon_size(table.game)
+        if table.game._traits.talon == "stock":
+            return resized(tuple(card for card in undealt if card not in on_view), rest)
+        return resized(_without_names(undealt, on_view), size) if rest % KING >= size else ()
+
+    @property
+    def _on_view(self) -> set[Card]:
+        """The cards that lie face up, or on the foundations."""
+        piles, home = (*self.table._seen_tableau(), self.table._others.waste), self._foundations
+        gone_up = {card for card in DECK if card.rank <= home[card.suit]}
+        return gone_up.union(*piles) - {UNSEEN}
+
+    @property
+    def _hidden(self) -> int:
+        """How many cards at the bottom of this pile are face down or, in the waste, unseen."""
+        if self.pile in _COLUMNS:
+            return self.table.face_down[_COLUMNS.index(self.pile)]
+        return len(list(takewhile(lambda card: card is UNSEEN, self._cards)))
 
     @property
     def _foundations(self) -> dict[str, int]:
@@ -136,13 +167,14 @@ class Entry:
         piles = dict(zip(_COLUMNS, self.table.tableau, strict=True), waste=self.table._others.waste)
         return piles.get(self.pile, ())
 
-    def _with_cards(self, cards: Pile) -> Self:
+    def _with_cards(self, cards: Pile, hidden: int) -> Self:
         if self.pile == "waste":
             return self._with_others(waste=cards)
-        columns = list(self.table.tableau)
-        columns[_COLUMNS.index(self.pile)] = cards
-        face_down = tuple(column.count(UNSEEN) for column in columns)
-        return replace(self, table=replace(self.table, tableau=tuple(columns), face_down=face_down))
+        columns, face_down = list(self.table.tableau), list(self.table.face_down)
+        index = _COLUMNS.index(self.pile)
+        columns[index], face_down[index] = cards, hidden
+        table = replace(self.table, tableau=tuple(columns), face_down=tuple(face_down))
+        return replace(self, table=table)
 
     def _with_height(self, rank: int) -> Self:
         heights = self._foundations | {self.pile: rank}
@@ -151,6 +183,18 @@ class Entry:
     def _with_others(self, **changes: Any) -> Self:
         table, others = self.table, self.table._others._replace(**changes)
         return replace(self, table=table.game._position(table.tableau, table.face_down, others))
+
+
+def resized(pile: Pile, size: int) -> Pile:
+    """The pile with `??` put before it, or with its first `??` taken out. No named card goes."""
+    cards = [UNSEEN] * (size - len(pile)) + list(pile)
+    while len(cards) > size and UNSEEN in cards:
+        cards.remove(UNSEEN)
+    return tuple(cards)
+
+
+def _without_names(pile: Pile, names: Collection[Card]) -> Pile:
+    return tuple(UNSEEN if card in names else card for card in pile)
 
 
 def _talon_size(game: Game) -> int:

@@ -6,86 +6,106 @@ from itertools import takewhile
 from kabale._errors import InputError
 from kabale._render.frames import key_of
 from kabale._render.geometry import FANNED
-from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Position
-from kabale._rules.moves import DRAW, Move
+from kabale._rules.cards import KING, SUITS, UNSEEN, Card
+from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
-from kabale._rules.referee import judge
-from kabale._rules.unseen import completed, unseen_cards
+from kabale._rules.showing import check_unplaced, unnamed_shown, unseen_places
+from kabale._table.entering import resized
 from kabale._table.sitting import Sitting
-
-Place = tuple[str, int]
-"""A pile, and how many of its cards lie lower."""
 
 
 def awaiting_names(sitting: Sitting) -> list[str]:
     """The keys of the `??` that have just shown, in that order. The last must be named."""
-    position = sitting.position
-    if not position._shows_unseen:
+    if not sitting.position._shows_unseen:
         return []
-    lowest = {str(number): count for number, count in enumerate(position.face_down, start=1)}
-    lowest["waste"] = len(position._others.waste) - _unnamed_on_waste(sitting)
+    before = sitting.without_later_names(sitting.positions[sitting.at - 1], sitting.at)
+    # Of a draw, the cards under one that has been named were passed over.
+    waste = sitting.position._others.waste
+    on_top = takewhile(lambda card: card is UNSEEN, reversed(waste[-FANNED:]))
+    lowest = len(waste) - len(list(on_top))
     return [
         key_of(UNSEEN, pile, depth)
-        for pile, depth in _unseen_places(position)
-        if pile in lowest and depth >= lowest[pile]
+        for pile, depth in unnamed_shown(before, sitting.played[-1])
+        if pile != "waste" or depth >= lowest
     ]
 
 
-def _unnamed_on_waste(sitting: Sitting) -> int:
-    """Those under a card that has been named were passed over."""
-    waste, in_view = sitting.position._others.waste, 1
-    if sitting.played[-1:] == (DRAW,):
-        in_view = min(len(waste) - len(sitting.positions[sitting.at - 1]._others.waste), FANNED)
-    return len(list(takewhile(lambda card: card is UNSEEN, reversed(waste[-in_view:]))))
+def name(sitting: Sitting, key: str, card: Card) -> tuple[Sitting, list[str]]:
+    """Say which card the one with this key really is. The notes tell what else that changes.
 
-
-def name(sitting: Sitting, key: str, card: Card) -> Sitting:
-    """Say which card the one with this key really is."""
-    sitting = sitting.without_undone()
-    if card not in unseen_cards(sitting.position):
-        raise InputError(f"{card} has been placed already")
-    if key.startswith(UNSEEN):
-        return _name_unseen(sitting, key, card)
-    return _correct(sitting, Card(key), card)
-
-
-def _name_unseen(sitting: Sitting, key: str, card: Card) -> Sitting:
-    keys = _keys_now(sitting.start, sitting.position)
-    if key not in keys:
-        raise InputError("no unseen card lies there")
-    start = completed(sitting.start, (card if each == key else UNSEEN for each in keys))
-    return replace(sitting, start=start, named_at={**sitting.named_at, card: sitting.at})
-
-
-def _correct(sitting: Sitting, wrong: Card, right: Card) -> Sitting:
-    """The moves that were made with the wrong card become those of the right one."""
-    start = sitting.start._with_cards(lambda card: right if card is wrong else card)
-    check_reachable(start)
-    moves = tuple(Move(move.replace(wrong, right)) for move in sitting.moves)
-    if error := judge(start, moves).error:
-        raise InputError(f"with {right} for {wrong}, {error}; undo that move first")
-    named_at = {right if card is wrong else card: at for card, at in sitting.named_at.items()}
-    return replace(sitting, start=start, moves=moves, named_at=named_at)
-
-
-def _keys_now(start: Position, now: Position) -> list[str]:
-    """For each `??` of the start, its key now.
-
-    One that was dealt to a column still lies there. Those of the talon have kept their order.
+    It holds for the whole game, so the moves that have been undone are kept too.
     """
-    places = _unseen_places(now)
-    in_columns = [place for place in _unseen_places(start) if place[0].isdigit()]
-    from_talon = [place for place in places if place not in in_columns]
-    return [key_of(UNSEEN, *place) for place in in_columns + from_talon]
+    if key.startswith(UNSEEN) or Card(key) in sitting.start._cards:
+        renamed, notes = _rename(sitting, _index_at_start(sitting, key), card)
+    else:
+        renamed, notes = _correct_foundation(sitting, Card(key), card)
+    check_reachable(renamed.start)
+    return renamed.as_far_as_possible(), notes
 
 
-def _unseen_places(position: Position) -> list[Place]:
-    """In the order of `position._cards`."""
-    talon, (undealt, waste, _, _) = position.game._traits.talon, position._others
-    piles = {str(number): pile for number, pile in enumerate(position.tableau, start=1)}
-    piles["waste"] = waste
-    places = [(pile, depth) for pile, cards in piles.items() for depth in range(len(cards))]
-    depths = range(len(undealt))
-    places += [(talon, depth) for depth in (reversed(depths) if talon == "stock" else depths)]
-    return [place for place, card in zip(places, position._cards, strict=True) if card is UNSEEN]
+def _index_at_start(sitting: Sitting, key: str) -> int:
+    """Where the card with this key is in `sitting.start._cards`."""
+    start = sitting.without_later_names(sitting.start, sitting.at)
+    indices = {str(card): index for index, card in enumerate(start._cards) if card is not UNSEEN}
+    for index, place in unseen_places(start, sitting.position).items():
+        indices[key_of(UNSEEN, *place)] = index
+    if key not in indices:
+        raise InputError("no such card lies on the table")
+    return indices[key]
+
+
+def _rename(sitting: Sitting, index: int, right: Card) -> tuple[Sitting, list[str]]:
+    """A card that got the right name later in the game gets the wrong one in exchange."""
+    check_unplaced(sitting.position, right)
+    cards, named_at, notes = sitting.start._cards, dict(sitting.named_at), []
+    wrong = cards[index]
+    wrong_at, right_at = named_at.pop(wrong, None), named_at.pop(right, None)
+    if right_at is not None and right is not wrong:
+        cards[cards.index(right)] = wrong
+        outcome = "will be asked for again" if wrong is UNSEEN else f"is taken to be {wrong}"
+        notes.append(f"The card that was named {right} at move {right_at} {outcome}.")
+        named_at[wrong] = right_at
+    cards[index] = right
+    if wrong is UNSEEN or wrong_at is not None:
+        named_at[right] = sitting.at if wrong_at is None else min(wrong_at, sitting.at)
+    named_at.pop(UNSEEN, None)
+    supply = iter(cards)
+    start = sitting.start._with_cards(lambda _: next(supply))
+    exchange = {} if wrong is UNSEEN else {wrong: right, right: wrong}
+    return replace(_with_moves_of(exchange, sitting), start=start, named_at=named_at), notes
+
+
+def _correct_foundation(sitting: Sitting, wrong: Card, right: Card) -> tuple[Sitting, list[str]]:
+    """For a card that had gone up before the table was entered. The stock has the other cards."""
+    start, others = sitting.start, sitting.start._others
+    heights = dict(zip(SUITS, others.foundations, strict=True))
+    if wrong.rank > heights[wrong.suit]:
+        raise InputError(f"{wrong} has not been entered: change the table itself")
+    if right is UNSEEN or right.suit != wrong.suit or right.rank >= wrong.rank:
+        check_unplaced(sitting.position, right)
+    height = heights[wrong.suit] + right.rank - wrong.rank
+    if height > KING:
+        raise InputError(f"{wrong} lay under other cards of its foundation, and {right} cannot")
+    notes = []
+    if right.suit != wrong.suit:
+        notes.append(f"The foundations of {wrong} and {right} have changed places.")
+    heights |= {wrong.suit: heights[right.suit], right.suit: height}
+    size = len(others.undealt) + sum(others.foundations) - sum(heights.values())
+    stock = resized(others.undealt[::-1], size)[::-1]  # at its far end, which is drawn last
+    if len(stock) != len(others.undealt):
+        notes.append(f"So the stock began with {len(stock)} cards, not {len(others.undealt)}.")
+    others = others._replace(undealt=stock, foundations=tuple(heights.values()))
+    start = start.game._position(start.tableau, start.face_down, others)
+    return replace(_with_moves_of({wrong: right}, sitting), start=start), notes
+
+
+def _with_moves_of(exchange: dict[Card, Card], sitting: Sitting) -> Sitting:
+    """The moves that were made with a wrong card become those of the right one."""
+
+    def exchanged(move: Move) -> Move:
+        if move.card is None or move.card not in exchange:
+            return move
+        return Move(move.replace(move.card, exchange[move.card]))
+
+    moves, set_aside = (tuple(map(exchanged, each)) for each in (sitting.moves, sitting.set_aside))
+    return replace(sitting, moves=moves, set_aside=set_aside)

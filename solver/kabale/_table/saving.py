@@ -20,6 +20,8 @@ def saved(game: Sitting | Entry) -> Json:
     if isinstance(game, Entry):
         return _saved_table(game.table) | {"pile": game.pile, "is_fresh": game.is_fresh}
     history = {"moves": game.moves, "at": game.at, "named_at": game.named_at}
+    if game.set_aside:  # the page knows a deal again by its JSON, so that must not gain a key
+        history["set_aside"] = game.set_aside
     return _saved_table(game.start) | {"number": game.number} | history
 
 
@@ -31,7 +33,9 @@ def restored(data: Json) -> Sitting | Entry:
         check_reachable(table)
         moves = tuple(map(Move, data["moves"]))
         named_at = {Card(card): int(at) for card, at in data["named_at"].items()}
-        return Sitting(table, str(data["number"]), moves, named_at=named_at).go_to(int(data["at"]))
+        set_aside = tuple(map(Move, data.get("set_aside", ())))
+        game = Sitting(table, str(data["number"]), moves, named_at=named_at, set_aside=set_aside)
+        return game.go_to(int(data["at"]))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"the saved game is damaged: {error}") from None
 

@@ -3,11 +3,12 @@
 from kabale._advice.circles import only_circles
 from kabale._render import geometry, svg
 from kabale._render.finished_suits import SUIT_NAMES
-from kabale._render.frames import Frame, frame, frames_of_move, in_words
+from kabale._render.frames import Frame, frame, frames_of_move, in_words, spell
 from kabale._render.steps import describe
-from kabale._rules.cards import SUITS
+from kabale._rules.cards import SUITS, UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
+from kabale._rules.referee import judge
 from kabale._rules.unseen import unseen_cards
 from kabale._table.entering import Entry
 from kabale._table.following import awaiting_names
@@ -53,7 +54,19 @@ def _of_sitting(sitting: Sitting, has_moved: bool) -> Json:
         "can_peek": not position._has_unseen,
         "asked": asked,
         "free": unseen_cards(position) if sitting.is_followed else [],
+        "set_aside": _why_set_aside(sitting),
     }
+
+
+def _why_set_aside(sitting: Sitting) -> Json | None:
+    if not (count := len(sitting.set_aside)):
+        return None
+    first = len(sitting.moves) + 1
+    which = f"Moves {first} to {first + count - 1} are" if count > 1 else f"Move {first} is"
+    end = sitting.as_known(len(sitting.moves))
+    error = None if end._shows_unseen else judge(end, sitting.set_aside[:1]).error
+    cause = error.partition(": ")[2] if error else f"move {first - 1} shows a card to be named"
+    return {"words": spell(f"{which} set aside, as {cause}."), "is_illegal": bool(error)}
 
 
 def _title(sitting: Sitting) -> str:
@@ -107,7 +120,9 @@ def _question(entry: Entry) -> str:
     if entry.pile in SUITS:
         return f"Foundation of {SUIT_NAMES[entry.pile]}: its top card, if any"
     if entry.pile == "stock":
-        return "Stock: it has all the other cards"
+        stock = entry.table._others.undealt
+        known = f", in this order: {' '.join(stock)}" if set(stock) - {UNSEEN} else ""
+        return spell(f"Stock: it has all the other cards{known}".replace(UNSEEN, "?"))
     if entry.is_fresh and entry.table.game._traits.talon == "stock":
         return f"Column {entry.pile}: which card is face up?"
     pile = "Waste" if entry.pile == "waste" else f"Column {entry.pile}"

@@ -9,7 +9,7 @@ from kabale._errors import InputError
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, Move
-from kabale._rules.referee import played_out
+from kabale._rules.referee import judge, played_out
 
 MOST_MOVES = 2000
 
@@ -25,9 +25,11 @@ class Sitting:
     """The moves from here on have been undone."""
     named_at: Mapping[Card, int] = field(default_factory=dict)
     """For each card that the player has named, how many moves had been played."""
+    set_aside: tuple[Move, ...] = ()
+    """The moves that came after `moves`, until a corrected name made the first impossible."""
 
     def __post_init__(self) -> None:
-        if len(self.moves) > MOST_MOVES:
+        if len(self.moves + self.set_aside) > MOST_MOVES:
             raise InputError(f"a game at the table has at most {MOST_MOVES:,} moves")
 
     @property
@@ -49,7 +51,7 @@ class Sitting:
 
     def as_known(self, count: int) -> Position:
         """The table after so many moves, without the names that came later."""
-        return self._forgetting(self.positions[count], count)
+        return self.without_later_names(self.positions[count], count)
 
     @property
     def view(self) -> Position:
@@ -67,9 +69,11 @@ class Sitting:
         return DRAW if self.position._others.undealt else REDEAL
 
     def play(self, move: Move) -> Self:
+        """An undone move is redone, except that a followed game's last asks for its cards anew."""
         self.check_named()
         self.position.play(move)
-        if self.moves[self.at : self.at + 1] == (move,) and not self.is_followed:
+        undone = self.moves[self.at :]
+        if undone[:1] == (move,) and (undone[1:] or self.set_aside or not self.is_followed):
             return self.go_to(self.at + 1)
         return replace(self.without_undone(), moves=(*self.played, move), at=self.at + 1)
 
@@ -79,14 +83,29 @@ class Sitting:
     def without_undone(self) -> Self:
         """Drop the moves that were undone, and the names of the cards that they showed."""
         named_at = {card: count for card, count in self.named_at.items() if count <= self.at}
-        start = self._forgetting(self.start, self.at)
-        return replace(self, start=start, moves=self.played, named_at=named_at)
+        start = self.without_later_names(self.start, self.at)
+        return replace(self, start=start, moves=self.played, named_at=named_at, set_aside=())
+
+    def as_far_as_possible(self) -> Self:
+        """Set the moves aside from the first that is illegal, or waits for a card to be named."""
+        line = self.moves + self.set_aside
+        legal = replace(self, moves=tuple(judge(self.start, line).moves), set_aside=())
+        unnamed = (n for n in range(len(legal.moves)) if legal.as_known(n)._shows_unseen)
+        count = next(unnamed, len(legal.moves))
+        return replace(self, moves=line[:count], set_aside=line[count:]).go_to(self.at)
+
+    def without_first_set_aside(self) -> Self:
+        """Go on with the others, as if that move had never been made."""
+        if not self.set_aside:
+            raise InputError("no move has been set aside")
+        named_at = {card: n - 1 if n > len(self.moves) else n for card, n in self.named_at.items()}
+        return replace(self, set_aside=self.set_aside[1:], named_at=named_at).as_far_as_possible()
 
     def check_named(self) -> None:
         if self.position._shows_unseen:
             raise InputError("first name the card that has turned up")
 
-    def _forgetting(self, position: Position, count: int) -> Position:
+    def without_later_names(self, position: Position, count: int) -> Position:
         return position._with_cards(
             lambda card: UNSEEN if self.named_at.get(card, 0) > count else card
         )

@@ -19,7 +19,8 @@ async function hint() {
   if (!answer) return;
   const { best, chance, remark } = answer;
   if (!best) return say("", remark);
-  advise(best, best.action, `Chance of winning: ${percent(chance)}. ${remark ?? ""}`);
+  const odds = chance === null ? "" : `Chance of winning: ${percent(chance)}.`;
+  advise(best, best.action, [odds, remark].filter(Boolean).join(" "));
 }
 
 byId("hint").onclick = () => hint().catch((error) => sayWhyNot(error, "No hint."));

@@ -1,5 +1,5 @@
 // The dialog in which a game leaves the table as text.
-import { askAbout, inTurn, scene } from "./game.js";
+import { askAbout, backToOwn, inTurn, scene } from "./game.js";
 
 const copiers = [...document.querySelectorAll("[data-copies]")];
 
@@ -7,12 +7,17 @@ function markCopied(copied) {
   for (const copier of copiers) copier.textContent = copier === copied ? "Copied" : "Copy";
 }
 
-byId("copy").onclick = () => inTurn(async () => {
+async function offerTexts() {
   for (const [name, text] of Object.entries(await askAbout("/text"))) byId(`${name}-text`).value = text;
   Object.assign(byId("whole"), { open: false, hidden: !scene.can_peek });
   markCopied(null);
   byId("copy-dialog").showModal();
-});
+}
+
+byId("copy").onclick = () => {
+  backToOwn();
+  inTurn(offerTexts);
+};
 
 for (const copier of copiers) {
   copier.onclick = async () => {

@@ -1,8 +1,8 @@
 // The dialog that brings a game to the table.
 import { ask, patiently, Refusal } from "./asking.js";
-import { begin, inTurn, record, scene } from "./game.js";
+import { backToOwn, begin, inTurn, record, scene } from "./game.js";
 import { newRecord, unfinished } from "./shelf.js";
-import { counted, say } from "./voice.js";
+import { counted } from "./voice.js";
 
 const dialog = byId("new-dialog");
 const fields = byId("new-form").elements;
@@ -53,10 +53,8 @@ async function bring(itsRecord, answer) {
   try {
     const first = await patiently(answer, "Looking for a deal…", (words) => isWanted() && tell(words));
     if (!isWanted()) return;
-    inTurn(() => {
-      begin(itsRecord, first);
-      if (first.notes?.length) say("", first.notes.join(" "));
-    });
+    backToOwn();
+    inTurn(() => begin(itsRecord, first));
     dialog.close();
     byId("scroller").focus();
   } catch (error) {

@@ -1,12 +1,13 @@
 // The game on the table. Its `scene` comes from scenes.py, and every change is the server's.
 import { ask, patiently } from "./asking.js";
-import { keep } from "./shelf.js";
-import { sayWaiting, sayWhyNot } from "./voice.js";
+import { copyOf, keep } from "./shelf.js";
+import { say, sayWaiting, sayWhyNot } from "./voice.js";
 
 const MILLISECONDS_A_FRAME = 500;
 
 export const felt = new Felt();
-export let scene = null;
+export let scene = null; // what is on the table
+export let own = null; // the player's game: the same, unless they are watching the solver play
 export let record = null;
 
 const watchers = [];
@@ -19,7 +20,7 @@ export const settled = () => turns;
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 // Quick taps wait their turn, so that each acts on the table that the last one left.
-export function inTurn(action) {
+function queue(action) {
   const turn = turns.then(action).catch(sayWhyNot).finally(() => {
     if (turns === turn) byId("felt").ariaBusy = false;
   });
@@ -27,7 +28,17 @@ export function inTurn(action) {
   return (turns = turn);
 }
 
-export const askAbout = (path, fields) => ask(path, { saved: scene.saved, ...fields });
+// The player acts on their own game alone. What they aim at the solver's only brings theirs back.
+export const inTurn = (action) => queue(() => (scene === own ? action() : endWatching()));
+export const backToOwn = () => queue(endWatching);
+
+function endWatching() {
+  if (scene === own) return;
+  own = { ...own, frames: own.frames.slice(-1) };
+  show(own);
+}
+
+export const askAbout = (path, fields) => ask(path, { saved: own.saved, ...fields });
 
 export async function change(path, fields) {
   adopt(await patiently(askAbout(path, fields), "Waiting for kabale…", sayWaiting));
@@ -39,7 +50,7 @@ export const goTo = (to) => change("/go", { to });
 // A slow question holds up no move, and its answer is null if the table has changed meanwhile.
 // Questions of one kind go one at a time, so that impatience does not crowd the server.
 export async function consult(path, doing) {
-  await settled();
+  await backToOwn();
   const asked = scene;
   const report = (words) => scene === asked && sayWaiting(words);
   questions[path] = Promise.allSettled([questions[path]]).then(() => scene === asked && askAbout(path));
@@ -55,11 +66,21 @@ export function begin(newRecord, first) {
 }
 
 export function adopt(next) {
-  keep(record, next);
+  const { id } = record;
+  record = keep(record, next);
+  own = next;
   show(next);
+  if (record.id === id) return;
+  say("This tab plays on in a copy.", "The game has changed in another tab, and that one is kept under New.", {}, "refusal");
 }
 
-// A scene that is shown and not adopted is forgotten by a reload.
+// Go on from what has been watched. If that would drop undone moves, it is a game apart.
+export const playOnFromWatched = () => queue(() => {
+  if (own.saved.at < own.steps.length || own.set_aside) record = copyOf(record);
+  adopt(scene);
+});
+
+// A scene that is shown and not adopted is never kept, and no change starts from it.
 export function show(next) {
   scene = next;
   sayWaiting("");
@@ -85,10 +106,10 @@ export async function playOut(moves, milliseconds, take) {
   const stopped = new Promise((resolve) => { stopPlaying = () => resolve(true); });
   let reached = scene;
   for (const move of moves) {
-    await inTurn(async () => {
+    await queue(async () => {
       if (scene !== reached) return;
       reached = null;
-      take(await askAbout("/move", { move }));
+      take(await ask("/move", { saved: scene.saved, move }));
       reached = scene;
     });
     const rest = pause(milliseconds + (scene.frames.length - 1) * MILLISECONDS_A_FRAME);

@@ -2,7 +2,9 @@
 import { advise } from "./advice.js";
 import { Refusal } from "./asking.js";
 import { closePane } from "./drawer.js";
-import { adopt, consult, felt, goTo, inTurn, onScene, playOut, scene, show, showFrames, stopPlaying } from "./game.js";
+import {
+  backToOwn, consult, felt, goTo, inTurn, onScene, own, playOnFromWatched, playOut, scene, show, showFrames, stopPlaying,
+} from "./game.js";
 import { buttons, say } from "./voice.js";
 
 function tell(headline, details, offers) {
@@ -39,8 +41,7 @@ async function goBack({ back_to, instead }) {
 async function watch() {
   const moves = await consult("/finish", "Looking for a short finish…");
   if (!moves) return;
-  const own = { ...scene, frames: scene.frames.slice(-1) };
-  const back = { "Back to my game": () => inTurn(() => adopt(own)) };
+  const back = { "Back to my game": backToOwn };
   closePane();
   const isUndisturbed = await playOut(moves, MILLISECONDS_A_MOVE, (next) => {
     const progress = `Peeking: move ${next.saved.at - own.saved.at} of ${moves.length}.`;
@@ -49,7 +50,7 @@ async function watch() {
   });
   if (!isUndisturbed) return;
   if (scene.saved.at === own.saved.at + moves.length) say("That wins.", "", back, "peek");
-  else say("", "", { "Play on from here": () => inTurn(() => adopt(scene)), ...back }, "peek");
+  else say("", "", { "Play on from here": playOnFromWatched, ...back }, "peek");
 }
 
 byId("peek").addEventListener("toggle", () => {

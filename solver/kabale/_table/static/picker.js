@@ -1,9 +1,9 @@
 // The card picker of a followed game: enter the table, name a card that shows, correct a slip.
 import { drawRings, erase } from "./chalk.js";
 import { closePane, isOpen } from "./drawer.js";
-import { askAbout, begin, change, felt, inTurn, onScene, scene } from "./game.js";
-import { newRecord } from "./shelf.js";
-import { buttons } from "./voice.js";
+import { askAbout, begin, change, felt, inTurn, onScene, record, scene } from "./game.js";
+import { copyOf, discard, shelved } from "./shelf.js";
+import { buttons, say } from "./voice.js";
 
 const choices = [...byId("cards").children];
 let subject = null; // the key of the card that is being named
@@ -14,16 +14,15 @@ const request = (path, fields) => () => inTurn(() => change(path, fields));
 async function pick(card) {
   if (scene.entry) return change("/entry/add", { card });
   if (!subject) return;
-  const isCorrection = !isUnseen(subject);
   await change("/name", { key: subject, card });
-  if (isCorrection) closePane();
+  if (isOpen("correct")) closePane();
 }
 
-function pose(question, place, offers) {
+function pose(question, place, offers, free = scene.free) {
   byId("picker").hidden = false;
   byId("question").textContent = question;
   byId("picker-offers").replaceChildren(...buttons(offers));
-  for (const choice of choices) choice.disabled = !scene.free.includes(choice.value);
+  for (const choice of choices) choice.disabled = !free.includes(choice.value);
   drawRings("asked", [place]);
   felt.scrollTo([felt.spots.has(place) ? place : felt.pile(place).at(-1)]);
 }
@@ -39,7 +38,19 @@ function askForEntry() {
     "Take back": request("/entry/back"),
     "Next pile": isUnderWay && (() => inTurn(turnToNextPile)),
     Begin: isUnderWay && request("/entry/begin"),
+    Cancel: shelved(record.changedFrom) && (() => inTurn(cancelChanges)),
   });
+}
+
+// The table is changed in a copy, so the game and its moves stay as they were.
+async function changeTable() {
+  begin({ ...copyOf(record), changedFrom: record.id }, await askAbout("/entry/again"));
+}
+
+async function cancelChanges() {
+  const [changed, original] = [record, shelved(record.changedFrom)];
+  begin(original, await askAbout("/open", { saved: original.saved }));
+  discard(changed);
 }
 
 // Of the cards that a draw shows, only the last must be named.
@@ -52,9 +63,13 @@ function askForName(key) {
   });
 }
 
-function askForCorrection(card) {
-  subject = card;
-  pose(`Which card is ${spell(card)} really?`, card, { Cancel: askWhatIsDue });
+// The top of a foundation may really be a card that is shown under it.
+function askForCorrection(key) {
+  const { pile, faceUp } = felt.spots.get(key);
+  if (!faceUp) return say("", "That card is face down. Go to a move at which it shows, and correct it there.");
+  const under = pile in SUIT_SYMBOLS ? felt.pile(pile).filter((card) => card !== key) : [];
+  subject = key;
+  pose(`Which card is ${isUnseen(key) ? "that" : `${spell(key)} really`}?`, key, { Cancel: askWhatIsDue }, [...scene.free, ...under]);
 }
 
 function askWhatIsDue() {
@@ -80,7 +95,7 @@ export function takesTap(pile, key) {
   if (scene.entry) {
     if (scene.entry.piles.includes(pile)) request("/entry/pile", { pile })();
   } else if (isOpen("correct")) {
-    if (key && !isUnseen(key)) askForCorrection(key);
+    if (key) askForCorrection(key);
   } else return false;
   return true;
 }
@@ -106,6 +121,6 @@ function pickTyped(suit) {
 for (const choice of choices) choice.onclick = () => inTurn(() => pick(choice.value));
 byId("fewer").onclick = request("/entry/count", { by: -1 });
 byId("more").onclick = request("/entry/count", { by: 1 });
-byId("enter-again").onclick = () => inTurn(async () => begin(newRecord(), await askAbout("/entry/again")));
+byId("enter-again").onclick = () => inTurn(changeTable);
 byId("correct").addEventListener("toggle", askWhatIsDue);
 onScene(askWhatIsDue);

@@ -1,5 +1,5 @@
 // Mouse, pen and finger: taps and drags.
-import { felt, inTurn, scene } from "./game.js";
+import { felt, inTurn, own, scene } from "./game.js";
 import { held, isColumn, isFoundation, isNamed, pickUp, putDown, routesOf, send, tap } from "./hand.js";
 
 const SLACK = 6; // pixels that a tap may wander
@@ -52,7 +52,7 @@ scroller.addEventListener("pointerdown", (event) => {
   if (!event.isPrimary || event.button) return;
   const card = event.target.closest(".card")?.dataset.card;
   hasDragged = false;
-  drag = isNamed(card) && !scene.entry ? { card, pointer: event.pointerId, from: pointOf(event) } : null;
+  drag = isNamed(card) && !scene.entry && scene === own ? { card, pointer: event.pointerId, from: pointOf(event) } : null;
 });
 
 scroller.addEventListener("pointermove", (event) => {

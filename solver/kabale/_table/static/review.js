@@ -1,8 +1,9 @@
 // The review: the chance of winning after each move, and the moves that cost the most of it.
+// Under rules where no chance is given, the costs only rank the moves.
 import { advise } from "./advice.js";
 import { ask, patiently, Refusal } from "./asking.js";
 import { isOpen } from "./drawer.js";
-import { goTo, inTurn, onScene, record, scene } from "./game.js";
+import { backToOwn, goTo, inTurn, onScene, record, scene } from "./game.js";
 import { counted, percent } from "./voice.js";
 
 const MOST_LISTED = 5;
@@ -12,9 +13,11 @@ let review = null; // a row for the start and for each move, as far as they have
 
 const subjectNow = () => JSON.stringify([record.id, { ...scene.saved, at: 0 }]);
 const isCurrent = (which) => which === review && which?.subject === subjectNow();
+const hasChances = () => review.rows.every(({ chance }) => chance !== null);
 const tell = (words) => { byId("review-words").textContent = words; };
 
 async function start() {
+  await backToOwn();
   const { saved, steps } = scene;
   const mine = (review = { subject: subjectNow(), steps, rows: [] });
   const report = (words) => words && isCurrent(mine) && tell(words);
@@ -40,16 +43,28 @@ function forget(words) {
 }
 
 function costliest() {
-  const slips = review.rows.map((row, at) => ({ ...row, at })).filter((row) => row.cost >= LEAST_COST);
+  const counts = hasChances() ? (cost) => cost >= LEAST_COST : (cost) => cost > 0;
+  const slips = review.rows.map((row, at) => ({ ...row, at })).filter((row) => counts(row.cost));
   return slips.sort((a, b) => b.cost - a.cost).slice(0, MOST_LISTED);
 }
 
 function draw() {
   const slips = review ? costliest() : [];
   byId("review-again").hidden = Boolean(review);
-  byId("chances").hidden = !review?.rows.length;
+  byId("chances").hidden = !review?.rows.length || !hasChances();
   byId("costliest").replaceChildren(...slips.map(itemOf));
   if (!review?.rows.length) return;
+  if (hasChances()) drawChart(slips);
+  if (review.rows.length > review.steps.length) tell(conclusion(slips));
+}
+
+function conclusion(slips) {
+  const moves = counted(review.steps.length, "move");
+  if (hasChances()) return slips.length ? "The costliest moves:" : `In ${moves}, none cost as much as ${100 * LEAST_COST} points.`;
+  return slips.length ? "The moves that kabale thinks cost the most, the worst first:" : `In ${moves}, kabale finds none to improve.`;
+}
+
+function drawChart(slips) {
   const { rows, steps } = review;
   const now = scene.saved.at;
   const x = (at) => (100 * at) / steps.length;
@@ -59,20 +74,21 @@ function draw() {
   byId("slips").setAttribute("d", slips.map(({ at }) => `M${points[at]}h0`).join(""));
   byId("place").setAttribute("d", `M${x(now)} 0v100`);
   byId("chance-now").value = rows[now] ? `${percent(rows[now].chance)} at ${now ? `move ${now}` : "the start"}` : "";
-  if (rows.length <= steps.length) return;
-  tell(slips.length ? "The costliest moves:" : `In ${counted(steps.length, "move")}, none cost as much as ${100 * LEAST_COST} points.`);
 }
 
 function itemOf({ at, cost, chance, better }) {
   const played = review.steps[at].action;
+  const detail = hasChances()
+    ? `Chance of winning: ${percent(chance)}, against ${percent(chance - cost)} after ${played}.`
+    : `kabale prefers this to ${played}.`;
   const onclick = () => inTurn(async () => {
     await goTo(at);
-    advise(better, better.action, `Chance of winning: ${percent(chance)}, against ${percent(chance - cost)} after ${played}.`);
+    advise(better, better.action, detail);
   });
   return make("li", {}, make("button", { onclick },
     make("b", {}, `${at + 1}. ${played}`),
     make("span", {}, `Better: ${better.action}`),
-    make("em", {}, `−${Math.round(100 * cost)} points`)));
+    make("em", {}, hasChances() ? `−${Math.round(100 * cost)} points` : "")));
 }
 
 byId("chart").onclick = ({ clientX }) => {

@@ -1,6 +1,7 @@
-// The browser keeps the games: each tab its own, and the latest unfinished ones on a shared shelf.
+// The browser keeps the games on a shelf that all its tabs share, and each tab knows which is its own.
+// A tab never writes over what it has not seen.
 
-const ROOM = 12;
+const ROOM = 200; // so many games of 2,000 moves fit into a browser's five megabytes
 const PREFIX = "kabale game ";
 
 const opening = JSON.parse(byId("opening").textContent);
@@ -9,19 +10,43 @@ const rulesOf = ({ game, rules }) => JSON.stringify([game, rules]);
 const command = { any: "", rules: rulesOf(opening.saved), deal: JSON.stringify(opening.saved) }[opening.resumes];
 
 export const newRecord = (saved) => ({ id: PREFIX + crypto.randomUUID(), saved });
+export const copyOf = (record) => ({ ...record, id: newRecord().id });
+export const shelved = (id) => JSON.parse(localStorage.getItem(id));
 
-// The latest first.
-export function unfinished() {
-  const ids = Object.keys(localStorage).filter((id) => id.startsWith(PREFIX));
-  return ids.map((id) => JSON.parse(localStorage[id])).sort((a, b) => b.time - a.time);
+const ids = () => Object.keys(localStorage).filter((id) => id.startsWith(PREFIX));
+const latestFirst = () => ids().map(shelved).sort((a, b) => b.time - a.time);
+export const unfinished = () => latestFirst().filter((record) => !record.isWon);
+
+function hasChangedElsewhere({ id, saved }) {
+  const kept = shelved(id);
+  return kept && JSON.stringify(kept.saved) !== JSON.stringify(saved);
 }
 
-export function keep({ id, beganAs }, { saved, title, rules, ending, is_followed }) {
-  const record = { id, beganAs, saved, title, rules, time: Date.now() };
+// `last` is the record as this tab last read or wrote it, and the answer takes its place.
+// A won game stays too, or a tab that is behind would take it up again.
+export function keep(last, { saved, title, rules, ending, is_followed }) {
+  const own = hasChangedElsewhere(last) ? copyOf(last) : last;
+  const record = { ...own, saved, title, rules, isWon: ending === "won", time: Date.now() };
   sessionStorage.kabale = JSON.stringify({ command, record });
-  if (ending !== "won" && (is_followed || saved.moves.length)) localStorage[id] = JSON.stringify(record);
-  else localStorage.removeItem(id);
-  for (const old of unfinished().slice(ROOM)) localStorage.removeItem(old.id);
+  if (is_followed || saved.moves.length) localStorage[record.id] = JSON.stringify(record);
+  if (ids().length > ROOM) makeRoom(record);
+  return record;
+}
+
+function makeRoom(own) {
+  const others = latestFirst().filter(({ id }) => id !== own.id);
+  discard(others.findLast((record) => record.isWon) ?? others.at(-1));
+}
+
+export function discard(record) {
+  if (!hasChangedElsewhere(record)) localStorage.removeItem(record.id);
+}
+
+// A tab's game as another tab has left it, unless that lacks some of this one's moves.
+function caughtUp(record) {
+  const kept = shelved(record.id);
+  const hasAllMoves = kept && (record.saved.moves ?? []).every((move, at) => move === kept.saved.moves?.[at]);
+  return hasAllMoves ? kept : record;
 }
 
 // The games that the page may open with, the best claim first.
@@ -32,6 +57,6 @@ export function candidates() {
     rules: (record) => rulesOf(record.saved) === command,
     deal: (record) => record.beganAs === command,
   }[opening.resumes];
-  const ownGame = tab && (!command || tab.command === command) && tab.record;
+  const ownGame = tab && (!command || tab.command === command) && caughtUp(tab.record);
   return [ownGame, unfinished().find(fits), { ...newRecord(opening.saved), beganAs: command }].filter(Boolean);
 }

@@ -35,11 +35,23 @@ async function goFromList(number) {
 
 const showCurrentStep = () => keepInView(byId("steps"), byId("steps").querySelector("[aria-current]"));
 
+// What a change has done besides, and what stands in the way of the moves that are set aside.
+function warn() {
+  const { notes = [], before, set_aside } = scene;
+  const cure = set_aside?.is_illegal ? "Another correction may mend that." : "";
+  say("", [...notes, set_aside?.words, cure].filter(Boolean).join(" "), {
+    "Leave it out": set_aside?.is_illegal && (() => inTurn(() => change("/leave-out"))),
+    "Take that back": before && (() => inTurn(() => change("/open", { saved: before }))),
+  }, before || set_aside ? "refusal" : "");
+}
+
 function comment() {
-  const { entry, ending, asked, easy_finish, steps, saved: { at } } = scene;
+  const { entry, ending, asked, easy_finish, notes, before, set_aside, steps, saved: { at } } = scene;
   const afterwards = { Review: () => openPane("review"), "New game": offerNewGame };
   const finish = () => playOut(easy_finish, MILLISECONDS_A_CARD_UP, adopt);
   if (entry) say("", "Pick or type the cards. Tap a pile to change it.");
+  else if (notes?.length || set_aside) warn();
+  else if (before && at < steps.length) say("Corrected.", "All the moves are kept.", { "To the last move": () => inTurn(() => goTo(steps.length)) });
   else if (ending === "won") say("You won!", `It took ${counted(at, "move")}.`, afterwards, "won");
   else if (ending === "stuck") say("Stuck.", "No move leads anywhere.", afterwards);
   else if (easy_finish.length) say("All is clear.", "The cards only have to go up.", { Finish: finish }, "hint");
