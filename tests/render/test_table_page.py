@@ -118,7 +118,7 @@ def test_no_jump_leaves_a_card_under_one_that_it_lies_on(sit):
 def test_slow_work_shows_and_holds_up_no_move(sit, monkeypatch):
     release = Event()
 
-    def slow_refusal(sitting):
+    def slow_refusal(game):
         release.wait(60)
         raise KabaleError("the master does not play these rules")
 

@@ -12,7 +12,7 @@ import pytest
 
 from kabale import Klondike
 from kabale._table import api, server
-from kabale._table.sitting import MOST_MOVES
+from kabale._table.played_game import MAX_MOVES
 
 
 def test_the_command_prints_its_address_serves_the_deal_and_ends_on_ctrl_c():
@@ -62,10 +62,10 @@ def test_only_its_own_names_and_page_are_served(table, headers, status):
 
 
 def test_the_size_and_the_work_of_requests_are_capped(table, monkeypatch):
-    round_the_stock = (["draw"] * 8 + ["redeal"]) * MOST_MOVES
-    table.paste(Klondike(), 42, " ".join(round_the_stock[:MOST_MOVES]))
+    round_the_stock = (["draw"] * 8 + ["redeal"]) * MAX_MOVES
+    table.paste(Klondike(), 42, " ".join(round_the_stock[:MAX_MOVES]))
     assert "at most 2,000 moves" in table.refusal("/talon")
-    assert "200,000 bytes" in table.ask("/new/pasted", 413, deal=" " * server.MOST_BYTES)["error"]
+    assert "200,000 bytes" in table.ask("/new/pasted", 413, deal=" " * server.MAX_BYTES)["error"]
     monkeypatch.setattr(api, "_searches", BoundedSemaphore(0))
     assert "busy" in table.ask("/hint", 429)["error"]
     assert table.do("/go", to=1)["saved"]["at"] == 1

@@ -12,9 +12,9 @@ from kabale._render.steps import describe
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._solving.solution import Solution, solve
+from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json
 from kabale._table.scenes import route
-from kabale._table.sitting import Sitting
 
 MOST_NODES = 10_000_000
 _SECONDS_A_PART = 0.3
@@ -32,7 +32,7 @@ _VERDICTS = {
 }
 
 
-def best_move(sitting: Sitting) -> Json:
+def best_move(sitting: PlayedGame) -> Json:
     sitting.check_named()
     found = hint(sitting.position)
     roughness = caveat(found.view.game) and "It is rough under these rules."
@@ -43,7 +43,7 @@ def best_move(sitting: Sitting) -> Json:
     }
 
 
-def review(sitting: Sitting, first: int) -> list[Json]:
+def review(sitting: PlayedGame, first: int) -> list[Json]:
     """A row for each position from number `first` on, as many as a moment allows."""
     rows: list[Json] = []
     deadline = time.monotonic() + _SECONDS_A_PART
@@ -55,7 +55,7 @@ def review(sitting: Sitting, first: int) -> list[Json]:
     return rows
 
 
-def _reviewed(sitting: Sitting, count: int) -> Json:
+def _reviewed(sitting: PlayedGame, count: int) -> Json:
     """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
     found = hint(sitting.as_known(count), samples=1)
     row: Json = {"chance": found.win_chance, "cost": 0}
@@ -66,7 +66,7 @@ def _reviewed(sitting: Sitting, count: int) -> Json:
     return row
 
 
-def peek(sitting: Sitting) -> Json:
+def peek(sitting: PlayedGame) -> Json:
     solution = solve(_with_every_card(sitting), max_nodes=MOST_NODES)
     answer: Json = {"verdict": solution.verdict, "words": _VERDICTS[solution.verdict]}
     if solution.verdict == "lost":
@@ -74,17 +74,17 @@ def peek(sitting: Sitting) -> Json:
     return answer
 
 
-def short_finish(sitting: Sitting) -> list[Move]:
+def short_finish(sitting: PlayedGame) -> list[Move]:
     return solve(_with_every_card(sitting), max_nodes=MOST_NODES, line="short").moves
 
 
-def _with_every_card(sitting: Sitting) -> Position:
+def _with_every_card(sitting: PlayedGame) -> Position:
     if sitting.position._has_unseen:
         raise InputError("kabale cannot peek at cards that lie on another table: ask for a hint")
     return sitting.position
 
 
-def _blame(sitting: Sitting, end: Solution) -> Json:
+def _blame(sitting: PlayedGame, end: Solution) -> Json:
     mistake, start = trace_loss(sitting.start, sitting.played, MOST_NODES, end)
     if start.verdict == "lost":
         return {"words": "This deal could never be won, so no move is to blame."}
@@ -100,7 +100,7 @@ def _blame(sitting: Sitting, end: Solution) -> Json:
     }
 
 
-def _mistake_in_words(sitting: Sitting, mistake: Mistake) -> str:
+def _mistake_in_words(sitting: PlayedGame, mistake: Mistake) -> str:
     if mistake.earliest < mistake.number:
         return f"One of moves {mistake.earliest} to {mistake.number} lost it."
     action = _suggestion(sitting.positions[mistake.number - 1], mistake.move)["action"]

@@ -14,17 +14,17 @@ from kabale._rules.cards import Card
 from kabale._rules.game import Game
 from kabale._rules.moves import Move
 from kabale._table import advice, dealing, following
-from kabale._table.entering import Entry
+from kabale._table.entering import EnteredTable
+from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json, game_named, restored
 from kabale._table.scenes import scene
-from kabale._table.sitting import Sitting
 
-MOST_SEARCHES = 4
+MAX_SEARCHES = 4
 
 Kind = TypeVar("Kind")
 
 api = Blueprint("api", __name__)
-_searches = BoundedSemaphore(MOST_SEARCHES)
+_searches = BoundedSemaphore(MAX_SEARCHES)
 
 
 @api.errorhandler(KabaleError)
@@ -51,7 +51,7 @@ def _game() -> Game:
 def _saved(kind: type[Kind]) -> Kind:
     game = restored(_field("saved", dict))
     if not isinstance(game, kind):
-        raise InputError(f"the game has {'already' if kind is Entry else 'not yet'} begun")
+        raise InputError(f"the game has {'already' if kind is EnteredTable else 'not yet'} begun")
     return game
 
 
@@ -95,18 +95,18 @@ def _numbered() -> Json:
 @api.post("/new/pasted")
 def _pasted() -> Json:
     texts = _field("deal", str), _field("moves", str), _field("order", str) or None
-    sitting, notes = dealing.pasted(_game(), *texts)
-    return scene(sitting) | {"notes": notes}
+    game, notes = dealing.pasted(_game(), *texts)
+    return scene(game) | {"notes": notes}
 
 
 @api.post("/new/<any(fresh, begun):stage>")
 def _followed(stage: str) -> Json:
-    return scene(Entry.blank(_game(), is_fresh=stage == "fresh"))
+    return scene(EnteredTable.blank(_game(), is_fresh=stage == "fresh"))
 
 
 @api.post("/text")
 def _text() -> Json:
-    return dealing.as_text(_saved(Sitting))
+    return dealing.as_text(_saved(PlayedGame))
 
 
 # Playing.
@@ -114,21 +114,21 @@ def _text() -> Json:
 
 @api.post("/move")
 def _move() -> Json:
-    return _after(_saved(Sitting), Move(_field("move", str)))
+    return _after(_saved(PlayedGame), Move(_field("move", str)))
 
 
 @api.post("/talon")
 def _talon() -> Json:
-    sitting = _saved(Sitting)
-    return _after(sitting, sitting.talon_move)
+    game = _saved(PlayedGame)
+    return _after(game, game.talon_move)
 
 
-def _after(sitting: Sitting, move: Move) -> Json:
+def _after(game: PlayedGame, move: Move) -> Json:
     """In a followed game, a move that replaces several says so."""
-    played = sitting.play(move)
+    played = game.play(move)
     answer = scene(played, has_moved=True)
-    dropped = len(sitting.moves + sitting.set_aside) - sitting.at
-    if sitting.is_followed and dropped > 1 and len(played.moves + played.set_aside) == played.at:
+    dropped = len(game.moves + game.set_aside) - game.at
+    if game.is_followed and dropped > 1 and len(played.moves + played.set_aside) == played.at:
         return _with_notes(answer, [f"That move replaces {dropped} that came after."])
     return answer
 
@@ -140,13 +140,13 @@ def _with_notes(answer: Json, notes: list[str]) -> Json:
 
 @api.post("/go")
 def _go() -> Json:
-    return scene(_saved(Sitting).go_to(_field("to", int)))
+    return scene(_saved(PlayedGame).go_to(_field("to", int)))
 
 
 @api.post("/step")
 def _step() -> Json:
-    sitting = _saved(Sitting)
-    return scene(sitting.go_to(sitting.at + _field("by", int)))
+    game = _saved(PlayedGame)
+    return scene(game.go_to(game.at + _field("by", int)))
 
 
 # Following.
@@ -154,43 +154,45 @@ def _step() -> Json:
 
 @api.post("/name")
 def _name() -> Json:
-    sitting, notes = following.name(_saved(Sitting), _field("key", str), Card(_field("card", str)))
-    return _with_notes(scene(sitting), notes)
+    game, notes = following.name(_saved(PlayedGame), _field("key", str), Card(_field("card", str)))
+    return _with_notes(scene(game), notes)
 
 
 @api.post("/leave-out")
 def _leave_out() -> Json:
-    return _with_notes(scene(_saved(Sitting).without_first_set_aside()), ["The move is left out."])
+    return _with_notes(
+        scene(_saved(PlayedGame).without_first_set_aside()), ["The move is left out."]
+    )
 
 
 @api.post("/entry/again")
 def _enter_again() -> Json:
-    return scene(Entry.like(_saved(Sitting).position))
+    return scene(EnteredTable.like(_saved(PlayedGame).position))
 
 
 @api.post("/entry/pile")
 def _turn_to() -> Json:
-    return scene(_saved(Entry).turn_to(_field("pile", str)))
+    return scene(_saved(EnteredTable).turn_to(_field("pile", str)))
 
 
 @api.post("/entry/add")
 def _add() -> Json:
-    return scene(_saved(Entry).add(Card(_field("card", str))))
+    return scene(_saved(EnteredTable).add(Card(_field("card", str))))
 
 
 @api.post("/entry/back")
 def _take_back() -> Json:
-    return scene(_saved(Entry).take_back())
+    return scene(_saved(EnteredTable).take_back())
 
 
 @api.post("/entry/count")
 def _count() -> Json:
-    return scene(_saved(Entry).count(_field("by", int)))
+    return scene(_saved(EnteredTable).count(_field("by", int)))
 
 
 @api.post("/entry/begin")
 def _begin() -> Json:
-    return scene(_saved(Entry).begin())
+    return scene(_saved(EnteredTable).begin())
 
 
 # Advice.
@@ -204,22 +206,22 @@ def _progress() -> Json:
 @api.post("/hint")
 @_searching
 def _hint() -> Json:
-    return advice.best_move(_saved(Sitting))
+    return advice.best_move(_saved(PlayedGame))
 
 
 @api.post("/review")
 @_searching
 def _review() -> list[Json]:
-    return advice.review(_saved(Sitting), _field("first", int))
+    return advice.review(_saved(PlayedGame), _field("first", int))
 
 
 @api.post("/peek")
 @_searching
 def _peek() -> Json:
-    return advice.peek(_saved(Sitting))
+    return advice.peek(_saved(PlayedGame))
 
 
 @api.post("/finish")
 @_searching
 def _finish() -> list[Move]:
-    return advice.short_finish(_saved(Sitting))
+    return advice.short_finish(_saved(PlayedGame))

@@ -15,63 +15,63 @@ from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.referee import Check
 from kabale._solving.solution import solve
-from kabale._table.sitting import Sitting
+from kabale._table.played_game import PlayedGame
 
 _DEALS = 1_000_000  # numbers that are easy to pass on
 _NODES_A_DEAL = 200_000
 _SECONDS_TO_LOOK = 10
 
 
-def at_random(game: Game) -> Sitting:
+def at_random(game: Game) -> PlayedGame:
     number = random.randrange(_DEALS)
-    return Sitting(game.deal(number), str(number))
+    return PlayedGame(game.deal(number), str(number))
 
 
-def winnable(game: Game) -> Sitting:
+def winnable(game: Game) -> PlayedGame:
     solve(game.deal(0), max_nodes=1)  # compiling must not count as looking
     deadline = time.monotonic() + _SECONDS_TO_LOOK
     while time.monotonic() < deadline:
-        sitting = at_random(game)
-        if solve(sitting.start, max_nodes=_NODES_A_DEAL).verdict == "won":
-            return sitting
+        played_game = at_random(game)
+        if solve(played_game.start, max_nodes=_NODES_A_DEAL).verdict == "won":
+            return played_game
     raise KabaleError(f"no winnable deal was found in {_SECONDS_TO_LOOK} seconds: ease the rules")
 
 
-def numbered(game: Game, number: str) -> Sitting:
+def numbered(game: Game, number: str) -> PlayedGame:
     if not is_deal_name(number):
         raise InputError(f"{number!r} is not a deal number, such as 42 or pysol:24")
     return pasted(game, number, "", None)[0]
 
 
-def pasted(game: Game, deal: str, moves: str, order: str | None) -> tuple[Sitting, list[str]]:
+def pasted(game: Game, deal: str, moves: str, order: str | None) -> tuple[PlayedGame, list[str]]:
     """The game that DEAL and MOVES describe, and notes on how they were read."""
     typed, deal_notes = read_deal(game, lines_of(deal), order)
     steps, move_notes = read_move_list(moves)
     return taken_up(deal, typed, *follow(typed, steps)), [*deal_notes, *move_notes]
 
 
-def taken_up(deal: str, typed: Position, start: Position, played: Check) -> Sitting:
+def taken_up(deal: str, typed: Position, start: Position, played: Check) -> PlayedGame:
     """`start` is the position that was typed, with the cards that the moves have named."""
     if played.error:
         raise InputError(played.error)
     number = deal.strip() if is_deal_name(deal) else ""
-    sitting = Sitting(start, number, tuple(played.moves), len(played.moves))
+    played_game = PlayedGame(start, number, tuple(played.moves), len(played.moves))
     named = set(start._cards) - set(typed._cards)
     named_at: dict[Card, int] = {}
-    for count, position in enumerate(sitting.positions):
+    for count, position in enumerate(played_game.positions):
         for card in named.intersection(position.view()._cards):
             named_at.setdefault(card, count)
-    return replace(sitting, named_at=named_at)
+    return replace(played_game, named_at=named_at)
 
 
-def as_text(sitting: Sitting) -> dict[str, str]:
+def as_text(played_game: PlayedGame) -> dict[str, str]:
     """The whole game as a command, and the table as boards."""
-    sitting.check_named()
-    game = sitting.start.game
-    deal = sitting.number or str(sitting.without_undone().start)
-    after = ["--after", " ".join(sitting.played)] if sitting.at else []
+    played_game.check_named()
+    game = played_game.start.game
+    deal = played_game.number or str(played_game.without_undone().start)
+    after = ["--after", " ".join(played_game.played)] if played_game.at else []
     return {
         "command": shlex.join(["kabale", "play", game.name, deal, *game._flags(), *after]),
-        "seen": f"# {game}\n{sitting.view}\n",
-        "whole": f"# {game}\n{sitting.position}\n",
+        "seen": f"# {game}\n{played_game.view}\n",
+        "whole": f"# {game}\n{played_game.position}\n",
     }

@@ -11,21 +11,21 @@ from kabale._rules.game import Game, OtherPiles, Pile, Position
 from kabale._rules.moves import COLUMNS
 from kabale._rules.openings import dealt_heights
 from kabale._rules.reachable import check_reachable
-from kabale._table.sitting import Sitting
+from kabale._table.played_game import PlayedGame
 
 _COLUMNS = tuple(str(number) for number in range(1, COLUMNS + 1))
 
 
-class Counter(NamedTuple):
+class PileCount(NamedTuple):
     """What there is to say about a pile, besides its cards."""
 
     label: str
     value: int
-    most: int
+    maximum: int
 
 
 @dataclass(frozen=True)
-class Entry:
+class EnteredTable:
     table: Position
     """What has been entered. It need not be a whole deck yet, nor keep to the rules."""
     pile: str
@@ -63,23 +63,23 @@ class Entry:
         return [card for card in free if self.pile not in SUITS or card.suit == self.pile]
 
     @property
-    def counter(self) -> Counter | None:
+    def counter(self) -> PileCount | None:
         traits, others = self.table.game._traits, self.table._others
         if self.is_fresh or self.pile in SUITS:
             return None
         if self.pile == "stock":
-            return Counter("Passes used", others.redeals, (traits.passes or 100) - 1)
+            return PileCount("Passes used", others.redeals, (traits.passes or 100) - 1)
         hidden = self._hidden
         if self.pile == "waste":
-            return Counter("Unseen, at the bottom", hidden, _talon_size(self.table.game) - 1)
-        return Counter("Face down", hidden, traits.face_down[_COLUMNS.index(self.pile)])
+            return PileCount("Unseen, at the bottom", hidden, _talon_size(self.table.game) - 1)
+        return PileCount("Face down", hidden, traits.face_down[_COLUMNS.index(self.pile)])
 
     def turn_to(self, pile: str) -> Self:
         if pile not in self.piles:
             raise InputError("there is nothing to enter for that pile")
         return replace(self, pile=pile)
 
-    def add(self, card: Card) -> Self | Sitting:
+    def add(self, card: Card) -> Self | PlayedGame:
         """A fresh deal goes on to the next column by itself, and begins when all are full."""
         if card not in self.free_cards:
             raise InputError(f"{card} has been placed already, or does not belong there")
@@ -112,13 +112,13 @@ class Entry:
     def count(self, by: int) -> Self:
         if not (counter := self.counter):
             raise InputError("there is nothing to count for that pile")
-        value = whole_number("the count", counter.value + by, 0, counter.most)
+        value = whole_number("the count", counter.value + by, 0, counter.maximum)
         if self.pile == "stock":
             return self._with_others(redeals=value)
         hidden = self._cards[: counter.value] + (UNSEEN,) * value
         return self._with_cards(hidden[:value] + self._cards[counter.value :], value)
 
-    def begin(self) -> Sitting:
+    def begin(self) -> PlayedGame:
         """A card that has been entered on view is taken from where it lay out of sight."""
         on_view = self._on_view
         tableau = tuple(
@@ -127,7 +127,7 @@ class Entry:
         )
         start = replace(self._with_others(undealt=self._undealt).table, tableau=tableau)
         check_reachable(start)
-        return Sitting(start, named_at={card: 0 for card in start._cards if card is not UNSEEN})
+        return PlayedGame(start, named_at={card: 0 for card in start._cards if card is not UNSEEN})
 
     @property
     def _undealt(self) -> Pile:

@@ -11,53 +11,53 @@ from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
 from kabale._rules.showing import check_unplaced, unnamed_shown, unseen_places
 from kabale._table.entering import resized
-from kabale._table.sitting import Sitting
+from kabale._table.played_game import PlayedGame
 
 
-def awaiting_names(sitting: Sitting) -> list[str]:
+def awaiting_names(game: PlayedGame) -> list[str]:
     """The keys of the `??` that have just shown, in that order. The last must be named."""
-    if not sitting.position._shows_unseen:
+    if not game.position._shows_unseen:
         return []
-    before = sitting.without_later_names(sitting.positions[sitting.at - 1], sitting.at)
+    before = game.without_later_names(game.positions[game.at - 1], game.at)
     # Of a draw, the cards under one that has been named were passed over.
-    waste = sitting.position._others.waste
+    waste = game.position._others.waste
     on_top = takewhile(lambda card: card is UNSEEN, reversed(waste[-FANNED:]))
     lowest = len(waste) - len(list(on_top))
     return [
         key_of(UNSEEN, pile, depth)
-        for pile, depth in unnamed_shown(before, sitting.played[-1])
+        for pile, depth in unnamed_shown(before, game.played[-1])
         if pile != "waste" or depth >= lowest
     ]
 
 
-def name(sitting: Sitting, key: str, card: Card) -> tuple[Sitting, list[str]]:
+def name(game: PlayedGame, key: str, card: Card) -> tuple[PlayedGame, list[str]]:
     """Say which card the one with this key really is. The notes tell what else that changes.
 
     It holds for the whole game, so the moves that have been undone are kept too.
     """
-    if key.startswith(UNSEEN) or Card(key) in sitting.start._cards:
-        renamed, notes = _rename(sitting, _index_at_start(sitting, key), card)
+    if key.startswith(UNSEEN) or Card(key) in game.start._cards:
+        renamed, notes = _rename(game, _index_at_start(game, key), card)
     else:
-        renamed, notes = _correct_foundation(sitting, Card(key), card)
+        renamed, notes = _correct_foundation(game, Card(key), card)
     check_reachable(renamed.start)
     return renamed.as_far_as_possible(), notes
 
 
-def _index_at_start(sitting: Sitting, key: str) -> int:
-    """Where the card with this key is in `sitting.start._cards`."""
-    start = sitting.without_later_names(sitting.start, sitting.at)
+def _index_at_start(game: PlayedGame, key: str) -> int:
+    """Where the card with this key is in `game.start._cards`."""
+    start = game.without_later_names(game.start, game.at)
     indices = {str(card): index for index, card in enumerate(start._cards) if card is not UNSEEN}
-    for index, place in unseen_places(start, sitting.position).items():
+    for index, place in unseen_places(start, game.position).items():
         indices[key_of(UNSEEN, *place)] = index
     if key not in indices:
         raise InputError("no such card lies on the table")
     return indices[key]
 
 
-def _rename(sitting: Sitting, index: int, right: Card) -> tuple[Sitting, list[str]]:
+def _rename(game: PlayedGame, index: int, right: Card) -> tuple[PlayedGame, list[str]]:
     """A card that got the right name later in the game gets the wrong one in exchange."""
-    check_unplaced(sitting.position, right)
-    cards, named_at, notes = sitting.start._cards, dict(sitting.named_at), []
+    check_unplaced(game.position, right)
+    cards, named_at, notes = game.start._cards, dict(game.named_at), []
     wrong = cards[index]
     wrong_at, right_at = named_at.pop(wrong, None), named_at.pop(right, None)
     if right_at is not None and right is not wrong:
@@ -67,22 +67,22 @@ def _rename(sitting: Sitting, index: int, right: Card) -> tuple[Sitting, list[st
         named_at[wrong] = right_at
     cards[index] = right
     if wrong is UNSEEN or wrong_at is not None:
-        named_at[right] = sitting.at if wrong_at is None else min(wrong_at, sitting.at)
+        named_at[right] = game.at if wrong_at is None else min(wrong_at, game.at)
     named_at.pop(UNSEEN, None)
     supply = iter(cards)
-    start = sitting.start._with_cards(lambda _: next(supply))
+    start = game.start._with_cards(lambda _: next(supply))
     exchange = {} if wrong is UNSEEN else {wrong: right, right: wrong}
-    return replace(_with_moves_of(exchange, sitting), start=start, named_at=named_at), notes
+    return replace(_with_moves_of(exchange, game), start=start, named_at=named_at), notes
 
 
-def _correct_foundation(sitting: Sitting, wrong: Card, right: Card) -> tuple[Sitting, list[str]]:
+def _correct_foundation(game: PlayedGame, wrong: Card, right: Card) -> tuple[PlayedGame, list[str]]:
     """For a card that had gone up before the table was entered. The stock has the other cards."""
-    start, others = sitting.start, sitting.start._others
+    start, others = game.start, game.start._others
     heights = dict(zip(SUITS, others.foundations, strict=True))
     if wrong.rank > heights[wrong.suit]:
         raise InputError(f"{wrong} has not been entered: change the table itself")
     if right is UNSEEN or right.suit != wrong.suit or right.rank >= wrong.rank:
-        check_unplaced(sitting.position, right)
+        check_unplaced(game.position, right)
     height = heights[wrong.suit] + right.rank - wrong.rank
     if height > KING:
         raise InputError(f"{wrong} lay under other cards of its foundation, and {right} cannot")
@@ -96,10 +96,10 @@ def _correct_foundation(sitting: Sitting, wrong: Card, right: Card) -> tuple[Sit
         notes.append(f"So the stock began with {len(stock)} cards, not {len(others.undealt)}.")
     others = others._replace(undealt=stock, foundations=tuple(heights.values()))
     start = start.game._position(start.tableau, start.face_down, others)
-    return replace(_with_moves_of({wrong: right}, sitting), start=start), notes
+    return replace(_with_moves_of({wrong: right}, game), start=start), notes
 
 
-def _with_moves_of(exchange: dict[Card, Card], sitting: Sitting) -> Sitting:
+def _with_moves_of(exchange: dict[Card, Card], game: PlayedGame) -> PlayedGame:
     """The moves that were made with a wrong card become those of the right one."""
 
     def exchanged(move: Move) -> Move:
@@ -107,5 +107,5 @@ def _with_moves_of(exchange: dict[Card, Card], sitting: Sitting) -> Sitting:
             return move
         return Move(move.replace(move.card, exchange[move.card]))
 
-    moves, set_aside = (tuple(map(exchanged, each)) for each in (sitting.moves, sitting.set_aside))
-    return replace(sitting, moves=moves, set_aside=set_aside)
+    moves, set_aside = (tuple(map(exchanged, each)) for each in (game.moves, game.set_aside))
+    return replace(game, moves=moves, set_aside=set_aside)

@@ -8,16 +8,16 @@ from kabale._rules.game import Game, OtherPiles, Pile, Position
 from kabale._rules.games import GAMES
 from kabale._rules.moves import COLUMNS, Move
 from kabale._rules.reachable import check_reachable
-from kabale._table.entering import Entry
-from kabale._table.sitting import Sitting
+from kabale._table.entering import EnteredTable
+from kabale._table.played_game import PlayedGame
 
 Json = dict[str, Any]
 
-_MOST_CARDS = 3 * len(DECK)  # an entry may count its unseen cards more than once
+_MAX_CARDS = 3 * len(DECK)  # an entry may count its unseen cards more than once
 
 
-def saved(game: Sitting | Entry) -> Json:
-    if isinstance(game, Entry):
+def saved(game: PlayedGame | EnteredTable) -> Json:
+    if isinstance(game, EnteredTable):
         return _saved_table(game.table) | {"pile": game.pile, "is_fresh": game.is_fresh}
     history = {"moves": game.moves, "at": game.at, "named_at": game.named_at}
     if game.set_aside:  # the page knows a deal again by its JSON, so that must not gain a key
@@ -25,16 +25,16 @@ def saved(game: Sitting | Entry) -> Json:
     return _saved_table(game.start) | {"number": game.number} | history
 
 
-def restored(data: Json) -> Sitting | Entry:
+def restored(data: Json) -> PlayedGame | EnteredTable:
     try:
         table = _restored_table(data)
         if "pile" in data:
-            return Entry(table, "", bool(data["is_fresh"])).turn_to(data["pile"])
+            return EnteredTable(table, "", bool(data["is_fresh"])).turn_to(data["pile"])
         check_reachable(table)
         moves = tuple(map(Move, data["moves"]))
         named_at = {Card(card): int(at) for card, at in data["named_at"].items()}
         set_aside = tuple(map(Move, data.get("set_aside", ())))
-        game = Sitting(table, str(data["number"]), moves, named_at=named_at, set_aside=set_aside)
+        game = PlayedGame(table, str(data["number"]), moves, named_at=named_at, set_aside=set_aside)
         return game.go_to(int(data["at"]))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"the saved game is damaged: {error}") from None
@@ -67,7 +67,7 @@ def _restored_table(data: Json) -> Position:
         whole_number("redeals", data["redeals"], 0),
     )
     table = game_named(data["game"], data["rules"])._position(tableau, face_down, others)
-    whole_number("the number of cards", len(table._cards), 0, _MOST_CARDS)
+    whole_number("the number of cards", len(table._cards), 0, _MAX_CARDS)
     return table
 
 

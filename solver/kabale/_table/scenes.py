@@ -10,24 +10,24 @@ from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.referee import judge
 from kabale._rules.unseen import unseen_cards
-from kabale._table.entering import Entry
+from kabale._table.entering import EnteredTable
 from kabale._table.following import awaiting_names
+from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json, saved
-from kabale._table.sitting import Sitting
 
 _LONGEST_NUMBER = 24
 
 
-def scene(game: Sitting | Entry, *, has_moved: bool = False) -> Json:
+def scene(game: PlayedGame | EnteredTable, *, has_moved: bool = False) -> Json:
     """If a move has just been made, the frames show it happen."""
-    table = game.table if isinstance(game, Entry) else game.position
+    table = game.table if isinstance(game, EnteredTable) else game.position
     return {
         "saved": saved(game),
         "rules": str(table.game),
         "talon": table.game._traits.talon,
         "markings": svg.markings(table),
         "slots": {pile: {"x": x, "y": y} for x, y, pile in geometry.slots(table)},
-        **(_of_entry(game) if isinstance(game, Entry) else _of_sitting(game, has_moved)),
+        **(_of_entry(game) if isinstance(game, EnteredTable) else _of_played_game(game, has_moved)),
     }
 
 
@@ -38,41 +38,41 @@ def route(position: Position, move: Move) -> Json:
     return {"move": move, "card": move.card, "pile": str(move.column or move.card.suit)}
 
 
-def _of_sitting(sitting: Sitting, has_moved: bool) -> Json:
-    position, positions, asked = sitting.position, sitting.positions, awaiting_names(sitting)
+def _of_played_game(game: PlayedGame, has_moved: bool) -> Json:
+    position, positions, asked = game.position, game.positions, awaiting_names(game)
     frames = [frame(position, shown=())]
     if has_moved:
-        frames = [*frames_of_move(positions[sitting.at - 1], sitting.played[-1], position, ())]
+        frames = [*frames_of_move(positions[game.at - 1], game.played[-1], position, ())]
     return {
-        "title": _title(sitting),
+        "title": _title(game),
         "frames": frames,
-        "steps": list(map(in_words, map(describe, positions, sitting.moves, positions[1:]))),
+        "steps": list(map(in_words, map(describe, positions, game.moves, positions[1:]))),
         "routes": [] if asked else [route(position, move) for move in position.legal_moves()],
-        "ending": "won" if position.is_won else "stuck" if only_circles(sitting.view) else None,
-        "easy_finish": [] if sitting.is_followed else _easy_finish(position),
-        "is_followed": sitting.is_followed,
+        "ending": "won" if position.is_won else "stuck" if only_circles(game.view) else None,
+        "easy_finish": [] if game.is_followed else _easy_finish(position),
+        "is_followed": game.is_followed,
         "can_peek": not position._has_unseen,
         "asked": asked,
-        "free": unseen_cards(position) if sitting.is_followed else [],
-        "set_aside": _why_set_aside(sitting),
+        "free": unseen_cards(position) if game.is_followed else [],
+        "set_aside": _why_set_aside(game),
     }
 
 
-def _why_set_aside(sitting: Sitting) -> Json | None:
-    if not (count := len(sitting.set_aside)):
+def _why_set_aside(game: PlayedGame) -> Json | None:
+    if not (count := len(game.set_aside)):
         return None
-    first = len(sitting.moves) + 1
+    first = len(game.moves) + 1
     which = f"Moves {first} to {first + count - 1} are" if count > 1 else f"Move {first} is"
-    end = sitting.as_known(len(sitting.moves))
-    error = None if end._shows_unseen else judge(end, sitting.set_aside[:1]).error
+    end = game.as_known(len(game.moves))
+    error = None if end._shows_unseen else judge(end, game.set_aside[:1]).error
     cause = error.partition(": ")[2] if error else f"move {first - 1} shows a card to be named"
     return {"words": spell(f"{which} set aside, as {cause}."), "is_illegal": bool(error)}
 
 
-def _title(sitting: Sitting) -> str:
-    name, number = sitting.start.game._title, sitting.number
+def _title(game: PlayedGame) -> str:
+    name, number = game.start.game._title, game.number
     if not number:
-        return f"{name}, {'followed' if sitting.is_followed else 'your own deal'}"
+        return f"{name}, {'followed' if game.is_followed else 'your own deal'}"
     return f"{name} deal {number[:_LONGEST_NUMBER]}{'...' * (len(number) > _LONGEST_NUMBER)}"
 
 
@@ -87,7 +87,7 @@ def _easy_finish(position: Position) -> list[Move]:
     return line if position.is_won else []
 
 
-def _of_entry(entry: Entry) -> Json:
+def _of_entry(entry: EnteredTable) -> Json:
     counter = entry.counter
     return {
         "title": f"{entry.table.game._title}, followed",
@@ -116,7 +116,7 @@ def _frame_of_entry(table: Position) -> Frame:
     return drawn
 
 
-def _question(entry: Entry) -> str:
+def _question(entry: EnteredTable) -> str:
     if entry.pile in SUITS:
         return f"Foundation of {SUIT_NAMES[entry.pile]}: its top card, if any"
     if entry.pile == "stock":

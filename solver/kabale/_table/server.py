@@ -17,11 +17,11 @@ from kabale._render.frames import FELT, spell
 from kabale._rules.cards import RANKS, SUITS
 from kabale._rules.games import GAMES
 from kabale._table.api import api
+from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json, saved
-from kabale._table.sitting import Sitting
 
 HOST = "127.0.0.1"
-MOST_BYTES = 200_000
+MAX_BYTES = 200_000
 
 Resumes = Literal["any", "rules", "deal"]
 """Which unfinished game of the browser's may take the place of the opening one."""
@@ -29,9 +29,9 @@ Resumes = Literal["any", "rules", "deal"]
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
 
 
-def application(opening: Callable[[], Sitting], resumes: Resumes) -> Flask:
+def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
     app = Flask(__name__)
-    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MOST_BYTES)
+    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BYTES)
     felt = Blueprint("felt", _render.__name__, "templates", "/felt", template_folder="templates")
     app.register_blueprint(felt)
     app.register_blueprint(api)
@@ -72,5 +72,5 @@ def _confine(response: Response) -> Response:
 
 
 def _refusal(error: HTTPException) -> tuple[Json, int]:
-    too_long = f"That is over {MOST_BYTES:,} bytes, far more than any game needs."
+    too_long = f"That is over {MAX_BYTES:,} bytes, far more than any game needs."
     return {"error": too_long if error.code == 413 else error.description}, error.code or 500

@@ -83,11 +83,11 @@ function askWhatIsDue() {
   else if (scene.asked.length && !isOpen("correct")) askForName(scene.asked[0]);
 }
 
-function showCounter({ label, value, most }) {
+function showCounter({ label, value, maximum }) {
   byId("counted").textContent = label;
   byId("count").value = value;
   byId("fewer").disabled = value === 0;
-  byId("more").disabled = value === most;
+  byId("more").disabled = value === maximum;
 }
 
 // Whether a tap on the table is the picker's.

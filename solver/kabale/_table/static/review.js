@@ -6,7 +6,7 @@ import { isOpen } from "./drawer.js";
 import { backToOwn, goTo, inTurn, onScene, record, scene } from "./game.js";
 import { counted, percent } from "./voice.js";
 
-const MOST_LISTED = 5;
+const MAX_LISTED = 5;
 const LEAST_COST = 0.02; // less is within the noise of the estimates
 
 let review = null; // a row for the start and for each move, as far as they have come
@@ -45,7 +45,7 @@ function forget(words) {
 function costliest() {
   const counts = hasChances() ? (cost) => cost >= LEAST_COST : (cost) => cost > 0;
   const slips = review.rows.map((row, at) => ({ ...row, at })).filter((row) => counts(row.cost));
-  return slips.sort((a, b) => b.cost - a.cost).slice(0, MOST_LISTED);
+  return slips.sort((a, b) => b.cost - a.cost).slice(0, MAX_LISTED);
 }
 
 function draw() {

@@ -11,11 +11,11 @@ from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, Move
 from kabale._rules.referee import judge, played_out
 
-MOST_MOVES = 2000
+MAX_MOVES = 2000
 
 
 @dataclass(frozen=True)
-class Sitting:
+class PlayedGame:
     start: Position
     """In a followed game, which lies somewhere else, a card is `??` until the player names it."""
     number: str = ""
@@ -29,8 +29,8 @@ class Sitting:
     """The moves that came after `moves`, until a corrected name made the first impossible."""
 
     def __post_init__(self) -> None:
-        if len(self.moves + self.set_aside) > MOST_MOVES:
-            raise InputError(f"a game at the table has at most {MOST_MOVES:,} moves")
+        if len(self.moves + self.set_aside) > MAX_MOVES:
+            raise InputError(f"a game at the table has at most {MAX_MOVES:,} moves")
 
     @property
     def is_followed(self) -> bool:
