@@ -1,4 +1,4 @@
-"""`??` has no rank, suit or colour. pytest is set to fail wherever kabale itself asks for one."""
+"""`??` has no rank, suit or colour."""
 
 import pickle
 from contextlib import suppress
@@ -10,12 +10,19 @@ from kabale._formats.writing import FORMATS
 from playing import GAMES, random_game
 
 
-@pytest.mark.parametrize(("name", "placeholder"), [("rank", 0), ("suit", "?"), ("is_red", False)])
-def test_asking_gives_a_placeholder_and_a_warning_at_the_caller(name, placeholder):
+@pytest.mark.parametrize("name", ["rank", "suit", "is_red"])
+def test_asking_is_an_error(name):
     card = pickle.loads(pickle.dumps(kabale.Card("??")))
-    with pytest.warns(UserWarning, match=f"its {name} is not known") as caught:
-        assert getattr(card, name) == placeholder
-    assert caught[0].filename == __file__
+    with pytest.raises(kabale.InputError, match="is an unseen card"):
+        getattr(card, name)
+
+
+def test_a_strategy_that_asks_gets_no_rate():
+    def lowest_first(view, rng):
+        return min(view.legal_moves(), key=lambda move: view.tableau[1][0].rank)
+
+    with pytest.raises(kabale.KabaleError, match=r"its rank is not known.*test_unseen_card\.py"):
+        kabale.estimate(kabale.Klondike(), 3, strategy=lowest_first, workers=1)
 
 
 @pytest.mark.filterwarnings("ignore:each line was read as a column")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import Any
 
 from kabale._errors import InputError, whole_number
@@ -17,15 +16,15 @@ class Card(str):
     """A card, which is also its own name: `Card("10h") == "TH"`.
 
     `Card("??")` stands for a card that the player has not seen. It has no rank, suit or colour:
-    asked for one, it gives a placeholder and a warning. Test for it with `card == "??"`.
+    asking for one raises InputError. Test for it with `card == "??"`.
     """
 
     rank: int
-    """1 for an ace to 13 for a king; 0 if unseen."""
+    """1 for an ace to 13 for a king."""
     suit: str
-    """One of C, D, H and S; ? if unseen."""
+    """One of C, D, H and S."""
     is_red: bool
-    """True for diamonds and hearts; False if unseen."""
+    """True for diamonds and hearts."""
 
     def __new__(cls, name: str) -> Card:
         card = _BY_NAME.get(str(name).upper().replace("10", "T"))
@@ -39,19 +38,17 @@ class Card(str):
         return Card, (str(self),)
 
 
-def _placeholder(name: str, value: object) -> Any:
-    def read(card: Card) -> object:
-        text = f"?? is an unseen card, so its {name} is not known and {value!r} is a placeholder"
-        warnings.warn(f'{text}: test for card == "??" first', stacklevel=2)
-        return value
+def _unknown(name: str) -> Any:
+    def read(card: Card) -> None:
+        raise InputError(f'?? is an unseen card, so its {name} is not known: test card == "??"')
 
     return property(read)
 
 
 class _UnseenCard(Card):
-    rank = _placeholder("rank", 0)
-    suit = _placeholder("suit", "?")
-    is_red = _placeholder("is_red", False)
+    rank = _unknown("rank")
+    suit = _unknown("suit")
+    is_red = _unknown("colour")
 
 
 def _make_card(name: str) -> Card:
@@ -63,6 +60,7 @@ def _make_card(name: str) -> Card:
 DECK = tuple(_make_card(rank + suit) for suit in SUITS for rank in RANKS)
 """The 52 cards in the order from which a shuffle starts."""
 UNSEEN: Card = str.__new__(_UnseenCard, "??")
+ACES = frozenset(card for card in DECK if card.rank == ACE)
 KINGS = frozenset(card for card in DECK if card.rank == KING)
 CARD_NUMBERS = {card: number for number, card in enumerate(DECK)}
 _BY_NAME: dict[str, Card] = {card: card for card in (*DECK, UNSEEN)}
