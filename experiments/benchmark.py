@@ -161,7 +161,8 @@ def time_a_hint(game: Game, deals: int) -> dict[str, Any]:
         position: kabale.Position | None = game.deal(number)
         while position:
             start = time.perf_counter()
-            best = kabale.hint(position).best
+            hint = kabale.hint(position)
+            best, _ = hint.best, hint.win_chance
             times.append(1000 * (time.perf_counter() - start))
             position = position.play(best) if best else None
     return {"deals": deals, **mean_and_tail(times)}

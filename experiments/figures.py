@@ -73,7 +73,8 @@ def strategies() -> Figure:
 
 
 def hints() -> Figure:
-    games = summary("hints")["games"]
+    tested = summary("hints")["games"]
+    games = {"klondike": tested["draw3"], "scorpion": tested["scorpion"]}
     figure, panels = _figure(len(games))
     for axes, (game, found) in zip(panels, games.items(), strict=True):
         axes.plot((0, 1), (0, 1), color="grey", linestyle=":")

@@ -1,6 +1,6 @@
 """Whether a hint's `win_chance` is true: how often the master then wins, by tenths of its range.
 
-Name a game, or a game and a player, to measure only that again.
+Name some weights, to measure only their rules again.
 """
 
 import argparse
@@ -8,15 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from kabale._rules.games import GAMES
+from kabale._players.weights import TRAINED
 from kabale._statistics import Z
 from study import parse_options, save, summary
 from training.calibration import PLAYERS, Case, Sample, cases
 
 FIRST = 1_200_000_000
-SAMPLES = {
-    "klondike": Sample(deals=9000, views=1400, games=4),
+SAMPLES = {  # by the weights whose fit is tested
+    "draw3": Sample(deals=9000, views=1400, games=4),
     "scorpion": Sample(deals=16_000, views=700, games=10),
+    "draw1": Sample(deals=1500, views=400, games=3),
+    "draw3-passes3": Sample(deals=5000, views=500, games=4),
+    "draw1-passes1": Sample(deals=8000, views=500, games=4),
 }
 
 
@@ -40,14 +43,12 @@ def tenths(found: list[Case]) -> list[dict[str, Any]]:
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("game", nargs="?", choices=SAMPLES)
-parser.add_argument("player", nargs="?", choices=PLAYERS)
+parser.add_argument("names", nargs="*", help=f"of {', '.join(SAMPLES)} (default: those tested)")
 options = parse_options(parser)
 games = summary("hints")["games"]
-for name in [options.game] if options.game else SAMPLES:
-    sample = Sample(5, 2, 1) if options.quick else SAMPLES[name]
-    found = games[name]["positions_of"]
-    for player in [options.player] if options.player else PLAYERS:
-        found[player] = tenths(cases(GAMES[name](), player, FIRST, sample))
-        games[name] = {**sample._asdict(), "positions_of": found}
+for trained in TRAINED:
+    if trained.name in options.names or (trained.is_tested and not options.names):
+        sample = Sample(3, 1, 1) if options.quick else SAMPLES[trained.name]
+        found = {player: tenths(cases(trained.game, player, FIRST, sample)) for player in PLAYERS}
+        games[trained.name] = {**sample._asdict(), "positions_of": found}
         save(options.results / "hints.json", first=FIRST, games=games)

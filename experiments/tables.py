@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 from typing import Any
 
+from kabale._players.weights import TRAINED
 from kabale._statistics import wilson
 from study import summary
 
@@ -153,13 +154,15 @@ def master() -> str:
 
 def hints() -> str:
     rows = []
-    for game, found in summary("hints")["games"].items():
+    for trained in (each for each in TRAINED if each.is_tested):
+        found = summary("hints")["games"][trained.name]
+        game = " ".join([trained.game.name, *trained.game._flags()])
         for player, tenths in found["positions_of"].items():
             worst = max(tenths, key=lambda tenth: abs(tenth["won"] - tenth["said"]))
             positions = sum(tenth["positions"] for tenth in tenths)
             mean = sum(abs(t["won"] - t["said"]) * t["positions"] for t in tenths) / positions
             gap = f"{100 * (worst['won'] - worst['said']):+.1f} ± {100 * worst['margin']:.1f}"
-            rows.append((game.title(), f"`{player}`", f"{positions:,}", f"{100 * mean:.1f}", gap))
+            rows.append((f"`{game}`", f"`{player}`", f"{positions:,}", f"{100 * mean:.1f}", gap))
     header = ("Game", "Positions of", "Positions", "Mean gap, in points", "Widest gap of a tenth")
     return table(header, rows, words=2)
 

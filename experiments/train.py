@@ -40,9 +40,9 @@ RECIPES = {
 SCORPION_DEALS = 60_000
 CALIBRATIONS = {
     "draw3": Sample(deals=3000, views=500, games=3),
-    "draw1": Sample(deals=400, views=80, games=2),
-    "draw3-passes3": Sample(deals=600, views=120, games=2),
-    "draw1-passes1": Sample(deals=2000, views=200, games=3),
+    "draw1": Sample(deals=1200, views=350, games=3),
+    "draw3-passes3": Sample(deals=4000, views=400, games=4),
+    "draw1-passes1": Sample(deals=6000, views=400, games=4),
     "scorpion": Sample(deals=6000, views=400, games=8),
 }
 

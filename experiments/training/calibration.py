@@ -21,8 +21,10 @@ from kabale._engine.budget import StopFlag
 from kabale._players.built_in import bot_for
 from kabale._players.master import Master, evidence
 from kabale._players.options import PlayerOptions
+from kabale._players.protocol import WON
 from kabale._players.weights import AS_IT_IS
 from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.packing import pack
 
 PLAYERS = {"master": MASTER, "greedy": PlayerOptions("greedy")}
 """Whose games the views come from. Greedy's mistakes are more like a person's."""
@@ -67,8 +69,8 @@ def cases(game: Game, player: str, first: int, sample: Sample) -> list[Case]:
             case = Case(deal, view, estimate, master.win_chance(view, estimate), won=0)
             if taken[case.tenth] < sample.views:
                 taken[case.tenth] += 1
-                games = (master.wins_from(_shuffled(view, rng)) for _ in range(sample.games))
-                found.append(case._replace(won=fmean(games)))
+                games = pack([_shuffled(view, rng) for _ in range(sample.games)])
+                found.append(case._replace(won=fmean(master.play(games)[0] == WON)))
     return found
 
 

@@ -80,7 +80,7 @@ def _uniform(random: Random) -> float:
 def _start(pupil: Pupil, opening: PackedPosition) -> View:
     weak, random = pupil.weak, pupil.random
     if _uniform(random) < pupil.blind_share:
-        view = sit_down(weak.hidden, opening, (1 << opening.talon_size) - 1)
+        view = sit_down(weak.hidden, opening)
     else:
         view = begin_game(weak.hidden, opening)
     if _uniform(random) >= pupil.weak_share:

@@ -3,9 +3,11 @@
 import json
 import pickle
 import random
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice, pairwise
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -13,12 +15,15 @@ import kabale
 from kabale import Card, InputError, Klondike, Scorpion
 from kabale._advice import hints
 from kabale._advice.circles import can_be_taken_back
+from kabale._advice.perfect_play import _deals_after
 from kabale._engine.budget import StopFlag
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
+from kabale._players.weights import TRAINED
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
-from playing import positions
+from kabale._solving.unpacking import unpack
+from playing import positions, random_game
 
 
 @settings(max_examples=25)
@@ -31,10 +36,10 @@ def test_rearranging_unseen_cards_changes_no_hint(position):
     assert kabale.hint(other, samples=8) == hint == kabale.hint(view, samples=8)
     assert [each.move for each in hint.moves[:1]] == ([hint.best] if hint.best else [])
     assert [each.win_chance for each in hint.moves[:1]] in ([], [hint.win_chance])
-    for each, following in pairwise(hint.moves):
-        assert 0 <= following.win_chance <= each.win_chance <= 1
+    chances = [each.win_chance for each in hint.moves if hint.win_chance is not None]
+    assert all(0 <= lower <= higher <= 1 for higher, lower in pairwise(chances))
     for each in hint.moves:
-        assert each.interval[0] <= each.chance <= each.interval[1]
+        assert each.interval[0] <= each.chance <= each.interval[1] >= (each.win_chance or 0)
         assert kabale.check(view, each.line).legal
 
 
@@ -86,18 +91,63 @@ def test_the_hint_is_the_master_s_move_and_its_chance_is_far_below_the_solver_s(
         assert 0.2 < hint.win_chance < hint.moves[0].chance - 0.1
 
 
-def test_the_best_move_and_its_chance_do_not_wait_for_the_samples(monkeypatch):
-    monkeypatch.setattr(hints, "count_wins", lambda *arguments: 1 / 0)
+def test_the_best_move_does_not_wait_for_the_samples(monkeypatch):
+    monkeypatch.setattr(hints, "Samples", lambda *arguments: 1 / 0)
     hint = kabale.hint(Klondike().deal(42))
-    assert (hint.best, 0 < hint.win_chance < 1) == ("draw", True)
+    assert hint.best == "draw"
     with pytest.raises(ZeroDivisionError):
         print(hint.moves)
 
 
-def test_a_hint_can_be_pickled_and_taken_apart_before_its_moves_are_read():
-    first, second = (kabale.hint(Scorpion().deal(1), samples=5) for _ in range(2))
-    assert pickle.loads(pickle.dumps(first)) == first
-    assert asdict(second)["moves"][0]["move"] == second.best
+def test_a_hint_can_be_pickled_before_its_moves_are_read():
+    hint = kabale.hint(Scorpion().deal(1), samples=5)
+    assert pickle.loads(pickle.dumps(hint)).moves == hint.moves != []
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        *(Klondike(draw=2), Klondike(draw=4), Klondike(passes=9), Klondike(worry_back=False)),
+        *(Scorpion(hidden=(3, 4)), Scorpion(reserve="stuck"), Scorpion(keep_suits=True)),
+    ],
+    ids=str,
+)
+def test_no_chance_is_given_under_rules_where_it_is_untested(game, run):
+    words = f"hint {game.name} 1 --samples 5 {' '.join(game._flags())}"
+    keys = json.loads(run(words, "--json").stdout)
+    assert keys["best"] and {each["win_chance"] for each in (keys, *keys["moves"])} == {None}
+    assert "hance of winning:" not in run(words).stdout
+
+
+def test_the_rules_with_a_chance_are_those_with_a_published_test():
+    published = json.loads((Path(__file__).parents[2] / "results/hints.json").read_text())
+    hints = {each.name: kabale.hint(each.game.deal(1), samples=5) for each in TRAINED}
+    assert published["games"].keys() == {name for name in hints if hints[name].win_chance}
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_no_chance_is_above_what_the_samples_allow(game):
+    were_cut = 0
+    for number in range(30):
+        opening = game.deal(number)
+        hint = kabale.hint(replay(opening, random_game(opening, number, 40)), samples=200)
+        if hint.best:
+            assert hint.win_chance == hint.moves[0].win_chance <= hint.moves[0].interval[1]
+            assert hint.outlook == "open" or hint.win_chance < 0.02
+            were_cut += hint.win_chance < hint._way.win_chance
+    assert were_cut
+
+
+def test_a_sample_in_which_the_reserve_finishes_a_suit_has_that_suit_lifted():
+    game = Scorpion(hidden=(0, 0))
+    clubs, diamonds, hearts, spades = (
+        tuple(Card(rank + suit) for rank in "KQJT98765432A") for suit in "CDHS"
+    )
+    tableau = (diamonds[:1] + clubs[:-1], hearts[:-1], spades[:-1], diamonds[1:], (), (), ())
+    position = replace(game.deal(0), tableau=tableau, reserve=(clubs[-1], hearts[-1], spades[-1]))
+    view, orders = position.view(), np.array([[0, 26, 39], [26, 0, 39]], np.uint8)
+    lifted, covered = unpack(game, _deals_after(view, ["reserve"], orders))
+    assert (lifted, len(covered.tableau[0])) == (position.play("reserve"), 14)
 
 
 @pytest.mark.parametrize("passes", [None, 2])

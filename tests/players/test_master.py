@@ -75,7 +75,6 @@ def test_it_says_when_it_was_not_trained_for_the_rules(run):
         "weights for Klondike (draw 3, 3 p" in run(f"estimate klondike --passes 2 {options}").stderr
     )
     assert "not trained" not in run(f"estimate klondike --passes 3 {options}").stderr
-    assert "not trained" in run("hint klondike 1 --draw 2 --samples 1").stdout
 
 
 def test_the_expert_stands_in_where_it_is_better(capsys):

@@ -16,10 +16,10 @@ from kabale._players.built_in import bot_for, player_for
 from kabale._players.options import PlayerOptions
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
-from kabale._solving.packing import deal, numbered_decks
+from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solver import Stopped
-from playing import GAMES, with_cards_exchanged
+from playing import GAMES, HOUSE_GAMES, random_game, with_cards_exchanged
 
 STYLES = {
     "random": PlayerOptions("random"),
@@ -65,6 +65,22 @@ def test_games_replay_and_no_lost_deal_is_won(game, style):
         assert replay(opening, player.moves(opening)).is_won == (verdicts[number] == WON)
     backwards = player.score(packed[::-1].copy())[:2]
     assert np.array_equal(np.array(backwards)[:, ::-1], (verdicts, nodes))
+
+
+@pytest.mark.parametrize("game", [*GAMES, Klondike(1, 2), Klondike(1, 33), *HOUSE_GAMES], ids=str)
+def test_every_player_plays_legally_from_games_under_way(game):
+    starts = [replay(game.deal(n), random_game(game.deal(n), n, 1 + 7 * n)) for n in range(16)]
+    for style in (*STYLES.values(), PlayerOptions("weights", (("rank", 1),))):
+        if game in HOUSE_GAMES and style.kind in ("expert", "master"):
+            continue
+        player = bot(game, style)
+        for start, cards in zip(starts, player.score(pack(starts))[2], strict=True):
+            assert replay(start, player.moves(start))._score == cards
+
+
+def test_the_master_does_not_redeal_to_see_cards_that_it_has_drawn(run):
+    words = "solve klondike 5119 --passes 3 --strategy master --after"
+    assert "by master" in run(words, "5D-7 3S-2 draw").stdout
 
 
 @every_player

@@ -58,13 +58,22 @@ def test_nobody_can_peek_at_a_followed_game(table):
 
 
 def test_a_review_charges_a_move_what_a_hint_would_have(table):
-    found = kabale.hint(Klondike().deal(1), samples=1)
+    found = kabale.hint(Klondike().deal(1))
     worst = found.moves[-1]
     table.paste(Klondike(), 1, worst.move)
     first, last = reviewed(table)
     assert last["cost"] == 0
     assert first["cost"] == found.win_chance - worst.win_chance > 0
     assert (first["chance"], first["better"]["move"]) == (found.win_chance, found.best)
+
+
+def test_under_rules_with_no_tested_chance_a_review_still_names_a_better_move(table):
+    found = kabale.hint(Klondike(draw=4).deal(1), samples=1)
+    table.paste(Klondike(draw=4), 1, found.moves[-1].move)
+    first, _ = reviewed(table)
+    assert (first["chance"], first["better"]["move"]) == (None, found.best)
+    assert first["cost"] > 0
+    assert table.ask("/hint")["chance"] is None
 
 
 def test_a_followed_game_is_reviewed_by_what_was_known_at_the_time(table):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -10,10 +9,11 @@ from kabale._advice.circles import can_be_taken_back, leading_shifts
 from kabale._advice.perfect_play import is_certain
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
+from kabale._players.protocol import UNKNOWN
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, unseen_cards, until_a_card_shows
+from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
 from kabale._solving.searches import solver_for
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Way(NamedTuple):
     line: list[Move]
     """Up to the next unseen card or to a win, unless it is a dead end."""
     win_chance: float
-    is_hopeless: bool = False
+    """Under rules where it has not been tested, it only ranks the ways."""
 
 
 class Adviser:
@@ -36,7 +36,10 @@ class Adviser:
         self._stop = stop
 
     def best_way(self, view: Position) -> Way:
-        """The master's own. Asked again after each move, it never comes back to a position."""
+        """The master's own. Asked again after each move, it never comes back to a position.
+
+        Its line is empty only if the game is proved lost.
+        """
         way = self._plain_way(view)
         if shifts := leading_shifts(view, way.line):
             after = view.play(way.line[0])
@@ -46,51 +49,46 @@ class Adviser:
                 return way._replace(line=self._way_after(view, move).line)
         return way
 
-    def other_ways(self, view: Position, best: Way) -> list[Way]:
-        """One for each other move that is not only to be taken back."""
-        ways = []
-        for move in view.legal_moves():
-            is_reversible = can_be_taken_back(view, move)
-            if move is best.line[0] or (is_reversible and not move.to_foundation):
-                continue
-            line, chance, _ = self._way_after(view, move)
-            if not (is_reversible and any(m.card is move.card and m.column for m in line)):
-                # The master thinks no move better than its own, whatever the noise says.
-                ways.append(Way(line, min(chance, best.win_chance)))
-        return sorted(ways, key=lambda way: -way.win_chance)
+    def other_way(self, view: Position, move: Move) -> Way | None:
+        """The way that begins with a move, unless that is made only to be taken back."""
+        is_reversible = can_be_taken_back(view, move)
+        if is_reversible and not move.to_foundation:
+            return None
+        way = self._way_after(view, move)
+        comes_back = any(later.card is move.card and later.column for later in way.line)
+        return None if is_reversible and comes_back else way
 
     def _plain_way(self, view: Position) -> Way:
-        """With every card known, the solver has the last word."""
-        line, estimate, is_hopeless = self._master.advise(view)
+        """The master's plans may miss a way, so the solver has the last word."""
+        line, estimate = self._master.advise(view)
+        if line and not is_certain(view):
+            return Way(line, self._master.win_chance(view, estimate))
+        solver, chance = solver_for(view.game, stop=self._stop), 0.0
         if not is_certain(view):
-            return Way(line, self._master.win_chance(view, estimate), is_hopeless)
-        solver, whole = solver_for(view.game, stop=self._stop), completed(view)
-        if line and solver.can_win(replay(whole, line)):
+            verdict, line = solver.way_on(view)
+        elif line and solver.can_win(replay(completed(view), line)):
             return Way(line, 1.0)
-        line = until_a_card_shows(view, solver.solve_position(whole)[2])
-        return Way(line, float(bool(line)))
+        else:
+            verdict, _, win = solver.solve_position(completed(view))
+            line, chance = until_a_card_shows(view, win), float(bool(win))
+        if verdict == UNKNOWN:
+            line = [min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))]
+        return Way(line, chance)
 
     def _way_after(self, view: Position, move: Move) -> Way:
         after = view.play(move)
         if after.is_won:
             return Way([move], 1.0)
         if after._shows_unseen:
-            return Way([move], fmean(map(self._chance, _what_may_show(view, move))))
-        line, chance, _ = self._plain_way(after)
+            views = (_as_seen(deal.play(move), view) for deal in each_in_each_place(view))
+            return Way([move], fmean(map(self._chance, views)))
+        line, chance = self._plain_way(after)
         return Way([move, *line], chance)
 
     def _chance(self, view: Position) -> float:
         if is_certain(view):
             return float(solver_for(view.game, stop=self._stop).can_win(completed(view)))
         return self._master.win_chance(view, self._master.estimate(view))
-
-
-def _what_may_show(view: Position, move: Move) -> list[Position]:
-    """The views after a move, in which each unseen card takes each place that shows once."""
-    cards = unseen_cards(view)
-    random.Random(0).shuffle(cards)
-    deals = (completed(view, cards[turn:] + cards[:turn]) for turn in range(len(cards)))
-    return [_as_seen(deal.play(move), view) for deal in deals]
 
 
 def _as_seen(position: Position, before: Position) -> Position:

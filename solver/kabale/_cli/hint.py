@@ -33,13 +33,10 @@ def command(
     cards that each move shows: --after "KS-1=6D draw=4H/9H/3C".
     """
     from kabale._advice.hints import DEFAULT_SAMPLES
-    from kabale._players.weights import caveat
 
     position = deals.read_given(game, deal, after, order, allow_unseen=True).position
     hint = kabale.hint(position, samples=samples or DEFAULT_SAMPLES, seed=seed)
     if as_json:
-        if remark := caveat(game):
-            click.echo(remark, err=True)
         moves = [asdict(each) for each in hint.moves]
         print_json(
             game,

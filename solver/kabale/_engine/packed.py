@@ -24,3 +24,4 @@ class PackedPosition(Struct):
     talon_size: int
     waste_size: int
     redeals_left: int
+    seen_talon: int  # a bit for each card of the talon that a player has seen, the first lowest

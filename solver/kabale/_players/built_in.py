@@ -71,7 +71,8 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
         Method(SCORPION_RULES, 3, 0.2, lambda: _scorpion().ScorpionExpert),
     ),
     "master": (
-        Method(KLONDIKE_RULES, 1, 0.01, _klondike_master),
+        Method(KLONDIKE_RULES.narrowed(passes={None}), 1, 0.01, _klondike_master),
+        Method(KLONDIKE_RULES, 2, 0.01, _klondike_master),
         Method(SCORPION_RULES, 2, 0.02, lambda: _scorpion().ScorpionMaster),
     ),
     "weights": (

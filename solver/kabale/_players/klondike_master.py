@@ -14,10 +14,9 @@ from kabale._engine.klondike.players.master.choice import Thinker
 from kabale._engine.klondike.players.master.net import FIXED_ONE
 from kabale._players.klondike import KlondikeBot
 from kabale._players.master import Advice, Master
-from kabale._players.protocol import WON
 from kabale._players.weights import Trained
 from kabale._rules.cards import UNSEEN
-from kabale._rules.game import Position
+from kabale._rules.game import Position, replay
 from kabale._rules.unseen import completed, unseen_cards, until_a_card_shows
 
 _GUESSES = 8
@@ -53,33 +52,28 @@ class KlondikeMaster(KlondikeBot, Master):
     def _configure(self, master: game.KlondikeMaster) -> None:
         configure(master.thinker, self.trained)
         set_weights(master.thinker, self.trained.arrays["weights"])
-        master.depth, master.unseen_places = self.options.depth, -1
+        master.depth = self.options.depth
 
     def advise(self, view: Position) -> Advice:
         guesses = list(map(self._advise, _with_drawn_cards_known(view)))
-        line = next((guess.line for guess in guesses if guess.line), [])
-        estimate = fmean(guess.estimate for guess in guesses)
-        is_hopeless = len(guesses) == 1 and guesses[0].is_hopeless
-        return Advice(until_a_card_shows(view, line), estimate, is_hopeless)
+        lines = (until_a_card_shows(view, guess.line) for guess in guesses)
+        line = next((line for line in lines if _gets_on(replay(view, line))), [])
+        return Advice(line, fmean(guess.estimate for guess in guesses))
 
     def estimate(self, view: Position) -> float:
         return fmean(map(self._decide, _with_drawn_cards_known(view)))
 
-    def wins_from(self, position: Position) -> bool:
-        return self._play_on(position, position.view(), one_plan=False) == WON
-
     def _advise(self, view: Position) -> Advice:
         chance = self._decide(view)
-        line = self._moves_played(completed(view)) if chance else []
-        return Advice(line, chance, bool(self._state.is_hopeless))
+        return Advice(self._moves_played(completed(view)), chance)
 
     def _decide(self, view: Position) -> float:
-        self._play_on(completed(view), view, one_plan=True)
+        self._consider(view, one_plan=True)
         return float(self._state.chance)
 
-    def _play_on(self, position: Position, view: Position, *, one_plan: bool) -> int:
-        places = sum(1 << place for place, card in enumerate(view._talon) if card is UNSEEN)
-        return self._play_one(position, one_plan=one_plan, unseen_places=places)
+
+def _gets_on(end: Position) -> bool:
+    return end.is_won or end._shows_unseen
 
 
 def _with_drawn_cards_known(view: Position) -> Iterator[Position]:

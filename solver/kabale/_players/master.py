@@ -11,18 +11,17 @@ from kabale._players.weights import Trained, nearest
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import unseen_cards
-from kabale._solving.packing import pack
+from kabale._solving.packing import pack_view
 
 _SURE = 0.999
 
 
 class Advice(NamedTuple):
     line: list[Move]
-    """The moves up to the next that shows a card, or to a win. Empty if it sees no such way."""
+    """The moves up to the next that shows a card, or to a win. Empty if it sees no such way,
+    which proves nothing."""
     estimate: float
     """The master's own idea of its chance, before calibration."""
-    is_hopeless: bool = False
-    """Whether it is certain that there is no such way."""
 
 
 class Master(Bot):
@@ -40,10 +39,6 @@ class Master(Bot):
     def estimate(self, view: Position) -> float:
         """That of `advise`, without the work of writing out a line."""
 
-    @abstractmethod
-    def wins_from(self, position: Position) -> bool:
-        """Play on to the end of a game under way, knowing only its view."""
-
     def win_chance(self, view: Position, estimate: float) -> float:
         """How often the master wins from views like this one, by a fit to its games."""
         if estimate == 0 or not view._has_unseen:
@@ -51,13 +46,13 @@ class Master(Bot):
         log_odds = float(evidence(view, estimate) @ self.trained.arrays["calibration"])
         return float(1 / (1 + np.exp(-log_odds)))
 
-    def _play_one(self, position: Position, **settings: int) -> int:
-        """The verdict of one game, played with these fields of the struct set for the while."""
+    def _consider(self, view: Position, **settings: int) -> None:
+        """Play from a view, with these fields of the struct set for the while."""
         usual = {name: self._state[name] for name in settings}
         try:
             for name, value in settings.items():
                 self._state[name] = value
-            return int(self.score(pack([position]))[0][0])
+            self.score(pack_view(view))
         finally:
             for name, value in usual.items():
                 self._state[name] = value

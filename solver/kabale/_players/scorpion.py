@@ -5,12 +5,9 @@ from kabale._engine.scorpion.players.board import COLUMN_BITS, RESERVE_MOVE
 from kabale._engine.scorpion.players.tips import TIPS
 from kabale._players.driver import Bot, Expert, tip_weights
 from kabale._players.master import Advice, Master
-from kabale._players.protocol import WON
-from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
+from kabale._rules.cards import DECK
 from kabale._rules.game import Position
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
-from kabale._rules.unseen import completed
-from kabale._solving.packing import pack
 from kabale._solving.scorpion import ScorpionSolver
 
 _EXPERT_NODES = 150_000
@@ -68,21 +65,14 @@ class ScorpionMaster(ScorpionExpert, Master):
         choice.weights[:] = self.trained.arrays["weights"]
 
     def advise(self, view: Position) -> Advice:
-        self._play_one(completed(view), one_plan=True, known_reserve=_known_reserve(view))
+        self._consider(view, one_plan=True)
         line = self._moves_played(view)
-        return Advice(line, self.estimate(view) if line else 0.0, is_hopeless=not line)
+        return Advice(line, self.estimate(view) if line else 0.0)
 
     def estimate(self, view: Position) -> float:
         """The share of samples that the short search wins."""
-        self._play_one(completed(view), trials=_TRIALS, known_reserve=_known_reserve(view))
+        self._consider(view, trials=_TRIALS)
         return float(self._state.share)
-
-    def wins_from(self, position: Position) -> bool:
-        return bool(self.play(pack([position]))[0][0] == WON)
-
-
-def _known_reserve(view: Position) -> int:
-    return sum(1 << CARD_NUMBERS[card] for card in view._talon if card is not UNSEEN)
 
 
 def _move(code: int) -> Move:

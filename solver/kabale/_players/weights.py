@@ -27,6 +27,8 @@ class Trained:
     game: Game
     toll: float = 0.0
     """For a net: what each move of a plan costs, in log-odds."""
+    is_tested: bool = False
+    """Whether experiments/hints.py has shown its calibration to hold."""
 
     @property
     def file(self) -> Path:
@@ -54,11 +56,11 @@ class Trained:
 
 
 TRAINED = (
-    Trained("draw3", Klondike(), toll=0.04),
+    Trained("draw3", Klondike(), toll=0.04, is_tested=True),
     Trained("draw1", Klondike(draw=1), toll=0.04),
     Trained("draw3-passes3", Klondike(draw=3, passes=3), toll=0.015),
     Trained("draw1-passes1", Klondike(draw=1, passes=1), toll=0.01),
-    Trained("scorpion", Scorpion()),
+    Trained("scorpion", Scorpion(), is_tested=True),
 )
 
 
@@ -77,11 +79,13 @@ def expert_is_better(game: Game) -> bool:
     return traits.talon == "stock" and traits.draw == 1 and traits.passes not in (None, 1)
 
 
+def has_tested_chances(game: Game) -> bool:
+    """A calibration holds only for the very rules that it was fitted to."""
+    return any(each.is_tested and each.game == game for each in TRAINED)
+
+
 def caveat(game: Game) -> str | None:
     """What to tell the user, if the master was not trained for just these rules."""
     if (trained := nearest(game).game) == game:
         return None
-    return (
-        f"master was not trained for these rules, and uses its weights for {trained}. "
-        "Its chances of winning are rougher here."
-    )
+    return f"master was not trained for these rules, and uses its weights for {trained}."

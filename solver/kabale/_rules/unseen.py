@@ -1,5 +1,6 @@
 """From what a player has seen to the deals that it could be part of."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from kabale._rules.cards import DECK, SUITS, UNSEEN, Card
@@ -17,6 +18,13 @@ def completed(view: Position, cards: Iterable[Card] | None = None) -> Position:
     """The view with these cards, by default its `unseen_cards`, in the places of its `??`."""
     supply: Iterator[Card] = iter(unseen_cards(view) if cards is None else cards)
     return view._with_cards(lambda card: next(supply) if card is UNSEEN else card)
+
+
+def each_in_each_place(view: Position) -> Iterator[Position]:
+    """As many deals as there are unseen cards, in which each takes each place of a `??` once."""
+    cards = unseen_cards(view)
+    random.Random(0).shuffle(cards)
+    return (completed(view, cards[turn:] + cards[:turn]) for turn in range(len(cards)))
 
 
 def until_a_card_shows(view: Position, moves: Sequence[Move]) -> list[Move]:

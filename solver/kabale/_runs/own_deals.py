@@ -150,7 +150,7 @@ class OwnDeals:
 def _spelled_out(packed: Array) -> bytes:
     """Games under way, as the digest in a stored run takes them, whatever the user has set."""
     with np.printoptions(linewidth=75, threshold=1000, sign="-", formatter=None, legacy=False):
-        return repr(packed.tolist()).encode()
+        return repr([tuple(table) for *table, _ in packed.tolist()]).encode()
 
 
 def _listed(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:

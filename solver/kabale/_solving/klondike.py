@@ -5,7 +5,7 @@ from copy import copy
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from kabale._engine.budget import WON
+from kabale._engine.budget import LOST, WON
 from kabale._engine.compiler import prepare
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
@@ -13,9 +13,11 @@ from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
 from kabale._engine.memory import Workspace
 from kabale._engine.packed import PackedPosition
 from kabale._engine.rules import Rules
+from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
-from kabale._solving.klondike_moves import real_moves
+from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
+from kabale._solving.klondike_moves import BIT_OF_CARD, real_moves
 from kabale._solving.packing import pack
 from kabale._solving.solver import Solver, result_arrays
 
@@ -60,6 +62,23 @@ class KlondikeSolver(Solver):
     def goals(self, cards: int) -> list[int]:
         return [cards]
 
+    def way_on(self, view: Position) -> tuple[int, list[Move]]:
+        """A win must move a card that covers a face-down one, or else an unseen card of the stock.
+
+        Until the first such move, it matters nowhere what the other unseen cards are. So if no deal
+        of `each_in_each_place` has a way to make one, the game is lost however they lie.
+        """
+        deals = each_in_each_place(view) if UNSEEN in view._talon else [completed(view)]
+        columns = zip(view.tableau, view.face_down, strict=True)
+        covering, verdict = [column[hidden] for column, hidden in columns if hidden], LOST
+        for deal in deals:
+            cards = {*covering, *deal._talon}.difference(view._talon)
+            found, _, moves = self.solve_position(deal, -sum(1 << BIT_OF_CARD[c] for c in cards))
+            if found == WON:
+                return WON, until_a_card_shows(view, moves)
+            verdict = verdict if found == LOST else found
+        return verdict, []
+
     @cached_property
     def _line_builder(self) -> Workspace[Line]:
         builder, search = Workspace(Line, _LINE_WORDS), self._workspace.root
@@ -72,7 +91,7 @@ class KlondikeSolver(Solver):
         line, order = self._line_builder.root, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
-        line.cards_up = search.goal
+        line.cards_up = max(search.goal, 0)
         length = type(self).find_line(line, search.deal, pack([position])[0], order)
         assert length >= 0, "the search found a win that has no line"
         return real_moves(position, list(map(int, line.steps[:length])), foresee=True)

@@ -8,6 +8,7 @@ from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
 
 CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))
+BIT_OF_CARD = dict(zip(DECK, BIT_OF_NUMBER, strict=True))
 
 
 def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> list[Move]:

@@ -13,8 +13,9 @@ from kabale._engine.random import Random, shuffle_decks
 from kabale._engine.rules import Rules
 from kabale._engine.table import SMALLEST_BUFFER, Table
 from kabale._errors import KabaleError
-from kabale._rules.cards import CARD_NUMBERS, DECK
+from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
 from kabale._rules.game import Game, Position
+from kabale._rules.unseen import completed
 
 if SWITCHED_OFF:  # every use of the engine comes through this module
     raise KabaleError("kabale's searches and players run only compiled: unset NUMBA_DISABLE_JIT")
@@ -60,13 +61,28 @@ def pack(positions: Sequence[Position]) -> Array:
     """An array of `PackedPosition`, one for each position."""
     packed = PackedPosition.array(len(positions))
     for row, position in zip(packed.view(np.ndarray), positions, strict=True):
-        cards, redeals = position._cards, position._redeals_left
+        cards, others, redeals = position._cards, position._others, position._redeals_left
         row["cards"][: len(cards)] = [CARD_NUMBERS[card] for card in cards]
         row["heights"] = [len(column) for column in position.tableau]
         row["face_down"] = position.face_down
         row["talon_size"] = len(position._talon)
-        row["waste_size"] = len(position._others.waste)
+        row["waste_size"] = len(others.waste)
         row["redeals_left"] = NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
+        row["seen_talon"] = (1 << len(position._talon if others.redeals else others.waste)) - 1
+    return packed
+
+
+def pack_view(view: Position) -> Array:
+    """As `pack`, for one view. Its unseen cards take the places of its `??`, in any order."""
+    packed = pack([completed(view)])
+    packed.seen_talon = sum(1 << at for at, card in enumerate(view._talon) if card is not UNSEEN)
+    return packed
+
+
+def pack_orders(view: Position, orders: NDArray[np.uint8]) -> Array:
+    """A view for each row of card numbers, which take the places of its `??` in turn."""
+    packed = _repeated(pack_view(view), len(orders))
+    packed.cards[:, [at for at, card in enumerate(view._cards) if card is UNSEEN]] = orders
     return packed
 
 
@@ -74,6 +90,11 @@ def deal(game: Game, decks: Decks) -> Array:
     """An array of `PackedPosition` with the opening position of each deck."""
     # Dealing the unshuffled deck shows which place in the deck goes to each place on the table.
     pattern = pack([game._lay_out(DECK)])
-    packed = np.tile(pattern.view(np.uint8), len(decks)).view(pattern.dtype, np.recarray)
+    packed = _repeated(pattern, len(decks))
     packed.cards = decks.take(pattern.cards[0], axis=1)
     return packed
+
+
+def _repeated(packed: Array, times: int) -> Array:
+    """numpy is slow to copy records, and quick to copy bytes."""
+    return np.tile(packed.view(np.uint8), times).view(packed.dtype, np.recarray)

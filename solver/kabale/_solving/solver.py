@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._engine.budget import FULL, STOPPED, WON, StopFlag
+from kabale._engine.budget import FULL, LOST, STOPPED, WON, StopFlag
 from kabale._engine.compiler import prepare
 from kabale._engine.memory import Array, Struct, Workspace
 from kabale._rules.game import Game, Position
@@ -98,6 +98,27 @@ class Solver(ABC):
             workspace = self._run_large(goal, packed, verdicts, nodes)
         moves = self._expand(position, workspace.root) if verdicts[0] == WON else []
         return int(verdicts[0]), int(nodes[0]), moves
+
+    def way_on(self, view: Position) -> tuple[int, list[Move]]:
+        """WON, with moves that end by showing an unseen card; or LOST, however such cards lie.
+
+        The view must have some. This tries every move, which is quick at a dead end of Scorpion.
+        """
+        lines: dict[Position, list[Move]] = {view: []}
+        waiting = [view]
+        while waiting and not self.stop.is_set():
+            position = waiting.pop()
+            for move in position.legal_moves():
+                after, line = position.play(move)._without_idle_redeals(), [*lines[position], move]
+                if after._shows_unseen:
+                    return WON, line
+                is_idle = position._is_shift(move) and not position._talon
+                if after not in lines and not is_idle:
+                    lines[after] = line
+                    waiting.append(after)
+        if waiting:
+            raise Stopped
+        return LOST, []
 
     def _run(self, workspace: Workspace[Any], goal: int, packed: Array, *results: Array) -> int:
         search = workspace.root

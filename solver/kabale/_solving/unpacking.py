@@ -12,7 +12,7 @@ from kabale._rules.game import Game, OtherPiles, Position
 def unpack(game: Game, packed: Array) -> Iterator[Position]:
     """Redeals that cannot run out are not packed, and come back as none."""
     traits = game._traits
-    for numbers, heights, face_down, talon_size, waste_size, redeals_left in packed.tolist():
+    for numbers, heights, face_down, talon_size, waste_size, redeals_left, _ in packed.tolist():
         cards = [DECK[number] for number in numbers[: heights.sum() + talon_size].tolist()]
         supply = iter(cards)
         tableau = tuple(tuple(islice(supply, height)) for height in heights.tolist())

@@ -6,7 +6,6 @@ from kabale._advice.hints import hint
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import InputError
 from kabale._losses.reasons import explain, rule_to_blame
-from kabale._players.weights import caveat
 from kabale._render.frames import frame, in_words
 from kabale._render.steps import describe
 from kabale._rules.game import Position
@@ -23,7 +22,6 @@ _NO_MOVE = {
     "won": "The game is won.",
     "no-move-left": "No move is left that leads anywhere.",
     "lost": "No move can help, however the unseen cards lie.",
-    "probably-lost": "No way to win was found.",
 }
 _VERDICTS = {
     "won": "This game can still be won.",
@@ -35,11 +33,10 @@ _VERDICTS = {
 def best_move(sitting: PlayedGame) -> Json:
     sitting.check_named()
     found = hint(sitting.position)
-    roughness = caveat(found.view.game) and "It is rough under these rules."
     return {
         "chance": found.win_chance,
         "best": found.best and _suggestion(found.view, found.best),
-        "remark": roughness if found.best else _NO_MOVE[found.outlook],
+        "remark": None if found.best else _NO_MOVE[found.outlook],
     }
 
 
@@ -57,11 +54,10 @@ def review(sitting: PlayedGame, first: int) -> list[Json]:
 
 def _reviewed(sitting: PlayedGame, count: int) -> Json:
     """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
-    found = hint(sitting.as_known(count), samples=1)
+    found = hint(sitting.as_known(count))
     row: Json = {"chance": found.win_chance, "cost": 0}
     if found.best and count < len(sitting.moves) and sitting.moves[count] is not found.best:
-        chances = {each.move: each.win_chance for each in found.moves}
-        row["cost"] = found.win_chance - chances.get(sitting.moves[count], found.win_chance)
+        row["cost"] = found._cost_of(sitting.moves[count])
         row["better"] = _suggestion(found.view, found.best)
     return row
 

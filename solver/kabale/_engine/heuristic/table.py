@@ -106,7 +106,7 @@ def lay_out(rules: Rules, table: Table, dealer: Dealer, packed: PackedPosition) 
         dealer.talon[place] = 1 << BIT_OF_NUMBER[packed.cards[index + place]]
         table.home &= ~dealer.talon[place]
     table.unseen = row = (1 << packed.talon_size) - 1
-    unseen = row & -1 << packed.waste_size
+    unseen = row & ~packed.seen_talon
     _set_talon(table, dealer, Talon(row, packed.waste_size, packed.redeals_left, unseen))
 
 

@@ -16,7 +16,7 @@ piles            the part of the stock that is not free
 trials           how the easier game finds a layout for a move
 memo             what the easier game remembers
 pins, one_way    a stricter game for hard deals, with worrying back and without
-goal             a lesser goal than a win: so many cards on the foundations
+goal             lesser goals than a win: so many cards up, or a move of some card
 cores            which cards doom a game, wherever the others lie
 dead_ends        the search behind a proof
 line             from the order in which cards came loose to a line of real moves

@@ -1,14 +1,18 @@
-"""A lesser goal than a win: so many cards on the foundations.
+"""Lesser goals than a win. `search.goal` is one of these:
 
-Every pruning rule holds for it. A safe move leaves a line with the same cards up, or more, and the
-rules about the stock do not depend on the goal. For the reasons, think of reaching the goal as one
-more move. If it fails for lack of cards that can rise, it blames nothing, since a position that is
-no further on has no more of them. If it fails in the layout, it blames what a move would.
+    above 0    so many cards must be on the foundations
+    below 0    it is minus a set of cards, of which one must come loose
+
+Every pruning rule holds for them. A safe move leaves a line with the same cards up and loose, or
+more, and the rules about the stock do not depend on the goal. For the reasons, think of reaching
+the goal as one more move. If it fails for lack of cards that are loose or can rise, it blames
+nothing, since a position that is no further on has no more of them. If it fails in the layout, it
+blames what a move would.
 """
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import LOST, WON
-from kabale._engine.compiler import kernel, replaceable
+from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -24,10 +28,31 @@ from kabale._engine.klondike.reasons import NO_REASON, Outcome
 from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch
 
 
-@replaceable
+@inlined
 def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
-    """Whether one of the starting layouts on the stack gets to the goal by sending cards up."""
-    outcome = in_easier_game(search, board, 0)
+    if search.goal > 0:
+        return enough_up(search, board, first_start)
+    if not -search.goal & board.loose:
+        return Outcome(LOST, 0)
+    end_line(search, board)
+    return Outcome(WON, 0)
+
+
+@inlined
+def in_easier_game(search: KlondikeSearch, board: Board, free: int) -> Outcome:
+    """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
+    if search.goal > 0:
+        return enough_could_rise(search, board, free)
+    return Outcome(WON, ALL_CARDS) if -search.goal & (board.loose | free) else Outcome(LOST, 0)
+
+
+@replaceable
+def enough_up(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
+    """Whether one of the starting layouts on the stack gets to the goal by sending cards up.
+
+    house/search.py replaces this and `enough_could_rise`.
+    """
+    outcome = enough_could_rise(search, board, 0)
     if outcome.verdict == LOST:
         return outcome
     risen = runs_from_aces(board.loose)
@@ -47,8 +72,7 @@ def end_line(search: KlondikeSearch, board: Board) -> None:
 
 
 @replaceable
-def in_easier_game(search: KlondikeSearch, board: Board, free: int) -> Outcome:
-    """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
+def enough_could_rise(search: KlondikeSearch, board: Board, free: int) -> Outcome:
     needs = Needs(0, board.tops, board.spaces, spare_cards(board, free))
     return fit(needs, board.loose & ~can_rise(board, free), board.loose, search.goal)
 

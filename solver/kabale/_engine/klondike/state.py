@@ -56,7 +56,7 @@ class KlondikeSearch(Struct):
     short_after: int  # and before the easier game is also played with a short stock
     short_length: int  # of that stock, or 0 for none
     favour: int  # what a promising card gains in priority: see moves.py
-    goal: int  # how many cards must reach the foundations (see goal.py), or 0 for a win
+    goal: int  # 0 for a win; goal.py has the others
     budget: Budget
 
     deal: Deal

@@ -34,15 +34,15 @@ def _no_stricter_game(search: HouseSearch, board: Board, pile: Pile, layout: int
     return Outcome(WON, 0)
 
 
-@replaces(goal.in_easier_game)
-def _goal_in_easier_game(search: HouseSearch, board: Board, free: int) -> Outcome:
+@replaces(goal.enough_could_rise)
+def _enough_could_rise(search: HouseSearch, board: Board, free: int) -> Outcome:
     """Whatever can rise counts as up, with no thought for the cards that lie on it."""
     is_enough = count(can_rise(board, free)) >= search.goal
     return Outcome(WON, ALL_CARDS) if is_enough else Outcome(LOST, 0)
 
 
-@replaces(goal.in_real_game)
-def _goal_in_real_game(search: HouseSearch, board: Board, first_start: int) -> Outcome:
+@replaces(goal.enough_up)
+def _enough_up(search: HouseSearch, board: Board, first_start: int) -> Outcome:
     if count(can_rise(board, 0)) < search.goal:
         return Outcome(LOST, 0)
     for index in range(first_start, search.arrangements.size):

@@ -40,7 +40,7 @@ class HiddenCards(Struct):
 
 
 @inlined
-def sit_down(hidden: HiddenCards, packed: PackedPosition, unseen_places: int) -> View:
+def sit_down(hidden: HiddenCards, packed: PackedPosition) -> View:
     """Start from a position. The luck of the game comes from the seed and the cards on view.
 
     It does not depend on how the loose cards lie, so a move that can be taken back changes no
@@ -51,13 +51,14 @@ def sit_down(hidden: HiddenCards, packed: PackedPosition, unseen_places: int) ->
     hidden.random.state = scramble(scramble(hidden.seed) ^ (board.tops | board.loose))
     hidden.length = 0
     left = (1 << packed.talon_size) - 1
-    return View(board, layout, Talon(left, packed.waste_size, packed.redeals_left, unseen_places))
+    talon = Talon(left, packed.waste_size, packed.redeals_left, left & ~packed.seen_talon)
+    return View(board, layout, talon)
 
 
 @kernel
 def begin_game(hidden: HiddenCards, opening: PackedPosition) -> View:
-    """Start with the stock unseen. With unlimited passes and no waste, it costs nothing to look."""
-    view = sit_down(hidden, opening, (1 << opening.talon_size) - (1 << opening.waste_size))
+    """With unlimited passes and no waste, it costs nothing to look through the stock first."""
+    view = sit_down(hidden, opening)
     while view.talon.redeals == NO_LIMIT and view.talon.unseen and not opening.waste_size:
         view = make_step(hidden, view, TURN)
     return view

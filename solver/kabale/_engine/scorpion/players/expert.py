@@ -35,7 +35,6 @@ class ExpertGame(Struct):
     chooser: Thinker
     # Set by Python, to ask for one plan instead of a game.
     one_plan: bool
-    known_reserve: int
     trials: int  # if not 0, make no move but find the `share` of so many samples that can be won
     share: float
 
@@ -44,7 +43,7 @@ class ExpertGame(Struct):
 def play_all(game: ExpertGame, positions: Array, cards: Array, nodes: Array) -> int:
     """Play positions in turn, and return how many were finished."""
     for index in range(len(positions)):
-        lay_out(game.hidden, positions[index], game.known_reserve)
+        lay_out(game.hidden, positions[index])
         game.chooser.choice.nodes = 0
         if game.trials:
             game.share = _share_winnable(game.chooser, game.hidden.board, game.trials)

@@ -30,8 +30,7 @@ class HiddenCards(Struct):
 
 
 @kernel
-def lay_out(hidden: HiddenCards, packed: PackedPosition, known_reserve: int) -> None:
-    """Start a game. Reserve cards in the mask `known_reserve` are no secret."""
+def lay_out(hidden: HiddenCards, packed: PackedPosition) -> None:
     board = hidden.board
     hidden.length = board.unseen = index = 0
     for column in range(COLUMNS):
@@ -45,7 +44,7 @@ def lay_out(hidden: HiddenCards, packed: PackedPosition, known_reserve: int) -> 
     board.has_reserve = packed.talon_size > 0
     for column in range(packed.talon_size):
         card = packed.cards[index + column]
-        is_seen = known_reserve >> card & 1 != 0
+        is_seen = packed.seen_talon >> column & 1 != 0
         board.reserve[column] = card if is_seen else _hide(hidden, card, _RESERVE_ROW, column)
 
 

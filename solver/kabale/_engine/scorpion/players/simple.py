@@ -67,7 +67,7 @@ def play_all(game: SimpleGame, positions: Array, cards: Array, decisions: Array)
     for index in range(len(positions)):
         if stop_requested(game.budget):
             return index
-        lay_out(hidden, positions[index], 0)
+        lay_out(hidden, positions[index])
         chooser.random.state, chooser.shifts = luck(hidden.board, chooser.seed), 0
         while not is_finished(hidden.board):
             move = _choose(chooser, hidden.board)

@@ -17,7 +17,7 @@ from kabale._engine.klondike.players.master.choice import (
     choose,
     level_at,
 )
-from kabale._engine.klondike.players.waypoints import MOST_WAYPOINTS, follow_plan, waypoint
+from kabale._engine.klondike.players.waypoints import follow_plan, waypoint
 from kabale._engine.klondike.stock import set_draw_size
 from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Array, Struct
@@ -28,11 +28,9 @@ class KlondikeMaster(Struct):
     thinker: Thinker
     # Set by Python.
     depth: int
-    unseen_places: int  # of the stock; -1 for all
     one_plan: bool  # stop after the first decision
 
     chance: float  # of a win, at the last decision
-    is_hopeless: bool  # every way on from there was tried, and none wins or shows a card
     hidden: HiddenCards
     line: Line
 
@@ -55,11 +53,10 @@ def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Ar
 def _play(master: KlondikeMaster, packed: PackedPosition) -> View:
     hidden, thinker, line = master.hidden, master.thinker, master.line
     plans, deal = level_at(thinker, 0).planner.plans, thinker.search.deal
-    view = sit_down(hidden, packed, master.unseen_places & (1 << packed.talon_size) - 1)
+    view = sit_down(hidden, packed)
     while True:
         end, worth = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
         master.chance = worth.chance
-        master.is_hopeless = not (plans.total or worth.chance) and plans.size < MOST_WAYPOINTS
         turns = follow_plan(line, plans, end)
         length = find_steps(line, deal, view.board, view.layout)
         if length == FAILED or hidden.length + length >= MOST_STEPS:

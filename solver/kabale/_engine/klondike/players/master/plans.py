@@ -54,6 +54,7 @@ class Planner(Struct):
     rival: Annotated[Ints, MOST_WAYPOINTS]  # an earlier one that differs only in its waste
     could_rise: Annotated[Ints, MOST_WAYPOINTS]  # see Waiting
     could_land: Annotated[Ints, MOST_WAYPOINTS]
+    owes_turn: Annotated[Ints, MOST_WAYPOINTS]  # a turn was due here, but a safe card went first
 
 
 class Waiting(NamedTuple):
@@ -147,8 +148,9 @@ def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
                 # A new parent does something for a top, if it spares a card its way back down.
                 waiting = Waiting(could_rise, could_land & ~(needed_return & accepted_by(card)))
                 _add(planner, search, moved(search, view, card, way_layout), card, index, waiting)
-    # A top's move can wait until after a turn. A card of the waste cannot.
-    if talon.unseen and not safe and (index == 0 or _took_from_waste(planner.plans, index)):
+    is_turn_due = _is_turn_due(planner, index)
+    planner.owes_turn[index] = is_turn_due and safe != 0
+    if talon.unseen and is_turn_due and not safe:
         _add_turn(planner, view, index)
 
 
@@ -197,9 +199,13 @@ def _covering(search: KlondikeSearch, tops: int) -> int:
 
 
 @inlined
-def _took_from_waste(plans: Plans, index: int) -> bool:
-    at = waypoint(plans, index)
-    return at.left != waypoint(plans, at.previous).left
+def _is_turn_due(planner: Planner, index: int) -> bool:
+    """A top's move can wait until after a turn. A card of the waste cannot."""
+    if index == 0:
+        return True
+    at = waypoint(planner.plans, index)
+    took_from_waste = at.left != waypoint(planner.plans, at.previous).left
+    return took_from_waste or planner.owes_turn[at.previous] != 0
 
 
 @inlined
@@ -243,7 +249,8 @@ def _add(
 ) -> None:
     """Add a waypoint, unless a rival has all of its stock cards in reach.
 
-    Rivals share what was waiting. That is not exact, but it halves the plans.
+    Rivals share what was waiting. That is not exact, but it halves the plans. With limited passes
+    they must be equally far on, or a line that spends a pass would bar one that does not.
 
         key:  [ 1 | foundations: 16 bits | point: 16 bits | stock places: 24 bits ]
     """
@@ -253,11 +260,15 @@ def _add(
     could_rise, could_land = waiting
     while rival != NOWHERE:
         other = waypoint(plans, rival)
-        could_rise = planner.could_rise[rival] = planner.could_rise[rival] | could_rise
-        could_land = planner.could_land[rival] = planner.could_land[rival] | could_land
-        if _reaches_all(search.draws, view_at(other).talon, talon):
+        is_no_better = _reaches_all(search.draws, view_at(other).talon, talon)
+        is_no_worse = _reaches_all(search.draws, talon, view_at(other).talon)
+        if talon.redeals == NO_LIMIT or (is_no_better and is_no_worse):
+            could_rise = planner.could_rise[rival] = planner.could_rise[rival] | could_rise
+            could_land = planner.could_land[rival] = planner.could_land[rival] | could_land
+        if is_no_better:
             return
-        if other.movable != _BRANCHED and _reaches_all(search.draws, talon, view_at(other).talon):
+        if other.movable != _BRANCHED and is_no_worse:
+            planner.could_rise[rival], planner.could_land[rival] = could_rise, could_land
             route(other, view, card, previous)
             return
         rival = planner.rival[rival]
