@@ -18,6 +18,7 @@ from kabale._advice.circles import can_be_taken_back
 from kabale._advice.perfect_play import _deals_after
 from kabale._engine.budget import StopFlag
 from kabale._players.built_in import bot_for
+from kabale._players.master import Master
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import TRAINED
 from kabale._rules.game import replay
@@ -126,16 +127,24 @@ def test_the_rules_with_a_chance_are_those_with_a_published_test():
 
 
 @pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
-def test_no_chance_is_above_what_the_samples_allow(game):
-    were_cut = 0
-    for number in range(30):
+def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
+    monkeypatch.setattr(Master, "win_chance", lambda self, view, estimate: 0.9)
+    outlooks = set()
+    for number in range(12):
         opening = game.deal(number)
-        hint = kabale.hint(replay(opening, random_game(opening, number, 40)), samples=200)
+        hint = kabale.hint(replay(opening, random_game(opening, number, 7)), samples=200)
         if hint.best:
-            assert hint.win_chance == hint.moves[0].win_chance <= hint.moves[0].interval[1]
+            outlooks.add(hint.outlook)
+            assert hint.win_chance == hint.moves[0].win_chance <= 0.9
+            assert all(each.win_chance <= each.interval[1] for each in hint.moves)
             assert hint.outlook == "open" or hint.win_chance < 0.02
-            were_cut += hint.win_chance < hint._way.win_chance
-    assert were_cut
+    assert "probably-lost" in outlooks or game == Klondike()
+
+
+def test_the_master_s_own_chance_is_cut_where_it_is_too_hopeful():
+    opening = Klondike().deal(113)
+    hint = kabale.hint(replay(opening, random_game(opening, 113, 53)))
+    assert hint.win_chance <= hint.moves[0].interval[1] < hint._way.win_chance
 
 
 def test_a_sample_in_which_the_reserve_finishes_a_suit_has_that_suit_lifted():

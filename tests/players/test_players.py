@@ -188,7 +188,7 @@ NODES_BY_VERSION = {
     (Scorpion(), "varied"): {1: 972},
     (Scorpion(), "expert"): {1: 80_160, 2: 80_422, 3: 80_349},
     (Klondike(passes=3), "tips"): {2: 2200},
-    (Klondike(passes=3), "master"): {1: 4198},
+    (Klondike(passes=3), "master"): {1: 4198, 2: 5096},
 }
 """A change that alters these must raise the player's version in `_players/built_in.py`, or come
 with new weights. The counts of an old version are never edited."""
