@@ -35,7 +35,7 @@ def class_facts(name, kind):
         for member in {*vars(own), *inspect.get_annotations(own)}:
             if member[0] == "_" and member not in ("__getitem__", "_repr_html_", "_repr_svg_"):
                 continue
-            if inspect.isroutine(value := getattr(kind, member, None)):
+            if inspect.isroutine(value := getattr(kind, member, None)) and callable(value):
                 yield from call_facts(f"{name}.{member}", value)
             else:
                 yield f"{name}.{member}"
