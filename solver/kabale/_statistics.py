@@ -7,33 +7,40 @@ from statistics import NormalDist
 Interval = tuple[float, float]
 
 Z = NormalDist().inv_cdf(0.975)
+CONTINUITY = 0.5
+"""The correction that keeps an interval's coverage when a run stops on what it has seen."""
 
 
-def wilson(won: int, deals: int, unknown: int = 0) -> Interval:
-    """Wilson's interval. Its low end counts the unknown deals as lost, and its high end as won."""
-    return _wilson_low(won, deals), 1 - _wilson_low(deals - won - unknown, deals)
+def wilson(won: int, deals: int, unknown: int = 0, correction: float = 0) -> Interval:
+    """Wilson's interval. Its low end counts the unknown deals as lost, and its high end as won.
+
+    Each end supposes a result that is more extreme by `correction` wins.
+    """
+    lost = deals - won - unknown
+    return _wilson_low(won - correction, deals), 1 - _wilson_low(lost - correction, deals)
 
 
-def _wilson_low(won: int, deals: int) -> float:
-    if won == 0:
+def _wilson_low(won: float, deals: int) -> float:
+    if won <= 0:
         return 0.0
     spread = Z * math.sqrt(won * (deals - won) / deals + Z**2 / 4)
     return (won + Z**2 / 2 - spread) / (deals + Z**2)
 
 
-def tango(only_a: int, only_b: int, deals: int) -> Interval:
+def tango(only_a: int, only_b: int, deals: int, correction: float = 0) -> Interval:
     """Tango's score interval for the rate of a less that of b, on the same deals."""
-    return _tango_low(only_a, only_b, deals), -_tango_low(only_b, only_a, deals)
+    low = _tango_low(only_a, only_b, deals, correction)
+    return low, -_tango_low(only_b, only_a, deals, correction)
 
 
-def _tango_low(only_a: int, only_b: int, deals: int) -> float:
+def _tango_low(only_a: int, only_b: int, deals: int, correction: float) -> float:
     """The least difference that the score test does not reject, found by bisection."""
     if only_b == deals:
         return -1.0
     low, high = -1.0, (only_a - only_b) / deals
     for _ in range(60):
         difference = (low + high) / 2
-        excess = only_a - only_b - deals * difference
+        excess = only_a - only_b - correction - deals * difference
         if excess > Z * math.sqrt(deals * _variance(difference, only_a, only_b, deals)):
             low = difference
         else:

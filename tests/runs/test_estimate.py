@@ -11,9 +11,10 @@ import kabale
 from kabale._players import perfect
 from kabale._runs import runner
 from kabale._runs.results.precision import half_width
+from kabale._runs.results.tally import checkpoints
 from kabale._runs.workers import pools
 from kabale._runs.workers.worker import Worker
-from kabale._statistics import wilson
+from kabale._statistics import CONTINUITY, wilson
 
 SCORPION = kabale.Scorpion()
 
@@ -112,7 +113,9 @@ def test_precision_stops_at_the_first_checkpoint_that_is_narrow_enough(tmp_path)
     assert result == kabale.estimate(SCORPION, precision=1, workers=1)
     assert len(pd.read_csv(tmp_path / "a")) == result.deals
     assert half_width(result.interval) <= 1
-    assert half_width(kabale.estimate(SCORPION, result.deals - 100).interval) > 1
+    assert result.interval == wilson(result.won, result.deals, result.unknown, CONTINUITY)
+    earlier = max(checkpoints(0, result.deals - 1))
+    assert half_width(kabale.estimate(SCORPION, earlier, precision=1).interval) > 1
 
 
 def test_a_precision_that_is_not_reached_says_why(run):

@@ -1,17 +1,19 @@
 import math
 import re
+from bisect import bisect_left
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, signal, stats
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._runs.results.cards import CardSums
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.precision import Precision
-from kabale._runs.results.tally import next_checkpoint
-from kabale._statistics import holm, mcnemar, tango, wilson
+from kabale._runs.results.tally import checkpoints
+from kabale._statistics import CONTINUITY, holm, mcnemar, tango, wilson
 
 PAGE = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
 
@@ -84,7 +86,7 @@ def test_the_paired_interval_holds_however_unknown_deals_turn_out():
     table = np.zeros((3, 3), np.int64)
     table[WON, LOST], table[LOST, WON], table[WON, WON] = 20, 5, 66
     table[UNKNOWN, WON], table[UNKNOWN, UNKNOWN], table[WON, UNKNOWN] = 3, 2, 4
-    pair = Difference._of("a", "b", table, CardSums(is_difference=True), is_sample=True)
+    pair = Difference._of("a", "b", table, CardSums(is_difference=True), correction=0)
     assert (pair.only_a, pair.only_b, pair.difference) == (24, 8, 0.16)
     assert pair.interval == (tango(20, 10, 100)[0], tango(26, 5, 100)[1])
 
@@ -99,27 +101,84 @@ def may_stop(points, *counts):
     return Precision.of_rate(*counts).may_stop(points)
 
 
-def coverage(rate, points):
-    """The exact chance that a run which stops at this precision has the true rate inside."""
-    going, deals, covered = np.ones(1), 0, 0.0
-    while going.sum() > 1e-9:
-        more = next_checkpoint(deals) - deals
-        going, deals = (
-            np.convolve(going, stats.binom.pmf(range(more + 1), more, rate)),
-            deals + more,
-        )
-        for won in np.flatnonzero(going > 1e-13).tolist():
-            if may_stop(points, deals, won, 0):
-                low, high = wilson(won, deals)
-                covered, going[won] = covered + going[won] * (low <= rate <= high), 0
-    return covered
+@cache
+def looks(points):
+    """Each count of deals at which a run looks, and how many wins or losses it needs to go on."""
+    found = []
+    for deals in checkpoints(99, 10**9):
+        half = range(deals // 2 + 1)
+        needed = bisect_left(half, True, key=lambda won, n=deals: not may_stop(points, n, won, 0))
+        found.append((deals, needed))
+        if needed == len(half):
+            return found
+
+
+def likely_wins(deals, rate):
+    spread = 7 * math.sqrt(deals * rate * (1 - rate)) + 7
+    return np.arange(max(0, int(deals * rate - spread)), min(deals, int(deals * rate + spread)) + 1)
+
+
+def stopping(rate, points):
+    """The exact chance that a run ends with the true rate in its interval, and its mean length."""
+    going, fewest, played, covered, length = np.ones(1), 0, 0, 0.0, 0.0
+    for deals, needed in looks(points):
+        likely = likely_wins(deals, rate)
+        if needed <= likely[0] and likely[-1] <= deals - needed:
+            continue
+        more = likely_wins(deals - played, rate)
+        going = signal.convolve(going, stats.binom.pmf(more, deals - played, rate))
+        wins, played = fewest + more[0] + np.arange(len(going)), deals
+        ends = np.minimum(wins, deals - wins) < needed
+        low, high = holding(rate, deals)
+        covered += going[ends & (low <= wins) & (wins < high)].sum()
+        length += going[ends].sum() * deals
+        if not (left := np.flatnonzero(~ends & (going > 1e-11))).size:
+            break
+        going, fewest = (going * ~ends)[left[0] : left[-1] + 1], wins[left[0]]
+    return covered, length
+
+
+def holding(rate, deals):
+    """From how many wins, and up to how many, the interval holds this rate."""
+    return [
+        bisect_left(range(deals + 1), rate, key=lambda n, i=end: wilson(n, deals, 0, CONTINUITY)[i])
+        for end in (1, 0)
+    ]
+
+
+@pytest.mark.parametrize("points", [0.03, 0.1, 0.3, 1, 2, 3, 5, 7, 10, 50])
+def test_stopping_at_a_precision_keeps_the_coverage(points):
+    for rate in *np.geomspace(0.0005, 0.5, 12), 0.0017:
+        assert stopping(rate, points)[0] >= 0.945
 
 
 def test_the_docs_give_the_coverage_of_stopping_at_a_precision():
-    rows = re.findall(r"^\| ([.\d]+)% \| (\d+) \| ([.\d]+%) \|$", PAGE, re.M)
+    rows = re.findall(r"^\| ([.\d]+)% \| ([.\d]+) \| ([.\d]+% \| [,\d]+) \|$", PAGE, re.M)
     assert rows
     for rate, points, shown in rows:
-        assert f"{coverage(float(rate) / 100, int(points)):.1%}" == shown
+        assert "{:.1%} | {:,.0f}".format(*stopping(float(rate) / 100, float(points))) == shown
+
+
+def stopping_a_comparison(chance_a, chance_b, points):
+    """The coverage of a difference, given the chances that only a and only b win a deal."""
+    one_deal = np.array([[1 - chance_a - chance_b, chance_b], [chance_a, 0]])
+    going, played, covered = np.ones((1, 1)), 0, 0.0
+    for deals in checkpoints(99, 10**9):
+        for _ in range(deals - played):
+            going = signal.convolve2d(going, one_deal)
+        for only_a, only_b in np.argwhere(going > 1e-6).tolist():
+            low, high = tango(only_a, only_b, deals, CONTINUITY)
+            if 50 * (high - low) <= points:
+                covered += going[only_a, only_b] * (low <= chance_a - chance_b <= high)
+                going[only_a, only_b] = 0
+        if not (left := np.argwhere(going > 1e-6)).size:
+            return covered
+        going, played = going[: left[:, 0].max() + 1, : left[:, 1].max() + 1], deals
+
+
+@pytest.mark.parametrize("case", [(0.025, 0, 1), (0.12, 0, 5), (0.06, 0.01, 5), (0.3, 0.2, 20)])
+def test_stopping_a_comparison_keeps_the_coverage(case):
+    assert stopping_a_comparison(*case) >= 0.945
 
 
 def test_the_docs_give_wilsons_intervals():

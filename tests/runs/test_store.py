@@ -68,7 +68,9 @@ def test_fewer_deals_lose_nothing_and_no_number_means_the_stored_one(out):
 
 
 def test_a_finer_precision_extends_a_run(out):
-    assert kabale.estimate(SCORPION, precision=2, out=out) == kabale.load(out)
+    result = kabale.estimate(SCORPION, precision=2, out=out)
+    for again in kabale.load(out), kabale.estimate(SCORPION, out=out):
+        assert (again, again.interval) == (result, result.interval)
     assert kabale.estimate(SCORPION, precision=1, out=out) == kabale.estimate(SCORPION, precision=1)
 
 

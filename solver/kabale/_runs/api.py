@@ -187,7 +187,7 @@ def load(folder: AnyPath) -> Estimate | Comparison:
     path = as_path("folder", folder)
     manifest = Manifest.read(path)
     store = Store(path, manifest)
-    tally = Tally(store.settings())
+    tally = Tally(store.settings(), manifest.precision)
     for rows in store.unbroken():
         tally.add(rows)
     if not tally.deals:

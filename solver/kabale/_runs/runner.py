@@ -17,10 +17,10 @@ from kabale._players.cores import cores
 from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
 from kabale._runs.progress import Bar, note
-from kabale._runs.results.precision import Precision
+from kabale._runs.results.precision import FEWEST_DEALS, Precision
 from kabale._runs.results.rows import Rows
 from kabale._runs.results.run import RowSource, Run
-from kabale._runs.results.tally import Tally, cut_at_checkpoints
+from kabale._runs.results.tally import Tally, checkpoints
 from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.csv_file import write_rows
 from kabale._runs.store.manifest import Manifest
@@ -40,7 +40,7 @@ class Runner:
         options.check_for(job)
         self._job = job
         self._options = options
-        self._tally = Tally(job.settings)
+        self._tally = Tally(job.settings, options.precision)
         self._kept: list[Rows] = []
         self._unproved: set[int] = set()
         self._store: StoreWriter | None = None
@@ -99,6 +99,7 @@ class Runner:
             kept = ", which are all kept" if manifest.stored > self._deals else ""
             note(f"{store.folder} holds {manifest.stored:,} deals already{kept}.")
         store.begin(options.deals if options.precision else self._deals, options.precision)
+        self._tally = Tally(self._job.settings, manifest.precision)
 
     def _retry_unknown(self) -> None:
         """Solve again the stored deals that a lower node limit left unknown."""
@@ -114,7 +115,7 @@ class Runner:
         except KeyboardInterrupt:
             self._store.save()
             for rows in self._store.unbroken():
-                self._take(rows.between(0, self._deals))
+                self._take(rows.between(0, self._deals), is_new=False)
             raise
         self._store.save()
         self._bar.close()
@@ -129,19 +130,15 @@ class Runner:
             yield from (part.start + np.flatnonzero(is_open)).tolist()
 
     def _take_all(self) -> None:
+        precision, tally = self._options.precision, self._tally
         for rows, is_new in self._all_rows():
-            for piece in cut_at_checkpoints(rows):
-                if is_new and self._store:
-                    self._store.add(piece, self._job)
-                self._take(piece)
-                if self._is_precise_enough():
+            looks = checkpoints(max(rows.start, FEWEST_DEALS - 1), rows.stop)
+            for deals in looks if precision else ():
+                self._take(rows.between(tally.deals, deals), is_new)
+                if precision and tally.is_sample and Precision.of(tally).may_stop(precision):
                     return
+            self._take(rows.between(tally.deals, rows.stop), is_new)
             self._ctrl_c.check()
-
-    def _is_precise_enough(self) -> bool:
-        if self._options.precision is None or not self._tally.at_checkpoint:
-            return False
-        return self._tally.is_sample and Precision.of(self._tally).may_stop(self._options.precision)
 
     def _all_rows(self) -> Iterator[tuple[Rows, bool]]:
         """Every row in deal order, and whether it is new or comes from the store."""
@@ -187,9 +184,11 @@ class Runner:
             self._read_clock()
             self._store.save_if_due()
 
-    def _take(self, rows: Rows) -> None:
+    def _take(self, rows: Rows, is_new: bool) -> None:
         if not len(rows):
             return
+        if is_new and self._store:
+            self._store.add(rows, self._job)
         self._tally.add(rows)
         if self._csv:
             write_rows(self._csv, rows, self._job.settings)

@@ -34,10 +34,10 @@ class Comparison(Displayed):
     def _of(cls, run: Run) -> Self:
         tally, names = run.tally, run.tally.settings.strategies
         estimates = [Estimate._of(run, track) for track in range(len(names))]
-        is_sample = tally.is_sample
+        correction = tally.correction if tally.is_sample else None
         pairs = [
             replace(
-                Difference._of(names[a], names[b], table, tally.card_pairs[a, b], is_sample),
+                Difference._of(names[a], names[b], table, tally.card_pairs[a, b], correction),
                 only_a_deals=tuple(tally.only_won[a, b]),
                 only_b_deals=tuple(tally.only_won[b, a]),
             )

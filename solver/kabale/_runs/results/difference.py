@@ -49,9 +49,16 @@ class Difference(Displayed):
     only_a_deals: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """In a comparison, the first ten of the deals that only a won, as `solve` takes them."""
     only_b_deals: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    _hangs_on_unknown_deals: bool = field(default=False, compare=False, repr=False)
+    """Whether the test tells the two apart only because it counts unknown deals as not won."""
 
     @classmethod
-    def _of(cls, a: str, b: str, table: CrossTable, cards: CardSums, is_sample: bool) -> Self:
+    def _of(
+        cls, a: str, b: str, table: CrossTable, cards: CardSums, correction: float | None
+    ) -> Self:
+        """`correction` is that of the interval, or None if the deals are no sample."""
+        is_sample = correction is not None
+
         def count(of_a: list[int], of_b: list[int]) -> int:
             return int(table[np.ix_(of_a, of_b)].sum())
 
@@ -60,22 +67,18 @@ class Difference(Displayed):
         counts = deals, only_a, only_b, (only_a - only_b) / deals if deals else math.nan
         score = Score(cards.mean, cards.interval if is_sample and cards.deals else None, stake=0)
         scores = score.cards, score.interval, score.dollars
-        if not is_sample:
+        if correction is None:
             return cls(a, b, *counts, None, None, None, *scores)
-        worst = tango(count([WON], [LOST]), count(not_won, not_lost), deals)
-        best = tango(count(not_lost, not_won), count([LOST], [WON]), deals)
+        worst = tango(count([WON], [LOST]), count(not_won, not_lost), deals, correction)
+        best = tango(count(not_lost, not_won), count([LOST], [WON]), deals, correction)
         p = mcnemar(only_a, only_b)
-        return cls(a, b, *counts, (worst[0], best[1]), p, p, *scores)
+        interval = worst[0], best[1]
+        is_open = worst != best and interval[0] <= 0 <= interval[1] and p < _SIGNIFICANT
+        return cls(a, b, *counts, interval, p, p, *scores, _hangs_on_unknown_deals=is_open)
 
     @property
     def _spans_zero(self) -> bool:
         return self.interval is not None and self.interval[0] <= 0 <= self.interval[1]
-
-    @property
-    def _hangs_on_unknown_deals(self) -> bool:
-        """Whether the test tells the two apart only because it counts unknown deals as not won."""
-        settled = tango(self.only_a, self.only_b, self.deals) if self._spans_zero else self.interval
-        return settled != self.interval and (self.p_value or 0) < _SIGNIFICANT
 
     @property
     def _in_words(self) -> str:

@@ -71,7 +71,7 @@ class Estimate(Displayed):
 
         None if the deals are no random sample: repeats, or numbers of `microsoft` or `exact`.
         """
-        return wilson(self.won, self.deals, self.unknown) if self._is_sample else None
+        return self._wilson(self.deals, self.unknown)
 
     @property
     def share_of_winnable(self) -> float | None:
@@ -83,9 +83,9 @@ class Estimate(Displayed):
     def share_interval(self) -> Interval | None:
         """The 95% interval of `share_of_winnable`, however the unknown deals turn out."""
         tally = self._run.tally
-        if not tally.winnable or not self._is_sample:
+        if not tally.winnable:
             return None
-        return wilson(self.won, tally.winnable + tally.open, self.unknown or tally.open)
+        return self._wilson(tally.winnable + tally.open, self.unknown or tally.open)
 
     @property
     def circles(self) -> int | None:
@@ -136,8 +136,10 @@ class Estimate(Displayed):
                 cards.add(ours.scores[:, self._track], theirs.scores[:, other._track])
         same_game = self.game == other.game
         a, b = (e.strategy if same_game else f"{e.strategy} in {e.game}" for e in (self, other))
-        is_sample = all(e._run.tally.settings.is_sample(len(shared)) for e in (self, other))
-        return Difference._of(a, b, table, cards, is_sample)
+        tallies = self._run.tally, other._run.tally
+        is_sample = all(tally.settings.is_sample(len(shared)) for tally in tallies)
+        correction = max(tally.correction for tally in tallies) if is_sample else None
+        return Difference._of(a, b, table, cards, correction)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row a deal: deal, verdict and nodes, and the columns that its options add."""
@@ -145,6 +147,10 @@ class Estimate(Displayed):
         of_comparison = ["strategy", "solver_verdict", "solver_nodes"]
         table = self._run.to_pandas().drop(columns=of_comparison, errors="ignore")
         return table.iloc[self._track :: listed].reset_index(drop=True)
+
+    def _wilson(self, deals: int, unknown: int) -> Interval | None:
+        correction = self._run.tally.correction
+        return wilson(self.won, deals, unknown, correction) if self._is_sample else None
 
     @property
     def _score(self) -> Score:

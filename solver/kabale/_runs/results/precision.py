@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 from kabale._runs.results.cards import CardSums
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.tally import Tally
-from kabale._statistics import Interval, tango, wilson
+from kabale._statistics import CONTINUITY, Interval, tango, wilson
 
-_FEWEST_DEALS = 100
+FEWEST_DEALS = 100
 _FEWEST_UNKNOWN = 10
 
 
@@ -33,7 +33,7 @@ class Precision(NamedTuple):
     @classmethod
     def of_rate(cls, deals: int, won: int, unknown: int) -> Self:
         sampling = max(half_width(wilson(wins, deals)) for wins in (won, won + unknown))
-        return cls(deals, unknown, half_width(wilson(won, deals, unknown)), sampling)
+        return cls(deals, unknown, half_width(wilson(won, deals, unknown, CONTINUITY)), sampling)
 
     @classmethod
     def of(cls, tally: Tally) -> Self:
@@ -42,12 +42,14 @@ class Precision(NamedTuple):
         if not tally.pairs:
             return cls.of_rate(tally.deals, listed[0].won, unknown)
         no_cards = CardSums(is_difference=True)
-        pairs = [Difference._of("a", "b", each, no_cards, True) for each in tally.pairs.values()]
+        pairs = [
+            Difference._of("a", "b", each, no_cards, CONTINUITY) for each in tally.pairs.values()
+        ]
         sampling = max(half_width(tango(pair.only_a, pair.only_b, pair.deals)) for pair in pairs)
         return cls(tally.deals, unknown, max(half_width(pair.interval) for pair in pairs), sampling)
 
     def may_stop(self, points: float) -> bool:
-        return self.deals >= _FEWEST_DEALS and (self.reached <= points or self._is_stuck(points))
+        return self.deals >= FEWEST_DEALS and (self.reached <= points or self._is_stuck(points))
 
     def shortfall(self, points: float) -> list[str]:
         """Why a run has ended short of its precision, if it has."""

@@ -14,6 +14,7 @@ from kabale._runs.deal_features import FEATURES
 from kabale._runs.results.cards import CardSums
 from kabale._runs.results.rows import UNCOUNTED, Rows
 from kabale._runs.spec import RunIdentity
+from kabale._statistics import CONTINUITY
 
 _HARDEST_KEPT = 10
 _EXAMPLES_KEPT = 10
@@ -36,18 +37,17 @@ class HardDeal(NamedTuple):
     name: str
 
 
-def next_checkpoint(deals: int) -> int:
-    """Checkpoints are the numbers of two significant digits: 10, 11, ... 99, 100, 110, ..."""
-    step: int = 10 ** max(0, len(str(deals)) - 2)
-    return max(10, (deals // step + 1) * step)
-
-
-def cut_at_checkpoints(rows: Rows) -> Iterator[Rows]:
-    start = rows.start
-    while start < rows.stop:
-        piece = rows.between(start, next_checkpoint(start))
-        yield piece
-        start = piece.stop
+def checkpoints(start: int, stop: int) -> Iterator[int]:
+    """The round numbers above `start` and up to `stop`, one to two per cent apart:
+    10, 11, ... 100, 102, ... 200, 205, ... 500, 510, ... 1000, 1020, ...
+    """
+    deals = max(start, 9)
+    while True:
+        unit = 10 ** (len(str(deals)) - 1)
+        step = max(1, unit // {1: 50, 2: 20, 3: 20, 4: 20}.get(deals // unit, 10))
+        if (deals := (deals // step + 1) * step) > stop:
+            return
+        yield deals
 
 
 def cross_table(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> CrossTable:
@@ -74,6 +74,7 @@ class Track:
 
     def add(self, rows: Rows) -> None:
         verdicts, nodes = rows.verdicts[self._index], rows.nodes[self._index]
+        self._note_checkpoints(rows.start, verdicts)
         _count(self.effort, verdicts, np.frexp(nodes)[1])
         for table, values in zip(self.by_feature.values(), rows.features, strict=True):
             _count(table, verdicts, values)
@@ -93,6 +94,13 @@ class Track:
         self.hardest.sort(key=lambda deal: (-deal.nodes, deal.offset))
         del self.hardest[_HARDEST_KEPT:]
 
+    def _note_checkpoints(self, start: int, verdicts: NDArray[np.uint8]) -> None:
+        if due := list(checkpoints(start, start + len(verdicts))):
+            last = np.array(due) - start - 1
+            won = self.won + (verdicts == WON).cumsum()[last]
+            unknown = self.unknown + (verdicts == UNKNOWN).cumsum()[last]
+            self.checkpoints += map(Checkpoint, due, won.tolist(), unknown.tolist())
+
 
 def _count(table: NDArray[np.int64], verdicts: NDArray[np.uint8], values: NDArray[Any]) -> None:
     cells = table.shape[1] * verdicts.astype(np.int64) + values
@@ -102,8 +110,10 @@ def _count(table: NDArray[np.int64], verdicts: NDArray[np.uint8], values: NDArra
 class Tally:
     """The summary of a run's first `deals` deals."""
 
-    def __init__(self, settings: RunIdentity) -> None:
+    def __init__(self, settings: RunIdentity, precision: float | None) -> None:
         self.settings = settings
+        self.correction = CONTINUITY if precision else 0
+        """For the intervals, if the run has ever been told to stop at a precision."""
         self.deals = 0
         self.tracks = [Track(settings, index) for index in range(settings.tracks)]
         self.pairs: dict[tuple[int, int], CrossTable] = {
@@ -122,24 +132,17 @@ class Tally:
 
     def add(self, rows: Rows) -> None:
         assert rows.start == self.deals, "rows must come in deal order"
-        for piece in cut_at_checkpoints(rows):
-            if self.settings.kind == "compare":
-                self._compare(piece)
-            if self.settings.score:
-                self._count_cards(piece)
-            self.deals = piece.stop
-            for track in self.tracks:
-                track.add(piece)
-                if self.at_checkpoint:
-                    track.checkpoints.append(Checkpoint(self.deals, track.won, track.unknown))
+        if self.settings.kind == "compare":
+            self._compare(rows)
+        if self.settings.score:
+            self._count_cards(rows)
+        for track in self.tracks:
+            track.add(rows)
+        self.deals = rows.stop
 
     @property
     def is_sample(self) -> bool:
         return self.settings.is_sample(self.deals)
-
-    @property
-    def at_checkpoint(self) -> bool:
-        return self.deals > 0 and next_checkpoint(self.deals - 1) == self.deals
 
     def _count_cards(self, rows: Rows) -> None:
         for index in range(len(self.settings.strategies)):
