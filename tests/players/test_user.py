@@ -1,13 +1,8 @@
-import functools
-import json
-import logging
 import os
 import random
-import sqlite3
 import subprocess
 import sys
 import threading
-import warnings
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,8 +10,7 @@ import pytest
 
 import kabale
 from kabale._engine.budget import StopFlag
-from kabale._players import circling, python_player
-from kabale._players.fingerprint import fingerprint
+from kabale._players import python_player
 from kabale._players.registry import find_strategy
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
 from kabale._runs.workers import processes
@@ -60,12 +54,9 @@ def test_unseen_cards_change_neither_the_view_nor_the_generator(game):
 
 
 def test_going_round_the_stock_loses():
-    def draws_by_chance(view, rng):
-        return rng.choice([only_draws(view, rng)] * 2)
-
-    rows = kabale.estimate(KLONDIKE, 3, strategy=draws_by_chance, workers=1).to_pandas()
+    rows = kabale.estimate(KLONDIKE, 3, strategy=only_draws, workers=1).to_pandas()
     assert rows.verdict.tolist() == ["lost"] * 3
-    assert rows.nodes.tolist() == [9 * circling.MOST_VISITS] * 3  # 8 draws and a redeal
+    assert rows.nodes.tolist() == [9 * python_player.MAX_VISITS] * 3  # 8 draws and a redeal
 
 
 def test_limited_passes_are_no_loop():
@@ -196,114 +187,10 @@ def test_a_strategy_that_cannot_be_loaded(source, name, cause, here, run):
     assert cause in output.stderr
 
 
-def test_an_edited_strategy_does_not_resume(here):
-    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
-    (here / "my.py").write_text("def f(view, rng): return None")
-    kabale.estimate(SCORPION, 5, **options)
-    assert kabale.estimate(SCORPION, 9, **options).deals == 9
-    (here / "my.py").write_text("def f(view, rng): return view.legal_moves()[0]")
-    with pytest.raises(kabale.InputError, match="code has changed"):
-        kabale.estimate(SCORPION, 12, **options)
+def test_a_closure_may_have_a_variable_that_was_never_set(here):
+    def draws(view, rng):
+        return never_set if view.is_won else only_draws(view, rng)
 
-
-NOTEBOOK = """
-import numpy as np
-WEIGHTS, NAMES = np.array([1, 2]), {"draw", "redeal", "reserve"}
-def helper(x): return helper(x - 1) if x else 10
-class Judge:
-    def __init__(self, bias): self.bias = bias
-    def __call__(self, move): return self.bias + 20
-def make(limit, judge):
-    return lambda view, rng, margin=30: [helper(limit) + WEIGHTS + judge(m) for m in NAMES]
-strategy = make(40, Judge(50))
-"""
-
-
-def fingerprint_of(source):
-    names = {"__name__": "__main__"}
-    exec(source, names)
-    return fingerprint(names["strategy"])
-
-
-@pytest.mark.parametrize("old", ["[1, 2]", "10", "20", "30", "40", "50"])
-def test_a_fingerprint_follows_all_that_a_function_uses(old):
-    assert fingerprint_of(NOTEBOOK) != fingerprint_of(NOTEBOOK.replace(old, "[3]"))
-
-
-def test_a_fingerprint_ignores_layout_and_the_process(python):
-    script = f"from kabale._players.fingerprint import *\n{NOTEBOOK}\nprint(fingerprint(strategy))"
-    assert python(script, PYTHONHASHSEED=1).stdout.strip() == fingerprint_of(NOTEBOOK)
-    assert len({fingerprint(functools.partial(wanders, n)) for n in (1, 1, 2)}) == 2
-
-
-HOLDERS = [
-    "pd.DataFrame({'w': [1, 7], 'name': ['a', 'b']})",
-    "pd.DataFrame({'w': [1, 2], 'name': ['a', '7']})",
-    "pd.Series([1.0, 2.0], index=[0, 7])",
-    "types.SimpleNamespace(names={'a', 'b', 'c'}, judge=lambda move: 7)",
-    "collections.deque([7])",
-    "fractions.Fraction(1, 7)",
-    "re.compile('7C')",
-    "{'w': 7}.get",
-    "Slotted(7)",
-]
-LIBRARIES = """
-import collections, dataclasses, fractions, re, types, pandas as pd
-@dataclasses.dataclass(slots=True)
-class Slotted:
-    weight: int
-"""
-
-
-def holding(data):
-    return f"{LIBRARIES}\nDATA = {data}\nstrategy = lambda view, rng: DATA"
-
-
-@pytest.mark.parametrize("data", HOLDERS)
-def test_a_fingerprint_sees_into_the_objects_of_libraries(data):
-    assert fingerprint_of(holding(data)) == fingerprint_of(holding(data))
-    assert fingerprint_of(holding(data)) != fingerprint_of(holding(data.replace("7", "8")))
-
-
-def test_the_objects_of_libraries_have_one_fingerprint_in_every_process(python):
-    source = holding(f"[{', '.join(HOLDERS)}]")
-    script = f"from kabale._players.fingerprint import *\n{source}\nprint(fingerprint(strategy))"
-    assert python(script, PYTHONHASHSEED=1).stdout.strip() == fingerprint_of(source)
-
-
-def test_objects_that_hold_no_data_keep_the_fingerprint_that_stored_runs_have():
-    plumbing = [len, np.add, ..., object(), threading.Lock(), logging.getLogger("a")]
-    plumbing += [random.Random(), np.random.default_rng(), sys.__stderr__, property(), np, int]
-    with warnings.catch_warnings(action="error"):
-        assert (
-            fingerprint(plumbing)
-            == "2ea813ac20ebac7fa42517a21ca5b94ecf35d7d88dec1c8e4e58c87f41f384d3"
-        )
-
-
-def test_an_object_that_cannot_be_seen_into_is_named():
-    with pytest.warns(UserWarning, match="cannot look inside a strategy's Connection"):
-        fingerprint(functools.partial(wanders, sqlite3.connect(":memory:")))
-
-
-def test_a_file_whose_data_has_changed_does_not_resume(here):
-    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
-    (here / "my.py").write_text(
-        "import pandas\nTABLE = pandas.read_csv('w.csv')\nf = lambda view, rng: TABLE.get('none')"
-    )
-    (here / "w.csv").write_text("w\n1")
-    kabale.estimate(SCORPION, 5, **options)
-    assert kabale.estimate(SCORPION, 9, **options).deals == 9
-    (here / "w.csv").write_text("w\n2")
-    with pytest.raises(kabale.InputError, match="or its data"):
-        kabale.estimate(SCORPION, 12, **options)
-
-
-def test_a_stored_run_with_no_digest_of_the_data_resumes(here, monkeypatch):
-    options = {"strategy": "my.py:f", "out": "run", "workers": 1}
-    (here / "my.py").write_text("def f(view, rng): return None")
-    with monkeypatch.context() as earlier:
-        earlier.setattr("kabale._runs.store.manifest.FileStrategy", SimpleNamespace)
-        kabale.estimate(SCORPION, 5, **options)
-    assert "data" not in json.loads((here / "run/_manifest.json").read_text())["strategies"][0]
-    assert kabale.estimate(SCORPION, 9, **options).deals == 9
+    for deals in 1, 2:
+        assert kabale.estimate(KLONDIKE, deals, strategy=draws, out="run", workers=1).lost == deals
+    never_set = None

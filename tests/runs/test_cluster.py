@@ -3,14 +3,15 @@
 import os
 import signal
 import socket
-import threading
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import kabale
+from kabale._players.built_in import player_for
+from kabale._players.weights import nearest
 from kabale._runs.workers import cluster
+from kabale._solving.searches import search_for
 
 distributed = pytest.importorskip("distributed")
 
@@ -54,17 +55,20 @@ def test_a_strategy_that_fails_on_a_worker_is_named(client):
         kabale.estimate(SCORPION, 10, strategy=lambda view, rng: "draw", scheduler=client)
 
 
-def test_workers_of_another_version_are_refused(client, monkeypatch):
-    monkeypatch.setattr(cluster, "SEARCHES", [replace(cluster.SEARCHES[0], version=999)])
-    with pytest.raises(kabale.KabaleError, match=r"this machine has .*search 999"):
-        kabale.estimate(SCORPION, 10, scheduler=client)
-
-
-def test_workers_with_another_version_of_a_player_are_refused(client, monkeypatch):
-    changed = [replace(player, version=999) for player in cluster.PLAYERS["tips"]]
-    monkeypatch.setitem(cluster.PLAYERS, "tips", changed)
-    with pytest.raises(kabale.KabaleError, match=r"this machine has .*tips 999"):
-        kabale.estimate(SCORPION, 10, strategy="tips", scheduler=client)
+@pytest.mark.parametrize(
+    ("strategy", "holder", "name", "here"),
+    [
+        ("perfect", cluster, "__version__", "kabale 999"),
+        ("perfect", search_for(SCORPION), "version", "search 999"),
+        ("tips", player_for(SCORPION, "tips"), "version", "players 999"),
+        ("master", nearest(SCORPION), "digest", "weights 999"),
+    ],
+    ids=["release", "search", "player", "weights"],
+)
+def test_workers_of_another_version_are_refused(strategy, holder, name, here, client, monkeypatch):
+    monkeypatch.setitem(vars(holder), name, "999")
+    with pytest.raises(kabale.KabaleError, match=f"this machine has .*{here}"):
+        kabale.estimate(SCORPION, 10, strategy=strategy, scheduler=client)
 
 
 def test_deals_that_keep_killing_workers_end_the_run(client, monkeypatch):
@@ -74,21 +78,17 @@ def test_deals_that_keep_killing_workers_end_the_run(client, monkeypatch):
     client.wait_for_workers(2)
 
 
-def test_a_run_outlives_a_worker(client, small_parts, wait_until, tmp_path):
-    victim = min(client.run(os.getpid).values())
-    stored_at_the_kill = []
+def test_a_run_outlives_a_worker(client, tmp_path):
+    def dies_once(view, rng):
+        if rng.random() < 0.01 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return view.legal_moves()[-1] if rng.random() < 0.9 else None
 
-    def kill():
-        wait_until((tmp_path / "part-00000010.parquet").exists)
-        os.kill(victim, signal.SIGKILL)
-        stored_at_the_kill.append(len(list(tmp_path.glob("*.parquet"))))
-
-    killer = threading.Thread(target=kill)
-    killer.start()
-    kabale.estimate(SCORPION, 40_000, scheduler=client, out=tmp_path)
-    killer.join()
-    assert stored_at_the_kill[0] < 40
-    assert pd.read_parquet(tmp_path).equals(kabale.estimate(SCORPION, 40_000).to_pandas())
+    kabale.estimate(SCORPION, 200, strategy=dies_once, scheduler=client, out=tmp_path / "run")
+    assert (tmp_path / "died").exists()
+    here = kabale.estimate(SCORPION, 200, strategy=dies_once, workers=1)
+    assert pd.read_parquet(tmp_path / "run").equals(here.to_pandas())
 
 
 def test_an_unreachable_scheduler(run, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@ import os
 import random
 import resource
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from kabale._runs.workers.worker import Worker
 from kabale._solving.searches import search_for
 
 SCORPION = kabale.Scorpion()
-FORMAT_1 = Path(__file__).parent / "format1"
+FORMAT_1, FORMAT_2 = (Path(__file__).parent / name for name in ("format1", "format2"))
 
 pytestmark = pytest.mark.usefixtures("small_parts")
 
@@ -138,8 +139,10 @@ def test_another_search_version_opens_a_run_but_does_not_resume_it(out, monkeypa
     result = kabale.estimate(SCORPION, 50, out=out)
     monkeypatch.setitem(vars(search_for(SCORPION)), "version", 999)
     assert kabale.load(out) == result
-    with pytest.raises(kabale.InputError, match="search version"):
-        kabale.estimate(SCORPION, 60, out=out)
+    for seed in 0, 1:
+        with pytest.raises(kabale.InputError, match=r"search version.*only that") as caught:
+            kabale.estimate(SCORPION, 60, seed=seed, out=out)
+        assert "Repeat" not in str(caught.value)
 
 
 @pytest.mark.parametrize("name", ["thesis.tex", ".git", "part-00000000.parquet"])
@@ -269,6 +272,33 @@ def test_runs_of_format_1_open():
     for name, result in ("estimate", estimate), ("compare", comparison):
         assert pd.read_parquet(FORMAT_1 / name).equals(result.to_pandas())
         assert json.loads((FORMAT_1 / name / "_manifest.json").read_text())["format"] == 1
+
+
+def test_runs_of_format_2_open():
+    """Nor must these. Release 0.1.0 wrote them, and the CSV files beside them."""
+    solved, played = kabale.load(FORMAT_2 / "solved"), kabale.load(FORMAT_2 / "played")
+    assert (solved.deals, solved.won, solved.unknown, solved.certified) == (40, 8, 0, 32)
+    assert solved.mean_cards == 11.375
+    assert solved.interval == pytest.approx((0.105, 0.34757), abs=1e-5)
+    assert [(each.circles, each.nodes) for each in played.strategies] == [(6, 195), (0, 77)]
+    assert played.pairs[0].interval is None  # its list repeats a deal
+    for name, result in ("solved", solved), ("played", played):
+        assert result.to_pandas().to_csv(index=False) == (FORMAT_2 / f"{name}.csv").read_text()
+        assert pd.read_parquet(FORMAT_2 / name).equals(result.to_pandas())
+
+
+def test_a_run_of_format_2_resumes_although_its_circling_games_ended_sooner(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
+    monkeypatch.syspath_prepend(".")
+    before = kabale.load("played").to_pandas()
+    strategies = ["players.py:goes_up", "players:wanders"]
+    options = {"deals_from": "deals.txt", "score": True, "features": True, "solver": False}
+    options |= {"workers": 1, "out": "played", "csv": "played.csv"}
+    for deals in 7, 8:
+        after = kabale.compare(kabale.Klondike(), strategies, deals, **options).to_pandas()
+    assert after.head(len(before)).equals(before) and len(after) == 16
+    assert kabale.load("played").to_pandas().equals(after)
+    del sys.modules["players"]
 
 
 def test_a_run_that_stored_nothing_does_not_block_the_corrected_command(run, tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kabale._errors import InputError
-from kabale._players.circling import CircleWatch
 from kabale._players.protocol import CIRCLED, Ending, Misplay, Player, Scores, scores_of
 from kabale._rules.cards import CARD_NUMBERS, UNSEEN
 from kabale._rules.game import Game, Position
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Chooser = Callable[[Any, np.random.Generator], str | None]
 """A user's strategy: given a view and a generator, it returns a move, or None to resign."""
 
+MAX_VISITS = 20
+"""A game is lost on reaching one position this often. One repeat may be chance; this is a loop."""
 MOST_MOVES = 5_000
 """A game is lost after this many moves, which ends a walk too aimless even to repeat itself."""
 
@@ -58,13 +60,15 @@ class PythonPlayer(Player):
         from kabale._solving.solver import Stopped
 
         rng = _generator(self._seed, position.view())
-        watch = CircleWatch(self._choose, rng)
+        visits: Counter[Position] = Counter()
         while not position.is_won and position.legal_moves():
             if self._stop.is_set():
                 raise Stopped
             if len(moves) == MOST_MOVES:
                 return position, "too-long"
-            if watch.is_circling(position):
+            place = position._without_idle_redeals()
+            visits[place] = count = visits[place] + 1
+            if count == MAX_VISITS:
                 return position, "circles"
             try:
                 move = self._choose(position.view(), rng)

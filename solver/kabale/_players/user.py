@@ -11,16 +11,16 @@ from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING
 
 from kabale._errors import InputError
 from kabale._players.built_in import BuiltIn, player_for
-from kabale._players.fingerprint import fingerprint
 from kabale._players.heuristic import Heuristic
 from kabale._players.protocol import Player, Strategy
 from kabale._players.python_player import Chooser as Chooser
 from kabale._players.python_player import PythonPlayer, describe
+from kabale._players.user_files import Files, modules_behind, noting_files
 from kabale._rules.game import Game
 
 if TYPE_CHECKING:
@@ -28,23 +28,24 @@ if TYPE_CHECKING:
 
 
 _FEWEST_GAMES_A_CALL = 512
+NO_TEXT = "function"
+"""The `source` of a strategy that is not given as a file, in place of the digest of its text."""
 
 
 class UserStrategy(Strategy):
     holds_gil = True
+    files: Files
+    """As they were found when it was first loaded."""
+    _digest = NO_TEXT
     _is_heuristic = False
 
     @abstractmethod
     def function(self) -> Chooser | Heuristic:
         """The user's function, loaded into this process."""
 
-    @abstractmethod
-    def _digest(self) -> str:
-        """Of the user's code."""
-
     def source(self, game: Game) -> str:
         table = f", players {player_for(game, 'weights').version}" if self._is_heuristic else ""
-        return self._digest() + table
+        return self._digest + table
 
     def seconds_a_deal(self, game: Game) -> float:
         return 3e-5 if self._is_heuristic else 5e-3
@@ -74,8 +75,41 @@ class UserStrategy(Strategy):
             pass
         return function
 
-    def _member(self, module: ModuleType, name: str) -> Chooser | Heuristic:
-        if not hasattr(module, name):
+
+class ObjectStrategy(UserStrategy):
+    def __init__(self, function: Chooser | Heuristic) -> None:
+        code = function.scores if isinstance(function, Heuristic) else function
+        self.code = getattr(code, "func", code)  # a partial goes by its function
+        self.name = getattr(self.code, "__name__", type(self.code).__name__)
+        self._function = self._checked(function)
+        self.files = modules_behind([self.code, *_globals_used(self.code)])
+
+    def function(self) -> Chooser | Heuristic:
+        return self._function
+
+
+class _NamedStrategy(UserStrategy):
+    """A member of a module, which each worker loads for itself."""
+
+    _function: str
+
+    @abstractmethod
+    def _module(self) -> ModuleType: ...
+
+    def function(self) -> Chooser | Heuristic:
+        with self._loading():
+            module = self._module()
+        return self._member(module)
+
+    def _load_first(self, folder: Path) -> None:
+        self.files = {}
+        with noting_files(self.files, folder), self._loading():
+            module = self._module()
+        self._member(module)
+        self.files |= modules_behind([module])
+
+    def _member(self, module: ModuleType) -> Chooser | Heuristic:
+        if not hasattr(module, name := self._function):
             raise InputError(f"the strategy {self.name} was not found: nothing is called {name}")
         return self._checked(getattr(module, name))
 
@@ -87,21 +121,7 @@ class UserStrategy(Strategy):
             raise InputError(f"cannot load the strategy {self.name}: {describe(error)}") from error
 
 
-class ObjectStrategy(UserStrategy):
-    def __init__(self, function: Chooser | Heuristic) -> None:
-        code = function.scores if isinstance(function, Heuristic) else function
-        self.code = getattr(code, "func", code)  # a partial goes by its function
-        self.name = getattr(self.code, "__name__", type(self.code).__name__)
-        self._function = self._checked(function)
-
-    def _digest(self) -> str:
-        return fingerprint(self._function)
-
-    def function(self) -> Chooser | Heuristic:
-        return self._function
-
-
-class FileStrategy(UserStrategy):
+class FileStrategy(_NamedStrategy):
     """It carries the file's text, so every worker runs the same code, on any machine."""
 
     def __init__(self, path: str, function: str) -> None:
@@ -110,51 +130,41 @@ class FileStrategy(UserStrategy):
         self._function = function
         with self._loading():
             self._text = decode_source(self._path.read_bytes())
-        self._hash = hashlib.sha256(self._text.encode()).hexdigest()
-        self.function()
+        self._digest = hashlib.sha256(self._text.encode()).hexdigest()
+        self._module_name = f"_kabale_strategy_{self._digest}"
+        self._load_first(self._path.parent)
+        self.files[self._path.name] = self.files.pop(self._module_name, self._path)
 
-    def _digest(self) -> str:
-        return self._hash
-
-    def data(self) -> str:
-        """A digest of what the function refers to, which the file may have read from others."""
-        return fingerprint(self.function(), with_code=False)
-
-    def function(self) -> Chooser | Heuristic:
-        name = f"_kabale_strategy_{self._hash}"
+    def _module(self) -> ModuleType:
+        name = self._module_name
         module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
         module.__file__ = str(self._path)
         _search_too(self._path.parent)
-        with self._loading():
-            exec(compile(self._text, self._path, "exec", dont_inherit=True), vars(module))
-        return self._member(module, self._function)
+        exec(compile(self._text, self._path, "exec", dont_inherit=True), vars(module))
+        return module
 
 
-class ModuleStrategy(UserStrategy):
-    """Each worker imports the module for itself."""
-
+class ModuleStrategy(_NamedStrategy):
     def __init__(self, module: str, function: str) -> None:
         self.name = f"{module}:{function}"
-        self._module = module
+        self._module_name = module
         self._function = function
         _search_too(Path.cwd())
-        self.function()
+        self._load_first(Path.cwd())
 
-    def _digest(self) -> str:
-        return fingerprint(self.function())
-
-    def function(self) -> Chooser | Heuristic:
-        with self._loading():
-            module = import_module(self._module)
-        return self._member(module, self._function)
+    def _module(self) -> ModuleType:
+        return import_module(self._module_name)
 
 
-def files_of(strategies: Iterable[Strategy]) -> Iterator[Path]:
-    """The files of these strategies and of every loaded module, which they may use."""
-    yield from (each._path for each in strategies if isinstance(each, FileStrategy))
-    for module in list(sys.modules.values()):
-        if isinstance(file := inspect.getattr_static(module, "__file__", None), str):
-            yield Path(file)
+def files_of(strategies: Iterable[Strategy]) -> list[Path]:
+    users = [each for each in strategies if isinstance(each, UserStrategy)]
+    return [path for each in users for path in each.files.values()]
+
+
+def _globals_used(function: object) -> list[object]:
+    if not isinstance(function, FunctionType):
+        return []
+    return [function.__globals__.get(name) for name in function.__code__.co_names]
 
 
 def _search_too(folder: Path) -> None:

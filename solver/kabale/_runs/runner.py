@@ -48,6 +48,7 @@ class Runner:
         self._bar = Bar(options.progress)
         self._ctrl_c = CtrlC()
         self._earlier_seconds = 0.0
+        self._is_started = False
         self._began: float | None = None
         available = job.settings.available
         takes_all = options.precision or options.own_deals
@@ -91,6 +92,9 @@ class Runner:
         stack.callback(self._bar.close)
 
     def _resume(self, store: StoreWriter) -> None:
+        from kabale._runs.store.replaying import check_play
+
+        check_play(self._job, store, self._play_as_check)
         manifest, options = store.manifest, self._options
         self._earlier_seconds, self._unproved = manifest.seconds, manifest.unproved
         if not (options.deals or options.precision or options.own_deals):
@@ -163,10 +167,8 @@ class Runner:
             yield from ((rows, True) for rows in self._play(blocks, total))
 
     def _play(self, blocks: Iterable[Block], total: int | None) -> Iterator[Rows]:
-        if self._began is None:
-            with self._ctrl_c.at_once():
-                self._pool.start()
-            self._began = time.perf_counter()
+        self._start_pool()
+        self._began = self._began or time.perf_counter()
         self._bar.open(self._tally.deals, total)
         for rows in self._pool.play(blocks, self._heartbeat):
             self._unproved.difference_update(
@@ -174,6 +176,18 @@ class Runner:
             )
             self._unproved.update(rows.unproved)
             yield rows
+
+    def _play_as_check(self, offsets: range) -> Iterator[Rows]:
+        self._start_pool()
+        blocks = blocks_of(self._job, self._options, offsets, self._pool.block_seconds)
+        checks = (replace(block, is_check=True) for block in blocks)
+        return self._pool.play(checks, lambda deals: self._ctrl_c.check())
+
+    def _start_pool(self) -> None:
+        if not self._is_started:
+            with self._ctrl_c.at_once():
+                self._pool.start()
+            self._is_started = True
 
     def _heartbeat(self, deals: int) -> None:
         self._ctrl_c.check()

@@ -16,7 +16,7 @@ from kabale._players.cores import MOST_WORKERS
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.registry import Wanted, find_strategy
-from kabale._players.user import files_of
+from kabale._players.user import UserStrategy, files_of
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.deals.numberings import NUMBERINGS, Numbering
 from kabale._rules.game import Game
@@ -119,6 +119,11 @@ class Job:
         """Whether losses are checked too: those of the solver, if it was asked for."""
         is_asked_for = self.settings.solver in range(len(self.settings.strategies))
         return self.verify and is_asked_for and can_prove(self.settings.game)
+
+    @property
+    def users(self) -> list[int]:
+        """The indexes of the strategies that the user wrote."""
+        return [at for at, each in enumerate(self.strategies) if isinstance(each, UserStrategy)]
 
     @classmethod
     def of(

@@ -223,11 +223,8 @@ def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:
     stored = Manifest.read(folder)
     if not stored.stored and not any(map(_PART.fullmatch, names)):
         return wanted  # it failed before its first row, perhaps on a setting that is now put right
-    if differences := stored.differences(wanted):
-        raise InputError(
-            f"{folder} holds a run with other settings: it has {'; '.join(differences)}. "
-            "Repeat its settings to resume it, or choose another folder"
-        )
+    if obstacle := stored.obstacle(wanted):
+        raise InputError(f"{folder} holds {obstacle}")
     old, new = stored.settings.max_nodes, wanted.settings.max_nodes
     if new < old or (new > old and not retry_unknown):
         advice = "The limit can only be raised" if new < old else "Add --retry-unknown to raise it"

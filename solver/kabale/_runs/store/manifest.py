@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,8 @@ from kabale._errors import InputError, whole_number
 from kabale._outputs import MANIFEST
 from kabale._players.built_in import BuiltIn
 from kabale._players.protocol import Strategy
-from kabale._players.user import FileStrategy
+from kabale._players.user import NO_TEXT, UserStrategy
+from kabale._players.user_files import digests
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
 from kabale._runs.deal_list import DealList
@@ -156,18 +159,34 @@ class Manifest:
         """Ties a part to its run. It leaves out the node limit, which a retry may raise."""
         return hashlib.sha256(json.dumps(self.identity, sort_keys=True).encode()).digest()
 
-    def differences(self, wanted: Manifest) -> list[str]:
-        """In words, each setting that keeps this run from being resumed as `wanted`."""
+    @property
+    def ended_circles_early(self) -> bool:
+        """Whether a release began the run that ended some circling games after fewer laps."""
+        return not any("files" in each for each in self.identity["strategies"])
+
+    def obstacle(self, wanted: Manifest) -> str | None:
+        """In words, what this run is that keeps it from being resumed as `wanted`."""
         old, new = self._in_words(), wanted._in_words()
         found = [f"{key} {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
-        strategies = zip(self.identity["strategies"], wanted.identity["strategies"], strict=False)
+        if all(old[key] == new[key] for key in ("the game and rules", "the strategy")):
+            pairs = zip(self.identity["strategies"], wanted.identity["strategies"], strict=True)
+            changes = [self._search_change(wanted), *starmap(_strategy_change, pairs)]
+            if change := next(filter(None, changes), None):
+                return change
         if not found and self.settings.own != wanted.settings.own:
-            return ["other deals, or the same on other lines, so their file or list has changed"]
-        return found or [
-            f"another source of the strategy {now['name']}, whose code has changed, or its data"
-            for before, now in strategies
-            if any(now.get(key) != value for key, value in before.items())
-        ]
+            found = ["other deals, or the same on other lines, so their file or list has changed"]
+        if not found:
+            return None
+        return (
+            f"a run with other settings: it has {'; '.join(found)}. "
+            "Repeat its settings to resume it, or choose another folder"
+        )
+
+    def _search_change(self, wanted: Manifest) -> str | None:
+        old, new = (each.identity["search_version"] for each in (self, wanted))
+        if old == new or self.settings.solver is None:
+            return None
+        return _of_another_release(f"search version {old}, not {new}")
 
     def _in_words(self) -> dict[str, Any]:
         settings = self.settings
@@ -182,13 +201,43 @@ class Manifest:
             "--features": "on" if settings.features else "off",
             "--no-solver": "on" if "without_solver" in self.identity else "off",
             "the strategy": " and ".join(settings.strategies),
-            "search version": None if settings.solver is None else self.identity["search_version"],
         }
 
 
 def _described(name: str, strategy: Strategy, game: Game) -> dict[str, Any]:
-    data = {"data": strategy.data()} if isinstance(strategy, FileStrategy) else {}
     source = strategy.source(game)
     if isinstance(strategy, BuiltIn) and strategy.name != name.partition(" #")[0]:
         source = f"{strategy.name}, {source}"  # the user's name for it does not tell which it is
-    return {"name": name, "source": source, "peeks": strategy.peeks, **data}
+    entry = {"name": name, "source": source, "peeks": strategy.peeks}
+    if isinstance(strategy, UserStrategy):
+        entry["files"] = digests(strategy.files)
+    return entry
+
+
+def _strategy_change(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    (old_code, old_versions), (code, versions) = _split(old["source"]), _split(new["source"])
+    files = new.get("files", {})
+    edited = [name for name, text in old.get("files", {}).items() if files.get(name, text) != text]
+    if edited or code not in (old_code, NO_TEXT) or old["peeks"] != new["peeks"]:
+        where = f" (see {', '.join(edited)})" if edited else ""
+        return (
+            f"a run of the strategy {new['name']}, whose code has changed, or its data{where}. "
+            "Undo the change to resume the run, or choose another folder"
+        )
+    if old_versions != versions:
+        return _of_another_release(f"{new['name']} with {old['source']}, not {new['source']}")
+    return None
+
+
+def _split(source: str) -> tuple[str, str]:
+    """Into what the user chose or wrote, and the versions of what kabale plays it with."""
+    versions = re.search(r"(^|, )(players|search) .*", source)
+    return (source[: versions.start()], versions[0]) if versions else (source, "")
+
+
+def _of_another_release(difference: str) -> str:
+    return (
+        f"a run that another release of kabale played differently: it has {difference}. "
+        "It still opens, as with `kabale report`, but only that release can resume it. "
+        "Choose another folder"
+    )

@@ -12,14 +12,12 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from kabale._errors import InputError, KabaleError
-from kabale._players.built_in import PLAYERS
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
 from kabale._runs.spec import Job
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import POLL_SECONDS, Pool
 from kabale._runs.workers.worker import Block, Worker
-from kabale._solving.searches import SEARCHES
 from kabale._version import __version__
 
 if TYPE_CHECKING:
@@ -34,7 +32,7 @@ class ClusterPool(Pool):
 
     def __init__(self, job: Job, scheduler: Any) -> None:
         """`scheduler` is an address, or a Client that stays the caller's to close."""
-        self._order = (uuid.uuid4().hex, _version(), pack(job))
+        self._order = (uuid.uuid4().hex, __version__, _sources(job), pack(job))
         self._owns_client = isinstance(scheduler, str)
         self._client = _connect(scheduler)
         self._executor = self._client.get_executor(pure=False)
@@ -138,10 +136,9 @@ def _reporting_faults() -> Iterator[None]:
         ) from error
 
 
-def _version() -> str:
-    tables: list[tuple[str, Any]] = [("search", SEARCHES), *PLAYERS.items()]
-    versions = (f"{name} {'.'.join(str(m.version) for m in methods)}" for name, methods in tables)
-    return f"{__version__} ({', '.join(versions)})"
+def _sources(job: Job) -> str:
+    """The versions of the job's searches and players, and the digests of any trained weights."""
+    return "; ".join(f"{each.name}: {each.source(job.settings.game)}" for each in job.strategies)
 
 
 # The rest runs on the cluster's workers.
@@ -150,20 +147,25 @@ _thread = threading.local()
 _stop_flags: dict[str, StopFlag] = {}
 
 
-def _play(run: str, version: str, parcel: bytes, block: Block) -> Rows | None:
+def _play(run: str, version: str, sources: str, parcel: bytes, block: Block) -> Rows | None:
     """The rows of a block; None if it is empty or the run has ended."""
     from kabale._solving.solver import Stopped
 
-    if version != _version():
-        raise KabaleError(f"a worker has kabale {_version()}, and this machine has {version}")
     stop = _stop_flag(run)
     if getattr(_thread, "run", None) != run:
-        _thread.worker, _thread.run = Worker(unpack(parcel), stop), run
+        _agree(f"kabale {__version__}", f"kabale {version}")
+        _agree(_sources(job := unpack(parcel)), sources)
+        _thread.worker, _thread.run = Worker(job, stop), run
     with suppress(Stopped):
         if block and not stop.is_set():
             rows: Rows = _thread.worker.play(block)
             return rows
     return None
+
+
+def _agree(on_worker: str, on_client: str) -> None:
+    if on_worker != on_client:
+        raise KabaleError(f"a worker has {on_worker}, and this machine has {on_client}")
 
 
 def _halt(run: str) -> None:

@@ -7,8 +7,8 @@ from contextlib import suppress
 import cloudpickle
 
 from kabale._errors import InputError, KabaleError
-from kabale._players.fingerprint import is_library
 from kabale._players.user import ObjectStrategy
+from kabale._players.user_files import is_library
 from kabale._runs.spec import Job
 
 

@@ -31,6 +31,8 @@ class Block:
     """From the run's first deal."""
     own: Array = None
     """If they are the user's own, their `OwnDeals.records`."""
+    is_check: bool = False
+    """Whether only the user's strategies play, and nothing is verified."""
 
     @classmethod
     def of(cls, offsets: range, options: RunOptions) -> Block:
@@ -74,7 +76,7 @@ class Worker:
 
     def __init__(self, job: Job, stop: StopFlag) -> None:
         self._settings = settings = job.settings
-        self._verify = job.verify
+        self._verify, self._users = job.verify, job.users
         self._players = [
             strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
             for strategy in job.strategies
@@ -90,7 +92,7 @@ class Worker:
             rows.origins[:] = block.own["origin"].T
         if settings.features:
             rows.features[:] = features_of(settings.game, packed["cards"])
-        for track in range(settings.tracks):
+        for track in self._users if block.is_check else range(settings.tracks):
             try:
                 self._play_track(track, block, packed, rows)
             except Misplay as misplay:
@@ -98,7 +100,7 @@ class Worker:
                 deal = f"the deal on {name}" if name.startswith("line") else f"deal {name}"
                 strategy = (*settings.strategies, "perfect")[track]
                 raise misplay.as_error(strategy, deal) from misplay.__cause__
-        if self._prover is None:
+        if self._prover is None or block.is_check:
             return rows
         lost = np.flatnonzero(rows.verdicts[settings.solver] == LOST).tolist()
         unproved = (row for row in lost if not self._prover.prove(self._start(block, row)))
@@ -112,7 +114,7 @@ class Worker:
         found[0][circled] = LOST
         for column, values in zip(rows.columns.values(), found, strict=False):
             column[track] = values
-        if self._verify:
+        if self._verify and not block.is_check:
             claims = rows.scores[0, track] if is_scored else 52 * (found[0] == WON)
             for row in np.flatnonzero(claims).tolist():
                 _replay(player, self._start(block, row), int(claims[row]), row)
