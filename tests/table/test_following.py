@@ -172,6 +172,16 @@ def test_a_card_that_was_passed_over_is_named_later(table):
     assert saved["undealt"][:6] == ["??", "9H", "3C", "5H", "TD", "TH"] and len(saved["moves"]) == 2
 
 
+def test_a_card_that_was_named_later_is_named_anew_and_that_is_said(table):
+    follow(table, "draw=??/??/TH")
+    table.do("/move", move="TH-1")
+    table.do("/name", key="??waste:1", card="9H")
+    table.do("/go", to=1)
+    scene = table.do("/name", key="??waste:1", card="2C")
+    assert scene["notes"] == ["That card had been named 9♥ at move 2."]
+    assert scene["saved"]["named_at"] == {"TH": 1, "2C": 1}
+
+
 def test_a_name_that_was_given_later_is_exchanged_and_that_is_said(table):
     follow(table)
     table.do("/go", to=2)

@@ -124,11 +124,12 @@ def _talon() -> Json:
 
 
 def _after(game: PlayedGame, move: Move) -> Json:
-    """In a followed game, a move that replaces several says so."""
+    """In a followed game, a move that replaces several, or any that is set aside, says so."""
     played = game.play(move)
     answer = scene(played, has_moved=True)
     dropped = len(game.moves + game.set_aside) - game.at
-    if game.is_followed and dropped > 1 and len(played.moves + played.set_aside) == played.at:
+    is_redo = played.moves + played.set_aside == game.moves + game.set_aside
+    if game.is_followed and not is_redo and (dropped > 1 or game.set_aside):
         return _with_notes(answer, [f"That move replaces {dropped} that came after."])
     return answer
 
@@ -160,9 +161,8 @@ def _name() -> Json:
 
 @api.post("/leave-out")
 def _leave_out() -> Json:
-    return _with_notes(
-        scene(_saved(PlayedGame).without_first_set_aside()), ["The move is left out."]
-    )
+    game = _saved(PlayedGame).without_first_set_aside()
+    return _with_notes(scene(game), ["The move is left out."])
 
 
 @api.post("/entry/again")

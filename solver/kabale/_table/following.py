@@ -16,7 +16,7 @@ from kabale._table.played_game import PlayedGame
 
 def awaiting_names(game: PlayedGame) -> list[str]:
     """The keys of the `??` that have just shown, in that order. The last must be named."""
-    if not game.position._shows_unseen:
+    if not game.at or not game.position._shows_unseen:
         return []
     before = game.without_later_names(game.positions[game.at - 1], game.at)
     # Of a draw, the cards under one that has been named were passed over.
@@ -57,22 +57,30 @@ def _index_at_start(game: PlayedGame, key: str) -> int:
 def _rename(game: PlayedGame, index: int, right: Card) -> tuple[PlayedGame, list[str]]:
     """A card that got the right name later in the game gets the wrong one in exchange."""
     check_unplaced(game.position, right)
-    cards, named_at, notes = game.start._cards, dict(game.named_at), []
-    wrong = cards[index]
-    wrong_at, right_at = named_at.pop(wrong, None), named_at.pop(right, None)
-    if right_at is not None and right is not wrong:
-        cards[cards.index(right)] = wrong
-        outcome = "will be asked for again" if wrong is UNSEEN else f"is taken to be {wrong}"
-        notes.append(f"The card that was named {right} at move {right_at} {outcome}.")
-        named_at[wrong] = right_at
-    cards[index] = right
-    if wrong is UNSEEN or wrong_at is not None:
-        named_at[right] = game.at if wrong_at is None else min(wrong_at, game.at)
+    wrong = game.start._cards[index]
+    cards = iter(
+        right if each == index else wrong if card is right else card
+        for each, card in enumerate(game.start._cards)
+    )
+    start = game.start._with_cards(lambda _: next(cards))
+    exchange = {wrong: right, right: wrong}
+    named_at = {exchange.get(card, card): count for card, count in game.named_at.items()}
     named_at.pop(UNSEEN, None)
-    supply = iter(cards)
-    start = game.start._with_cards(lambda _: next(supply))
-    exchange = {} if wrong is UNSEEN else {wrong: right, right: wrong}
-    return replace(_with_moves_of(exchange, game), start=start, named_at=named_at), notes
+    if wrong is UNSEEN or game.named_at.get(wrong, 0) > game.at:
+        named_at[right] = game.at
+    moved = game if wrong is UNSEEN else _with_moves_of(exchange, game)
+    return replace(moved, start=start, named_at=named_at), _later_names_changed(game, wrong, right)
+
+
+def _later_names_changed(game: PlayedGame, wrong: Card, right: Card) -> list[str]:
+    later = {card: n for card, n in game.named_at.items() if n > game.at and wrong is not right}
+    notes = []
+    if wrong in later:
+        notes.append(f"That card had been named {wrong} at move {later[wrong]}.")
+    if right in later:
+        outcome = "will be asked for again" if wrong is UNSEEN else f"is taken to be {wrong}"
+        notes.append(f"The card that was named {right} at move {later[right]} {outcome}.")
+    return notes
 
 
 def _correct_foundation(game: PlayedGame, wrong: Card, right: Card) -> tuple[PlayedGame, list[str]]:
