@@ -121,6 +121,13 @@ def test_from_the_command_line_and_alone(game, run, tmp_path):
         assert (result.exit_code, cause in result.stdout) == (1, True)
 
 
+@pytest.mark.parametrize("deal", ["klondike 12", "klondike 4 --passes 2", "scorpion 7"])
+def test_a_proof_that_the_first_release_wrote_is_accepted(deal, run):
+    name = "_".join(deal.replace("--", "").split())
+    path = Path(__file__).with_name("written_by_0_1_0") / f"{name}.txt"
+    assert run(f"check {deal} --proof", path).exit_code == 0
+
+
 def test_a_game_under_way_has_a_proof(run, tmp_path):
     after = "--after", "9H-5 reserve 3H-3", "--proof", tmp_path / "proof"
     run("solve scorpion 1", *after)

@@ -108,3 +108,7 @@ def test_the_losing_move_is_explained(run):
     reason = kabale.explain(after)
     assert keys["mistake"]["reason"] == (reason and {"cards": reason.cards, "text": reason.text})
     assert keys["reason"]["cards"]
+
+
+def test_the_plural_of_six():
+    assert "Both black sixes are in the stock" in kabale.explain(Klondike().deal(3126)).text

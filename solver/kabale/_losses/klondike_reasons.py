@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from kabale._losses.shrinking import shrunk
+from kabale._losses.shrinking import fewest
 from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
 
-_ORDERS, _FEWEST = 12, 4
+_TRIES, _FEW_ENOUGH = 12, 4
 _FIRST_NODES, _TRIAL_NODES, _ENOUGH_NODES = 2_000_000, 2000, 200_000
 _RANKS = (
     "ace",
@@ -35,14 +34,16 @@ def doomed_cards(position: Position, stop: StopFlag) -> list[Card]:
     """The smallest core that is found (see cores.py), or none."""
     from kabale._losses.klondike_searches import Cores
 
-    cores, best = Cores(position, stop), list(DECK)
+    cores = Cores(position, stop)
     if not cores.is_core(DECK, _FIRST_NODES):
         return []
     limit = _TRIAL_NODES + 2 * cores.nodes
-    for core in islice(shrunk(DECK, lambda cards: cores.is_core(cards, limit)), _ORDERS):
-        best = min(best, core, key=len)
-        if len(best) <= _FEWEST or cores.nodes > _ENOUGH_NODES:
-            break
+    best = fewest(
+        DECK,
+        dooms=lambda cards: cores.is_core(cards, limit),
+        tries=_TRIES,
+        will_do=lambda cards: len(cards) <= _FEW_ENOUGH or cores.nodes > _ENOUGH_NODES,
+    )
     return best if len(best) < len(DECK) else []
 
 
@@ -125,7 +126,8 @@ def _with_twins(cards: list[Card]) -> list[list[Card]]:
 def _listed(cards: list[Card], before_last: str = "") -> str:
     names = []
     for card, *twin in _with_twins(cards):
-        ranks = _RANKS[card.rank - 1].replace("x", "xe") + "s"
+        rank = _RANKS[card.rank - 1]
+        ranks = "sixes" if rank == "six" else f"{rank}s"
         names.append(f"both {'red' if card.is_red else 'black'} {ranks}" if twin else f"the {card}")
     return f"{', '.join(names[:-1])} and {before_last}{names[-1]}" if names[1:] else names[0]
 

@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from kabale._losses.checker import CARDS, blocked_cards
-from kabale._losses.shrinking import shrunk
+from kabale._losses.checker import CARDS, SUIT_BITS, Blockade, Column, ScorpionTable
+from kabale._losses.shrinking import fewest
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
 
 if TYPE_CHECKING:
     from kabale._engine.budget import StopFlag
 
-_ORDERS, _FEWEST = 20, 2
-_BLANK = {card: 16 * (4 + index) + 14 for index, card in enumerate(CARDS)}
+_TRIES, _FEW_ENOUGH = 20, 2
+_BLANK = {card: SUIT_BITS * (4 + index) + 14 for index, card in enumerate(CARDS)}
 """For each card, a number that is no card and has no successor."""
 
 
 def doomed_cards(position: Position, stop: StopFlag) -> list[Card]:
     """The fewest cards that are found to keep some of them blocked, or none."""
-    best = position._cards
-    if not blocked_by(position, best):
+
+    def dooms(cards: list[Card]) -> bool:
+        return bool(blocked_by(position, cards))
+
+    if not dooms(position._cards):
         return []
-    for cards in islice(shrunk(best, lambda cards: bool(blocked_by(position, cards))), _ORDERS):
-        best = min(best, cards, key=len)
-        if len(best) <= _FEWEST:
-            break
-    return best
+    return fewest(position._cards, dooms, _TRIES, lambda cards: len(cards) <= _FEW_ENOUGH)
 
 
 def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
@@ -39,9 +37,9 @@ def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
     """
     number = (_BLANK | {card: CARDS[card] for card in kept}).__getitem__
     piles = (tuple(map(number, column)) for column in position.tableau)
-    columns = tuple(zip(piles, position.face_down, strict=True))
+    columns = tuple(map(Column, piles, position.face_down))
     reserve = tuple(map(number, position._talon))
-    blocked = blocked_cards(columns, reserve, position.game._traits.keep_suits)
+    blocked = Blockade(ScorpionTable(columns, reserve), position.game._traits.keep_suits).cards()
     return [card for card in kept if CARDS[card] in blocked]
 
 
