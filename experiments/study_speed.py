@@ -71,7 +71,7 @@ def own_deals(game: Game, deals: int) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         path = write_decks(Path(folder, "deals.txt"), deals)
         seconds_of(game, 1, deals_from=[1])
-        own = seconds_of(game, deals, deals_from=path)
+        own = seconds_of(game, deals, deals_from=path, order="dealt")
     return {"deals": deals, "times_numbered": round(own / seconds_of(game, deals, first=FIRST), 2)}
 
 
@@ -80,6 +80,7 @@ def memory(game: Game, deals: int) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         for count in (deals, 10 * deals):
             path = write_decks(Path(folder, "deals.txt"), count)
-            command = ["estimate", game.name, "--deals-from", str(path), "--no-progress"]
+            options = ["--deals-from", str(path), "--order", "dealt", "--no-progress"]
+            command = ["estimate", game.name, *options]
             peaks.append(time_and_memory(*command)["megabytes"])
     return {"deals": deals, "megabytes": peaks[0], "megabytes_at_tenfold": peaks[1]}

@@ -3,7 +3,6 @@
 from threading import Thread
 
 from kabale._formats.checking import follow
-from kabale._formats.move_lists import read_move_list
 from kabale._table import dealing, server
 
 _UNTIL = """async ([selector, words]) => {
@@ -24,7 +23,7 @@ _PILES = ["waste", *"CDHS1234567"]  # as their outlines end
 
 class Server:
     def start(self, position, moves="", resumes="deal", port=0):
-        game = dealing.taken_up("", position, *follow(position, read_move_list(moves)[0]))
+        game = dealing.taken_up("", position, *follow(position, moves))
         app = server.application(lambda: game, resumes)
         self.listener = server.listen(app, port)
         self.thread = Thread(target=self.listener.serve_forever, args=[0.05])

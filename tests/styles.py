@@ -1,17 +1,24 @@
 """Positions and moves as people and other programs write them."""
 
+import json
 from itertools import groupby, pairwise, zip_longest
 
 from kabale import write_position
 from kabale._rules.cards import DECK
 
 SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+RANK_WORDS = dict(zip("A23456789TJQK", _WORDS.split(), strict=True))
 SPELLINGS = [
     str,
     lambda card: card.replace("T", "10"),
     lambda card: card[0] + SYMBOLS[card[1]],
     lambda card: f"{SYMBOLS[card[1]]} {card[0]}",
     lambda card: card[::-1],
+    " ".join,
+    lambda card: f"{RANK_WORDS[card[0]]} of {SUIT_WORDS[card[1]]}",
+    lambda card: f"{SUIT_WORDS[card[1]]} {RANK_WORDS[card[0]]}".title(),
 ]
 SAVED = {
     "as it is": str.encode,
@@ -60,7 +67,59 @@ def diagram(position, ksolve=False):
     names += ["CLUBS", "DIAMONDS", "SPADES", "HEARTS"]
     labels = [f"{name:9}" if ksolve else f"{number:2}" for number, name in enumerate(names)]
     lines = [f"{label}: {cards}" for label, cards in zip(labels, piles, strict=True)]
-    return "\n".join([*lines, "Minimum Moves Needed: 60"])
+    return "\n".join([*lines, "Minimum Moves: 60" if ksolve else "Minimum Moves Needed: 60"])
+
+
+def replayed(position, moves):
+    """What Klondike-Solver prints with /R and /MVS."""
+    parts, line = (
+        [diagram(position), "Solved in 99 moves. Took 12 ms."],
+        solver_moves(position, moves),
+    )
+    for move in moves:
+        position = position.play(move)
+        sentence = f"Move {move.card} on to its pile" if move.card else "Draw 1 time"
+        parts += ["-" * 40, sentence, diagram(position)]
+    return "\n".join([*parts, "-" * 40, line])
+
+
+def dealbreaker(position):
+    piles = {
+        "foundation": [foundation(position, suit) for suit in "HSCD"],
+        "stock": [[f"~{card}" for card in position.stock[::-1]]],
+        "tableau": [[*(f"~{card}" for card in down), *up] for down, up in halves(position)],
+        "waste": [position.waste],
+    }
+    return json.dumps({"piles": piles, "redeals_used": position.redeals}).replace("T", "10")
+
+
+def boxed(card):
+    return "[###]" if card == "??" else f"[{SPELLINGS[2](card).replace('T', '10'):>3}]"
+
+
+def soliterm(view):
+    """A screen with a tag over each pile."""
+
+    def block(piles, first):
+        piles = [
+            [f"{tag}#{n}", *(cells or ["[   ]"])] for n, (tag, cells) in enumerate(piles, first)
+        ]
+        piles = [[cell.rjust(max(map(len, pile))) for cell in pile] for pile in piles]
+        return [
+            " ".join(cell or " " * len(pile[0]) for cell, pile in zip(row, piles, strict=True))
+            for row in zip_longest(*piles)
+        ]
+
+    undealt, waste, _, _ = view._others
+    top = [("stk", ["[###]" if undealt else "[   ]", f"({len(undealt)})"])]
+    columns = [("", list(map(boxed, column))) for column in view.tableau]
+    if view.game.name == "scorpion":
+        rows = block(top + columns, 0)
+    else:
+        top += [("wst", [" ".join(map(boxed, waste[-4:])) or "[   ]"])]
+        top += [("fnd", list(map(boxed, foundation(view, suit)[-1:]))) for suit in "SHDC"]
+        rows = block(top, 0) + block(columns, 6)
+    return "\n".join(["=== Patience ===", *rows, f"score=0 moves=0 | Stock: {len(undealt)}"])
 
 
 def nalot(position):
@@ -90,9 +149,6 @@ def minimal_output(position, moves=""):
 
 def kpatience(positions, current=-1):
     """A save with a state for each position, which holds the cards that are not where they were."""
-    ranks = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    ranks += ["jack", "queen", "king"]
-    suits = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
     def places(position):
         piles = {"talon": (position.stock[::-1], ()), "pile": ((), position.waste)}
@@ -111,7 +167,7 @@ def kpatience(positions, current=-1):
         for card, (name, index, turn) in new.items():
             if old.get(card) != new[card]:
                 turned = "" if turn in old.get(card, ()) else f' turn="{turn}"'
-                tag = f'<card suit="{suits[card.suit]}" rank="{ranks[card.rank - 1]}"{turned}/>'
+                tag = f'<card suit="{SUIT_WORDS[card[1]]}" rank="{RANK_WORDS[card[0]]}"{turned}/>'
                 lines += [f'<move pile="{name}" position="{index}">{tag}</move>']
         lines += ["</state>"]
     return "\n".join([*lines, "</kpat-game>"])
@@ -126,12 +182,14 @@ def _piles_of(position, move):
     return "W" if move.card in position.waste else move.card.suit, target, 1
 
 
-def solver_moves(position, moves):
+def solver_moves(position, moves, ksolve=False):
+    """After DR, KSolve counts the cards and Klondike-Solver the draws."""
     words = []
     for move in moves:
         before, position = position, position.play(move)
         if move.card is None:
-            words.append("DR" if move == "draw" else "NEW")
+            count = len(before.stock) - len(position.stock) if ksolve else 1
+            words += ["DR"] * count if move == "draw" else ["NEW"]
             continue
         source, target, count = _piles_of(before, move)
         words.append(source + target + (f"-{count}" if count > 1 else ""))

@@ -35,6 +35,7 @@ def test_the_reported_cases(shared, run):
     }
     for case in json.loads((shared / "cases" / "cases.json").read_text()):
         words = f"{case['game']} - --json {' '.join(case['flags'])}"
+        words += " --order dealt" * (case["game"] == "scorpion")  # these are bare lists
         solved = run(f"solve {words}", input=case["input"])
         if case["expect"] == "error":
             assert (solved.exit_code, solved.stdout) == (2, "")
@@ -45,30 +46,37 @@ def test_the_reported_cases(shared, run):
             assert json.loads(solved.stdout)["verdict"] == case["expect"], case["id"]
 
 
-def test_the_cases_of_misreading(shared, run):
-    for case in json.loads((shared / "cases" / "readings.json").read_text("utf-8")):
+@pytest.mark.parametrize("file", ["readings.json", "more-readings.json"])
+def test_the_cases_of_misreading(shared, run, file):
+    for case in json.loads((shared / "cases" / file).read_text("utf-8")):
         words = f"deal {case['game']} - --json {' '.join(case['flags'])} --after"
         result = run(words, case.get("after", ""), input=case["input"])
         if case["expect"] == "refused":
             assert result.exit_code == 2
             assert "Talon:" in result.stderr and "--order" not in result.stderr
         elif result.exit_code:
-            assert (result.exit_code, case["expect"]) == (2, "read-or-refused"), case["id"]
+            assert (result.exit_code, case["expect"][:7]) == (2, "read-or"), case["id"]
         elif "same_as" in case:
             assert result.stdout == run(words, case["same_as"], input=case["input"]).stdout
         else:
             dealt = json.loads(result.stdout)
-            is_right = all(dealt[key] == case[key] for key in dealt.keys() - {"rules"})
-            is_announced = case["expect"] == "read-or-announced" and "rows" in result.stderr
-            assert is_right or is_announced, case["id"]
+            assert all(dealt[key] == case[key] for key in dealt.keys() & case), case["id"]
 
 
-def test_a_note_goes_to_standard_error_and_its_remedy_works(run):
+def test_a_result_of_ksolve_at_draw_3_wins(shared, run):
+    result = shared / "cases" / "ksolve-draw3.txt"
+    assert run("check klondike", result, result).exit_code == 0
+    assert (
+        run("check klondike shootme:1407222", result.read_text().strip().split("\n")[-1]).exit_code
+        == 0
+    )
+
+
+def test_a_refusal_names_the_option_that_settles_it(run):
     rows = "\n".join(" ".join(row) for row in zip(*Scorpion().deal(1).tableau, strict=True))
     text = f"Reserve: {' '.join(Scorpion().deal(1).reserve)}\n{rows}"
     result = run("deal scorpion", text)
-    assert result.stderr.startswith("Note: each line was read as a column")
-    assert result.stdout.startswith("Talon:") and "use --order rows" in result.stderr
+    assert (result.exit_code, result.stdout, "--order rows" in result.stderr) == (2, "", True)
     result = run("deal scorpion --order rows", text)
     assert (result.stdout, result.stderr) == (f"{Scorpion().deal(1)}\n", "")
 

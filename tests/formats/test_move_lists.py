@@ -25,6 +25,7 @@ MOVES = ["draw", "TC-4", "AH-F", "redeal", "QS-1", "reserve"]
         "- draw (shows\n9C)\n- TC-4\n- AH-F\n- redeal\n- QS-1\n- reserve",
         json.dumps({"verdict": "won", "moves": MOVES}),
         "1 draw\n2 c10-4\n3 \u2764\ufe0f A-F\n5 redeal\n6 sq-1\n7 reserve",
+        "draw, ten of clubs to column 4, A H - F, redeal, Queen of Spades to 1, reserve",
         json.dumps(MOVES, indent=2),
         str(MOVES),
     ],
@@ -38,13 +39,13 @@ def test_moves_as_people_write_them(text):
     [
         ("draw\n9C-8", r"line 2: '9C-8' is not a move \(it would be move 2\)"),
         ("9C-44", "'9C-44'"),
-        ("9X-4 draw\ndraw", "line 1: '9X-4'"),
+        ("9X-4 draw\ndraw", "line 1: '9X-4 draw'"),
         ("drw\ndraw", "line 1: 'drw'"),
-        ("first draw\ndraw", "line 1: 'first'"),
+        ("first draw\ndraw", "line 1: 'first draw'"),
         ("draw 3", "'3' is not a move"),
-        ("draw\n3 draw", "line 2: '3 draw' may number the move or count draws"),
+        ("draw\n3 draw", "line 2: '3 draw' may number a move or count draws"),
         ("2 draw\n3 draw", "'2 draw' may number"),
-        ("draw\ndraw 3.", "line 2: '3' is not a move"),
+        ("draw\ndraw 3.", "line 2: 'draw 3.' may number"),
         ("draw (3)", "'3' is not a move"),
         ("draw (twice)", "'twice' is not a move"),
         ("draw x2=4H", "name the cards of each draw"),
@@ -53,6 +54,8 @@ def test_moves_as_people_write_them(text):
         ("draw " * 50_001, "over 50,000 moves"),
         ("nonsense", "'nonsense'"),
         ("draw\n1. draw\noops", "line 3: 'oops'"),
+        ("move T2 F1, draw", "'move T2 F1' names piles, and no card"),
+        ("1. draw\nSolved in 5 minutes\n2. draw", "line 2: 'Solved in"),
         ('{"moves": 3}', "a list of strings"),
     ],
     ids=lambda text: text[:30],
@@ -73,17 +76,28 @@ def test_a_count_of_draws(text):
     [
         *("2D onto 3D", "AS home", "as home", "flip", "stock", "deal", "deal 3 cards", "turn over"),
         *("ace of spades up", "from 3 to 4", "move the six", "h9 on the ten", "DR2 NEW", "@@AL"),
+        *("five onto six", "fem på seks", "snu", "Sunday", "the red one goes left", "Move 1: up"),
+        *("Klondike: five onto six", "Solution: that one", "line up the kings", "game: 5 to 6"),
     ],
 )
 def test_a_line_that_may_be_a_move_is_no_title(line, below):
-    with pytest.raises(InputError, match=r"line 2: .* is not a move"):
+    with pytest.raises(InputError, match=r"line [23]: .* is not a move"):
         read_moves(f"My game\n{line}\n{below}")
 
 
-@pytest.mark.parametrize("title", ["Sunday", "Deal 42", "Same as before", "trekk"])
-def test_a_title_that_does_not_name_the_list_is_announced(title):
-    with pytest.warns(UserWarning, match=f"line 1 of the moves, '{title}', was skipped as a title"):
-        assert read_moves(f"{title}\ndraw") == ["draw"]
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Deal 42",
+        "Sunday's game",
+        "Solution to game 5",
+        "Moves:",
+        "Klondike, draw three",
+        "# Sunday",
+    ],
+)
+def test_a_title_names_the_game_or_the_list(title):
+    assert read_moves(f"{title}\ndraw") == ["draw"]
 
 
 def test_dashes_in_windows_1252(tmp_path):

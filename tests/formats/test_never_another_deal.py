@@ -1,8 +1,10 @@
-"""However a game is typed, the result is that game, a refusal or an announced reading."""
+"""However a game is typed, the result is that game or a refusal."""
 
+import json
 import random
-import warnings
 from collections import Counter
+from dataclasses import replace
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -11,9 +13,9 @@ from hypothesis import strategies as st
 import kabale
 from kabale import InputError, Klondike, Scorpion, read_position
 from kabale._rules.game import replay
-from kabale._rules.openings import has_opening_shape
+from kabale._rules.openings import deck_of, has_opening_shape
 from playing import positions, random_game
-from styles import SPELLINGS, as_rows, foundation, halves
+from styles import SPELLINGS, as_rows, boxed, foundation, halves
 
 TITLES = ["", "", "Dec 25\n", "Day 1\nGame 3\n", "Sunday's game\n\n"]
 COLUMNS = {
@@ -23,12 +25,12 @@ COLUMNS = {
 }
 ROWS = {
     "dots": lambda columns: as_rows(columns, "."),
-    "aligned": lambda columns: as_rows(columns, "", 7),
+    "aligned": lambda columns: as_rows(columns, "", 20),
     "tabs": lambda columns: as_rows(columns, "", between="\t"),
     "commas": lambda columns: as_rows(columns, "", between=","),
     "packed": lambda columns: [" ".join(row.split()) for row in as_rows(columns, "")],
 }
-HEADINGS = {"dots": " ", "aligned": " " * 7, "tabs": "\t", "commas": ",", "packed": " "}
+HEADINGS = {"dots": " ", "aligned": " " * 20, "tabs": "\t", "commas": ",", "packed": " "}
 MARKS = {"brackets": "<{}>".format, "lower case": str.lower, "none": str}
 
 
@@ -49,19 +51,16 @@ def typed(position, layout, marks="brackets", spell=str, heading=False, unlabell
         for down, up in halves(position)
     ]
     numbers = (
-        [" " * 6 * (layout == "aligned") + HEADINGS[layout].join("1234567")] if heading else []
+        [" " * 18 * (layout == "aligned") + HEADINGS[layout].join("1234567")] if heading else []
     )
     return others, numbers + (COLUMNS | ROWS)[layout](columns)
 
 
 def outcome(read, wanted):
-    with warnings.catch_warnings(record=True) as notes:
-        warnings.simplefilter("always")
-        try:
-            found = read()
-        except InputError:
-            return "refused"
-    return "same" if found == wanted else "announced" if notes else "silently another"
+    try:
+        return "same" if read() == wanted else "another"
+    except InputError:
+        return "refused"
 
 
 def reading(position, text, order=None):
@@ -84,21 +83,22 @@ def typed_at_random(position, rng):
 
 @settings(max_examples=100)
 @given(positions(), st.integers(0, 2**32))
-def test_a_board_is_never_silently_another(position, seed):
+def test_a_board_is_never_another(position, seed):
     rng = random.Random(seed)
     if has_opening_shape(position) and position.face_down != position.game._traits.face_down:
         return  # only a line 'Face down:' tells such a table from a fresh deal
     for _ in range(8):
         text = typed_at_random(position, rng)
-        assert reading(position, text) != "silently another", text
+        assert reading(position, text) != "another", text
 
 
 @given(positions(), st.sampled_from([*COLUMNS, *ROWS][:-1]), st.sampled_from(SPELLINGS))
 def test_a_board_with_its_labels_and_marks_is_read(position, layout, spell):
-    if has_opening_shape(position) and not any(position.face_down):
-        position = position.game.deal(1)
     others, tableau = typed(position, layout, spell=spell, heading=layout in ROWS)
-    assert reading(position, "\n".join(others + tableau)) == "same"
+    others += ["Face down: none"] * (not any(position.face_down))
+    is_square = layout == "plain" and max(map(len, position.tableau)) == 7
+    text = "\n".join(others + tableau)
+    assert reading(position, text, "columns" if is_square else None) == "same", text
 
 
 @pytest.mark.parametrize("layout", [*ROWS, "plain", "sheet"])
@@ -122,23 +122,59 @@ def test_an_unmarked_square_is_read_as_it_is_asked_for(layout, order, unlabelled
     position = Scorpion().deal(14)
     others, tableau = typed(position, layout, "none", unlabelled=unlabelled)
     for lines in others + tableau, tableau + others:
+        with pytest.raises(InputError, match="use --order columns or --order rows"):
+            read_position(position.game, "\n".join(lines))
         assert reading(position, "\n".join(lines), order) == "same"
+
+
+@pytest.mark.parametrize("hidden", [(3, 3), (1, 1), (0, 0)])
+def test_marks_that_fit_both_ways_do_not_tell_rows_from_columns(hidden):
+    position = Scorpion(hidden=hidden).deal(14)
+    for layout in "plain", "dots":
+        others, tableau = typed(position, layout)
+        assert reading(position, "\n".join(others + tableau)) == "refused"
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+@pytest.mark.parametrize("between", [" ", ", ", "\n"])
+def test_a_bare_list_needs_its_order(game, between):
+    deal = game.deal(14)
+    lists = {"dealt": deck_of(deal), "columns": deal._cards}
+    if game == Klondike():
+        lists["minimal"] = kabale.write_position(deal, "minimal").split()
+    for (order, cards), spell in product(lists.items(), [*SPELLINGS, boxed]):
+        text = between.join(map(spell, cards))
+        with pytest.raises(InputError, match=f"--order {order} "):
+            read_position(game, text)
+        assert read_position(game, text, order=order) == deal
+
+
+def test_scorpion_under_way_needs_its_marks():
+    position = Scorpion().deal(14).play("reserve")
+    face_up = replace(position, face_down=(0,) * 7)
+    board = str(position).replace("<", "").replace(">", "")
+    keys = {"tableau": [[card.lower() for card in column] for column in position.tableau]}
+    ours = keys | {"game": "scorpion", "rules": Scorpion().rules}
+    for text in (
+        board,
+        board.lower(),
+        *map(json.dumps, (keys, ours, {"tableau piles": keys["tableau"]})),
+    ):
+        with pytest.raises(InputError, match="Face down: none"):
+            read_position(Scorpion(), text)
+    for text in f"{board}\nFace down: none", json.dumps(keys | {"face_down": "none"}):
+        assert read_position(Scorpion(), text) == face_up
 
 
 def test_the_remedies_for_a_stock_without_its_label_give_the_deal():
     position = Klondike().deal(42)
     (stock,), columns = typed(position, "plain", "none", unlabelled=["Stock"])
-    for order in None, "dealt", "minimal":
+    for order in None, "dealt", "minimal", "columns":
         with pytest.raises(
             InputError, match=r"^(?!.*--order).*'Talon:', which lists the next card"
         ):
             read_position(Klondike(), "\n".join([stock, *columns]), order=order)
     assert reading(position, "\n".join([f"Talon: {stock}", *columns])) == "same"
-
-
-def test_a_title_with_a_card_in_it_is_announced():
-    with pytest.warns(UserWarning, match="line 1 names a card, but was skipped as a title"):
-        read_position(Klondike(), f"Already played: 5S to the seventh\n{Klondike().deal(42)}")
 
 
 def in_words(move, rng):
@@ -147,10 +183,12 @@ def in_words(move, rng):
         return rng.choice([move] * 9 + [move.title(), "flip", "stock", "deal", "turn", "snu"])
     card, target = rng.choice(SPELLINGS)(move.card), move.column or "foundation"
     forms = [f"{card}-{str(target)[0]}", f"{card} to {target}"] * 9
-    return rng.choice([*forms, f"{card} onto {target}", f"{card} home", f"put {card} there"])
+    return rng.choice(
+        [*forms, f"{card} onto {target}", f"{card} home", f"put {card} there", "five onto six"]
+    )
 
 
-def test_a_list_of_moves_is_never_silently_another():
+def test_a_list_of_moves_is_never_another():
     rng, outcomes = random.Random(0), Counter()
     for number in range(400):
         start = rng.choice([Klondike(), Scorpion()]).deal(number)
@@ -161,6 +199,6 @@ def test_a_list_of_moves_is_never_silently_another():
         text = rng.choice(TITLES) + "\n".join(lines)
         text = text.replace("draw\ndraw", rng.choice(["2 draw", "draw (x2)", "draw (2)"]), 1)
         result = outcome(lambda text=text: kabale.read_moves(text), moves)
-        assert result != "silently another", text
+        assert result != "another", text
         outcomes[result] += 1
     assert min(outcomes["same"], outcomes["refused"]) > 100

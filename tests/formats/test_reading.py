@@ -15,9 +15,7 @@ from kabale._render.terminal import Style, picture
 from kabale._rules.game import replay
 from kabale._rules.openings import is_opening
 from kabale._rules.reachable import check_reachable
-from playing import cards, positions
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*leaves this note out")
+from playing import GAMES, HOUSE_GAMES, cards, positions
 
 KLONDIKE, SCORPION = Klondike().deal("pysol:1"), Scorpion().deal("pysol:1")
 UNDER_WAY = replay(KLONDIKE, ["AH-F", "AS-F", "JS-1", "draw", "draw"])
@@ -74,7 +72,7 @@ def test_what_each_format_looks_like():
 
 
 @settings(max_examples=150)
-@given(positions(), st.booleans())
+@given(positions(GAMES + HOUSE_GAMES), st.booleans())
 def test_a_position_survives_every_format_that_can_hold_it(position, as_seen):
     position = position.view() if as_seen else position
     forms = list(written_forms(position))
@@ -83,6 +81,14 @@ def test_a_position_survives_every_format_that_can_hold_it(position, as_seen):
     assert forms[0][0] == str(position)
     for text, order in forms:
         assert read_position(position.game, text, order=order) == position, text
+
+
+@pytest.mark.parametrize("hidden", [(columns, rows) for columns in range(8) for rows in range(7)])
+def test_a_board_reads_back_under_every_layout_with_no_rule_given(hidden):
+    deal = Scorpion(hidden=hidden).deal(3)
+    for position in deal, deal.view(), deal.play("reserve"):
+        for text in str(position), picture(position, Style()):
+            assert read_position(Scorpion, text) == position, text
 
 
 def test_a_game_under_way_never_passes_for_a_fresh_deal():
@@ -154,6 +160,11 @@ TYPED = {
     "narrow": "\n".join(textwrap.fill(line, 18) for line in BOARD.split("\n")),
     "Klondike-Solver": "Foundations: H-0 C-0 D-0 S-0\n"
     + BOARD.replace("Talon:", "Talon: ==>").replace("6H\n", "6H <==\n").replace("\n", "\n: "),
+    "a card in a title": f"Stuck behind the 7H for an hour\nQueen of Hearts club\n{BOARD}",
+    "a score below": f"{BOARD}\nScore: 0  Time: 12:30",
+    "boxes": re.sub(r"<?\b(\w[CDHS])\b>?", r"[ \1]", BOARD),
+    "drawn boxes": "┌──┐\n" + re.sub(r"<?\b(\w[CDHS])\b>?", r"│\1│", BOARD) + "\n└──┘",
+    "a count and the cards": BOARD.replace("Talon:", "Stock (24):"),
     "its game number": "Game: 37547",
 }
 
@@ -185,7 +196,49 @@ def test_a_game_under_way_typed_by_hand():
     assert (position.waste[-1], len(position.stock), position.redeals) == ("TD", 18, 1)
 
 
-@pytest.mark.parametrize("unseen", ["?", "xx", "XX", "x", "<?>"])
+COLUMNS_SEEN = """
+T1: QH JS
+T2: XX 10S
+T3: XX XX 5C
+T4: XX XX XX 4C
+T5: XX XX XX XX 3C
+T6: XX XX XX XX QD
+T7: XX XX XX XX 9D"""
+STOCKS = [
+    "Stock: 18 cards\nWaste (W): TD",
+    "STOCK: 18 cards   WASTE top: TD   recycle stock: no",
+    "Stock: 18 | Waste: 10♦",
+    "Deck: 18, Discard: ten of diamonds",
+    "Stock (18)\nWaste: TD (6 cards)",
+    "Draw pile: [18]\nWaste (top): TD",
+    "Stock: ??x18\nWaste top card: TD",
+    "Stock: 18 cards left Waste: TD",
+]
+FOUNDATIONS = [
+    "Foundations: H: AH   D: --   C: --   S: AS",
+    "Foundations:\n  F1: A♠\n  F2: --\n  F3: A♥\n  F4: --",
+    "Foundations: F1: AS, F2: AH, F3: empty, F4: empty",
+    "Hearts: A\nDiamonds: -\nClubs: none\nSpades: ace",
+    "Foundations: ♠: A  ♥: A  ♦: 0  ♣: -",
+    "Foundations: hearts=1 diamonds=0 clubs=0 spades=1",
+    "Foundation: [A♠]  [♦]  [♣]  [A♥]",
+    "Foundations: ♠A ♥A ♦- ♣-",
+    "Foundation 1: AS\nFoundation 2: AH\nFoundation 3:",
+    "Foundations: H:A D:- C:- S:A",
+]
+
+
+@pytest.mark.parametrize(
+    "piles",
+    [f"{STOCKS[0]}\n{each}" for each in FOUNDATIONS]
+    + [f"{each}\n{FOUNDATIONS[0]}" for each in STOCKS],
+)
+def test_a_screen_counts_the_stock_and_shows_the_top_of_the_waste(piles):
+    view = replace(UNDER_WAY.view(), waste=cards("?? ?? ?? ?? ?? TD"))
+    assert read_position(Klondike(), f"Turn: 5/200\n{piles}\nTableau:{COLUMNS_SEEN}") == view
+
+
+@pytest.mark.parametrize("unseen", ["?", "xx", "XX", "x", "<?>", "[###]", "[??]", "**", "▒▒"])
 def test_other_ways_to_write_an_unseen_card(unseen):
     view = KLONDIKE.view()
     assert read_position(Klondike(), str(view).replace("??", unseen)) == view
@@ -227,20 +280,27 @@ def test_our_json_after_another_program_has_rewritten_it():
 def test_a_list_from_a_program():
     deck = write_position(SCORPION, "dealt").split()
     for text in str(deck), json.dumps(deck, indent=1), "\n".join(["Deck:", *deck]), f"Deck: {deck}":
-        assert read_position(Scorpion(), text) == SCORPION
+        assert read_position(Scorpion(), text, order="dealt") == SCORPION
 
 
 DECK_STRING, DEALT = write_position(KLONDIKE, "deck"), write_position(KLONDIKE, "dealt")
 JSON, LATER = write_position(KLONDIKE, "solvitaire"), str(UNDER_WAY)
 BAD_KLONDIKE = [
     (" \n# nothing\n", "the input is empty"),
+    ("Game 3", "Write 3 for kabale's, or shootme:3"),
+    ("1.000", "a whole number with all its digits"),
+    (BOARD.replace("Talon:", "Stock (23):"), "has 24 cards, and is said to have 23"),
+    (re.sub("<..>", "#", BOARD), "# starts a comment"),
+    (LATER.replace("Waste:", ""), "may be more of the pile above it"),
+    (LATER.replace("Waste:", "Waste (top first):"), "'top' is not a card"),
+    ('{"tableau": {"piles": []}}', "a format that kabale does not read"),
     ("Dear diary", "line 1: 'Dear diary' is not a deal"),
     (BOARD.replace("5C", "7H"), r"7H appears 2 times \(column 2, column 3\); 5C is missing"),
     (BOARD.replace("5C", "5X"), "line 4: '5X' is not a card"),
     (BOARD.replace("QH", "DH"), "line 2: 'DH' is not a card: for a queen"),
     (BOARD.replace("<7H>", "<7H"), "line 3: a bracket is never closed"),
     (BOARD.replace("\nQH", ""), "6 tableau piles where 7 are needed"),
-    (BOARD + "\n-", "8 tableau piles where 7 are needed"),
+    (BOARD.replace("\nQH", "\n-\nQH"), "8 tableau piles where 7 are needed"),
     (BOARD.replace("TS", "<TS>"), "column 2 ends face down"),
     (BOARD.replace("<5D> <9S>", "5D <9S>"), "column 3 has a face-down card .* on a face-up one"),
     (BOARD.replace("<9S>", "9S"), "5C cannot lie on a face-up 9S in column 3"),
@@ -250,14 +310,14 @@ BAD_KLONDIKE = [
     (without_brackets(BOARD).replace("QH", "??"), r"column 1 has \?\? for a face-up card"),
     (BOARD + "\n" + BOARD, "given twice|belong to no pile"),
     ("Face down: none\n" + BOARD, "disagrees with the brackets"),
-    ("??x99 " * 9000, "over 5,000 words"),
+    ("??x99 " * 9000, "too long for one deal"),
     (f"{DECK_STRING[:140]}x\n{DECK_STRING[141:]}", "line 1: .* a deck string has 156 digits"),
     ("x" + JSON.replace("\n", "") + "\n42", "line 1: 'x{' is not a card"),
     (BOARD.replace("4D", "4D ==>"), "line 1: '==' is not a card"),
-    ("Draw: 1\n" + BOARD, "line 1: a board does not set the rules: use the option --draw"),
+    ("Draw: 1\n" + BOARD, "use --draw 1"),
     (LATER.replace("used: 0", "used: two"), "line 4: expected a whole number"),
     (LATER.replace("3S TD", "3S ??"), r"the waste has \?\? for its top card"),
-    (LATER.replace("AH AS", "AH 3H AS"), "a foundation cannot hold AH 3H"),
+    (LATER.replace("AH AS", "AH 3H AS"), "its top card, or by every card from the ace"),
     (LATER.replace("3:", "4:"), "line 7: this is column 4, but column 3 is next"),
     (DEALT, "--order dealt .* --order minimal"),
     (DEALT[:-3], "51 cards where 52 are needed; 6H is missing"),
@@ -269,14 +329,14 @@ BAD_KLONDIKE = [
     ("Game: 1\nGame: 2", "line 2: more follows"),
     ("bluefelt:815", "'bluefelt' is not a numbering"),
     (JSON.replace('"stock"', '"stack"'), "key 'stack' is not known"),
-    (JSON.replace('"stock"', '"waste": [], "waste"'), "key 'waste' is given twice"),
+    (JSON.replace('"stock"', '"waste": [], "waste"'), "a key is given twice"),
     (JSON.replace('["QH"], ', ""), "6 tableau piles where 7 are needed"),
-    (JSON.replace('"7h"', '"##"'), "tableau pile 2: '##' is not a card: Solvitaire prints"),
-    (JSON.replace('["QH"]', "12"), "tableau pile 1 must be a list"),
+    (JSON.replace('"7h"', '"##"'), "'##' is not a card: Solvitaire prints"),
+    (JSON.replace('["QH"]', "12"), "a pile must be a list"),
     (JSON[:-5], "line 2: this is not valid JSON"),
     ('{"tableau": [], "game": "scorpion"}', "a deal of 'scorpion', not of klondike"),
-    ('{"stock":' * 5000, "nested more deeply"),
-    ("[" * 5000, "nested more deeply"),
+    ('{"stock":' * 5000, "not valid JSON"),
+    ("[" * 5000, "0 cards where 52 are needed"),
     ("AC " * 400_000, "over 1 MB"),
 ]
 
@@ -290,6 +350,11 @@ def test_bad_klondike_input_says_what_and_where(text, message):
 def test_the_passes_must_fit_the_rules():
     with pytest.raises(InputError, match="--passes 2 allows 1"):
         read_position(Klondike(passes=2), LATER.replace("used: 0", "used: 2"))
+    unsaid = LATER.replace("Passes used: 0", "")
+    assert read_position(Klondike(passes=1), unsaid).redeals == 0
+    for text in unsaid, write_position(UNDER_WAY, "solvitaire"):
+        with pytest.raises(InputError, match="'Passes used: 0'"):
+            read_position(Klondike(passes=2), text)
     second_pass = "Foundations: QC QD QH QS\nTalon: KC KD\nKS\nKH\n-\n-\n-\n-\n-"
     assert read_position(Klondike(), second_pass).stock == cards("KC KD")
     with pytest.raises(InputError, match="in the first pass"):
@@ -307,7 +372,7 @@ BAD_SCORPION = [
     (Scorpion(), SPADES.replace(" 5S", ""), "12 cards where 13 are needed; 5S is missing"),
     (Scorpion(), SPADES.replace("\nAS", " AS\n-"), "finished suit in column 1 would have left"),
     (Scorpion(keep_suits=True), SPADES, "13 cards where 52 are needed"),
-    (Scorpion(), "\n".join(s[3:] for s in DEALT_RESERVE.split("\n")[1:]), "columns or rows"),
+    (Scorpion(), "\n".join(s[3:] for s in DEALT_RESERVE.split("\n")[1:]), "nothing marks"),
     (Scorpion(), SPADES + "\nFace down: 0 0 1 0 0 0 0", "column 3 ends face down"),
     (Scorpion(), OUT_OF_LINE, "line 11: a row needs 7 places"),
     (Scorpion(), "solvitaire:1", "no Scorpion deals"),
@@ -334,6 +399,7 @@ def test_columns_without_a_label_are_not_taken_for_dealing_order():
         (UNDER_WAY, "deck", "a game under way"),
         (KLONDIKE.view(), "solvitaire", "unseen cards"),
         (replace(KLONDIKE, redeals=1), "solvitaire", "the passes used"),
+        (Klondike(passes=2).deal(1).play("draw"), "lonelybot", "the passes used"),
         (SCORPION, "exact", "only Klondike"),
         (SCORPION, "pdf", "not a format"),
     ],

@@ -76,5 +76,5 @@ def test_a_board_may_name_the_rules_in_force_and_no_others():
     game = Klondike(spaces="any")
     text = f"Spaces: any\n{game.deal(1)}"
     assert read_position(game, text) == game.deal(1)
-    with pytest.raises(InputError, match="use the option --spaces"):
+    with pytest.raises(InputError, match="use --spaces any"):
         read_position(Klondike(), text)

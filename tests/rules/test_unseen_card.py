@@ -25,7 +25,6 @@ def test_a_strategy_that_asks_gets_no_rate():
         kabale.estimate(kabale.Klondike(), 3, strategy=lowest_first, workers=1)
 
 
-@pytest.mark.filterwarnings("ignore:each line was read as a column")
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_a_view_can_be_played_on_drawn_and_written_without_asking(game):
     view = game.deal(3).view()

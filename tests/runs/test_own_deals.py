@@ -42,12 +42,12 @@ SPELLINGS = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_every_spelling_gives_the_same_deals_in_the_file_s_order(game, spell, encoding, tmp_path):
     path = written(tmp_path, "".join(spell(game, number) for number in NUMBERS), encoding)
-    rows = kabale.estimate(game, deals_from=path).to_pandas()
+    rows = kabale.estimate(game, deals_from=path, order="dealt").to_pandas()
     assert outcomes(rows) == one_by_one(map(game.deal, NUMBERS))
 
 
 def test_rows_say_where_each_deal_came_from(run, tmp_path):
-    cards = " ".join(deck_of(Klondike().deal(5)))
+    cards = kabale.write_position(Klondike().deal(5), "deck")
     text = f"deal\n# mine\n7\npysol:24\n\n{cards}\n"
     rows = kabale.estimate(Klondike(), deals_from=written(tmp_path, text)).to_pandas()
     assert rows[["deal", "numbering", "line"]].values.tolist() == [
@@ -74,7 +74,7 @@ def test_own_deals_are_compared_as_numbered_ones_are(game):
         ("1\n" * 9000 + "AS AS " * 26, "line 9001"),
         (f"1\n{2**64}\n", "line 2"),
         ("1\n#REF!\n", "line 2: #REF! is a spreadsheet's error"),
-        ("deal,verdict,nodes\n1,won,5\n", "keep only its column of deals"),
+        ("seed,verdict,nodes\n1,won,5\n", "put the header 'deal' above one"),
         ("", "no deals"),
         ("PK\x03\x04\0\0", "not text"),
     ],
@@ -133,6 +133,40 @@ def test_order_says_how_a_list_of_cards_is_arranged(command, run, tmp_path):
     assert solver["nodes"] == kabale.solve(deals[0]).nodes != kabale.solve(deals[1]).nodes
     refusal = run(words)
     assert refusal.exit_code == 2 and "--deals-from" in refusal.stderr
+
+
+@both_games
+def test_a_list_of_cards_is_refused_without_its_order(game, tmp_path):
+    path = written(tmp_path, "".join(" ".join(game.deal(n)._cards) + "\n" for n in NUMBERS))
+    with pytest.raises(InputError, match=r"line 1: .* --order columns"):
+        kabale.estimate(game, deals_from=path)
+    rows = kabale.estimate(game, deals_from=path, order="columns").to_pandas()
+    assert outcomes(rows) == one_by_one(map(game.deal, NUMBERS))
+
+
+def test_the_rows_of_a_run_read_back(run, tmp_path):
+    path, rows = written(tmp_path, "7\npysol:ms24\n7\n7\nsolvitaire:3\n"), tmp_path / "rows.csv"
+    first = kabale.estimate(Klondike(), deals_from=path).to_pandas().drop(columns="line")
+    for command in "estimate klondike", "compare klondike greedy tips":
+        assert run(command, "--deals-from", path, "--csv", rows).exit_code == 0
+        again = kabale.estimate(Klondike(), deals_from=rows).to_pandas()
+        assert again.drop(columns="line").equals(first)
+
+
+@pytest.mark.parametrize("as_json", ["", "--json"])
+def test_what_generate_prints_reads_back_with_its_rules(run, tmp_path, as_json):
+    text = run(f"generate scorpion --hidden 3x3 --count 2 {as_json}").stdout
+    game, rows = Scorpion(hidden=(3, 3)), tmp_path / "rows.csv"
+    result = json.loads(
+        run("estimate scorpion --json --deals-from - --csv", rows, input=text).stdout
+    )
+    assert (result["rules"]["hidden"], result["deals"], result["won"]) == ([3, 3], 2, 2)
+    numbers = [int(line.split(",")[0]) for line in rows.read_text().split()[1:]]
+    assert numbers == [each.deal for each in kabale.generate(game, count=2)]
+    refusal = run("estimate scorpion --hidden 4x3 --deals-from -", input=text)
+    assert (refusal.exit_code, "use --hidden 3x3" in refusal.stderr) == (2, True)
+    with pytest.raises(InputError, match=r"hidden=\(3, 3\)"):
+        kabale.estimate(Scorpion(), deals_from=written(tmp_path, text))
 
 
 def test_games_under_way_resume_however_numpy_prints(tmp_path):

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
-from kabale._rules.openings import deck_of
 from kabale._runs.deal_list import too_alike
 
 DEAL = Klondike().deal(42)
 ALIKE = {
     "a number": [42] * 1000,
-    "a number and its cards": [42, " ".join(deck_of(DEAL))],
+    "a number and its cards": [42, kabale.write_position(DEAL, "deck")],
     "a board and a position": [str(DEAL), DEAL],
     "a game under way": [DEAL.play("draw")] * 2,
     "microsoft": [f"microsoft:{number}" for number in range(5)],

@@ -1,18 +1,18 @@
 """DEAL, MOVES and the options around them, for every command that starts from a position."""
 
 import re
-import sys
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
 from kabale._errors import InputError
 from kabale._formats.checking import follow
-from kabale._formats.move_lists import read_move_list
-from kabale._formats.reading import read_deal
-from kabale._formats.sheet import ORDERS
-from kabale._formats.text import Line, lines_of, quoted, read_file, read_stream
+from kabale._formats.reading import ORDERS, read_deal
+from kabale._formats.stated_rules import with_stated_rules
+from kabale._formats.text import lines_of, quoted, read_file, text_of
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
@@ -31,7 +31,7 @@ deal_argument = click.argument("deal")
 order_option = click.option(
     "--order",
     type=click.Choice(ORDERS, case_sensitive=False),
-    help="For a bare list of 52 Klondike cards: as dealt, or MinimalKlondike's. "
+    help="For a bare list of 52 cards: dealt, columns or minimal (MinimalKlondike's). "
     "For lines of cards that could be either: rows or columns.",
 )
 after_option = click.option(
@@ -55,41 +55,46 @@ class Given(NamedTuple):
     """Such as `Klondike deal 42`."""
 
 
+def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any]) -> Game:
+    """The game under the rules that a command's inputs state. `given` names the user's flags."""
+    if options.get("deals_from"):
+        from kabale._formats.deal_files import DealFile
+
+        options["deals_from"] = file = DealFile(Path(options["deals_from"]).expanduser())
+        with _naming("--deals-from"):
+            game = file.game(game, given)
+    one_standard_input(*map(options.get, ("deal", "after", "moves")))
+    for key, name in ("after", "--after"), ("moves", "the moves"):
+        with _naming(name):
+            game = with_stated_rules(game, _text_of(options.get(key) or ""), given, of_moves=True)
+    return with_stated_rules(game, _deal_text(options.get("deal") or ""), given)
+
+
 def read_given(
     game: Game, deal: str, after: str | None, order: str | None, *, allow_unseen: bool = False
 ) -> Given:
     """Read DEAL, and play --after on it."""
-    one_standard_input(deal, after)
-    named = is_deal_name(deal)
-    if not named and not is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
-        raise InputError(f"{quoted(deal)} is not a deal number, and no file has that name")
-    lines = lines_of(deal if named else _text_of(deal))
+    text = _deal_text(deal)
     try:
-        start, notes = read_deal(game, lines, order)
-    except InputError:
-        if not allow_unseen and after is None and any("??" in line.text for line in lines):
-            raise _needs_every_card(lines) from None
+        start = read_deal(game, text, order)
+    except InputError as error:
+        if not allow_unseen and after is None and "??" in text and "--order" not in str(error):
+            raise InputError(f"{error}. {_needs_every_card(text)}") from None
         raise
-    _tell(notes)
     start, result = follow_moves(start, after or "", "--after")
     if not allow_unseen and start._has_unseen:
-        raise _needs_every_card(lines)
+        raise InputError(_needs_every_card(text))
     if result.error:
         raise InputError(f"--after: {result.error}")
     return Given(start, result.moves, result.position, _title(game, deal))
 
 
-def _needs_every_card(lines: list[Line]) -> InputError:
-    where = next((f"line {line.number}: " for line in lines if "??" in line.text), "")
-    return InputError(
-        f"{where}?? is a card that you have not seen, but face-down cards must be given too; "
-        "without them, `kabale hint` finds the best move"
+def _needs_every_card(text: str) -> str:
+    where = next((f" (line {line.number})" for line in lines_of(text) if "??" in line.text), "")
+    return (
+        f"The board has cards that you have not seen{where}, but face-down cards must be given "
+        "too; without them, `kabale hint` finds the best move"
     )
-
-
-def _tell(notes: tuple[str, ...]) -> None:
-    for note in notes:
-        click.echo(f"Note: {note}.", err=True)
 
 
 def _title(game: Game, deal: str) -> str:
@@ -100,12 +105,16 @@ def _title(game: Game, deal: str) -> str:
 
 def follow_moves(start: Position, argument: str, name: str) -> tuple[Position, Check]:
     """Follow moves given as text, a file or -. `name` tells the user which argument is at fault."""
+    with _naming(name):
+        return follow(start, _text_of(argument))
+
+
+@contextmanager
+def _naming(argument: str) -> Iterator[None]:
     try:
-        steps, notes = read_move_list(_text_of(argument))
-        _tell(notes)
-        return follow(start, steps)
+        yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{argument}: {error}") from None
 
 
 def one_standard_input(*arguments: str | None) -> None:
@@ -113,21 +122,21 @@ def one_standard_input(*arguments: str | None) -> None:
         raise InputError("- can stand for only one of the deal and the moves")
 
 
+def _deal_text(deal: str) -> str:
+    if is_deal_name(deal):
+        return text_of(deal)
+    if not is_file(deal) and re.fullmatch(r"(?!-$)[\w.-]+", deal):
+        raise InputError(f"{quoted(deal)} is not a deal number, and no file has that name")
+    return _text_of(deal)
+
+
 def _text_of(argument: str) -> str:
-    if argument == _STANDARD_INPUT:
-        return _standard_input()
-    if is_file(argument) or _PATH.fullmatch(argument):
-        return read_file(Path(argument))
-    return argument
-
-
-def _standard_input() -> str:
-    if sys.stdin is None:
-        raise InputError("cannot read standard input: it is closed")
-    try:
-        return read_stream(sys.stdin.buffer)
-    except OSError as error:
-        raise InputError(f"cannot read standard input: {error.strerror}") from None
+    """A command reads each file once, since it may be a pipe."""
+    texts: dict[str, str] = click.get_current_context().meta.setdefault(__name__, {})
+    if argument not in texts:
+        is_read = argument == _STANDARD_INPUT or is_file(argument) or _PATH.fullmatch(argument)
+        texts[argument] = text_of(read_file(argument) if is_read else argument)
+    return texts[argument]
 
 
 def is_file(argument: str) -> bool:

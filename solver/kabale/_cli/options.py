@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from kabale._cli.deals import under_stated_rules
 from kabale._errors import InputError
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
@@ -93,12 +94,17 @@ def make_game(name: str, rules: dict[str, Any]) -> Game:
 
 
 def game_options(command: Command, **argument: Any) -> Command:
-    """Add GAME and the rule options, and hand the command one `game`. Put it above arguments."""
+    """Add GAME and the rule options, and hand the command one `game`. Put it above arguments.
+
+    A rule without a flag is the one that the command's inputs state, or else the usual one.
+    """
 
     @functools.wraps(command)
     def with_game(game: str, **options: Any) -> None:
         given = {rule: value for rule in RULE_OPTIONS if (value := options.pop(rule)) is not None}
-        command(game=make_game(game, given), **options)
+        chosen = [*given, *_VARIANTS.get(game.lower(), ("", {}))[1]]
+        meant = under_stated_rules(make_game(game, given), chosen, options)
+        command(game=meant, **options)
 
     decorated: Command = with_game
     for rule, option in reversed(RULE_OPTIONS.items()):

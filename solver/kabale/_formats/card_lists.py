@@ -1,103 +1,74 @@
-"""Read a fresh deal that is just its 52 cards in a row."""
-
-from itertools import pairwise
+"""Read cards that have no labels. Most are a fresh deal's 52, in an order that the user names."""
 
 from kabale._errors import InputError
-from kabale._formats.piles import ask_for_a_label, cards_of, check_list
-from kabale._formats.sheet import Reading, Sheet
-from kabale._formats.spelling import read_cards
+from kabale._formats import board
+from kabale._formats.labels import Entry
+from kabale._formats.spelling import number_of_cards, read_cards
 from kabale._formats.text import Line
 from kabale._rules.cards import DECK, Card
-from kabale._rules.deals.orders import BY_COLUMNS, TABLEAU_CARDS, redealt
+from kabale._rules.game import Game, Position
 from kabale._rules.moves import COLUMNS
-from kabale._rules.reachable import check_reachable
+from kabale._rules.openings import dealt_heights
+from kabale._rules.reachable import check_deck, check_reachable
 
-_COLUMN_SIZES = list(range(1, COLUMNS + 1))
-_WIDEST_CARD = len('"10H",')
-_STOCK_SIZE, _RESERVE_SIZE = len(DECK) - TABLEAU_CARDS, len(DECK) - COLUMNS**2
-
-
-def read(sheet: Sheet) -> Reading:
-    piles = [cards_of(read_cards(line)) for line in sheet.lines]
-    cards, counts = [card for pile in piles for card in pile], list(map(len, piles))
-    check_list(cards)
-    notes: tuple[str, ...] = ()
-    if sheet.game.name == "klondike":
-        cards = _klondike_deck(sheet, cards, counts)
-    else:
-        notes = _scorpion_notes(sheet, counts)
-    position = sheet.game._lay_out(tuple(cards))
-    check_reachable(position)
-    return Reading(position, notes)
+_MEANINGS = {
+    "dealt": "row by row, then the {} from its next card",
+    "columns": "column by column, then the {} from its next card",
+    "minimal": "MinimalKlondike's: column by column, then the {} backwards",
+}
+_SQUARE = [COLUMNS] * COLUMNS
 
 
-def _klondike_deck(sheet: Sheet, cards: list[Card], counts: list[int]) -> list[Card]:
-    orders = _klondike_orders(sheet, counts)
-    if sheet.order in orders:
-        backwards = cards[:TABLEAU_CARDS] + cards[TABLEAU_CARDS:][::-1]
-        return cards if sheet.order == "dealt" else redealt(backwards, BY_COLUMNS)
-    label = ask_for_a_label(sheet.game)
-    if orders == ["minimal"]:
-        raise InputError(
-            f"these lines look like columns: {label}. MinimalKlondike's list, in which the stock "
-            "is backwards, is read with --order minimal"
-        )
-    if not orders:
-        raise InputError(f"these lines look like columns or rows, not like a list: {label}")
-    minimal = " or --order minimal (MinimalKlondike's: column by column, then the stock backwards)"
-    raise InputError(
-        "a list of 52 Klondike cards does not say what order it is in: use --order dealt "
-        f"(row by row, then the stock from its next card){minimal if 'minimal' in orders else ''}"
-    )
+def read(game: Game, lines: list[Line], order: str | None) -> Position:
+    counts, talon = list(map(number_of_cards, lines)), game._traits.talon
+    if talon == "reserve" and order not in ("dealt", "minimal"):
+        if counts in ([3, *_SQUARE], [*_SQUARE, 3]):
+            return _square(game, lines, order)
+        has_brackets = any("<" in line.text or "[" in line.text for line in lines)
+        is_table = len(lines) == COLUMNS or order == "rows" or (has_brackets and not order)
+        if is_table and 1 < len(lines) < len(DECK):  # a dealt reserve needs no label
+            return board.read(game, [Entry("", Line(0, ""), lines)], order)
+    cards = whole_deck([written.card for line in lines for written in read_cards(line)])
+    if not (orders := orders_for(game, counts)):
+        raise InputError(f"these lines look like columns, not a list: {board.HOW_TO_LABEL[talon]}")
+    if order not in orders:
+        ways = " or ".join(f"--order {each} ({_MEANINGS[each].format(talon)})" for each in orders)
+        raise InputError(f"a list of 52 cards does not say what order it is in: use {ways}")
+    check_reachable(position := game._lay_out(tuple(cards[at] for at in places(game, order))))
+    return position
 
 
-def _klondike_orders(sheet: Sheet, counts: list[int]) -> list[str]:
-    """The orders that the line breaks do not speak against."""
-    if counts[:COLUMNS] == _COLUMN_SIZES:
-        return ["minimal"]
-    if counts[:COLUMNS] == _COLUMN_SIZES[::-1]:
-        return ["dealt"]
-    ends_in_tableau = sorted(counts[-COLUMNS:]) == _COLUMN_SIZES
-    if ends_in_tableau or counts == [_STOCK_SIZE, TABLEAU_CARDS]:
+def whole_deck(cards: list[Card]) -> list[Card]:
+    check_deck((f"card {number}", card) for number, card in enumerate(cards, start=1))
+    return cards
+
+
+def places(game: Game, order: str | None) -> list[int]:
+    """For each card in dealing order, where a list in this order has it."""
+    fresh = game._lay_out(DECK)
+    listed = sum(fresh.tableau, ()) + fresh._talon[:: -1 if order == "minimal" else 1]
+    return list(map((DECK if order == "dealt" else listed).index, DECK))
+
+
+def orders_for(game: Game, counts: list[int]) -> list[str]:
+    """The orders that lines of so many cards do not speak against. None has the stock first."""
+    heights = dealt_heights(game)
+    if sorted(counts[-COLUMNS:]) == heights or counts == [len(DECK) - sum(heights), sum(heights)]:
         return []
-    is_table = len(counts) >= COLUMNS and not _is_running_text(sheet.lines, counts)
-    return [] if is_table and not sheet.order else ["dealt", "minimal"]
+    if not game._traits.has_stock:
+        return ["dealt", "columns"]
+    if counts[:COLUMNS] == heights[::-1]:
+        return ["dealt"]
+    return ["columns", "minimal"] if counts[:COLUMNS] == heights else list(_MEANINGS)
 
 
-def _scorpion_notes(sheet: Sheet, counts: list[int]) -> tuple[str, ...]:
-    """Refuse or remark on lines that may be piles, and not the cards in dealing order."""
-    if sheet.order == "minimal":
-        raise InputError("--order minimal is for Klondike; Scorpion's cards are in dealing order")
-    if sheet.order == "dealt":
-        return ()
-    advice = f"if the lines are piles, {ask_for_a_label(sheet.game)}"
-    is_running = _is_running_text(sheet.lines, counts)
-    may_be_columns = COLUMNS in (len(counts), len(counts) - (counts[-1] == _RESERVE_SIZE))
-    may_be_rows = 1 < counts[0] <= COLUMNS and counts == sorted(counts, reverse=True)
-    is_ragged = len(set(counts[:-1])) > 1 and not is_running
-    starts_with_reserve = counts[0] == _RESERVE_SIZE and not is_running
-    if sheet.order or starts_with_reserve or (is_ragged and (may_be_columns or may_be_rows)):
-        raise InputError(
-            f"these lines may be columns or rows: {advice}; only for a fresh deal's cards in "
-            "dealing order, with the reserve last, use --order dealt"
-        )
-    if is_running and not (may_be_columns or may_be_rows):
-        return ()
-    return (
-        "the cards were read in dealing order, as seven rows and then the reserve "
-        f"(--order dealt leaves this note out); {advice}",
+def _square(game: Game, lines: list[Line], order: str | None) -> Position:
+    """Seven lines of seven cards, and the reserve above or below them."""
+    reserve, *square = sorted(lines, key=number_of_cards)
+    position = board.read(
+        game, [Entry("tableau", reserve, square[:]), Entry("talon", reserve, [])], order
     )
-
-
-def _is_running_text(lines: list[Line], counts: list[int]) -> bool:
-    """Whether the lines end after a set number of cards, or at the margin, and not with piles."""
-    return (len(set(counts[:-1])) <= 1 and counts[-1] <= counts[0]) or _is_wrapped(lines)
-
-
-def _is_wrapped(lines: list[Line]) -> bool:
-    """Whether each line ends only because the next card would not have fitted on it."""
-    width = max(len(line.text) for line in lines)
-    return all(
-        len(line.text) + 1 + len(following.text[:_WIDEST_CARD].split()[0]) > width
-        for line, following in pairwise(lines)
-    )
+    is_by_rows = position.tableau[0] != tuple(each.card for each in read_cards(square[0]))
+    if is_by_rows and reserve is lines[-1] and not order:
+        raise reserve.error("if these are the reserve, use --order dealt; or add 'Reserve: dealt'")
+    return position

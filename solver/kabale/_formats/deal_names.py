@@ -1,62 +1,80 @@
-"""Read a deal's name: a number, Klondike-Solver's `Game: 1`, or a Green Felt address."""
+"""Read a deal that is one word: a number, `Game: 1`, a Green Felt address or a deck string."""
 
 import re
-from urllib.parse import parse_qs
+from itertools import takewhile
 
-from kabale._formats.labels import has_label, without_bare_numbers
-from kabale._formats.sheet import Reading, Sheet
-from kabale._formats.text import Line, quoted
+from kabale._errors import InputError
+from kabale._formats.card_lists import whole_deck
+from kabale._formats.spelling import FLAGS
+from kabale._formats.text import Line
+from kabale._rules.cards import DECK, LAST_DEAL, SUITS, Card
 from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name
+from kabale._rules.game import Game, Position
 
-_GAME = re.compile(r"game *+(?P<colon>:?) *+(?P<number>[-+]?[0-9]++)", re.IGNORECASE)
-_ADDRESS = re.compile(
-    r"<?(?:https?://)?(?:www\.)?greenfelt\.net/(?P<page>[^\s?]*+)\??(?P<query>[^\s>]*+)>?",
-    re.IGNORECASE,
-)
+DECK_DIGITS = 3 * len(DECK)
+DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
+"""Each card as a deck string has it."""
+
+_CARD_OF_DIGITS = {digits: card for card, digits in DIGITS.items()}
+_DECK_STRING = re.compile(r"""(?:(?:deal|deck) *+[:=]?)?[0-9\s,;"']++""", FLAGS)
+_GAME = re.compile(r"game *+(:?) *+([-+]?[0-9]++)", FLAGS)
+_SITE = r"<?(?:https?://)?(?:www\.)?greenfelt\.net/"
+_ADDRESS = re.compile(rf"{_SITE}(?:klondike/?\?(?:\S*&)?game=([^\s&>]*+))?\S*+", FLAGS)
 
 
-def fits(sheet: Sheet) -> bool:
-    first, *_ = lines = sheet.lines
-    is_name = is_foreign_name(first) or is_deal_name(_bare(first))
-    return is_name and not has_label(first) and without_bare_numbers(lines) == lines
+def bare(text: str) -> str:
+    """Without what a spreadsheet puts around a cell."""
+    return text.strip("=\"',; \t\xa0\udca0\x1a")
 
 
-def is_foreign_name(line: Line) -> bool:
-    return bool(_GAME.fullmatch(_bare(line)) or _ADDRESS.fullmatch(_bare(line)))
+def is_name(line: Line) -> bool:
+    text = bare(line.text)
+    return bool(is_deal_name(text) or _GAME.fullmatch(text) or _ADDRESS.fullmatch(text))
 
 
 def is_surely_a_name(line: Line) -> bool:
     """Above a board, `Game 3`, `Date: 2024` and an address are titles."""
-    text = _bare(line)
-    if match := _GAME.fullmatch(text):
-        return bool(match["colon"])
-    return is_deal_name(text) and text.partition(":")[0].strip().lower() in NUMBERINGS
+    program, colon, _ = bare(line.text).lower().partition(":")
+    return bool(colon) and program.strip() in (*NUMBERINGS, "game") and is_name(line)
 
 
-def read(sheet: Sheet) -> Reading:
-    game, (line, *more), _ = sheet
-    if more:
-        raise more[0].error(
-            f"more follows the deal on line {line.number}; give one deal, "
-            "and start any other line with #"
+def read_name(game: Game, lines: list[Line]) -> Position:
+    line, name = lines[0], bare(lines[0].text)
+    if lines[1:]:
+        raise lines[1].error("more follows the deal: give one, and start any other line with #")
+    if address := _ADDRESS.fullmatch(name):
+        if not address[1]:
+            raise line.error("of Green Felt's addresses, only klondike?game=N names a deal")
+        name = f"greenfelt:{address[1]}"
+    elif match := _GAME.fullmatch(name):
+        name = f"shootme:{match[2]}"
+        if not match[1]:
+            raise line.error(f"whose number is this? Write {match[2]} for kabale's, or {name}")
+    return game.deal(name)
+
+
+def from_deck_string(game: Game, lines: list[Line]) -> Position | None:
+    """None if the lines are something else."""
+    top = list(takewhile(_DECK_STRING.fullmatch, (line.text for line in lines)))
+    digits, below = re.sub("[^0-9]+", "", "".join(top)), lines[len(top) :]
+    if len(digits) != DECK_DIGITS and (below or len(digits) <= len(str(LAST_DEAL))):
+        return None
+    if below and not below[0].text.startswith("Moves:"):
+        raise below[0].error("more follows the deck string; give one deal")
+    return game.deal_cards(_deck(digits))
+
+
+def _deck(digits: str) -> list[Card]:
+    if len(digits) > DECK_DIGITS and len(digits) % DECK_DIGITS == 0:
+        raise InputError(f"the input holds {len(digits) // DECK_DIGITS} deck strings: give one")
+    if len(digits) != DECK_DIGITS:
+        lost_zero = ", so a leading 0 may have been lost" if len(digits) == DECK_DIGITS - 1 else ""
+        raise InputError(
+            f"too {'few' if len(digits) < DECK_DIGITS else 'many'} cards for a deck string: "
+            f"{len(digits) // 3} of 52 ({len(digits)} digits of {DECK_DIGITS}{lost_zero}); "
+            "a deal number has at most 20 digits"
         )
-    if match := _ADDRESS.fullmatch(_bare(line)):
-        return Reading(game.deal(_green_felt(line, match)))
-    if not (match := _GAME.fullmatch(_bare(line))):
-        return Reading(game.deal(_bare(line)))
-    name = f"shootme:{match['number']}"
-    note = f"{quoted(line.text)} was read as Klondike-Solver's {name}; kabale's is the number alone"
-    return Reading(game.deal(name), () if match["colon"] else (note,))
-
-
-def _bare(line: Line) -> str:
-    return line.text.strip("\"',; \t")
-
-
-def _green_felt(line: Line, address: re.Match[str]) -> str:
-    numbers = parse_qs(address["query"].lower()).get("game", [])
-    if address["page"].lower().strip("/") != "klondike" or len(numbers) != 1:
-        raise line.error(
-            "of Green Felt's addresses, only greenfelt.net/klondike?game=N names a deal"
-        )
-    return f"greenfelt:{numbers[0]}"
+    for number, group in enumerate(groups := re.findall("...", digits), start=1):
+        if group not in _CARD_OF_DIGITS:
+            raise InputError(f"card {number} of the deck string is {group}, not a rank and a suit")
+    return whole_deck([_CARD_OF_DIGITS[group] for group in groups])

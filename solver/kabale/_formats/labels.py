@@ -1,107 +1,86 @@
-"""The labels that start the lines of a text board."""
+"""What a line of a text board is: a labelled pile, a heading, a remark or just cards."""
 
 import re
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from kabale._formats.spelling import Written, is_card, read_cards, words_of
+from kabale._formats.spelling import FLAGS, SUIT, cards_in, is_empty_pile, words_of
 from kabale._formats.text import Line
-from kabale._rules.moves import COLUMNS
 
-NUMBERS = [str(number) for number in range(1, COLUMNS + 1)]
+NUMBERS = list("1234567")
 
-_COLUMN = r"(?:column|col|pile|tableau)"
+_COLUMN = r"(?:(?:column|col|pile|tableau|stack|[tcp](?=[0-9] *+:)) *+)?"
 _LABELS = {
-    "talon": "(?:stock|draw) ?pile|talon|stock|reserve",
-    "deck": "deck|pack",
-    "waste": "(?:waste|discard)(?: ?pile)?",
-    "foundations": "foundations?",
-    "tableau": "tableau(?: piles)?|columns|piles",
-    "passes_used": "passes ++used|redeals",
-    "current_pass": "pass",
-    "face_down": "face[ -]?down",
-    "rule": r"passes|draw|hidden|(?:spaces|build)(?=\W++(?:kings|any|alternate|suit)\b)",
+    "column": rf"{_COLUMN}(?P<number>[0-9]{{1,2}}) *+(?:\)|\.(?![0-9])|:(?![0-9]{{2}}\b))|:",
+    "foundations": rf"foundations?(?: ?[1-4] *+:|\b)|f[1-4] *+:|(?={SUIT} *+:)",
+    "talon": r"(?:(?:stock|draw) ?pile|talon|stock|reserve)\b|deck(?=: *+(?:1?[0-9]|2[0-4])\b)",
+    "deck": r"(?:deck|pack)\b",
+    "waste": r"(?:waste|discard)(?: ?pile)?\b(?: \(w\))?",
+    "tableau": r"(?:tableau(?: piles)?|columns|piles)\b",
+    "passes_used": r"(?:passes ++used|redeals(?: used)?)\b",
+    "current_pass": r"pass\b",
+    "face_down": r"face[ -]?down\b",
+    "foreign": r"n(?:alo|ola)t\b|drawcount|stk#",
 }
-_LABEL = re.compile(
-    rf"[\"']?(?:(?P<column>(?:{_COLUMN} *+)?(?P<number>[0-9]{{1,2}}) *+(?:[:)]|\.(?![0-9]))|:)|"
-    + "|".join(rf"(?P<{name}>{words})\b *+(?::|=(?!=))?" for name, words in _LABELS.items())
-    + ")",
-    re.IGNORECASE,
-)
-_ALSO_IN_TITLES = {"column", "deck", "tableau"}
-_BARE_NUMBER = re.compile(rf"[\s|\"]*+(?:{_COLUMN} *+)?([1-7])(?![^\s,;|\"])", re.IGNORECASE)
-_NOTHING = {"-", "--", "---", "none", "empty", "dealt", "used"}
+_ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
+_LABEL = re.compile(rf"""["']?(?:{_ANY_LABEL}) *+(?::|=(?!=))?""", FLAGS)
+_BETWEEN_LABELS = re.compile(r"(?<=[\s,;|])\s(?=[a-z][a-z ]{3,20}:)| (?=waste)", FLAGS)
+_BARE_NUMBER = re.compile(rf"""[\s|"]*+{_COLUMN}([1-7])(?![^\s,;|"])""", FLAGS)
+_HEADING = re.compile(r"""(?:[\s,;|"]*+[a-z#]*+ ?[0-7]\b){7}[\s,;|"]*+""", FLAGS)
+_START_OF_A_DEAL = re.compile(r"""\{|<\?xml|<kpat|[0-9\s,;"']++$|(?:\D*+[0-9]){25}""")
+_LONGER_THAN_A_CARD = re.compile(r"\D{3}|.{4}")
 
 
-@dataclass
-class Entry:
-    """A labelled line, and the unlabelled lines that follow it."""
+class Entry(NamedTuple):
+    """A line without its label, and the unlabelled lines that follow it."""
 
     kind: str
     line: Line
-    """The line without its label."""
-    number: int | None = None
-    """The number of a numbered column."""
-    following: list[Line] = field(default_factory=list)
-
-    @property
-    def cards(self) -> list[Written]:
-        return [card for line in (self.line, *self.following) for card in pile_on(line)]
+    following: list[Line]
+    number: str | None = None
+    """That of a numbered column."""
 
 
 def entries_of(lines: list[Line]) -> list[Entry]:
-    """The first entry has no label: it gathers the lines that come before any."""
-    entries = [Entry("", Line(0, ""))]
-    for line in lines:
-        if not (match := _LABEL.match(line.text)):
-            entries[-1].following.append(line)
-            continue
-        kind = "talon" if match["deck"] else str(match.lastgroup)
-        rest = line if kind == "rule" else Line(line.number, line.text[match.end() :])
-        entries.append(Entry(kind, rest, int(match["number"]) if match["number"] else None))
-        if kind == "tableau" and words_of(rest.text):
-            entries[-1].following.append(rest)
+    """Without the remarks. The first entry has no label: it gathers the lines before any."""
+    entries = [Entry("", Line(0, ""), [])]
+    for line in _with_column_labels(lines):
+        has_fields = line.text.count(":") > 1 and label_of(line)
+        for part in map(line.saying, _BETWEEN_LABELS.split(line.text)) if has_fields else [line]:
+            if entry := label_of(part):
+                entries.append(entry)
+            elif not is_remark(part):
+                entries[-1].following.append(part)
     return entries
 
 
-def has_label(line: Line) -> bool:
-    """Titles such as `Deck 2`, `Tableau:` and `25. December` only seem to, or can do without."""
-    if is_heading(line):
-        return True
+def label_of(line: Line) -> Entry | None:
+    """The entry that the line starts. Titles such as `Deck 2` and `1. May` start none."""
+    if _HEADING.fullmatch(line.text) and re.sub("[^0-7]", "", line.text) in ("1234567", "0123456"):
+        return Entry("heading", line, [])
     if not (match := _LABEL.match(line.text)):
+        return None
+    kind, rest = str(match.lastgroup), line.saying(line.text[match.end() :])
+    may_be_a_title = kind in ("column", "deck", "tableau") and re.search(r"\w{3}|^\d$", rest.text)
+    if may_be_a_title and not (any(map(cards_in, words_of(rest.text))) or is_empty_pile(rest)):
+        return None
+    following = [rest] if kind == "tableau" and words_of(rest.text) else []
+    return Entry("talon" if kind == "deck" else kind, rest, following, match["number"])
+
+
+def is_remark(line: Line) -> bool:
+    """Whether the line is a title, a score or the like: words, with no label and few cards."""
+    if _START_OF_A_DEAL.match(line.text) or label_of(line) or is_empty_pile(line):
         return False
-    rest = Line(line.number, line.text[match.end() :])
-    if match.lastgroup not in _ALSO_IN_TITLES or is_empty_pile(rest):
-        return True
-    if words := words_of(rest.text):
-        may_be_slips = all(len(word) < 3 and not word.isdigit() for word in words)
-        return any(map(is_card, words)) or (bool(match["column"]) and may_be_slips)
-    return bool(match["column"])
+    words = words_of(line.text)
+    others = [word for word in words if not cards_in(word)]
+    is_mostly_words = len(words) - len(others) <= min(len(others), 4)
+    return is_mostly_words and any(map(_LONGER_THAN_A_CARD.match, others))
 
 
-def is_heading(line: Line) -> bool:
-    """Whether the line numbers columns that stand side by side below it."""
-    return words_of(re.sub(_COLUMN, " ", line.text, flags=re.IGNORECASE)) == NUMBERS
-
-
-def is_empty_pile(line: Line) -> bool:
-    return " ".join(words_of(line.text)).lower() in _NOTHING
-
-
-def pile_on(line: Line) -> list[Written]:
-    return [] if is_empty_pile(line) else read_cards(line)
-
-
-def without_bare_numbers(lines: list[Line]) -> list[Line]:
-    """Take 1 to 7 off the start of seven lines, as a spreadsheet has them in its first cells."""
-    matches = [_BARE_NUMBER.match(line.spaced) for line in lines]
-    if [match[1] for match in matches if match and match[1]][: COLUMNS + 1] != NUMBERS:
-        matches = [None] * len(lines)
-    return [
-        _blanked(line, match.end()) if match else line
-        for line, match in zip(lines, matches, strict=True)
-    ]
-
-
-def _blanked(line: Line, width: int) -> Line:
-    rest = line.spaced[width:]
-    return Line(line.number, " " * width + rest if words_of(rest) else "-")
+def _with_column_labels(lines: list[Line]) -> list[Line]:
+    """A spreadsheet has the numbers 1 to 7 in its first cells, with no colon."""
+    numbers = {line: n for line in lines if (n := _BARE_NUMBER.match(line.spaced))}
+    if [number[1] for number in numbers.values()] != NUMBERS:
+        return lines
+    labelled = {line: f"{n[1]}: {line.spaced[n.end() :]}" for line, n in numbers.items()}
+    return [line.saying(labelled.get(line, line.spaced)) for line in lines]

@@ -1,104 +1,132 @@
-"""The piles that a reader has found, and the position that they make."""
+"""From the columns and the labelled lines of a text board to its position."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import replace
 
 from kabale._errors import InputError
-from kabale._formats.spelling import Written, is_marked
-from kabale._formats.text import quoted
-from kabale._rules.cards import SUITS, UNSEEN, Card
+from kabale._formats.spelling import FLAGS, RANK, SUIT, Written, is_empty_pile, read_cards, words_of
+from kabale._formats.text import Line, quoted
+from kabale._rules.cards import DECK, SUITS, UNSEEN, Card
 from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.moves import COLUMNS
 from kabale._rules.openings import has_opening_shape
-from kabale._rules.reachable import check_deck, check_reachable
+from kabale._rules.reachable import check_reachable
+
+Columns = list[list[Written]]
+
+_NO_LINE = Line(0, "")
+_COUNT = re.compile(
+    r"""(?:^[\s,;|"\[]*+(?=[0-9]++[\s,;|"\]]*+$)|\((?=[0-9]++\))|\(?\b(?=[0-9]++ cards?\b))"""
+    r"([0-9]{1,2})(?: cards?)?(?: left| remaining)?[)\]]?:?",
+    FLAGS,
+)
+"""`24`, `(24)` or `24 cards`."""
+_TOP = re.compile(r"^\(?top(?: card)?\)? *+:", FLAGS)
+_SUIT_AND_RANK = re.compile(rf"(?<!\w)({SUIT})(?:-|\s*+[:=]\s*+)({RANK})(?![\w♣♦♥♠]| of )", FLAGS)
+"""`Hearts: 5`, or `H-5` as Klondike-Solver has it."""
+_NO_CARD = re.compile(rf"(?:f[1-4]|{SUIT})?[-:=_.0]*+(?:empty|none)?", FLAGS)
 
 
-@dataclass
-class Piles:
-    """A table as it was written down, with nothing checked yet."""
-
-    columns: list[list[Written]] = field(default_factory=list)
-    talon: list[Card] = field(default_factory=list)
-    """The stock in draw order, or the reserve."""
-    waste: list[Card] = field(default_factory=list)
-    foundations: list[Card] = field(default_factory=list)
-    """For each suit, its top card or all of its cards."""
-    redeals: int = 0
-    face_down: tuple[int, ...] | None = None
-    """The count for each column, if the text states it outright."""
-
-    def position(self, game: Game) -> Position:
-        """The position, which the rules can reach, or else an InputError."""
-        if len(self.columns) != COLUMNS:
-            raise InputError(f"there are {len(self.columns)} tableau piles where 7 are needed")
-        position = self._face_up(game)
-        position = replace(position, face_down=self._count_face_down(position))
-        check_reachable(position)
-        return position
-
-    def _face_up(self, game: Game) -> Position:
-        tableau = tuple(tuple(written.card for written in column) for column in self.columns)
-        heights = tuple(self._height(suit) for suit in SUITS)
-        others = OtherPiles(tuple(self.talon), tuple(self.waste), heights, self.redeals)
-        return game._position(tableau, (0,) * COLUMNS, others)
-
-    def _height(self, suit: str) -> int:
-        if UNSEEN in self.foundations:
-            raise InputError("the foundations have ?? for a card: say which card it is")
-        cards = [card for card in self.foundations if card.suit == suit]
-        ranks = sorted(card.rank for card in cards)
-        if len(ranks) > 1 and ranks != list(range(1, len(ranks) + 1)):
-            raise InputError(
-                f"a foundation cannot hold {' '.join(cards[:14])}: "
-                "give its top card, or every card from the ace"
-            )
-        return max(ranks, default=0)
-
-    def _count_face_down(self, face_up: Position) -> tuple[int, ...]:
-        """From the first that tells: brackets, stated counts, a fresh layout, lower case."""
-        cards = [written for column in self.columns for written in column]
-        if any(written.bracketed for written in cards):
-            counts = counted([list(map(is_marked, column)) for column in self.columns])
-            if self.face_down not in (None, counts):
-                raise InputError("the line 'Face down:' disagrees with the brackets; leave it out")
-            return counts
-        if self.face_down:
-            return self.face_down
-        mixed = len({w.lower_case for w in cards if w.card is not UNSEEN}) > 1
-        marks = [[(mixed and w.lower_case) or w.card is UNSEEN for w in c] for c in self.columns]
-        if has_opening_shape(face_up) and not _is_hidden_rectangle(face_up.game, marks):
-            return face_up.game._traits.face_down
-        return counted(marks)
+def position_of(game: Game, columns: Columns, labelled: dict[str, Line]) -> Position:
+    """The position, which the rules can reach, or else an InputError."""
+    if len(columns) != COLUMNS:
+        raise InputError(f"there are {len(columns)} tableau piles where 7 are needed")
+    tableau = tuple(tuple(written.card for written in column) for column in columns)
+    others = _other_piles(labelled, sum(map(len, tableau)))
+    position = game._position(tableau, (0,) * COLUMNS, others)
+    face_down = _face_down(position, columns, labelled.get("face_down"))
+    check_reachable(position := replace(position, face_down=face_down))
+    if needs_passes_used(position) and not labelled.keys() & {"passes_used", "current_pass"}:
+        raise InputError(
+            "with limited passes, a game under way must say how often the waste has been turned "
+            """over: start with a line such as 'Passes used: 0' (in JSON, add "passes_used": 0)"""
+        )
+    return position
 
 
-def cards_of(pile: list[Written]) -> list[Card]:
-    return [written.card for written in pile]
+def needs_passes_used(position: Position) -> bool:
+    """Whether the cards alone do not tell how many passes are left."""
+    return (position.game._traits.passes or 0) > 1 and not has_opening_shape(position)
 
 
-def check_list(cards: list[Card]) -> None:
-    """Raise InputError unless these cards, in a row, are a whole deck."""
-    check_deck((f"card {number}", card) for number, card in enumerate(cards, start=1))
+def _other_piles(labelled: dict[str, Line], in_columns: int) -> OtherPiles:
+    talon, waste = labelled.get("talon", _NO_LINE), labelled.get("waste", _NO_LINE)
+    if arrows := re.fullmatch("([^=]*+)==>([^=]*)<==", talon.text):
+        # Klondike-Solver puts the waste, top card first, before a stock that is between arrows.
+        waste = talon.saying(" ".join([*_pile(talon.saying(arrows[1]))[::-1], waste.text]))
+        talon = talon.saying(arrows[2])
+    stock, drawn = _pile(talon), _pile(waste.saying(_TOP.sub("", waste.text)), shows_its_top=True)
+    heights = _heights(labelled.get("foundations", _NO_LINE))
+    if drawn and (_TOP.match(waste.text) or (_COUNT.search(talon.text) and set(stock) <= {UNSEEN})):
+        # As on a screen, the cards that are nowhere else lie under the top of the waste.
+        drawn = (UNSEEN,) * (len(DECK) - in_columns - len(stock + drawn) - sum(heights)) + drawn
+    if "current_pass" in labelled:
+        return OtherPiles(stock, drawn, heights, _numbers(labelled["current_pass"], least=1)[0] - 1)
+    return OtherPiles(stock, drawn, heights, _numbers(labelled.get("passes_used", Line(0, "0")))[0])
 
 
-def ask_for_a_label(game: Game) -> str:
-    """What to do about a stock or reserve that nothing tells from the columns."""
-    if game._traits.talon == "reserve":
-        return "start the reserve's line with 'Reserve:', or add the line 'Reserve: dealt'"
-    return (
-        "start the stock's line with 'Talon:', which lists the next card first, so reverse the "
-        "line if its last card is drawn first; 'Waste:' and 'Foundations:' label those piles"
+def _pile(line: Line, shows_its_top: bool = False) -> tuple[Card, ...]:
+    """A count stands for the cards that are not named."""
+    cards = [each.card for each in read_cards(line.saying(_COUNT.sub(" ", line.text, count=1)))]
+    size = int(count[1]) if (count := _COUNT.search(line.text)) else len(cards)
+    if size < len(cards) or (size > len(cards) and not shows_its_top and set(cards) - {UNSEEN}):
+        raise line.error(f"the pile has {len(cards)} cards, and is said to have {size}")
+    return (UNSEEN,) * (size - len(cards)) + tuple(cards)
+
+
+def _heights(line: Line) -> tuple[int, ...]:
+    """From each foundation's top card, or all its cards."""
+    words = words_of(re.sub(" *+[:=]", ":,", _SUIT_AND_RANK.sub(r",\2 of \1,", line.text)))
+    tops = line.saying(",".join(word for word in words if not _NO_CARD.fullmatch(word)))
+    cards = [written.card for written in read_cards(tops)]
+    if UNSEEN in cards:
+        raise line.error("the foundations have ?? for a card: say which card it is")
+    ranks = [sorted(card.rank for card in cards if card.suit == suit) for suit in SUITS]
+    if any(each[1:] and each != list(range(1, len(each) + 1)) for each in ranks):
+        raise line.error("a foundation is given by its top card, or by every card from the ace")
+    return tuple(max(each, default=0) for each in ranks)
+
+
+def _numbers(line: Line, count: int = 1, least: int = 0) -> tuple[int, ...]:
+    words = words_of(line.text)
+    numbers = tuple(int(word) for word in words if re.fullmatch("[0-9]{1,6}", word))
+    if not len(numbers) == len(words) == count or min(numbers) < least:
+        wanted = f"a whole number from {least}" if count == 1 else f"{count} numbers, or none"
+        raise line.error(f"expected {wanted}, not {quoted(line.text)}")
+    return numbers
+
+
+def _face_down(face_up: Position, columns: Columns, line: Line | None) -> tuple[int, ...]:
+    """From the first that tells: brackets, the line `Face down:`, a fresh layout, lower case."""
+    stated = line and (face_up.face_down if is_empty_pile(line) else _numbers(line, COLUMNS))
+    known = [written for column in columns for written in column if written.card is not UNSEEN]
+    if len({written.bracketed for written in known}) > 1:  # around every card, they are only boxes
+        counts = _counted([[w.bracketed or w.card is UNSEEN for w in pile] for pile in columns])
+        if line and stated != counts:
+            raise line.error("'Face down:' disagrees with the brackets; leave it out")
+        return counts
+    if stated:
+        return stated
+    traits, is_mixed = face_up.game._traits, len({written.lower_case for written in known}) > 1
+    marks = [[(is_mixed and w.lower_case) or w.card is UNSEEN for w in pile] for pile in columns]
+    # Where face-up cards need not form runs, nothing but marks can show what is face down.
+    needs_marks, is_marked = traits.lift == "group", any(map(any, marks))
+    are_meant = needs_marks and is_marked and all(all(pile[: sum(pile)]) for pile in marks)
+    if has_opening_shape(face_up) and not are_meant:
+        return traits.face_down
+    may_hide = any(
+        hidden and pile[1:] for pile, hidden in zip(columns, traits.face_down, strict=True)
     )
+    if needs_marks and may_hide and not is_marked:
+        check_reachable(face_up)
+        raise InputError(
+            "nothing marks the face-down cards of this game under way: write each as <9C>, or add "
+            """the line 'Face down: none' (in JSON: 9c among 9H, or "face_down": "none")"""
+        )
+    return _counted(marks)
 
 
-def check_draw(game: Game, count: str) -> None:
-    """Another program's file does not set the rules, and must not seem to."""
-    if count != str(game._traits.draw):
-        advice = f"use --draw {count}" if count in ("1", "3") else "expected 1 or 3"
-        raise InputError(f"this game draws {quoted(count)}, not {game._traits.draw}: {advice}")
-
-
-def counted(marks: Sequence[Sequence[bool]]) -> tuple[int, ...]:
-    """How many cards each column has face down, given for every card whether it is."""
+def _counted(marks: list[list[bool]]) -> tuple[int, ...]:
     for number, column in enumerate(marks, start=1):
         if not all(column[: sum(column)]):
             raise InputError(
@@ -106,15 +134,3 @@ def counted(marks: Sequence[Sequence[bool]]) -> tuple[int, ...]:
                 "face-up one; list each column from the card that was dealt first"
             )
     return tuple(map(sum, marks))
-
-
-def _is_hidden_rectangle(game: Game, marks: Sequence[Sequence[bool]]) -> bool:
-    """Whether the marks fill a rectangle, as --hidden does: then they are surely meant."""
-    marked = [column for column in marks if any(column)]
-    return (
-        "hidden" in game._options()
-        and len(marked) > 1
-        and all(column == marked[0] for column in marks[: len(marked)])
-        and marked[0][0]
-        and not marked[0][-1]
-    )

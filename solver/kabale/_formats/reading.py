@@ -1,110 +1,110 @@
-"""Recognise a deal by its content, and hand it to the reader of its format."""
+"""Recognise a deal by its content, and hand it to the reader of its format.
+
+A text is read only if it has one plausible reading. Any other is refused, with what settles it.
+"""
 
 import re
-import warnings
-from collections.abc import Callable
-from typing import NamedTuple
+from itertools import chain
 
 from kabale._errors import InputError
-from kabale._formats import board, card_lists, deal_names, deck_strings, json_deals, squares, titles
-from kabale._formats.foreign import diagrams, kpatience, nalot, sigoden
-from kabale._formats.json_text import parse_json
-from kabale._formats.sheet import ORDERS, Reading, Sheet
-from kabale._formats.spelling import (
-    has_more_words,
-)
-from kabale._formats.text import Line, Source, lines_of, quoted
+from kabale._formats import board, card_lists, deal_names, foreign_boards, json_deals
+from kabale._formats.deal_names import is_surely_a_name
+from kabale._formats.labels import entries_of, is_remark, label_of
+from kabale._formats.spelling import CARD, FLAGS, number_of_cards
+from kabale._formats.stated_rules import with_stated_rules
+from kabale._formats.text import Line, Source, joined, lines_of, quoted, text_of
 from kabale._rules.game import Game, Position
+from kabale._rules.moves import COLUMNS
 
-_MOST_WORDS, _MOST_CHARACTERS = 5_000, 100_000
+ORDERS = ("dealt", "minimal", "rows", "columns")
 
-
-class _Format(NamedTuple):
-    fits: Callable[[Sheet], bool]
-    read: Callable[[Sheet], Reading]
-    game: str | None = None
-    """The only game that it holds, if it is the format of a program that plays one."""
-
-
-_DOCUMENTS = (
-    _Format(json_deals.fits, json_deals.read),
-    _Format(kpatience.fits, kpatience.read, "klondike"),
-)
-"""Formats with a parser of their own, which may run to any number of words."""
-_FOREIGN_BOARDS = (
-    _Format(nalot.fits, nalot.read, "klondike"),
-    _Format(diagrams.fits, diagrams.read, "klondike"),
-    _Format(sigoden.fits, sigoden.read, "klondike"),
-)
-_FORMATS = (
-    *_FOREIGN_BOARDS,
-    _Format(deck_strings.fits, deck_strings.read),
-    _Format(deal_names.fits, deal_names.read),
-    _Format(squares.fits, squares.read),
-    _Format(board.fits, board.read),
-    _Format(lambda sheet: True, card_lists.read),
-)
-"""The first that fits is taken."""
+_MAX_CHARACTERS, _MAX_CARDS = 50_000, 1_000
+_VERDICT = r"minim(um moves|al solution)|solved in|impossible\.|unknown[.:]|solution:|lost:|won in"
+_REPORT = re.compile(rf"\W*+({_VERDICT}|A ++B ++C ++D ++E$)", FLAGS)
+"""The first line of what a solver prints below a deal. The letters head MinimalKlondike's."""
+_NEXT_DEAL = re.compile(r"(talon|stock|8) *+:|\D{0,9}[0-9]{156}", FLAGS)
+_REPLAYED_MOVE = re.compile(r"(Move|Draw|Flip|Recycle) ")
+_DECK_LABEL = re.compile(r"(?:deck|pack) *+:", FLAGS)
+_HASHES = re.compile(rf"{CARD}[ \t]++#++[ \t]++#|#[ \t]++#++[ \t]++{CARD}", FLAGS)
 
 
-def read_position(game: Game, source: Source, *, order: str | None = None) -> Position:
+def read_position(game: Game | type[Game], source: Source, *, order: str | None = None) -> Position:
     """Read a deal or a game under way, in any format of docs/deals.md, from text or a `Path`.
 
-    `order` is "dealt" or "minimal" for a bare list of 52 Klondike cards, and "rows" or "columns"
-    for lines that could be either. A warning tells how a text was read that could mean another.
+    A text that states other rules than the game's is refused. Give the class, such as `Klondike`,
+    to take the rules from the text. `order` settles a text that could mean two deals: "dealt",
+    "columns" or "minimal" for a bare list of 52 cards, "rows" or "columns" for lines of cards.
     """
-    position, notes = read_deal(game, lines_of(source), order)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return position
-
-
-def read_deal(game: Game, lines: list[Line], order: str | None) -> Reading:
-    if not isinstance(game, Game):
-        raise InputError(f"expected a game, such as Klondike(), not {quoted(repr(game))}")
     if order not in (None, *ORDERS):
         raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
+    text = text_of(source)
+    if isinstance(game, type) and Game in game.__bases__:
+        game = with_stated_rules(game(), text, given=())
+    if not isinstance(game, Game):
+        raise InputError(f"expected a game, such as Klondike(), not {quoted(repr(game))}")
+    return read_deal(game, text, order)
+
+
+def read_deal(game: Game, text: str, order: str | None, first_line: int = 1) -> Position:
+    """From what `text_of` gives. Every rule of the game counts as chosen."""
+    with_stated_rules(game, text, game._options())
+    try:
+        return _read(game, _without_titles(lines_of(text, first_line)), order)
+    except InputError:
+        if _HASHES.search(text):
+            raise InputError("# starts a comment, so write ?? for each face-down card") from None
+        raise
+
+
+def _read(game: Game, lines: list[Line], order: str | None) -> Position:
+    if lines[0].text.startswith("{"):
+        lines = list(map(lines[0].saying, json_deals.as_board(game, lines, order)))
+    elif lines[0].text.startswith(("<?xml", "<kpat-game")):
+        lines = list(map(lines[0].saying, foreign_boards.kpatience(lines)))
+    elif position := deal_names.from_deck_string(game, lines := _without_report(lines)):
+        return position
+    elif deal_names.is_name(lines[0]) and len(entries_of(lines[:COLUMNS])) == 1:
+        return deal_names.read_name(game, lines)
+    if len(joined(lines)) > _MAX_CHARACTERS or sum(map(number_of_cards, lines)) > _MAX_CARDS:
+        raise InputError("the input is far too long for one deal")
+    entries = entries_of(foreign_boards.as_board(_without_wrapping(lines)))
+    if len(entries) > 1:
+        return board.read(game, entries, order)
+    return card_lists.read(game, entries[0].following, order)
+
+
+def _without_titles(lines: list[Line]) -> list[Line]:
+    """With nothing below it, what looks like a title may be the deal's name."""
     if not lines:
         raise InputError("the input is empty")
-
-    def starts_a_format(line: Line) -> bool:
-        return bool(_first_to_fit(_DOCUMENTS + _FOREIGN_BOARDS, Sheet(game, [line], order)))
-
-    deal, notes = titles.split(Sheet(game, lines, order), starts_a_format)
-    try:
-        return _read(Sheet(game, deal, order)).noting(*notes)
-    except InputError as error:
-        raise InputError("; ".join([str(error), *notes[:1]])) from None
+    starts = (n for n, line in enumerate(lines) if is_surely_a_name(line) or not is_remark(line))
+    names = (n for n, line in enumerate(lines) if deal_names.is_name(line))
+    if (start := next(chain(starts, names), None)) is None:
+        raise lines[0].error(f"{quoted(lines[0].text)} is not a deal number, a board or 52 cards")
+    return lines[start:]
 
 
-def _read(sheet: Sheet) -> Reading:
-    if not (format := _first_to_fit(_DOCUMENTS, sheet)):
-        _check_length("\n".join(line.spaced for line in sheet.lines))
-        sheet = sheet._replace(lines=_without_list_brackets(titles.without_deck_label(sheet)))
-        format = next(each for each in _FORMATS if each.fits(sheet))
-    if format.game not in (None, sheet.game.name):
-        raise InputError(f"this format holds a game of {format.game}, not of {sheet.game.name}")
-    return format.read(sheet)
+def _without_report(lines: list[Line]) -> list[Line]:
+    """The deal ends where a solver's report starts. That may show the table after each move."""
+    end = next((at for at, line in enumerate(lines) if at and _REPORT.match(line.text)), len(lines))
+    follows_a_move = False
+    for line in lines[end:]:
+        if _NEXT_DEAL.match(line.text):
+            if not follows_a_move:
+                raise line.error("this is a second deal; give one, or use --deals-from")
+            follows_a_move = False
+        follows_a_move |= bool(_REPLAYED_MOVE.match(line.text))
+    return lines[:end]
 
 
-def _check_length(text: str) -> None:
-    if len(text) > _MOST_CHARACTERS or has_more_words(text, _MOST_WORDS):
-        raise InputError(
-            f"the input has over {_MOST_WORDS:,} words or {_MOST_CHARACTERS:,} characters, "
-            "and so is not one deal"
-        )
-
-
-def _first_to_fit(formats: tuple[_Format, ...], sheet: Sheet) -> _Format | None:
-    return next((format for format in formats if format.fits(sheet)), None)
-
-
-def _without_list_brackets(lines: list[Line]) -> list[Line]:
-    """A list of cards from a program has one pair of square brackets around it all."""
-    text = "".join(line.text for line in lines)
-    if re.match(r'\[\s*+(["\[{]|$)', lines[0].text):
-        parse_json(lines)
-    if not (text.startswith("[") and text.endswith("]") and text.count("[") == 1):
-        return lines
-    bare = (Line(line.number, line.text.removeprefix("[").removesuffix("]")) for line in lines)
-    return [line for line in bare if line.text] or lines
+def _without_wrapping(lines: list[Line]) -> list[Line]:
+    """A list of cards may have `Deck:` before it, and one pair of square brackets around it."""
+    if label := _DECK_LABEL.match(lines[0].text):
+        first = lines[0].saying(lines[0].text[label.end() :])
+        bare = [first, *lines[1:]] if first.text else lines[1:]
+        is_ragged = len(bare) > COLUMNS and len(set(map(number_of_cards, bare[:-1]))) > 1
+        is_stock = (is_ragged or len(entries_of(bare)) > 1) and not label_of(bare[0])
+        lines = lines if is_stock or not bare else bare
+    if inside := re.fullmatch(r"\[([^\[\]]++)\]", joined(lines).strip()):
+        return lines_of(inside[1], lines[0].number) or lines
+    return lines

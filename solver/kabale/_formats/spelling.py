@@ -1,36 +1,40 @@
 """Cards as people write them."""
 
 import re
-from itertools import accumulate
+from functools import lru_cache
 from typing import NamedTuple
 
 from kabale._errors import InputError
 from kabale._formats.text import Line, quoted
 from kabale._rules.cards import RANKS, SUITS, UNSEEN, Card, card_of
 
+FLAGS = re.IGNORECASE | re.ASCII
 SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
+RANK_WORD = "ace|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king"
+SUIT_WORD = "(?:club|diamond|heart|spade)s?"
 _SUITS = dict(zip(SUITS + "♣♦♥♠♧♢♡♤", SUITS * 3, strict=True))
-_RANKS = (
-    {rank: number for number, rank in enumerate(RANKS, start=1)}
-    | {str(number): number for number in range(1, 14)}
-    | {"E": 1, "B": 11, "KN": 11}  # Danish and Norwegian: es, bonde, knekt
+_SPELLINGS_OF_RANKS = RANKS, map(str, range(1, 14)), RANK_WORD.upper().split("|")
+_RANKS = {name: rank for names in _SPELLINGS_OF_RANKS for rank, name in enumerate(names, start=1)}
+_RANKS |= {"E": 1, "B": 11, "KN": 11, "D": 12}  # Danish and Norwegian: es, bonde, knekt, dame
+_SYMBOL, _SHORT, _OF = "[♣♦♥♠♧♢♡♤]", "(?:1[0-3]|[1-9atjqk])", "(?:[ _-]?of[ _-]?|[ _])"
+RANK, SUIT = f"(?:{RANK_WORD}|kn|{_SHORT}|[ebd])", f"(?:{SUIT_WORD}|[cdhs]|{_SYMBOL})"
+_WAYS_TO_SPELL = (
+    f"(?:{_SHORT}|kn|[eb])[cdhs]|[cdhs]{_SHORT}",
+    f"{RANK}{_OF}?{_SYMBOL}|{_SYMBOL}[ ]?{RANK}(?!{_SYMBOL})",  # among letters, D is diamonds
+    f"(?:{RANK_WORD}|{_SHORT}){_OF}(?:{SUIT_WORD}|[cdhs](?![ ]?{_SYMBOL}))",
+    f"(?:{SUIT_WORD}|[cdhs])[ _](?:{RANK_WORD}|{_SHORT})",
 )
-_SYMBOL = "[♣♦♥♠♧♢♡♤]"
-_RANK = "(?:1[0-3]|kn|[1-9atjqkeb])"
-# D is the Danish and Norwegian queen only beside a symbol: among letters it could be diamonds.
-CARD = (
-    rf"(?:{_RANK}[cdhs]|[cdhs](?:1[0-3]|[1-9atjqk])"
-    rf"|(?:{_RANK}|d) ?{_SYMBOL}|{_SYMBOL} ?(?:{_RANK}|d))(?![0-9a-z])"
-)
-"""The pattern of one card, to be matched whatever the case."""
+CARD = f"(?:{'|'.join(_WAYS_TO_SPELL)})(?![0-9a-z])"
+"""The pattern of one card, to be matched with `FLAGS`."""
 
-_CARD = re.compile(CARD, re.IGNORECASE | re.ASCII)
-_TOKEN = re.compile(rf"""{CARD}|[<>()\[\]]|[^\s,;|"'<>()\[\]]+""", re.IGNORECASE | re.ASCII)
-_UNSEEN, _TIMES = r"(?:\?\??|xx)", r"[x*\u00d7]"
-_UNSEEN_CARDS = re.compile(
-    rf"x|{_UNSEEN}(?:{_TIMES}([0-9]{{1,2}}))?|([0-9]{{1,2}}){_TIMES}{_UNSEEN}", re.IGNORECASE
-)
+_CARD = re.compile(CARD, FLAGS)
+_PARTS = re.compile(f"({RANK}){_OF}?({SUIT})|({SUIT})[ _]?({RANK})", FLAGS)
+_BETWEEN = r"""\s,;|"'<>()\[\]"""
+_TOKEN = re.compile(rf"{CARD}|[<>()\[\]]|[^{_BETWEEN}]+", FLAGS)
+_BACK = r"(?:\?\??|xx)"
+_UNSEEN = re.compile(rf"[x?#*░▒▓█🂠]++|{_BACK}[x*]([0-9]{{1,2}})|([0-9]{{1,2}})[x*]{_BACK}", FLAGS)
+_NOTHING = re.compile(rf"[{_BETWEEN}]*+(-{{0,3}}+|none|empty|dealt|used)[{_BETWEEN}]*+", FLAGS)
 _OPENING, _CLOSING = "<([", ">)]"
 
 
@@ -42,14 +46,15 @@ class Written(NamedTuple):
     lower_case: bool = False
 
 
-def card_from(token: str) -> Card | None:
-    """The card that a token names, or None."""
-    if not _CARD.fullmatch(token):
-        return None
-    name = token.upper().replace(" ", "")
-    suit_first = re.match(_SYMBOL, name) or name[-1] not in _SUITS
-    rank, suit = (name[1:], name[0]) if suit_first else (name[:-1], name[-1])
-    return card_of(_RANKS["Q" if rank == "D" else rank], _SUITS[suit])
+@lru_cache(maxsize=1024)
+def read_card(token: str, bracketed: bool = False) -> Written:
+    if _UNSEEN.fullmatch(token) and cards_in(token) == 1 and token != "##":
+        return Written(UNSEEN)
+    if not (_CARD.fullmatch(token) and (parts := _PARTS.fullmatch(token))):
+        raise InputError(f"{quoted(token)} is not a card: {_advice(token)}")
+    rank, suit = parts[1] or parts[4], parts[2] or parts[3]
+    card = card_of(_RANKS[rank.upper()], _SUITS[suit[0].upper()])
+    return Written(card, bracketed, lower_case=len(suit) == 1 and suit.islower())
 
 
 def words_of(text: str) -> list[str]:
@@ -57,38 +62,24 @@ def words_of(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(text) if token not in _OPENING + _CLOSING]
 
 
-def has_more_words(text: str, limit: int) -> bool:
-    """Brackets count, and `??x6` as six. It stops reading when it knows."""
-    counts = accumulate(max(_repeats(token[0]), 1) for token in _TOKEN.finditer(text))
-    return any(count > limit for count in counts)
+@lru_cache(maxsize=1024)
+def cards_in(word: str) -> int:
+    """1 for a card, 3 for `??x3`, and 0 for any other word."""
+    unseen = _UNSEEN.fullmatch(word)
+    return int(unseen[1] or unseen[2] or 1) if unseen else bool(_CARD.fullmatch(word))
 
 
-def is_card(token: str) -> bool:
-    return bool(_CARD.fullmatch(token) or _UNSEEN_CARDS.fullmatch(token))
+def number_of_cards(line: Line) -> int:
+    return sum(map(cards_in, words_of(line.text)))
 
 
-def is_surely_a_card(token: str) -> bool:
-    """A card that could not be a word in a sentence, as `as`, `St` and `?` could."""
-    is_word = token.isalpha() and not token.isupper()
-    return "??" in token or (bool(_CARD.fullmatch(token)) and not is_word)
-
-
-def is_marked(written: Written) -> bool:
-    """Whether the card is surely meant to be face down."""
-    return written.bracketed or written.card is UNSEEN
-
-
-def read_card(token: str, bracketed: bool = False) -> Written:
-    card = UNSEEN if token.lower() in ("??", "?", "xx", "x") else card_from(token)
-    if card is None:
-        raise InputError(f"{quoted(token)} is not a card: {_advice(token)}")
-    has_symbol = re.search(_SYMBOL, token)
-    return Written(card, bracketed, lower_case=not has_symbol and bool(set(token) & set("cdhs")))
+def is_empty_pile(line: Line) -> bool:
+    return bool(_NOTHING.fullmatch(line.text))
 
 
 def read_cards(line: Line) -> list[Written]:
     """Every card on a line. `??x3` stands for three unseen ones."""
-    return [written for _, written in placed_cards(line)]
+    return [] if is_empty_pile(line) else [written for _, written in placed_cards(line)]
 
 
 def placed_cards(line: Line) -> list[tuple[re.Match[str], Written]]:
@@ -100,8 +91,8 @@ def placed_cards(line: Line) -> list[tuple[re.Match[str], Written]]:
                 if bracketed == (token[0] in _OPENING):
                     raise InputError(f"the bracket {token[0]!r} has no partner")
                 bracketed = not bracketed
-            elif _UNSEEN_CARDS.fullmatch(token[0]):
-                cards += [(token, Written(UNSEEN))] * _repeats(token[0])
+            elif _UNSEEN.fullmatch(token[0]):
+                cards += [(token, Written(UNSEEN))] * cards_in(token[0])
             else:
                 cards.append((token, read_card(token[0], bracketed)))
         if bracketed:
@@ -111,23 +102,13 @@ def placed_cards(line: Line) -> list[tuple[re.Match[str], Written]]:
     return cards
 
 
-def number_of_cards(line: Line) -> int:
-    """How many cards the line has, whatever else is on it."""
-    return sum(_repeats(word) for word in words_of(line.text) if is_card(word))
-
-
-def _repeats(token: str) -> int:
-    match = _UNSEEN_CARDS.fullmatch(token)
-    return int(match[1] or match[2] or 1) if match else 1
-
-
 def _advice(token: str) -> str:
     if token == "##":
         return "Solvitaire prints that for a face-down card; give its number, as in solvitaire:1"
-    if re.fullmatch("d[cdhs]", token, re.IGNORECASE):
+    if re.fullmatch("d[cdhs]", token, FLAGS):
         return "for a queen write Q, or D before a suit symbol"
     if re.match("[0-9]{6}", token):
         return "a deck string has 156 digits, and nothing else"
-    if token[1:] in ("?", "0?"):
+    if token[1:] in ("?", "0?") or re.search("[\udc80-\udcff]", token):
         return "a suit symbol may have been lost when the file was saved; save it as UTF-8"
     return "write a rank (A, 2 to 10, T, J, Q, K) and a suit (C, D, H, S), as in 9C"

@@ -1,10 +1,14 @@
 """Write a position in any format that can hold it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 from kabale._errors import InputError
+from kabale._formats.deal_names import DIGITS
+from kabale._formats.piles import needs_passes_used
 from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
 from kabale._rules.deals.shuffles import exact_number
 from kabale._rules.game import Position
@@ -15,8 +19,8 @@ def write_position(position: Position, format: str = "board") -> str:
     """The position as text that `read_position` reads back. docs/deals.md lists the formats."""
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a format: choose {', '.join(FORMATS)}")
-    if position.game.name not in (games := _GAMES_HELD.get(format, [position.game.name])):
-        raise InputError(f"the {format} format holds only {' and '.join(map(str.title, games))}")
+    if format in _KLONDIKE_ONLY and position.game.name != "klondike":
+        raise InputError(f"the {format} format holds only Klondike")
     if format != "board" and position._has_unseen:
         raise InputError(f"the {format} format cannot hold unseen cards (??): use the board format")
     if format in _OPENINGS_ONLY and not is_opening(position):
@@ -46,15 +50,20 @@ def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
         lines += [_line("Waste", others.waste), f"Passes used: {others.redeals}"]
     elif talon == "reserve" and not others.undealt:
         lines = ["Reserve: dealt"]
+    if "--hidden" in (flags := position.game._flags()):
+        lines.append(f"Hidden: {flags[flags.index('--hidden') + 1]}")
     if has_opening_shape(position) and not is_opening(position):
         # Without this line, a table with no brackets left on it would pass for a fresh deal.
         lines.append(f"Face down: {' '.join(map(str, position.face_down))}")
+    elif talon == "reserve" and not any(position.face_down) and not is_opening(position):
+        lines.append("Face down: none")
     return lines, _columns(position, lambda card: card if card is UNSEEN else f"<{card}>")
 
 
 def _board(position: Position) -> str:
+    """Under another layout, a fresh deal's columns could pass for rows, and so are numbered."""
     lines, columns = board_parts(position)
-    if is_opening(position):
+    if is_opening(position) and "--hidden" not in position.game._flags():
         return "\n".join([*lines, *map(" ".join, columns)])
     return "\n".join([*lines, *(_line(str(n), column) for n, column in enumerate(columns, 1))])
 
@@ -75,59 +84,32 @@ def _foundation(position: Position, suit: str) -> list[Card]:
     return [card_of(rank, suit) for rank in range(1, height + 1)]
 
 
-def _solvitaire(position: Position) -> str:
-    piles: dict[str, Any] = {"tableau piles": _columns(position, str.lower)}
-    piles["stock"] = position._others.undealt[::-1]
-    if position._others.waste:
-        piles["waste"] = position._others.waste
-    if any(position._others.foundations):
-        piles["foundations"] = [card for suit in SUITS for card in _foundation(position, suit)]
-    return _other_json(position, piles)
-
-
-def _lonelybot(position: Position) -> str:
-    piles = {
-        "tableau piles": _columns(position, str.capitalize),
-        "stock": position._others.undealt[::-1],
-        "waste": position._others.waste,
-        "foundation": [_foundation(position, suit) for suit in "HDCS"],
-    }
-    return _other_json(position, piles)
-
-
-def _other_json(position: Position, piles: dict[str, Any]) -> str:
+def _other_json(position: Position, is_lonelybots: bool = False) -> str:
     """Solvitaire's JSON or lonelybot's. Both spell a ten 10, and neither counts passes."""
-    if position._others.redeals:
+    if position._others.redeals or needs_passes_used(position):
         raise InputError("this JSON format cannot hold the passes used: use the board format")
     if has_opening_shape(position) and not is_opening(position):
         raise InputError("in this JSON format the game would pass for a fresh deal: use the board")
-    lines = [
-        f"{json.dumps(key)}: {json.dumps(cards).replace('T', '10').replace('t', '10')}"
-        for key, cards in piles.items()
-    ]
+    columns = _columns(position, str.capitalize if is_lonelybots else str.lower)
+    piles: dict[str, Any] = {"tableau piles": columns, "stock": position._others.undealt[::-1]}
+    waste, home = position._others.waste, {suit: _foundation(position, suit) for suit in SUITS}
+    if is_lonelybots:
+        piles |= {"waste": waste, "foundation": [home[suit] for suit in "HDCS"]}
+    else:
+        optional = {"waste": waste, "foundations": [*chain(*home.values())]}
+        piles |= {key: cards for key, cards in optional.items() if cards}
+    lines = [f'"{key}": {re.sub("[Tt]", "10", json.dumps(cards))}' for key, cards in piles.items()]
     return "{" + ",\n ".join(lines) + "}"
-
-
-def _deck_string(position: Position) -> str:
-    return "".join(f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in deck_of(position))
-
-
-def _minimal(position: Position) -> str:
-    in_columns = position._cards[: -len(position._talon)]
-    return " ".join([*in_columns, *reversed(position._talon)])
 
 
 FORMATS: dict[str, Callable[[Position], str]] = {
     "board": _board,
-    "solvitaire": _solvitaire,
-    "lonelybot": _lonelybot,
-    "deck": _deck_string,
+    "solvitaire": _other_json,
+    "lonelybot": lambda position: _other_json(position, is_lonelybots=True),
+    "deck": lambda position: "".join(map(DIGITS.__getitem__, deck_of(position))),
     "dealt": lambda position: " ".join(deck_of(position)),
-    "minimal": _minimal,
+    "minimal": lambda position: " ".join(sum(position.tableau, ()) + position._talon[::-1]),
     "exact": lambda position: f"exact:{exact_number(deck_of(position))}",
 }
-_GAMES_HELD = {  # other programs' formats go by the name of the game
-    "solvitaire": ["klondike", "scorpion"],
-    **{format: ["klondike"] for format in ("lonelybot", "minimal", "exact")},
-}
+_KLONDIKE_ONLY = {"lonelybot", "minimal", "exact"}  # other programs' formats go by the game's name
 _OPENINGS_ONLY = {"deck", "dealt", "minimal", "exact"}

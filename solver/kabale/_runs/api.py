@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from kabale._errors import InputError, Interrupted, KabaleError
-from kabale._formats.sheet import ORDERS
+from kabale._formats.reading import ORDERS
 from kabale._formats.text import quoted
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position

@@ -5,14 +5,12 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import sys
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from itertools import islice
-from numbers import Integral
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +18,14 @@ import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
-from kabale._formats.deal_files import entries, plain_decks, read_entry
-from kabale._formats.text import quoted
+from kabale._formats.deal_files import DealFile
+from kabale._formats.reading import read_deal
+from kabale._formats.text import Source, quoted, text_of
 from kabale._rules.cards import CARD_NUMBERS, LAST_DEAL
+from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import deck_of, is_opening
+from kabale._runs.bulk_decks import plain_decks
 from kabale._runs.deal_list import (
     NUMBERING_NAMES,
     UNSHUFFLED,
@@ -34,13 +35,13 @@ from kabale._runs.deal_list import (
     keys_of,
     too_alike,
 )
-from kabale._runs.progress import note
 from kabale._solving.packing import deal, decks_of, pack
 from kabale._solving.solution import check_position
 
 _AT_ONCE = 8192
 """The digest of a list, which stored runs keep, depends on this."""
 _NAME = re.compile(r"""["']?(?:([a-z]+(?::ms)?):?)?([0-9]{1,20})["',;\s]*(#.*)?""")
+_GRADED = re.compile(r'(?:Deal |"deal": ")([0-9]{1,19})[:"].{0,200}\bpar\b')
 _UNSHUFFLED_NAME = re.compile(rf"({'|'.join(UNSHUFFLED)})\s*:[\s#+]*[0-9]", re.IGNORECASE)
 _RECORD = np.dtype([("origin", "<u8", 3), ("start", pack([]).dtype)])
 """`origin` is a column of `Rows.origins`."""
@@ -53,19 +54,18 @@ class OwnDeals:
         is_file = isinstance(source, str | os.PathLike)
         if not is_file and not isinstance(source, Iterable):
             raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
-        self.path = Path(source).expanduser() if is_file and source != "-" else None
-        name = self.path.name if self.path else "standard input" if is_file else "a list"
+        file = file_of_deals(source) if is_file else None
+        name = "a list" if file is None else "standard input" if file == "-" else Path(file).name
         self._game, self._order, self._lock = game, order, threading.Lock()
         self._keys: list[Keys] = []
-        self._has_noted = False
         self.first_under_way: int | None = None
         """The line of the first that is no fresh deal."""
         self._digest, self._spool = hashlib.sha256(), tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
         try:
-            count = self._take(self._entries() if is_file else _listed(source))
+            count = self._take(_listed(source) if file is None else file.entries(game))
         except InputError as error:
-            fault = f"{self.path or name}: {error}"
+            fault = f"{name if file == '-' else file}: {error}"
             raise InputError(fault if is_file else re.sub("^line", "item", str(error))) from None
         except OSError as error:
             raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
@@ -78,13 +78,6 @@ class OwnDeals:
             return np.frombuffer(
                 bytearray(self._spool.read(len(offsets) * _RECORD.itemsize)), _RECORD
             )
-
-    def _entries(self) -> Iterator[tuple[int, Any]]:
-        try:
-            with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as stream:
-                yield from entries(stream)
-        except OSError as error:
-            raise InputError(f"cannot read it: {error.strerror}") from None
 
     def _take(self, items: Iterator[tuple[int, Any]]) -> int:
         count = 0
@@ -107,13 +100,13 @@ class OwnDeals:
         numbers[is_number] = [int(texts[row]) for row in np.flatnonzero(is_number).tolist()]
         numberings[is_number] = NUMBERING_NAMES.index("kabale")
         decks[is_number] = decks_of(numbers[is_number])
-        if self._order in (None, "dealt"):
-            others = np.flatnonzero(~is_number)
-            decks[others], is_read[others] = plain_decks(texts[row] for row in others.tolist())
+        others = np.flatnonzero(~is_number)
+        listed = (texts[row] for row in others.tolist())
+        decks[others], is_read[others] = plain_decks(self._game, listed, self._order)
         under_way, unshuffled = {}, []
         for row in np.flatnonzero(~is_read).tolist():
             position = self._position(lines[row], items[row])
-            numberings[row], numbers[row] = _name_in(texts[row]) or (0, lines[row])
+            numberings[row], numbers[row] = _name_in(texts[row], position) or (0, lines[row])
             if _UNSHUFFLED_NAME.search(texts[row]):
                 unshuffled.append(row)
             if is_opening(position):
@@ -129,12 +122,9 @@ class OwnDeals:
         return records
 
     def _position(self, line: int, item: Any) -> Position:
-        if isinstance(item, str):
-            item, notes = read_entry(self._game, (line, item), self._order)
-            if notes and not self._has_noted:
-                self._has_noted = True
-                note(f"Note: in the deal on line {line}, and perhaps in others, {notes[0]}.")
         try:
+            if isinstance(item, str):
+                item = read_deal(self._game, text_of(item), self._order, line)
             if not isinstance(item, Position):
                 raise InputError(f"{quoted(repr(item))} is no deal number, text or position")
             check_position(item, "a run")
@@ -143,8 +133,13 @@ class OwnDeals:
             ):
                 raise InputError(f"it is a position of {item.game}, not of {self._game}")
         except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
+            where = "" if re.match("line [0-9]", str(error)) else f"line {line}: "
+            raise InputError(f"{where}{error}") from None
         return item
+
+
+def file_of_deals(name: Source) -> DealFile:
+    return name if isinstance(name, DealFile) else DealFile(Path(name).expanduser())
 
 
 def _spelled_out(packed: Array) -> bytes:
@@ -155,11 +150,13 @@ def _spelled_out(packed: Array) -> bytes:
 
 def _listed(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
     for place, item in enumerate(items, start=1):
-        yield place, str(item) if isinstance(item, Integral) else item
+        yield place, without_decimals(str(item)) if isinstance(item, Real) else item
 
 
-def _name_in(text: str) -> tuple[int, int] | None:
-    """The numbering and the number of a deal such as `pysol:24`."""
+def _name_in(text: str, position: Position) -> tuple[int, int] | None:
+    """The numbering and the number of a deal such as `pysol:24`, or of one that `generate` gave."""
+    if (graded := _GRADED.search(text)) and position.game.deal(graded[1]) == position:
+        text = graded[1]
     match = _NAME.fullmatch(text.lower())
     if match and (match[1] or "kabale") in NUMBERING_NAMES and int(match[2]) <= LAST_DEAL:
         return NUMBERING_NAMES.index(match[1] or "kabale"), int(match[2])

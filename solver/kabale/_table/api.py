@@ -95,8 +95,7 @@ def _numbered() -> Json:
 @api.post("/new/pasted")
 def _pasted() -> Json:
     texts = _field("deal", str), _field("moves", str), _field("order", str) or None
-    game, notes = dealing.pasted(_game(), *texts)
-    return scene(game) | {"notes": notes}
+    return scene(dealing.pasted(_game(), *texts))
 
 
 @api.post("/new/<any(fresh, begun):stage>")

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from kabale._errors import InputError, KabaleError
 from kabale._formats.checking import follow
-from kabale._formats.move_lists import read_move_list
 from kabale._formats.reading import read_deal
-from kabale._formats.text import lines_of
+from kabale._formats.stated_rules import with_stated_rules
+from kabale._formats.text import text_of
 from kabale._rules.cards import Card
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
@@ -40,14 +40,16 @@ def winnable(game: Game) -> PlayedGame:
 def numbered(game: Game, number: str) -> PlayedGame:
     if not is_deal_name(number):
         raise InputError(f"{number!r} is not a deal number, such as 42 or pysol:24")
-    return pasted(game, number, "", None)[0]
+    return pasted(game, number, "", None)
 
 
-def pasted(game: Game, deal: str, moves: str, order: str | None) -> tuple[PlayedGame, list[str]]:
-    """The game that DEAL and MOVES describe, and notes on how they were read."""
-    typed, deal_notes = read_deal(game, lines_of(deal), order)
-    steps, move_notes = read_move_list(moves)
-    return taken_up(deal, typed, *follow(typed, steps)), [*deal_notes, *move_notes]
+def pasted(game: Game, deal: str, moves: str, order: str | None) -> PlayedGame:
+    """The game that DEAL and MOVES describe. Rules that they state replace the usual ones."""
+    text = text_of(deal)
+    chosen = [rule for rule, value in game.rules.items() if value != getattr(type(game), rule)]
+    game = with_stated_rules(game, text_of(moves), chosen, of_moves=True)
+    typed = read_deal(with_stated_rules(game, text, chosen), text, order)
+    return taken_up(deal, typed, *follow(typed, moves))
 
 
 def taken_up(deal: str, typed: Position, start: Position, played: Check) -> PlayedGame:

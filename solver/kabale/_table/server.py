@@ -12,7 +12,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from kabale import _render
 from kabale._errors import KabaleError
-from kabale._formats.sheet import ORDERS
+from kabale._formats.reading import ORDERS
 from kabale._render.frames import FELT, spell
 from kabale._rules.cards import RANKS, SUITS
 from kabale._rules.games import GAMES

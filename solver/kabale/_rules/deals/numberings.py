@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from math import factorial
 
 from kabale._errors import InputError, whole_number
@@ -65,6 +66,19 @@ NUMBERINGS: dict[str, Numbering] = {
 
 _NAME = re.compile(r"(?:(?P<program>[a-z][a-z-]+) ?: ?(?P<ms>ms)?)?#?(?P<number>[-+]?[0-9][^ ]*)")
 _DIGITS = re.compile(r"[-+]?([0-9]{1,80}|[0-9]{1,3}([_,][0-9]{3}){1,26})")
+_DECIMAL = re.compile(r"[0-9]{1,16}[.,](?!000$)(0{1,20}|[0-9]{1,20}[eE]\+[0-9]{1,2})")
+
+
+def without_decimals(text: str) -> str:
+    """`42` for `42.0`, as a spreadsheet may save it. Any other text is left as it is.
+
+    So is `1.000`, which may be a thousand, and a number whose last digits may have been rounded.
+    """
+    if not _DECIMAL.fullmatch(text):
+        return text
+    number = Decimal(text.replace(",", "."))
+    is_exact = number == int(number) < 2**53 and int(number.as_tuple().exponent) <= 0
+    return str(int(number)) if is_exact else text
 
 
 def is_deal_name(text: str) -> bool:
@@ -81,9 +95,11 @@ def named_deck(game: str, name: str) -> list[Card]:
     program = (match["program"] or "kabale") + (":ms" if match["ms"] else "")
     if program not in NUMBERINGS:
         raise InputError(f"{program!r} is not a numbering: choose {', '.join(NUMBERINGS)}")
-    digits = match["number"]
+    digits = match["number"] if "," in name else without_decimals(match["number"])
     if program == "pysol":  # PySolFC shows its long numbers in groups
         digits = re.sub(r"(?<=[0-9])[-_.,]", "", digits)
     if not _DIGITS.fullmatch(digits):
-        raise InputError(f"a deal number is a whole number, and {match['number']!r} is not")
+        raise InputError(
+            f"a deal number is a whole number with all its digits, and {digits[:90]!r} is not"
+        )
     return NUMBERINGS[program].deck(game, int(re.sub("[_,]", "", digits)))

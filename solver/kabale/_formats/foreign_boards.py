@@ -1,0 +1,132 @@
+"""Other programs' files, each rewritten as our text board."""
+
+import re
+from itertools import accumulate, pairwise
+from xml.etree import ElementTree
+
+from kabale._errors import InputError
+from kabale._formats.card_lists import whole_deck
+from kabale._formats.labels import NUMBERS
+from kabale._formats.spelling import FLAGS, read_card, read_cards, words_of
+from kabale._formats.text import Line, joined, quoted
+
+_SUITS = ["clubs", "diamonds", "spades", "hearts"]
+_KSOLVE = ["waste", *(f"tableau {number}" for number in NUMBERS), "stock", *_SUITS]
+_DIAGRAM = {key: name for number, name in enumerate(_KSOLVE) for key in (str(number), name)}
+"""The piles that KSolve names, and that Klondike-Solver numbers from 0."""
+_UNDER_FACE_UP = re.compile(r"(?:tableau )?[1-7] *+:\s*+(?:\w\w++\s++)++-\w\w", FLAGS)
+_SIGODEN = re.compile(r"drawcount *+:|tableau[1-7]:[^|]*+\|", FLAGS)
+_NALOT = re.compile(r"n(?:alo|ola)t\b", FLAGS)
+_SOLITERM = {"stk": "stock", "wst": "waste", "fnd": "foundation", "": ""}
+_KPATIENCE = {"talon": "stock", "pile": "waste"} | {f"play{n}": str(n + 1) for n in range(7)}
+_KPATIENCE |= {f"target{n}": "foundation" for n in range(4)}
+
+
+def as_board(lines: list[Line]) -> list[Line]:
+    """Lines of no such format are left as they are."""
+    names = {_name(line) for line in lines} & _DIAGRAM.keys()
+    if len(names) == len(_KSOLVE) or any(_UNDER_FACE_UP.match(line.text) for line in lines):
+        return _diagram(lines)
+    if any(_SIGODEN.match(line.text) for line in lines):
+        return _sigoden(lines)
+    if _NALOT.match(lines[0].text):
+        return _nalot(lines)
+    return _soliterm(lines) if lines[0].text.startswith("stk#") else lines
+
+
+def _name(line: Line) -> str:
+    return " ".join(line.text.partition(":")[0].lower().split()) if ":" in line.text else ""
+
+
+def _diagram(lines: list[Line]) -> list[Line]:
+    """Klondike-Solver and KSolve list each pile from its top, with - before a face-down card."""
+    piles: list[Line] = []
+    for line in lines:
+        is_wrapped = piles and not _name(line)
+        piles.append(piles[-1].saying(f"{piles.pop().text} {line.text}") if is_wrapped else line)
+    for index, line in enumerate(piles):
+        if name := _DIAGRAM.get(_name(line)):
+            cards = re.sub(r"-(\w++|\?++)", r" <\1> ", line.text.partition(":")[2]).split()
+            piles[index] = line.saying(
+                f"{name}: {' '.join(cards[:: 1 if name == 'stock' else -1])}"
+            )
+    return piles
+
+
+def _sigoden(lines: list[Line]) -> list[Line]:
+    """The stock is drawn from its end, | follows face-down cards, and empty piles are left out."""
+    if "drawcount" not in (names := list(map(_name, lines))) or not all(names):
+        raise InputError(
+            "this looks like a board of sigoden/klondike, which draws the last card of its stock "
+            "first: if so, give it whole, with 'DrawCount:'; if not, label the columns 1: to 7:"
+        )
+    piles = [Line(0, f"tableau{n}:") for n in NUMBERS if f"tableau{n}" not in names]
+    for name, line in zip(names, lines, strict=True):
+        down, _, up = re.sub("(?<=[♣♦♥♠])", " ", line.text.partition(":")[2]).rpartition("|")
+        cards = " ".join(words_of(down + up)[::-1]) if name == "stock" else f"<{down}> {up}"
+        piles.append(line.saying(f"{name}: {up if name == 'passes used' else cards}"))
+    return sorted(piles, key=_name)
+
+
+def _nalot(lines: list[Line]) -> list[Line]:
+    """KSolve's reversed board: the stock, and each column from its exposed card."""
+    bare = (line.saying(re.sub("[<>:-]", " ", _NALOT.sub("", line.text))) for line in lines)
+    piles = list(map(read_cards, bare))
+    cards = whole_deck([written.card for pile in piles for written in pile])
+    heights, last = list(map(int, NUMBERS)), [len(pile) for pile in piles[-7:]]
+    if sum(last) == sum(heights) and last != heights:
+        raise InputError("under naloT:, column 1 has one card, column 2 has two, and so on")
+    starts = list(accumulate(heights, initial=len(cards) - sum(heights)))
+    columns = [": " + " ".join(cards[start:end][::-1]) for start, end in pairwise(starts)]
+    return list(map(lines[0].saying, ["stock: " + " ".join(cards[: starts[0]]), *columns]))
+
+
+def _soliterm(lines: list[Line]) -> list[Line]:
+    """Each pile stands under a tag such as `stk#0` or `#7`, and ends where the tag ends."""
+    piles, ends = list[Line](), list[int]()
+    for line in lines:
+        if tags := list(re.finditer(r"(stk|wst|fnd|)#[0-9]++", line.spaced)):
+            piles += [line.saying(f"{_SOLITERM[tag[1]]}:") for tag in tags]
+            ends = [0, *(tag.end() for tag in tags[:-1]), 1000]
+        elif not line.text.startswith(("[", "(")):
+            piles.insert(0, line)
+        else:
+            for index, (start, end) in enumerate(pairwise(ends), start=1 - len(ends)):
+                piles[index] = piles[index].saying(f"{piles[index].text} {line.spaced[start:end]}")
+    return piles
+
+
+def kpatience(lines: list[Line]) -> list[str]:
+    """A saved game: XML with the deal, and then each change of the table."""
+    places, face_up, redeals = dict[str, tuple[str, int]](), dict[str, bool](), 0
+    for state in _saved_game(joined(lines)).iterfind("state"):
+        waste = {card for card, (pile, _) in places.items() if pile == "pile"}
+        for move in state.iterfind("move"):
+            pile, start = move.get("pile", ""), move.get("position", "")
+            if pile not in _KPATIENCE or not re.fullmatch("[0-9]{1,2}", start):
+                raise InputError(f"there is no position {quoted(start)} in a pile {quoted(pile)}")
+            for place, tag in enumerate(move.iterfind("card"), start=int(start)):
+                card = read_card(f"{tag.get('rank')} of {tag.get('suit')}").card
+                places[card] = pile, place
+                face_up[card] = tag.get("turn", "face-up" * face_up.get(card, False)) == "face-up"
+        redeals += any(places[card][0] == "talon" for card in waste)
+        if state.get("current") == "true":  # the states after it were undone
+            break
+    piles: dict[str, list[str]] = {pile: [] for pile in _KPATIENCE}
+    for name in sorted(places, key=places.__getitem__):
+        piles[places[name][0]].append(name if face_up[name] else f"<{name}>")
+    piles["talon"].reverse()
+    board = [f"{_KPATIENCE[pile]}: {' '.join(cards)}" for pile, cards in piles.items()]
+    return [*board, f"passes used: {redeals}"]
+
+
+def _saved_game(text: str) -> ElementTree.Element:
+    if "<!ENTITY" in text:
+        raise InputError("this XML defines entities, which no saved game does")
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except (ElementTree.ParseError, UnicodeError) as error:
+        raise InputError(f"this is not valid XML ({str(error).partition(':')[0]})") from None
+    if (kind := root.get("game-type", root.tag)) != "klondike":
+        raise InputError(f"this XML holds {quoted(kind)}, and not KPatience's Klondike")
+    return root

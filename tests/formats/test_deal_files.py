@@ -1,0 +1,112 @@
+"""Files of many deals, as people, spreadsheets and pandas save them."""
+
+import io
+import sys
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+import styles
+from kabale import InputError, Klondike, write_position
+from kabale._formats.deal_files import DealFile
+from kabale._formats.reading import read_deal
+from kabale._formats.text import text_of
+
+GAME, NUMBERS = Klondike(), [100, 101, 7]
+DEALS = list(map(GAME.deal, NUMBERS))
+FRAME = pd.DataFrame({"name": ["a", "b, c", "d"], "deal": NUMBERS, "nodes": [5, 6, 7]})
+UNNAMED = FRAME.rename(columns={"deal": "shuffle"}).assign(nodes=[0.5, 1.0, 0.25])
+
+
+def deals_in(tmp_path, data):
+    (tmp_path / "deals").write_bytes(data if isinstance(data, bytes) else data.encode())
+    entries = DealFile(tmp_path / "deals").entries(GAME)
+    return [read_deal(GAME, text_of(text), "dealt", line) for line, text in entries]
+
+
+def written(format):
+    return [write_position(deal, format) for deal in DEALS]
+
+
+FILES = {
+    "a series": pd.Series(NUMBERS).to_csv(),
+    "a named series": pd.Series(NUMBERS, name="seed").to_csv(),
+    "an index of names": pd.Series(NUMBERS, index=list("abc")).to_csv(),
+    "floats": pd.Series(NUMBERS, dtype=float).to_csv(),
+    "a column of floats": pd.Series(NUMBERS, dtype=float, name="seed").to_csv(index=False),
+    "numpy": "".join(f"{number:.18e}\n" for number in NUMBERS),
+    "a frame": FRAME.to_csv(),
+    "tabs": FRAME.to_csv(sep="\t", index=False),
+    "semicolons": FRAME.astype({"deal": float}).to_csv(sep=";", decimal=",", index=False),
+    "quotes": FRAME.to_csv(quoting=1),
+    "spaces": "Name, Deal number\n" + "".join(f"x, {number}\n" for number in NUMBERS),
+    "titles": "My deals,,\nCount,3,\n,,\n" + FRAME.to_csv(index=False) + ",,\n# the end\n",
+    "the only column": "Sunday\n" + UNNAMED.to_csv(),
+    "no header": UNNAMED.to_csv(index=False, header=False),
+    "columns without names": pd.DataFrame(zip("abc", NUMBERS, strict=True)).to_csv(index=False),
+    "cards": pd.DataFrame({"id": [4, 5, 6], "cards": written("dealt")}).to_csv(),
+    "deck strings": pd.DataFrame({"deck": written("deck"), "won": [1, 0, 1]}).to_csv(),
+    "names": pd.DataFrame({"id": [4, 5, 6], "name": written("exact")}).to_csv(),
+    "a list under titles": "Hard deals\nDate: 2024\n\nseed\n100\n101 # easy, at last\n7,,\n",
+    "cards with commas": "\n".join(written("dealt")).replace(" ", ","),
+    "boards": "".join(f"Game {n}\n{board}\n\n" for n, board in enumerate(written("board"))),
+    "boards in cells": "\n,,\n".join(written("board")).replace(" ", ","),
+    "JSON": "\n\n".join(written("solvitaire")),
+    "JSON lines": "\n".join(each.replace("\n", "") for each in written("lonelybot")),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_gives_its_deals(tmp_path, name):
+    for way in "as it is", "crlf", "cr", "bom", "utf-16", "windows title":
+        assert deals_in(tmp_path, styles.SAVED[way](FILES[name])) == DEALS, way
+
+
+def test_a_long_table_keeps_its_lines(tmp_path):
+    pd.DataFrame({"deal": range(20_000), "note": "x" * 9}).to_csv(tmp_path / "deals")
+    entries = DealFile(tmp_path / "deals").entries(GAME)
+    assert list(entries) == [(number + 2, str(number)) for number in range(20_000)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (pd.Series(NUMBERS).to_csv(header=False), "2 columns may hold deals"),
+        (pd.Series([5, 6, 7], index=NUMBERS).to_csv(), "2 columns may hold deals"),
+        (pd.Series(list("abc")).to_csv(), "0 columns may hold deals"),
+        ("1,100\n2,101\n", "2 columns may hold deals"),
+        ("deal,deal\n1,100\n", "2 columns may hold deals"),
+        ("deal,won\n1,000,yes\n", "line 2: this row has more cells than the header"),
+        ("deal,won\n1,yes\n,no\n", "empty"),
+        ("deal,won\n1,yes\n1.23457E+11,no\n", "with all its digits"),
+        ("1\n9007199254740994.0\n", "with all its digits"),
+        ("deal,won\n1,yes\nTotal,1\n", "line 3: 'Total' is not a deal"),
+        ('deal,won\n1,yes\n2,"no\n', "this table is damaged"),
+        ("deal,numbering\n1,line\n", "line 2: this deal was given by its cards"),
+        (f"1\n# {Klondike(draw=1)}\n2\n", "use --draw 1"),
+        ("1\n" * 40_000 + f"# {Klondike(draw=1)}\n2\n", "use --draw 1"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_doubtful_file_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        deals_in(tmp_path, text)
+
+
+@pytest.mark.parametrize("start", [b"", b"deal,won\n1,yes\n", b"{"])
+def test_an_endless_line_is_refused(monkeypatch, start):
+    class Endless(io.RawIOBase):
+        parts = iter([start + b"1111"])
+
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            data = next(self.parts, b"1" * len(buffer))
+            buffer[: len(data)] = data
+            return len(data)
+
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=Endless()))
+    with pytest.raises(InputError, match=r"a line is over \d+ MB"):
+        list(DealFile("-").entries(GAME))
