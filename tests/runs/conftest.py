@@ -12,7 +12,7 @@ from kabale._runs.store import manifest
 SMALL_PARTS = """
 from kabale._cli.main import main
 from kabale._runs.store import folder, manifest
-manifest.PART_DEALS, folder._SAVE_SECONDS, folder._MOST_TIME_SAVING = 1000, 0, 1
+manifest.PART_DEALS, folder._SAVE_SECONDS, folder._MAX_TIME_SAVING = 1000, 0, 1
 main()
 """
 

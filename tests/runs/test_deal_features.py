@@ -52,7 +52,7 @@ def test_the_share_of_deals_with_no_move_agrees_with_the_exact_figure():
     """At draw 3 it is 0.2500186% (de Ruiter, Counting Classes of Klondike Solitaire, 2012)."""
     game, deals, block = Klondike(), 2_000_000, 100_000
     can_move = sum(
-        int(features_of(game, deal(game, numbered_decks(first, block))["cards"])[-1].sum())
+        int(features_of(game, deal(game, numbered_decks(first, block))["cards"])["can_move"].sum())
         for first in range(0, deals, block)
     )
     low, high = wilson(deals - can_move, deals)

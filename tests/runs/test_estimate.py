@@ -127,15 +127,15 @@ def test_a_precision_that_is_not_reached_says_why(run):
 @pytest.mark.parametrize("stored", [False, True])
 def test_a_run_too_long_to_keep_still_gives_its_rows(stored, small_parts, tmp_path, monkeypatch):
     expected = kabale.estimate(SCORPION, 2500).to_pandas()
-    monkeypatch.setattr(runner, "MOST_DEALS_KEPT", 1000)
+    monkeypatch.setattr(runner, "MAX_DEALS_KEPT", 1000)
     result = kabale.estimate(SCORPION, 2500, out=tmp_path if stored else None)
     assert result.to_pandas().equals(expected)
 
 
 def test_memory_does_not_grow_with_the_deals(small_parts, tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "MOST_DEALS_KEPT", 1000)
+    monkeypatch.setattr(runner, "MAX_DEALS_KEPT", 1000)
     monkeypatch.setattr(pools.Pool, "block_seconds", 0.003)
-    monkeypatch.setattr(pools, "_MOST_DEALS_WAITING", 2000)
+    monkeypatch.setattr(pools, "_MAX_DEALS_WAITING", 2000)
 
     def peak(deals):
         files = {"out": tmp_path / str(deals), "csv": tmp_path / "a"}

@@ -9,10 +9,9 @@ import pytest
 from scipy import optimize, signal, stats
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
-from kabale._runs.results.cards import CardSums
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.precision import Precision
-from kabale._runs.results.tally import checkpoints
+from kabale._runs.results.tally import PairTally, checkpoints
 from kabale._statistics import CONTINUITY, holm, mcnemar, tango, wilson
 
 PAGE = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
@@ -83,10 +82,11 @@ def test_the_paired_interval_covers_the_truth_95_times_in_100():
 
 
 def test_the_paired_interval_holds_however_unknown_deals_turn_out():
-    table = np.zeros((3, 3), np.int64)
+    tally = PairTally(None)
+    table = tally.table
     table[WON, LOST], table[LOST, WON], table[WON, WON] = 20, 5, 66
     table[UNKNOWN, WON], table[UNKNOWN, UNKNOWN], table[WON, UNKNOWN] = 3, 2, 4
-    pair = Difference._of("a", "b", table, CardSums(is_difference=True), correction=0)
+    pair = Difference._of("a", "b", tally, is_sample=True, correction=0)
     assert (pair.only_a, pair.only_b, pair.difference) == (24, 8, 0.16)
     assert pair.interval == (tango(20, 10, 100)[0], tango(26, 5, 100)[1])
 

@@ -53,7 +53,7 @@ class GradedDeal:
     moves: list[Move] = field(repr=False)
     """A winning line that the plain rules have replayed: a short one, except under house rules."""
     position: Position = field(repr=False)
-    rating: float = 0.0
+    rating: float
     """Higher is harder: 0 if every try of three fallible players wins, and 10 more each time that
     their wins halve. Where none wins, it goes by how soon they are stuck."""
 

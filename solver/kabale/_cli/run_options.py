@@ -149,7 +149,7 @@ def run_json(result: Estimate | Comparison) -> dict[str, Any]:
 
 def pair_json(pair: Difference) -> dict[str, Any]:
     keys = {**asdict(pair), "difference": pair.difference if pair.deals else None}
-    del keys["_hangs_on_unknown_deals"]
+    del keys["_has_unknown"]
     if pair.cards_difference is None:
         del keys["cards_difference"], keys["cards_interval"], keys["vegas_difference"]
     return keys

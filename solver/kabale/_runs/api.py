@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
@@ -21,7 +21,7 @@ from kabale._runs.results.rows import ORIGINS
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
 from kabale._runs.runner import Runner
-from kabale._runs.spec import AnyPath, Job, Kind, RunOptions, as_path, inputs_of
+from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._runs.store.csv_file import ROWS, csv_output
 from kabale._runs.store.manifest import Manifest
 from kabale._solving.searches import DEFAULT_MAX_NODES
@@ -82,8 +82,9 @@ def estimate(
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
     """
-    settings = dict(locals())
-    return cast(Estimate, _run("estimate", [settings.pop("strategy")], **settings))
+    settings = Settings("estimate", game, numbering, first, max_nodes, seed, score, features)
+    options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
+    return cast(Estimate, _run(Job.of(settings, [strategy], verify), options, deals_from, order))
 
 
 def compare(
@@ -119,12 +120,13 @@ def compare(
 
     The other arguments are those of `estimate`.
     """
-    settings = dict(locals())
-    del settings["strategies"]
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f'strategies must be a list, such as ["perfect"], not {strategies!r}')
     wanted = strategies if isinstance(strategies, Mapping) else list(strategies)
-    return cast(Comparison, _run("compare", wanted, **settings))
+    settings = Settings("compare", game, numbering, first, max_nodes, seed, score, features)
+    options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
+    job = Job.of(settings, wanted, verify, solver)
+    return cast(Comparison, _run(job, options, deals_from, order))
 
 
 def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
@@ -155,16 +157,11 @@ def _of_one_game(positions: Iterable[Any]) -> Iterator[Position]:
 
 
 def _run(
-    kind: Kind,
-    wanted: Sequence[Wanted] | Mapping[str, Wanted],
-    deals_from: DealSource | None,
-    order: str | None,
-    **settings: Any,
+    job: Job, options: RunOptions, deals_from: DealSource | None, order: str | None
 ) -> Estimate | Comparison:
     """Reading the user's deals may take long, so all else is checked first."""
-    names = settings.keys() & {field.name for field in fields(RunOptions)}
-    options = RunOptions(**{name: settings.pop(name) for name in names})
-    job = Job.of(kind, wanted, **settings)
+    if deals_from is not None and (job.settings.first or job.settings.numbering != "kabale"):
+        raise InputError("--first and --numbering choose deals, and so does --deals-from")
     if order is not None and deals_from is None:
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
     if order not in (None, *ORDERS):
@@ -175,8 +172,8 @@ def _run(
             from kabale._runs.own_deals import OwnDeals
 
             own = OwnDeals(job.settings.game, deals_from, order)
-            identity = replace(job.settings, own=own.identity, first=settings["first"])
-            job, options = replace(job, settings=identity), replace(options, own_deals=own)
+            settings = replace(job.settings, own=own.identity)
+            job, options = replace(job, settings=settings), replace(options, own_deals=own)
         return _result(Runner(job, options, csv).run())
 
 

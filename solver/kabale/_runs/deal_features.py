@@ -31,8 +31,8 @@ _BLACK = (1 << len(DECK)) - 1 ^ _RED
 _LOWER_IN_SUIT = np.array([(1 << card) - (1 << card - card % KING) for card in range(len(DECK))])
 
 
-def features_of(game: Game, cards: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """A row for each feature. `cards` is that field of the packed deals."""
+def features_of(game: Game, cards: NDArray[np.uint8]) -> dict[str, NDArray[np.uint8]]:
+    """`cards` is that field of the packed deals."""
     traits, places = game._traits, np.ascontiguousarray(cards.T)
     cuts = np.cumsum(dealt_heights(game))
     *columns, talon = np.split(np.int64(1) << places, cuts)
@@ -64,7 +64,7 @@ def features_of(game: Game, cards: NDArray[np.uint8]) -> NDArray[np.uint8]:
         "opening_moves": _count(movable),
         "can_move": ever != 0,
     }
-    return np.array([found[name] for name in FEATURES], np.uint8)
+    return {name: np.asarray(found[name], np.uint8) for name in FEATURES}
 
 
 def _all(sets: Any) -> Any:

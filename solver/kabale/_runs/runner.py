@@ -17,7 +17,7 @@ from kabale._players.cores import cores
 from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
 from kabale._runs.progress import Bar, note
-from kabale._runs.results.precision import FEWEST_DEALS, Precision
+from kabale._runs.results.precision import MIN_DEALS, Precision
 from kabale._runs.results.rows import Rows
 from kabale._runs.results.run import RowSource, Run
 from kabale._runs.results.tally import Tally, checkpoints
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from kabale._runs.store.folder import StoreWriter
 
 DEFAULT_DEALS = 10_000
-MOST_DEALS_KEPT = 1 << 20
+MAX_DEALS_KEPT = 1 << 20
 """A result keeps this many deals in memory. A larger one reads its store, or plays again."""
 
 
@@ -125,18 +125,19 @@ class Runner:
         self._bar.close()
 
     def _open_deals(self, store: StoreWriter) -> Iterator[int]:
-        solver, limit = self._job.settings.solver, self._job.settings.max_nodes
+        settings = self._job.settings
         for part in store.stored_parts():
             self._ctrl_c.check()
-            is_open = (part.verdicts[solver] == UNKNOWN) & (part.nodes[solver] < limit)
-            if self._job.settings.score and self._options.retry_unknown:
-                is_open |= part.scores[0, solver] < part.scores[1, solver]
+            games = part.of(settings.solver or 0)
+            is_open = (games["verdict"] == UNKNOWN) & (games["nodes"] < settings.max_nodes)
+            if settings.score and self._options.retry_unknown:
+                is_open |= games["cards"] < games["upper_bound"]
             yield from (part.start + np.flatnonzero(is_open)).tolist()
 
     def _take_all(self) -> None:
         precision, tally = self._options.precision, self._tally
         for rows, is_new in self._all_rows():
-            looks = checkpoints(max(rows.start, FEWEST_DEALS - 1), rows.stop)
+            looks = checkpoints(max(rows.start, MIN_DEALS - 1), rows.stop)
             for deals in looks if precision else ():
                 self._take(rows.between(tally.deals, deals), is_new)
                 if precision and tally.is_sample and Precision.of(tally).may_stop(precision):
@@ -192,8 +193,9 @@ class Runner:
     def _heartbeat(self, deals: int) -> None:
         self._ctrl_c.check()
         tally = self._tally
-        tracks = tally.tracks[: len(tally.settings.strategies)]
-        self._bar.advance(deals, [track.won / tally.deals for track in tracks if tally.deals])
+        self._bar.advance(
+            deals, [each.won / tally.deals for each in tally.strategies if tally.deals]
+        )
         if self._store:
             self._read_clock()
             self._store.save_if_due()
@@ -206,7 +208,7 @@ class Runner:
         self._tally.add(rows)
         if self._csv:
             write_rows(self._csv, rows, self._job.settings)
-        if rows.stop <= MOST_DEALS_KEPT:
+        if rows.stop <= MAX_DEALS_KEPT:
             self._kept.append(rows)
         else:
             self._kept.clear()
@@ -220,7 +222,7 @@ class Runner:
         return seconds
 
     def _row_source(self) -> RowSource:
-        if self._tally.deals <= MOST_DEALS_KEPT:
+        if self._tally.deals <= MAX_DEALS_KEPT:
             return Rows.joined([Rows.blank(0, self._job.settings, 0), *self._kept]).between
         if self._store:
             from kabale._runs.store.folder import Store

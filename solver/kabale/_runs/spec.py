@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -33,26 +33,26 @@ OWN = "own"
 """The numbering of a run over the user's own deals."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunIdentity:
+@dataclass(frozen=True)
+class Settings:
     """What decides the rows of a run. Workers, blocks and clusters decide only how soon."""
 
     kind: Kind
     game: Game
     numbering: str
-    first: int
-    """Given as None, it becomes the numbering's lowest."""
+    first: Any
+    """A number once checked: None becomes the numbering's lowest."""
     max_nodes: int
     seed: int
     score: bool
     """Whether the cards that came home are counted too."""
-    features: bool = False
+    features: bool
     """Whether the rows describe each deal too."""
     own: DealList | None = None
-    strategies: tuple[str, ...]
+    strategies: tuple[str, ...] = ()
     """The name of each strategy that was asked for."""
-    solver: int | None
-    """Which track is the solver's. The rows have a track for each strategy, and a comparison
+    solver: int | None = None
+    """The solver's index among the players. There is one for each strategy, and a comparison
     that does not list the solver may have one more, to tell which deals can be won."""
 
     def __post_init__(self) -> None:
@@ -60,8 +60,6 @@ class RunIdentity:
         if self.own is None:
             numbering = _numbering(self.numbering, self.game)
             vars(self).update(numbering=numbering.name, first=_first(numbering, self.first))
-        elif self.first or self.numbering not in ("kabale", OWN):
-            raise InputError("--first and --numbering choose deals, and so does --deals-from")
         else:
             vars(self).update(numbering=OWN, first=0)
         vars(self).update(
@@ -72,7 +70,7 @@ class RunIdentity:
         )
 
     @property
-    def tracks(self) -> int:
+    def players(self) -> int:
         return len(self.strategies) + (self.solver == len(self.strategies))
 
     @property
@@ -80,7 +78,7 @@ class RunIdentity:
         """How many deals the list has, or the numbering from the first on."""
         if self.own:
             return self.own.count
-        return min(NUMBERINGS[self.numbering].last, LAST_DEAL) - self.first + 1
+        return min(NUMBERINGS[self.numbering].last, LAST_DEAL) - int(self.first) + 1
 
     def is_sample(self, deals: int) -> bool:
         """Whether so many deals are as good as random, without which no interval or test holds."""
@@ -109,9 +107,9 @@ class RunIdentity:
 class Job:
     """All that a worker is told."""
 
-    settings: RunIdentity
+    settings: Settings
     strategies: tuple[Strategy, ...]
-    """One for each track."""
+    """One for each player."""
     verify: bool
 
     @property
@@ -128,14 +126,12 @@ class Job:
     @classmethod
     def of(
         cls,
-        kind: Kind,
+        settings: Settings,
         wanted: Sequence[Wanted] | Mapping[str, Wanted],
-        *,
         verify: bool,
         solver: bool = False,
-        **rest: Any,
     ) -> Self:
-        """The job for strategies as the user gives them. The rest goes to `RunIdentity`."""
+        """The job for strategies as the user gives them."""
         if not wanted:
             raise InputError("name at least one strategy to compare")
         if isinstance(wanted, Mapping):
@@ -147,28 +143,28 @@ class Job:
             raise InputError("the strategy perfect is named twice")
         if true_or_false("solver", solver) and not any(each.peeks for each in strategies):
             strategies.append(Perfect())
-        track = next((track for track, each in enumerate(strategies) if each.peeks), None)
+        index = next((index for index, each in enumerate(strategies) if each.peeks), None)
         return cls(
-            settings=RunIdentity(kind=kind, strategies=names, solver=track, **rest),
+            settings=replace(settings, strategies=names, solver=index),
             strategies=tuple(strategies),
             verify=true_or_false("verify", verify),
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class RunOptions:
     """How far a run goes, where it is played and where its rows go."""
 
-    own_deals: OwnDeals | None = None
-    deals: int | None = None
-    precision: float | None = None
-    workers: int | None = None
-    scheduler: Any = None
-    csv: Any = None
+    deals: int | None
+    precision: float | None
+    workers: int | None
+    scheduler: Any
+    csv: Any
     """A Path once checked, or None; so is `out`."""
-    out: Any = None
-    retry_unknown: bool = False
-    progress: bool = True
+    out: Any
+    retry_unknown: bool
+    progress: bool
+    own_deals: OwnDeals | None = None
 
     def __post_init__(self) -> None:
         for name, check, *limits in (

@@ -1,11 +1,13 @@
 """The mean of the cards that came home, or of their difference between two strategies."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kabale._runs.results.rows import SCORES, Rows
 from kabale._statistics import Interval, mean_interval
 
 STAKE, PRIZE = 52, 5
@@ -17,13 +19,17 @@ class CardSums:
 
     def __init__(self, is_difference: bool) -> None:
         self._range = -52 if is_difference else 0, 52
+        self._stake = 0 if is_difference else STAKE
         self._sums = np.zeros((3, 2), np.int64)
         """For the cards as found, at their least and most: the sum, and that of squares."""
         self.deals = self.open = 0
 
-    def add(self, a: NDArray[np.uint8], b: NDArray[np.uint8] | None = None) -> None:
-        """Each has a row of cards and a row of upper bounds."""
-        (cards, bound), (other, other_bound) = a.astype(np.int64), (0, 0) if b is None else b
+    def add(self, a: Rows, b: Rows | None = None) -> None:
+        """Games that were not scored are passed over."""
+        if any("cards" not in games.columns for games in (a, b) if games is not None):
+            return
+        cards, bound = (a[name].astype(np.int64) for name in SCORES)
+        other, other_bound = (0 if b is None else b[name] for name in SCORES)
         for sums, values in zip(
             self._sums, (cards - other, cards - other_bound, bound - other), strict=True
         ):
@@ -31,17 +37,15 @@ class CardSums:
         self.deals += len(cards)
         self.open += int((cards < bound).sum())
 
-    @property
-    def mean(self) -> float | None:
-        return int(self._sums[0, 0]) / self.deals if self.deals else None
-
-    @property
-    def interval(self) -> Interval:
+    def score(self, is_sample: bool) -> Score:
+        if not self.deals:
+            return Score(None, None, self._stake)
         least, most = (
             mean_interval(total, squares, self.deals, *self._range)
             for total, squares in self._sums[1:].tolist()
         )
-        return least[0], most[1]
+        interval = (least[0], most[1]) if is_sample else None
+        return Score(int(self._sums[0, 0]) / self.deals, interval, self._stake)
 
 
 class Score(NamedTuple):

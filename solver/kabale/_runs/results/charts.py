@@ -9,13 +9,13 @@ import numpy as np
 
 from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._runs.results.estimate import Estimate
-from kabale._runs.results.tally import Checkpoint, Track
+from kabale._runs.results.tally import Checkpoint, StrategyTally
 from kabale._solving.solution import VERDICTS
 from kabale._statistics import Interval, wilson
 
 # The plotting area, within a picture of 480 by 270.
 LEFT, RIGHT, TOP, BOTTOM = 52, 462, 12, 226
-_FEWEST_DEALS = 20
+_MIN_DEALS = 20
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,11 @@ class Curves:
         return cls._through(count_axis(min(lines[0]), max(lines[0]), LEFT, RIGHT), lines)
 
     @classmethod
-    def by_feature(cls, tracks: Sequence[Track], feature: str) -> Self | None:
+    def by_feature(cls, tallies: Sequence[StrategyTally], feature: str) -> Self | None:
         """A value that few deals have is left out, since its interval would dwarf the rest."""
-        tables = [track.by_feature[feature] for track in tracks]
+        tables = [tally.by_feature[feature] for tally in tallies]
         deals = tables[0].sum(axis=0)
-        if not (values := np.flatnonzero(deals >= _FEWEST_DEALS).tolist()):
+        if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
             return None
         lines = [
             {n: Checkpoint(*map(int, (deals[n], table[WON, n], table[UNKNOWN, n]))) for n in values}
@@ -134,7 +134,7 @@ class Curves:
 
 def _history(estimate: Estimate) -> list[Checkpoint]:
     """The last three decades of a run. Before them the interval would dwarf all the rest."""
-    checkpoints = estimate._run.tally.tracks[estimate._track].checkpoints
+    checkpoints = estimate._tally.checkpoints
     recent = [at for at in checkpoints if estimate.deals / 1000 <= at.deals < estimate.deals]
     return [*recent, Checkpoint(estimate.deals, estimate.won, estimate.unknown)]
 
@@ -158,9 +158,9 @@ class Effort:
     verdicts: Sequence[str]
 
     @classmethod
-    def of(cls, track: Track) -> Self:
-        counts = track.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
-        counts[:, 0] += track.effort[:, 0]
+    def of(cls, tally: StrategyTally) -> Self:
+        counts = tally.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
+        counts[:, 0] += tally.effort[:, 0]
         shown = [verdict for verdict in (WON, LOST, UNKNOWN) if counts[verdict].any()]
         bins = int(np.flatnonzero(counts.any(axis=0))[-1]) + 1
         x = count_axis(1, 2 ** max(bins, 4), LEFT, RIGHT)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from kabale._errors import InputError
@@ -33,15 +33,10 @@ class Comparison(Displayed):
     @classmethod
     def _of(cls, run: Run) -> Self:
         tally, names = run.tally, run.tally.settings.strategies
-        estimates = [Estimate._of(run, track) for track in range(len(names))]
-        correction = tally.correction if tally.is_sample else None
+        estimates = [Estimate._of(run, index) for index in range(len(names))]
         pairs = [
-            replace(
-                Difference._of(names[a], names[b], table, tally.card_pairs[a, b], correction),
-                only_a_deals=tuple(tally.only_won[a, b]),
-                only_b_deals=tuple(tally.only_won[b, a]),
-            )
-            for (a, b), table in tally.pairs.items()
+            Difference._of(names[a], names[b], pair, tally.is_sample, tally.correction)
+            for (a, b), pair in tally.pairs.items()
         ]
         return cls(tally.settings.game, tally.deals, estimates, adjusted(pairs), run.seconds, run)
 

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
-
-from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Displayed, Summary, Table, p_value, with_interval
-from kabale._runs.results.cards import SCORE_HEADER, CardSums, Score
-from kabale._runs.results.tally import CrossTable
-from kabale._statistics import Interval, holm, mcnemar, tango
+from kabale._runs.results.cards import SCORE_HEADER, Score
+from kabale._runs.results.tally import PairTally
+from kabale._statistics import Interval, holm, mcnemar
 
 DIFFERENCE_NOTE = (
     "A difference is a's rate less b's on the same deals, in percentage points. "
@@ -41,44 +39,42 @@ class Difference(Displayed):
     """McNemar's exact test."""
     adjusted_p_value: float | None
     """By Holm's method, over all the pairs of one comparison."""
-    cards_difference: float | None = None
+    cards_difference: float | None
     """If both were scored, a's mean cards less b's."""
-    cards_interval: Interval | None = None
-    vegas_difference: float | None = None
+    cards_interval: Interval | None
+    vegas_difference: float | None
     """The same in dollars a deal."""
-    only_a_deals: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """In a comparison, the first ten of the deals that only a won, as `solve` takes them."""
-    only_b_deals: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    _hangs_on_unknown_deals: bool = field(default=False, compare=False, repr=False)
-    """Whether the test tells the two apart only because it counts unknown deals as not won."""
+    only_a_deals: tuple[str, ...] = field(compare=False, repr=False)
+    """The first ten of the deals that only a won, as `solve` takes them."""
+    only_b_deals: tuple[str, ...] = field(compare=False, repr=False)
+    _has_unknown: bool = field(compare=False, repr=False)
 
     @classmethod
-    def _of(
-        cls, a: str, b: str, table: CrossTable, cards: CardSums, correction: float | None
-    ) -> Self:
-        """`correction` is that of the interval, or None if the deals are no sample."""
-        is_sample = correction is not None
-
-        def count(of_a: list[int], of_b: list[int]) -> int:
-            return int(table[np.ix_(of_a, of_b)].sum())
-
-        deals, not_won, not_lost = int(table.sum()), [LOST, UNKNOWN], [WON, UNKNOWN]
-        only_a, only_b = count([WON], not_won), count(not_won, [WON])
-        counts = deals, only_a, only_b, (only_a - only_b) / deals if deals else math.nan
-        score = Score(cards.mean, cards.interval if is_sample and cards.deals else None, stake=0)
-        scores = score.cards, score.interval, score.dollars
-        if correction is None:
-            return cls(a, b, *counts, None, None, None, *scores)
-        worst = tango(count([WON], [LOST]), count(not_won, not_lost), deals, correction)
-        best = tango(count(not_lost, not_won), count([LOST], [WON]), deals, correction)
-        p = mcnemar(only_a, only_b)
-        interval = worst[0], best[1]
-        is_open = worst != best and interval[0] <= 0 <= interval[1] and p < _SIGNIFICANT
-        return cls(a, b, *counts, interval, p, p, *scores, _hangs_on_unknown_deals=is_open)
+    def _of(cls, a: str, b: str, pair: PairTally, is_sample: bool, correction: float) -> Self:
+        deals, (only_a, only_b) = int(pair.table.sum()), pair.only()
+        p, score = mcnemar(only_a, only_b) if is_sample else None, pair.cards.score(is_sample)
+        return cls(
+            *(a, b, deals, only_a, only_b),
+            difference=(only_a - only_b) / deals if deals else math.nan,
+            interval=pair.interval(correction) if is_sample else None,
+            p_value=p,
+            adjusted_p_value=p,
+            cards_difference=score.cards,
+            cards_interval=score.interval,
+            vegas_difference=score.dollars,
+            only_a_deals=tuple(pair.examples[0]),
+            only_b_deals=tuple(pair.examples[1]),
+            _has_unknown=bool(pair.table[UNKNOWN].any() or pair.table[:, UNKNOWN].any()),
+        )
 
     @property
     def _spans_zero(self) -> bool:
         return self.interval is not None and self.interval[0] <= 0 <= self.interval[1]
+
+    @property
+    def _hangs_on_unknown_deals(self) -> bool:
+        """Whether the test tells the two apart only because it counts unknown deals as not won."""
+        return self._has_unknown and self._spans_zero and (self.p_value or 0) < _SIGNIFICANT
 
     @property
     def _in_words(self) -> str:

@@ -6,16 +6,14 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from kabale._errors import InputError
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
-from kabale._runs.results.cards import STAKE, CardSums, Score
+from kabale._runs.results.cards import Score
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.rows import Rows
 from kabale._runs.results.run import Run
-from kabale._runs.results.tally import cross_table
+from kabale._runs.results.tally import PairTally, StrategyTally
 from kabale._statistics import Interval, wilson
 
 if TYPE_CHECKING:
@@ -40,24 +38,24 @@ class Estimate(Displayed):
     seconds: float = field(compare=False)
     """The wall time of the whole run, without start-up or compiling."""
     _run: Run = field(repr=False, compare=False)
-    _track: int = field(repr=False, compare=False)
+    _index: int = field(repr=False, compare=False)
 
     @classmethod
     def _of(cls, run: Run, index: int) -> Self:
-        settings, track = run.tally.settings, run.tally.tracks[index]
+        settings, games = run.tally.settings, run.tally.strategies[index]
         return cls(
             game=settings.game,
             strategy=settings.strategies[index],
             numbering=settings.numbering,
             first=settings.first,
             deals=run.tally.deals,
-            won=track.won,
-            lost=run.tally.deals - track.won - track.unknown,
-            unknown=track.unknown,
-            nodes=track.nodes,
+            won=games.won,
+            lost=run.tally.deals - games.won - games.unknown,
+            unknown=games.unknown,
+            nodes=games.nodes,
             seconds=run.seconds,
             _run=run,
-            _track=index,
+            _index=index,
         )
 
     @property
@@ -90,7 +88,7 @@ class Estimate(Displayed):
     @property
     def circles(self) -> int | None:
         """How many of the lost games went round in circles; None if a stored run did not count."""
-        return self._run.tally.tracks[self._track].circles
+        return self._tally.circles
 
     @property
     def certified(self) -> int | None:
@@ -127,26 +125,22 @@ class Estimate(Displayed):
                 "these results cannot be paired: they need the same game and numbering, "
                 "and some deal numbers in common, or else the same list of deals"
             )
-        table, cards = np.zeros((3, 3), np.int64), CardSums(is_difference=True)
+        pair = PairTally(self._run.tally.settings)
         for start in shared[::_DEALS_AT_ONCE]:
             stop = min(start + _DEALS_AT_ONCE, shared.stop)
-            ours, theirs = self._rows(start, stop), other._rows(start, stop)
-            table += cross_table(ours.verdicts[self._track], theirs.verdicts[other._track])
-            if len(ours.scores) and len(theirs.scores):
-                cards.add(ours.scores[:, self._track], theirs.scores[:, other._track])
+            pair.add(self._games(start, stop), other._games(start, stop))
         same_game = self.game == other.game
         a, b = (e.strategy if same_game else f"{e.strategy} in {e.game}" for e in (self, other))
         tallies = self._run.tally, other._run.tally
         is_sample = all(tally.settings.is_sample(len(shared)) for tally in tallies)
-        correction = max(tally.correction for tally in tallies) if is_sample else None
-        return Difference._of(a, b, table, cards, correction)
+        return Difference._of(a, b, pair, is_sample, max(each.correction for each in tallies))
 
     def to_pandas(self) -> pd.DataFrame:
         """A row a deal: deal, verdict and nodes, and the columns that its options add."""
         listed = len(self._run.tally.settings.strategies)
         of_comparison = ["strategy", "solver_verdict", "solver_nodes"]
         table = self._run.to_pandas().drop(columns=of_comparison, errors="ignore")
-        return table.iloc[self._track :: listed].reset_index(drop=True)
+        return table.iloc[self._index :: listed].reset_index(drop=True)
 
     def _wilson(self, deals: int, unknown: int) -> Interval | None:
         correction = self._run.tally.correction
@@ -154,8 +148,11 @@ class Estimate(Displayed):
 
     @property
     def _score(self) -> Score:
-        sums = self._run.tally.tracks[self._track].cards
-        return Score(sums.mean, sums.interval if sums.deals and self._is_sample else None, STAKE)
+        return self._tally.cards.score(self._is_sample)
+
+    @property
+    def _tally(self) -> StrategyTally:
+        return self._run.tally.strategies[self._index]
 
     @property
     def _is_sample(self) -> bool:
@@ -163,7 +160,7 @@ class Estimate(Displayed):
 
     @property
     def _peeks(self) -> bool:
-        return self._track == self._run.tally.settings.solver
+        return self._index == self._run.tally.settings.solver
 
     @property
     def _who(self) -> str:
@@ -180,8 +177,8 @@ class Estimate(Displayed):
         stop = min(self.first + self.deals, other.first + other.deals)
         return range(max(self.first, other.first), stop)
 
-    def _rows(self, start: int, stop: int) -> Rows:
-        return self._run.rows(start - self.first, stop - self.first)
+    def _games(self, start: int, stop: int) -> Rows:
+        return self._run.rows(start - self.first, stop - self.first).of(self._index)
 
     def _summary(self) -> Summary:
         figures = {"Win rate": with_interval(self.rate, self.interval)} if self._is_sample else {}

@@ -6,18 +6,15 @@ Counting whichever deals were done by then would favour the quick ones.
 
 from typing import NamedTuple, Self
 
-from kabale._runs.results.cards import CardSums
-from kabale._runs.results.difference import Difference
 from kabale._runs.results.tally import Tally
 from kabale._statistics import CONTINUITY, Interval, tango, wilson
 
-FEWEST_DEALS = 100
-_FEWEST_UNKNOWN = 10
+MIN_DEALS = 100
+_MIN_UNKNOWN = 10
 
 
-def half_width(interval: Interval | None) -> float:
+def half_width(interval: Interval) -> float:
     """In percentage points."""
-    assert interval, "a run without intervals cannot be given a precision"
     return 50 * (interval[1] - interval[0])
 
 
@@ -37,19 +34,15 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, tally: Tally) -> Self:
-        listed = tally.tracks[: len(tally.settings.strategies)]
-        unknown = sum(track.unknown for track in listed)
-        if not tally.pairs:
-            return cls.of_rate(tally.deals, listed[0].won, unknown)
-        no_cards = CardSums(is_difference=True)
-        pairs = [
-            Difference._of("a", "b", each, no_cards, CONTINUITY) for each in tally.pairs.values()
-        ]
-        sampling = max(half_width(tango(pair.only_a, pair.only_b, pair.deals)) for pair in pairs)
-        return cls(tally.deals, unknown, max(half_width(pair.interval) for pair in pairs), sampling)
+        unknown = sum(each.unknown for each in tally.strategies)
+        if not (pairs := tally.pairs.values()):
+            return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)
+        reached = max(half_width(pair.interval(CONTINUITY)) for pair in pairs)
+        sampling = max(half_width(tango(*pair.only(), tally.deals)) for pair in pairs)
+        return cls(tally.deals, unknown, reached, sampling)
 
     def may_stop(self, points: float) -> bool:
-        return self.deals >= FEWEST_DEALS and (self.reached <= points or self._is_stuck(points))
+        return self.deals >= MIN_DEALS and (self.reached <= points or self._is_stuck(points))
 
     def shortfall(self, points: float) -> list[str]:
         """Why a run has ended short of its precision, if it has."""
@@ -72,4 +65,4 @@ class Precision(NamedTuple):
         or so near the limit that 16 times the deals that would otherwise do have not been enough.
         """
         least = 50 * wilson(self.unknown, self.deals)[0]
-        return (self.unknown >= _FEWEST_UNKNOWN and least >= points) or 4 * self.sampling <= points
+        return (self.unknown >= _MIN_UNKNOWN and least >= points) or 4 * self.sampling <= points

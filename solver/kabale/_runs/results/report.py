@@ -169,7 +169,7 @@ def _section(entry: Entry) -> dict[str, object]:
         facts.append(f"a limit of {counted(settings.max_nodes, 'node')} a deal")
     if not all(each._peeks for each in entry.estimates):
         facts.append(f"seed {settings.seed}")
-    tracks = run.tally.tracks[: len(settings.strategies)]
+    tallies = run.tally.strategies
     converges = result.deals > 10 and run.tally.is_sample
     return {
         "name": entry.name,
@@ -182,11 +182,11 @@ def _section(entry: Entry) -> dict[str, object]:
         "differences": _differences(entry.pairs),
         "convergence": Curves.converging(entry.estimates) if converges else None,
         "features": [
-            (name, f"Win rate by {FEATURES[name]}", Curves.by_feature(tracks, name))
-            for name in (tracks[0].by_feature if run.tally.is_sample else ())
+            (name, f"Win rate by {FEATURES[name]}", Curves.by_feature(tallies, name))
+            for name in (tallies[0].by_feature if run.tally.is_sample else ())
         ],
         "searched": settings.solver is not None,
-        "effort": Effort.of(run.tally.tracks[settings.solver or 0]),
+        "effort": Effort.of(run.tally.players[settings.solver or 0]),
         "hardest": _hardest(entry),
     }
 
@@ -195,7 +195,7 @@ def _hardest(entry: Entry) -> list[dict[str, str]]:
     tally = entry.result._run.tally
     settings, searched = tally.settings, tally.settings.solver is not None
     found = []
-    for deal in tally.tracks[settings.solver or 0].hardest:
+    for deal in tally.players[settings.solver or 0].hardest:
         words = ["kabale", "solve", settings.game.name, deal.name, *settings.game._flags()]
         words += ["--most-cards"] if settings.score else []
         needed = 10 * deal.nodes if deal.verdict == UNKNOWN else deal.nodes

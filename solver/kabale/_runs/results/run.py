@@ -10,7 +10,7 @@ from kabale._losses.proofs import can_prove
 from kabale._render.tables import counted
 from kabale._runs.results.cards import VEGAS_NOTE
 from kabale._runs.results.precision import Precision
-from kabale._runs.results.rows import Rows, columns, labels
+from kabale._runs.results.rows import Rows, labels, table_of
 from kabale._runs.results.tally import Tally
 
 if TYPE_CHECKING:
@@ -40,13 +40,13 @@ class Run:
 
     @property
     def _losses(self) -> int:
-        track = self.tally.tracks[self.tally.settings.solver or 0]
-        return self.tally.deals - track.won - track.unknown
+        solver = self.tally.solver
+        return self.tally.deals - solver.won - solver.unknown if solver else 0
 
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 
-        table = pd.DataFrame(columns(self.rows(0, self.tally.deals), self.tally.settings))
+        table = pd.DataFrame(table_of(self.rows(0, self.tally.deals), self.tally.settings))
         for name, words in labels(self.tally.settings).items():
             if name in table:
                 table[name] = pd.Categorical.from_codes(table[name].to_numpy(), pd.Index(words))
@@ -64,22 +64,22 @@ class Run:
         """What a reader must know besides the figures."""
         tally, settings = self.tally, self.tally.settings
         found = ["Interrupted: this is the result so far."] if self.interrupted else []
-        if settings.solver is not None and (unknown := tally.tracks[settings.solver].unknown):
+        if tally.solver and (unknown := tally.solver.unknown):
             allowed = ", and the intervals allow for either outcome" if tally.is_sample else ""
             found.append(
                 f"The solver left {counted(unknown, 'deal')} unknown at the limit of "
                 f"{counted(settings.max_nodes, 'node')}{allowed}. "
                 "Raise --max-nodes to settle more; for a stored run, add --retry-unknown."
             )
-        if settings.solver is not None and (left := tally.tracks[settings.solver].cards.open):
+        if tally.solver and (left := tally.solver.cards.open):
             found.append(
                 f"The most cards were not proved in {counted(left, 'deal')}. The mean counts those "
                 "that were reached, and the interval allows for all that might be."
             )
         found += [
-            f"{name} went round in circles in {counted(track.circles, 'game')}, counted as lost."
-            for name, track in zip(settings.strategies, tally.tracks, strict=False)
-            if track.circles
+            f"{name} went round in circles in {counted(games.circles, 'game')}, counted as lost."
+            for name, games in zip(settings.strategies, tally.strategies, strict=True)
+            if games.circles
         ]
         if settings.own and tally.is_sample:
             found.append("An interval holds for whatever these deals are a random sample of.")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import combinations, permutations
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,15 +13,14 @@ from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.results.cards import CardSums
 from kabale._runs.results.rows import UNCOUNTED, Rows
-from kabale._runs.spec import RunIdentity
-from kabale._statistics import CONTINUITY
+from kabale._runs.spec import Settings
+from kabale._statistics import CONTINUITY, Interval, tango
 
 _HARDEST_KEPT = 10
 _EXAMPLES_KEPT = 10
 _FEATURE_VALUES = 256
 
-CrossTable = NDArray[np.int64]
-"""How many deals had each pair of verdicts: `table[WON, LOST]` were won by a and lost by b."""
+Counts = tuple[int, int]
 
 
 class Checkpoint(NamedTuple):
@@ -32,7 +31,6 @@ class Checkpoint(NamedTuple):
 
 class HardDeal(NamedTuple):
     nodes: int
-    offset: int
     verdict: int
     name: str
 
@@ -50,15 +48,9 @@ def checkpoints(start: int, stop: int) -> Iterator[int]:
         yield deals
 
 
-def cross_table(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> CrossTable:
-    return np.bincount(3 * a + b, minlength=9).reshape(3, 3)
-
-
-class Track:
-    """The summary of one strategy."""
-
-    def __init__(self, settings: RunIdentity, index: int) -> None:
-        self._settings, self._index = settings, index
+class StrategyTally:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.won = self.unknown = self.nodes = 0
         self.circles: int | None = 0
         """The games that went round in circles; None if some stored rows do not say."""
@@ -72,34 +64,67 @@ class Track:
         self.hardest: list[HardDeal] = []
         self.checkpoints: list[Checkpoint] = []
 
-    def add(self, rows: Rows) -> None:
-        verdicts, nodes = rows.verdicts[self._index], rows.nodes[self._index]
-        self._note_checkpoints(rows.start, verdicts)
-        _count(self.effort, verdicts, np.frexp(nodes)[1])
-        for table, values in zip(self.by_feature.values(), rows.features, strict=True):
-            _count(table, verdicts, values)
+    def add(self, games: Rows) -> None:
+        verdicts, circled = games["verdict"], games["circled"]
+        self._note_checkpoints(games)
+        self._note_hardest(games)
+        _count(self.effort, verdicts, np.frexp(games["nodes"])[1])
+        for name, table in self.by_feature.items():
+            _count(table, verdicts, games[name])
         self.won, self.unknown = int(self.effort[WON].sum()), int(self.effort[UNKNOWN].sum())
-        self.nodes += int(nodes.sum())
+        self.nodes += int(games["nodes"].sum())
+        self.cards.add(games)
         if self.circles is not None:
-            circled = rows.circled[self._index]
             self.circles = None if UNCOUNTED in circled else self.circles + int(circled.sum())
 
+    def _note_checkpoints(self, games: Rows) -> None:
+        if due := list(checkpoints(games.start, games.stop)):
+            last = np.array(due) - games.start - 1
+            won = self.won + (games["verdict"] == WON).cumsum()[last]
+            unknown = self.unknown + (games["verdict"] == UNKNOWN).cumsum()[last]
+            self.checkpoints += map(Checkpoint, due, won.tolist(), unknown.tolist())
+
+    def _note_hardest(self, games: Rows) -> None:
+        nodes, verdicts = games["nodes"], games["verdict"]
         to_beat = self.hardest[-1].nodes if len(self.hardest) == _HARDEST_KEPT else -1
         hard = np.flatnonzero(nodes > to_beat)
         for row in hard[np.argsort(-nodes[hard], kind="stable")[:_HARDEST_KEPT]].tolist():
-            name = rows.deal_name(row, self._settings)
-            self.hardest.append(
-                HardDeal(int(nodes[row]), rows.start + row, int(verdicts[row]), name)
-            )
-        self.hardest.sort(key=lambda deal: (-deal.nodes, deal.offset))
+            name = games.deal_name(row, self._settings)
+            self.hardest.append(HardDeal(int(nodes[row]), int(verdicts[row]), name))
+        self.hardest.sort(key=lambda deal: -deal.nodes)
         del self.hardest[_HARDEST_KEPT:]
 
-    def _note_checkpoints(self, start: int, verdicts: NDArray[np.uint8]) -> None:
-        if due := list(checkpoints(start, start + len(verdicts))):
-            last = np.array(due) - start - 1
-            won = self.won + (verdicts == WON).cumsum()[last]
-            unknown = self.unknown + (verdicts == UNKNOWN).cumsum()[last]
-            self.checkpoints += map(Checkpoint, due, won.tolist(), unknown.tolist())
+
+class PairTally:
+    """Of two strategies, a and b, on the same deals."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.table = np.zeros((3, 3), np.int64)
+        """Deals by both verdicts: `table[WON, LOST]` were won by a and lost by b."""
+        self.cards = CardSums(is_difference=True)
+        self.examples: tuple[list[str], list[str]] = [], []
+        """The first few deals that only a won, and that only b won."""
+
+    def add(self, a: Rows, b: Rows) -> None:
+        _count(self.table, a["verdict"], b["verdict"])
+        self.cards.add(a, b)
+        for names, winner, loser in zip(self.examples, (a, b), (b, a), strict=True):
+            if room := _EXAMPLES_KEPT - len(names):
+                found = np.flatnonzero((winner["verdict"] == WON) & (loser["verdict"] != WON))
+                names += [a.deal_name(row, self._settings) for row in found[:room].tolist()]
+
+    def only(self, a_wins: Sequence[int] = (WON,), b_wins: Sequence[int] = (WON,)) -> Counts:
+        """How many deals only a won and only b won, if these verdicts count as their wins."""
+        a, b = ([verdict in wins for verdict in range(3)] for wins in (a_wins, b_wins))
+        both = self.table[a][:, b].sum()
+        return int(self.table[a].sum() - both), int(self.table[:, b].sum() - both)
+
+    def interval(self, correction: float) -> Interval:
+        """Tango's, however the unknown deals turn out."""
+        deals = int(self.table.sum())
+        worst, best = self.only(b_wins=(WON, UNKNOWN)), self.only(a_wins=(WON, UNKNOWN))
+        return tango(*worst, deals, correction)[0], tango(*best, deals, correction)[1]
 
 
 def _count(table: NDArray[np.int64], verdicts: NDArray[np.uint8], values: NDArray[Any]) -> None:
@@ -110,57 +135,38 @@ def _count(table: NDArray[np.int64], verdicts: NDArray[np.uint8], values: NDArra
 class Tally:
     """The summary of a run's first `deals` deals."""
 
-    def __init__(self, settings: RunIdentity, precision: float | None) -> None:
+    def __init__(self, settings: Settings, precision: float | None) -> None:
         self.settings = settings
         self.correction = CONTINUITY if precision else 0
         """For the intervals, if the run has ever been told to stop at a precision."""
         self.deals = 0
-        self.tracks = [Track(settings, index) for index in range(settings.tracks)]
-        self.pairs: dict[tuple[int, int], CrossTable] = {
-            pair: np.zeros((3, 3), np.int64)
-            for pair in combinations(range(len(settings.strategies)), 2)
+        self.players = [StrategyTally(settings) for _ in range(settings.players)]
+        self.strategies = self.players[: len(settings.strategies)]
+        self.solver = None if settings.solver is None else self.players[settings.solver]
+        self.pairs = {
+            pair: PairTally(settings) for pair in combinations(range(len(self.strategies)), 2)
         }
-        self.card_pairs = {pair: CardSums(is_difference=True) for pair in self.pairs}
-        self.only_won: dict[tuple[int, int], list[str]] = {
-            pair: [] for pair in permutations(range(len(settings.strategies)), 2)
-        }
-        """The first few deals that one strategy won and another did not."""
         self.winnable = 0
         """In a comparison with the solver, the deals that it or any strategy has won."""
         self.open = 0
         """In a comparison, the deals that nobody has won and the solver left unknown."""
 
-    def add(self, rows: Rows) -> None:
-        assert rows.start == self.deals, "rows must come in deal order"
-        if self.settings.kind == "compare":
-            self._compare(rows)
-        if self.settings.score:
-            self._count_cards(rows)
-        for track in self.tracks:
-            track.add(rows)
-        self.deals = rows.stop
-
     @property
     def is_sample(self) -> bool:
         return self.settings.is_sample(self.deals)
 
-    def _count_cards(self, rows: Rows) -> None:
-        for index in range(len(self.settings.strategies)):
-            self.tracks[index].cards.add(rows.scores[:, index])
-        for (a, b), sums in self.card_pairs.items():
-            sums.add(rows.scores[:, a], rows.scores[:, b])
+    def add(self, rows: Rows) -> None:
+        assert rows.start == self.deals, "rows must come in deal order"
+        if self.settings.kind == "compare" and self.solver:
+            self._count_winnable(rows)
+        for index, player in enumerate(self.players):
+            player.add(rows.of(index))
+        for (a, b), pair in self.pairs.items():
+            pair.add(rows.of(a), rows.of(b))
+        self.deals = rows.stop
 
-    def _compare(self, rows: Rows) -> None:
-        wins = rows.verdicts == WON
-        for (a, b), table in self.pairs.items():
-            table += cross_table(rows.verdicts[a], rows.verdicts[b])
-        for (a, b), names in self.only_won.items():
-            if room := _EXAMPLES_KEPT - len(names):
-                found = np.flatnonzero(wins[a] & ~wins[b])[:room].tolist()
-                names += [rows.deal_name(row, self.settings) for row in found]
-        if self.settings.solver is None:
-            return
-        solver, won = rows.verdicts[self.settings.solver], wins.any(axis=0)
+    def _count_winnable(self, rows: Rows) -> None:
+        solver, won = rows["verdict"][self.settings.solver], (rows["verdict"] == WON).any(axis=0)
         if (impossible := np.flatnonzero(won & (solver == LOST))).size:
             deal = rows.deal_name(int(impossible[0]), self.settings)
             raise AssertionError(f"a strategy won deal {deal}, which the solver calls lost")

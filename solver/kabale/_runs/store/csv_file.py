@@ -9,8 +9,8 @@ import numpy as np
 from kabale._outputs import Kind, Output
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.progress import note
-from kabale._runs.results.rows import ORIGINS, SCORES, Rows, columns, labels
-from kabale._runs.spec import RunIdentity
+from kabale._runs.results.rows import ORIGINS, SCORES, Rows, labels, table_of
+from kabale._runs.spec import Settings
 
 _DEALS_AT_ONCE = 8192
 _MORE_COLUMNS = (*SCORES, "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
@@ -34,13 +34,13 @@ def csv_output(path: Path, kind: Kind, inputs: Iterable[Path]) -> Iterator[Outpu
         output.finish()
 
 
-def write_rows(output: Output, rows: Rows, settings: RunIdentity) -> None:
+def write_rows(output: Output, rows: Rows, settings: Settings) -> None:
     words = {
         column: np.array([_as_cell(word) for word in words], object)
         for column, words in labels(settings).items()
     }
     for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
-        table = columns(rows.between(start, start + _DEALS_AT_ONCE), settings)
+        table = table_of(rows.between(start, start + _DEALS_AT_ONCE), settings)
         cells = np.empty((len(table["deal"]), len(table)), object)
         for index, (name, values) in enumerate(table.items()):
             cells[:, index] = words[name][values] if name in words else values

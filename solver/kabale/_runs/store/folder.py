@@ -22,7 +22,7 @@ from kabale._outputs import MANIFEST, keep_out_of_runs
 from kabale._runs.deal_list import NUMBERING_NAMES, UNSHUFFLED, UNSHUFFLED_KEY, keys_of, too_alike
 from kabale._runs.progress import note
 from kabale._runs.results.rows import Rows
-from kabale._runs.spec import Job, RunIdentity
+from kabale._runs.spec import Job, Settings
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.store.parts import Damaged, encode_part, part_name, read_part
 
@@ -30,7 +30,7 @@ _LOCK = "_lock"
 _UNFINISHED = ".unfinished"
 _PART = re.compile(r"part-([0-9]{8})\.parquet")
 _SAVE_SECONDS = 1.0
-_MOST_TIME_SAVING = 0.02
+_MAX_TIME_SAVING = 0.02
 _WAITS_FOR_A_READER = (0.01, 0.03, 0.1, 0.3, 1, 3)
 
 
@@ -71,16 +71,16 @@ class Store:
                 break
             index += 1
 
-    def settings(self) -> RunIdentity:
+    def settings(self) -> Settings:
         """If the manifest does not say which of the user's deals repeat, their numbers must."""
         settings = self.manifest.settings
         if settings.own is None or settings.own.too_alike is not None:
             return settings
         unshuffled = [NUMBERING_NAMES.index(name) for name in UNSHUFFLED]
-        keys = [
-            np.where(np.isin(origins[0], unshuffled), UNSHUFFLED_KEY, keys_of(origins[:2].T))
-            for origins in (rows.origins for rows in self.unbroken())
-        ]
+        keys = []
+        for rows in self.unbroken():
+            keys.append(keys_of(np.column_stack([rows["numbering"], rows["deal"]])))
+            keys[-1][np.isin(rows["numbering"], unshuffled)] = UNSHUFFLED_KEY
         return replace(settings, own=replace(settings.own, too_alike=too_alike(keys)))
 
     def read(self, start: int, stop: int) -> Rows:
@@ -153,7 +153,7 @@ class StoreWriter(Store):
         manifest.stored = max(manifest.stored, rows.stop)
         self._write(MANIFEST, manifest.to_bytes())
         spent = time.monotonic() - began
-        self._next_save = began + min(max(_SAVE_SECONDS, spent / _MOST_TIME_SAVING), 10)
+        self._next_save = began + min(max(_SAVE_SECONDS, spent / _MAX_TIME_SAVING), 10)
 
     def close(self) -> None:
         try:

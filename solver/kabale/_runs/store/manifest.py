@@ -19,7 +19,7 @@ from kabale._players.user_files import digests
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
 from kabale._runs.deal_list import DealList
-from kabale._runs.spec import Job, RunIdentity
+from kabale._runs.spec import Job, Settings
 from kabale._solving.searches import SEARCHES
 from kabale._version import __version__
 
@@ -36,7 +36,7 @@ _EXTRAS = ("score", "features", "own_deals", "without_solver")
 
 @dataclass
 class Manifest:
-    settings: RunIdentity
+    settings: Settings
     identity: dict[str, Any]
     """The keys that never change once a run has begun, just as they stand in the file."""
     deals: int | None = None
@@ -108,7 +108,7 @@ class Manifest:
         whole_number("part_deals", data["part_deals"], 1, 1 << 24)
         alike = range(*data["too_alike"]) if "too_alike" in data else None
         has_solver = data["command"] == "compare" and not data.get("without_solver")
-        settings = RunIdentity(
+        settings = Settings(
             kind=data["command"],
             game=GAMES[data["game"]](**data["rules"]),
             numbering=data["numbering"],

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from kabale._runs.results.rows import SCORES, UNCOUNTED, Rows, columns, labels
+from kabale._runs.results.rows import UNCOUNTED, Columns, Rows, labels, table_of
 from kabale._runs.store.manifest import Manifest
 
 _CHECKSUM = b"kabale.checksum"
@@ -29,14 +29,14 @@ def part_name(index: int) -> str:
 
 
 def encode_part(rows: Rows, manifest: Manifest) -> bytes:
-    table, words = columns(rows, manifest.settings), labels(manifest.settings)
+    table, words = table_of(rows, manifest.settings), labels(manifest.settings)
     arrays = {
         name: pa.DictionaryArray.from_arrays(_signed(values), list(words[name]))
         if name in words
         else values
         for name, values in table.items()
     }
-    file, circled = pa.BufferOutputStream(), zlib.compress(rows.circled.tobytes(), level=1)
+    file, circled = pa.BufferOutputStream(), zlib.compress(rows["circled"].tobytes(), level=1)
     metadata = {_CHECKSUM: _checksum(rows, manifest), _CIRCLED: base64.b64encode(circled)}
     pq.write_table(
         pa.table(arrays, metadata=metadata),
@@ -57,12 +57,12 @@ def read_part(folder: Path, index: int, manifest: Manifest) -> Rows:
         table = {name: _values(file[name], words.get(name)) for name in file.column_names}
         rows = _rows(table, index * manifest.part_deals, manifest)
         if circled := file.schema.metadata.get(_CIRCLED):
-            rows.circled.flat[:] = np.frombuffer(
+            rows["circled"].flat[:] = np.frombuffer(
                 zlib.decompress(base64.b64decode(circled)), np.uint8
             )
         else:
-            rows.circled[:] = UNCOUNTED
-        expected = columns(rows, manifest.settings)
+            rows["circled"][:] = UNCOUNTED
+        expected = table_of(rows, manifest.settings)
         sound = (
             file.schema.metadata[_CHECKSUM] == _checksum(rows, manifest)
             and list(table) == list(expected)
@@ -87,24 +87,22 @@ def _values(column: Any, words: Any) -> NDArray[Any]:
     return np.asarray(meanings[array.indices.to_numpy()])
 
 
-def _rows(table: dict[str, NDArray[Any]], start: int, manifest: Manifest) -> Rows:
-    """The reverse of `columns`."""
+def _rows(table: Columns, start: int, manifest: Manifest) -> Rows:
+    """The reverse of `table_of`."""
     settings = manifest.settings
     listed = len(settings.strategies)
     rows = Rows.blank(start, settings, len(table["deal"]) // listed)
-    for name, tracks in rows.columns.items():
-        tracks[:listed] = table[name].reshape(-1, listed).T
-        if settings.tracks > listed and name not in SCORES:
-            tracks[listed] = table[f"solver_{name}"][::listed]
-    for name, values in rows.facts.items():
-        values[:] = table[name][::listed]
+    for name in rows.columns.keys() - {"circled"}:
+        for index in range(listed):
+            rows.of(index)[name][:] = table[name][index::listed]
+        if f"solver_{name}" in table:
+            rows[name][settings.solver] = table[f"solver_{name}"][::listed]
     return rows
 
 
 def _checksum(rows: Rows, manifest: Manifest) -> bytes:
     digest = hashlib.sha256(manifest.digest() + str(rows.start).encode())
-    digest.update(rows.verdicts.tobytes())
-    digest.update(rows.nodes.astype("<i8", copy=False).tobytes())
-    digest.update(rows.scores.tobytes() + rows.features.tobytes())
-    digest.update(rows.origins.astype("<u8", copy=False).tobytes())
+    for name, values in rows.columns.items():
+        if name != "circled":
+            digest.update(values.astype(values.dtype.newbyteorder("<"), copy=False).tobytes())
     return digest.hexdigest().encode()

@@ -10,7 +10,7 @@ import numpy as np
 
 from kabale._errors import InputError
 from kabale._runs.progress import note
-from kabale._runs.results.rows import Rows
+from kabale._runs.results.rows import OUTCOMES, Rows
 from kabale._runs.spec import Job
 from kabale._runs.store.folder import StoreWriter
 
@@ -56,8 +56,9 @@ def _for_a_while(blocks: Iterator[Rows]) -> Rows:
 
 def _changed(old: Rows, new: Rows, index: int, ended_circles_early: bool = False) -> list[int]:
     """The rows in which one strategy's games differ."""
-    differs = {name: old.columns[name][index] != new.columns[name][index] for name in old.columns}
+    old, new = old.of(index), new.of(index)
+    differs = {name: old[name] != new[name] for name in OUTCOMES if name in old.columns}
     if ended_circles_early:
-        differs["nodes"] &= (old.circled[index] != 1) & (new.circled[index] != 1)
+        differs["nodes"] &= (old["circled"] != 1) & (new["circled"] != 1)
     rows: list[int] = np.flatnonzero(np.any(list(differs.values()), axis=0)).tolist()
     return rows

@@ -16,8 +16,8 @@ from kabale._runs.workers.worker import Block, Worker
 
 POLL_SECONDS = 0.1
 # While a hard deal holds up one block, later ones wait in memory. These bound how many.
-_MOST_DEALS_WAITING = 1 << 23
-_MOST_BLOCKS_WAITING = 1 << 14
+_MAX_DEALS_WAITING = 1 << 23
+_MAX_BLOCKS_WAITING = 1 << 14
 
 
 class Pool(ABC):
@@ -56,8 +56,8 @@ class Pool(ABC):
         while True:
             while (
                 len(running) < 3 * self.size()
-                and len(queue) < _MOST_BLOCKS_WAITING
-                and queued_deals < _MOST_DEALS_WAITING
+                and len(queue) < _MAX_BLOCKS_WAITING
+                and queued_deals < _MAX_DEALS_WAITING
                 and (block := next(remaining, None))
             ):
                 future = self.submit(block)

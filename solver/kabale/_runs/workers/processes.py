@@ -25,12 +25,12 @@ from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import Pool
 from kabale._runs.workers.worker import Block, Worker
 
-_MOST_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
+_MAX_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
 
 
 class ProcessPool(Pool):
     def __init__(self, job: Job, workers: int) -> None:
-        self._workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
+        self._workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
         parcel, self._lifeline = pack(job), Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
             self._workers, initializer=_begin, initargs=(parcel, self._lifeline[0])

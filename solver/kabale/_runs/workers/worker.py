@@ -15,7 +15,7 @@ from kabale._rules.cards import CARD_NUMBERS, Card
 from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.game import Position, replay
 from kabale._runs.deal_features import features_of
-from kabale._runs.results.rows import Rows
+from kabale._runs.results.rows import ORIGINS, OUTCOMES, Rows
 from kabale._runs.spec import OWN, Job, RunOptions
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ _SECONDS_TO_VERIFY = 2e-3
 _SECONDS_TO_PROVE = 1e-2
 _SECONDS_TO_SHUFFLE_IN_PYTHON = 1e-4
 _DEARER_TO_SCORE = 5
-_FEWEST_BLOCKS = 64
+_MIN_BLOCKS = 64
 
 
 def holds_gil(job: Job) -> bool:
@@ -67,7 +67,7 @@ def blocks_of(job: Job, options: RunOptions, offsets: range, seconds: float) -> 
     cost += _SECONDS_TO_SHUFFLE_IN_PYTHON * _shuffles_in_python(job)
     start, stop = offsets.start, offsets.stop
     fewest = max(strategy.fewest_at_once for strategy in job.strategies)
-    size = max(1, min(int(seconds / cost), max(fewest, (stop - start) // _FEWEST_BLOCKS)))
+    size = max(1, min(int(seconds / cost), max(fewest, (stop - start) // _MIN_BLOCKS)))
     return (Block.of(range(at, min(at + size, stop)), options) for at in range(start, stop, size))
 
 
@@ -89,33 +89,33 @@ class Worker:
         settings, packed = self._settings, self._packed(block)
         rows = Rows.blank(block.offsets.start, settings, len(block))
         if settings.own:
-            rows.origins[:] = block.own["origin"].T
+            rows.columns.update(zip(ORIGINS, block.own["origin"].T.copy(), strict=True))
         if settings.features:
-            rows.features[:] = features_of(settings.game, packed["cards"])
-        for track in self._users if block.is_check else range(settings.tracks):
+            rows.columns.update(features_of(settings.game, packed["cards"]))
+        for index in self._users if block.is_check else range(settings.players):
             try:
-                self._play_track(track, block, packed, rows)
+                self._play_one(index, block, packed, rows.of(index))
             except Misplay as misplay:
                 name = rows.deal_name(misplay.row or 0, settings)
                 deal = f"the deal on {name}" if name.startswith("line") else f"deal {name}"
-                strategy = (*settings.strategies, "perfect")[track]
+                strategy = (*settings.strategies, "perfect")[index]
                 raise misplay.as_error(strategy, deal) from misplay.__cause__
         if self._prover is None or block.is_check:
             return rows
-        lost = np.flatnonzero(rows.verdicts[settings.solver] == LOST).tolist()
+        lost = np.flatnonzero(rows["verdict"][settings.solver] == LOST).tolist()
         unproved = (row for row in lost if not self._prover.prove(self._start(block, row)))
         return replace(rows, unproved=tuple(block.offsets[row] for row in unproved))
 
-    def _play_track(self, track: int, block: Block, packed: Array, rows: Rows) -> None:
-        player = self._players[track]
-        is_scored = self._settings.score and track < len(self._settings.strategies)
+    def _play_one(self, index: int, block: Block, packed: Array, games: Rows) -> None:
+        player = self._players[index]
+        is_scored = self._settings.score and index < len(self._settings.strategies)
         found = player.score(packed) if is_scored else player.play(packed)
-        rows.circled[track] = circled = found[0] == CIRCLED
+        games["circled"][:] = circled = found[0] == CIRCLED
         found[0][circled] = LOST
-        for column, values in zip(rows.columns.values(), found, strict=False):
-            column[track] = values
+        for name, values in zip(OUTCOMES, found, strict=False):
+            games[name][:] = values
         if self._verify and not block.is_check:
-            claims = rows.scores[0, track] if is_scored else 52 * (found[0] == WON)
+            claims = games["cards"] if is_scored else 52 * (games["verdict"] == WON)
             for row in np.flatnonzero(claims).tolist():
                 _replay(player, self._start(block, row), int(claims[row]), row)
 
