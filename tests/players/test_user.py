@@ -149,9 +149,9 @@ def test_a_strategy_runs_inside_a_multiprocessing_pool(here):
 def test_windows_is_asked_for_no_more_processes_than_it_allows(monkeypatch):
     monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(processes, "_MAX_ON_WINDOWS", 1)
-    start, sizes = processes.ProcessPool.start, []
+    executor, sizes = processes.ProcessPoolExecutor, []
     monkeypatch.setattr(
-        processes.ProcessPool, "start", lambda pool: sizes.append(pool.size()) or start(pool)
+        processes, "ProcessPoolExecutor", lambda n, **rest: sizes.append(n) or executor(n, **rest)
     )
     assert kabale.estimate(SCORPION, 9, strategy=wanders, workers=3).deals == 9
     assert sizes == [1]

@@ -134,7 +134,7 @@ def test_a_run_too_long_to_keep_still_gives_its_rows(stored, small_parts, tmp_pa
 
 def test_memory_does_not_grow_with_the_deals(small_parts, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "MAX_DEALS_KEPT", 1000)
-    monkeypatch.setattr(pools.Pool, "block_seconds", 0.003)
+    monkeypatch.setattr(pools, "BLOCK_SECONDS", 0.003)
     monkeypatch.setattr(pools, "_MAX_DEALS_WAITING", 2000)
 
     def peak(deals):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from multiprocessing import current_process
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ from kabale._runs.results.tally import Tally, checkpoints
 from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.csv_file import write_rows
 from kabale._runs.store.manifest import Manifest
-from kabale._runs.workers.pools import Pool, ThreadPool
+from kabale._runs.workers.pools import Pool, threads
 from kabale._runs.workers.worker import Block, blocks_of, holds_gil
 
 if TYPE_CHECKING:
@@ -48,7 +48,6 @@ class Runner:
         self._bar = Bar(options.progress)
         self._ctrl_c = CtrlC()
         self._earlier_seconds = 0.0
-        self._is_started = False
         self._began: float | None = None
         available = job.settings.available
         takes_all = options.precision or options.own_deals
@@ -79,7 +78,7 @@ class Runner:
         """Take the steps that may be refused before those that overwrite anything."""
         options = self._options
         with self._ctrl_c.at_once():
-            self._pool = stack.enter_context(closing(_make_pool(self._job, options, self._deals)))
+            self._pool = stack.enter_context(_pool_for(self._job, options, self._deals))
         if options.out:
             from kabale._runs.store.folder import StoreWriter
 
@@ -168,27 +167,25 @@ class Runner:
             yield from ((rows, True) for rows in self._play(blocks, total))
 
     def _play(self, blocks: Iterable[Block], total: int | None) -> Iterator[Rows]:
-        self._start_pool()
+        pool = self._started_pool
         self._began = self._began or time.perf_counter()
         self._bar.open(self._tally.deals, total)
-        for rows in self._pool.play(blocks, self._heartbeat):
-            self._unproved.difference_update(
-                range(rows.start, rows.stop) if self._job.proves else ()
-            )
-            self._unproved.update(rows.unproved)
+        for rows in pool.play(blocks, self._heartbeat):
+            if self._job.proves:
+                self._unproved.difference_update(range(rows.start, rows.stop))
+                self._unproved.update(rows.unproved)
             yield rows
 
     def _play_as_check(self, offsets: range) -> Iterator[Rows]:
-        self._start_pool()
         blocks = blocks_of(self._job, self._options, offsets, self._pool.block_seconds)
         checks = (replace(block, is_check=True) for block in blocks)
-        return self._pool.play(checks, lambda deals: self._ctrl_c.check())
+        return self._started_pool.play(checks, lambda deals: self._ctrl_c.check())
 
-    def _start_pool(self) -> None:
-        if not self._is_started:
-            with self._ctrl_c.at_once():
-                self._pool.start()
-            self._is_started = True
+    @cached_property
+    def _started_pool(self) -> Pool:
+        with self._ctrl_c.at_once(), self._pool.reporting_faults():
+            self._pool.start()
+        return self._pool
 
     def _heartbeat(self, deals: int) -> None:
         self._ctrl_c.check()
@@ -233,22 +230,22 @@ class Runner:
 
 def _play_again(job: Job, options: RunOptions, start: int, stop: int) -> Rows:
     """The rows of a run that was too long to keep, and was not stored."""
-    with closing(_make_pool(job, options, stop - start)) as pool:
+    with _pool_for(job, options, stop - start) as pool, pool.reporting_faults():
         pool.start()
         blocks = blocks_of(job, options, range(start, stop), pool.block_seconds)
         return Rows.joined(list(pool.play(blocks, lambda deals: None)))
 
 
-def _make_pool(job: Job, options: RunOptions, deals: int) -> Pool:
+def _pool_for(job: Job, options: RunOptions, deals: int) -> AbstractContextManager[Pool]:
     if options.scheduler is not None:
-        from kabale._runs.workers.cluster import ClusterPool
+        from kabale._runs.workers.cluster import cluster
 
-        return ClusterPool(job, options.scheduler)
+        return cluster(job, options.scheduler)
     workers = min(options.workers or cores(), deals)
     if not holds_gil(job):
-        return ThreadPool(job, workers)
+        return threads(job, workers)
     if workers == 1 or current_process().daemon:  # which may start no process of its own
-        return ThreadPool(job, 1)
-    from kabale._runs.workers.processes import ProcessPool
+        return threads(job, 1)
+    from kabale._runs.workers.processes import processes
 
-    return ProcessPool(job, workers)
+    return processes(job, workers)

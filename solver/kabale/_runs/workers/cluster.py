@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from kabale._errors import InputError, KabaleError
@@ -25,67 +26,51 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 2
+_BLOCK_SECONDS = 0.4
 
 
-class ClusterPool(Pool):
-    block_seconds = 0.4
+@contextmanager
+def cluster(job: Job, scheduler: Any) -> Iterator[Pool]:
+    """`scheduler` is an address, or a Client that stays the caller's to close."""
+    run = uuid.uuid4().hex
+    order = run, __version__, _sources(job), pack(job)
+    client = _connect(scheduler)
+    executor = client.get_executor(pure=False)
 
-    def __init__(self, job: Job, scheduler: Any) -> None:
-        """`scheduler` is an address, or a Client that stays the caller's to close."""
-        self._order = (uuid.uuid4().hex, __version__, _sources(job), pack(job))
-        self._owns_client = isinstance(scheduler, str)
-        self._client = _connect(scheduler)
-        self._executor = self._client.get_executor(pure=False)
-        self._threads = 0
-        self._counted_at = -float("inf")
+    def start() -> None:
+        if not client.nthreads():
+            note("The cluster has no workers yet. Waiting for one to join.")
+        while not (workers := client.nthreads()):
+            time.sleep(POLL_SECONDS)
+        send = partial(client.submit, _play, *order, Block(range(0)), pure=False)
+        client.gather([send(workers=each, allow_other_workers=True) for each in workers])
 
-    def start(self) -> None:
-        with _reporting_faults():
-            if not self._client.nthreads():
-                note("The cluster has no workers yet. Waiting for one to join.")
-            while not (workers := self._client.nthreads()):
-                time.sleep(POLL_SECONDS)
-            calls = [
-                self._client.submit(
-                    _play,
-                    *self._order,
-                    Block(range(0)),
-                    workers=at,
-                    allow_other_workers=True,
-                    pure=False,
-                )
-                for at in workers
-            ]
-            self._client.gather(calls)
+    @lru_cache(maxsize=1)
+    def threads_in(period: float) -> int:
+        return max(1, sum(client.nthreads().values()))
 
-    def size(self) -> int:
-        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:  # workers come and go
-            with _reporting_faults():
-                self._threads = sum(self._client.nthreads().values())
-            self._counted_at = time.monotonic()
-        return max(1, self._threads)
+    def size() -> int:
+        return threads_in(time.monotonic() // _RECOUNT_SECONDS)  # workers come and go
 
-    def submit(self, block: Block) -> Future[Rows]:
-        with _reporting_faults():
-            future: Future[Rows] = self._executor.submit(_play, *self._order, block)
-        return future
-
-    def rows_of(self, future: Future[Rows]) -> Rows:
-        with _reporting_faults():
-            return future.result()
-
-    def close(self) -> None:
+    try:
+        submit = partial(executor.submit, _play, *order)
+        yield Pool(start, submit, size, _reporting_faults, _BLOCK_SECONDS)
+    finally:
         with suppress(Exception):  # the cluster may be gone, and the run's own error matters more
-            if self._client.status == "running":
-                self._executor.shutdown(wait=False)
+            if client.status == "running":
+                executor.shutdown(wait=False)
                 # Cancelling a task does not reach a kernel that is already running.
-                self._client.run(_halt, self._order[0], on_error="ignore", callback_timeout=0.5)
-        if self._owns_client:
-            log = logging.getLogger("distributed.client")
-            log.disabled, was_disabled = True, log.disabled  # it logs a traceback if cut off
-            with suppress(Exception):
-                self._client.close(timeout=1)
-            log.disabled = was_disabled
+                client.run(_halt, run, on_error="ignore", callback_timeout=0.5)
+        if client is not scheduler:
+            _disconnect(client)
+
+
+def _disconnect(client: Any) -> None:
+    log = logging.getLogger("distributed.client")
+    log.disabled, was_disabled = True, log.disabled  # it logs a traceback if cut off
+    with suppress(Exception):
+        client.close(timeout=1)
+    log.disabled = was_disabled
 
 
 def _connect(scheduler: Any) -> Any:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import threading
 import time
-from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from queue import SimpleQueue
 
 from kabale._runs.results.rows import Rows
@@ -15,40 +16,35 @@ from kabale._runs.spec import Job
 from kabale._runs.workers.worker import Block, Worker
 
 POLL_SECONDS = 0.1
+BLOCK_SECONDS = 0.05
+"""How long a block should take: long beside the cost of handing it over, and no longer."""
 # While a hard deal holds up one block, later ones wait in memory. These bound how many.
 _MAX_DEALS_WAITING = 1 << 23
 _MAX_BLOCKS_WAITING = 1 << 14
 
+Heartbeat = Callable[[int], None]
+"""It is told several times a second how many more deals are done. It may raise."""
 
-class Pool(ABC):
-    block_seconds = 0.05
-    """How long a block should take: long beside the cost of handing it over, and no longer."""
 
-    @abstractmethod
-    def start(self) -> None:
-        """Return when the workers are ready to play."""
+@dataclass(frozen=True)
+class Pool:
+    """`threads`, `processes` and `cluster` each give one, and drop its work when they are left."""
 
-    @abstractmethod
-    def size(self) -> int:
-        """How many blocks can be played at once."""
+    start: Callable[[], None]
+    """Returns when the workers are ready to play."""
+    submit: Callable[[Block], Future[Rows]]
+    size: Callable[[], int]
+    """How many blocks can be played at once."""
+    reporting_faults: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Puts this pool's own kinds of failure into words."""
+    block_seconds: float = BLOCK_SECONDS
 
-    @abstractmethod
-    def submit(self, block: Block) -> Future[Rows]:
-        """Queue a block."""
+    def play(self, blocks: Iterable[Block], heartbeat: Heartbeat) -> Iterator[Rows]:
+        """The rows of each block, in the order given."""
+        with self.reporting_faults():
+            yield from self._in_order(blocks, heartbeat)
 
-    @abstractmethod
-    def close(self) -> None:
-        """Drop all work, at once."""
-
-    def rows_of(self, future: Future[Rows]) -> Rows:
-        """The rows of a finished block. A pool puts its own kinds of failure into words here."""
-        return future.result()
-
-    def play(self, blocks: Iterable[Block], heartbeat: Callable[[int], None]) -> Iterator[Rows]:
-        """The rows of each block, in the order given.
-
-        `heartbeat` is told several times a second how many more deals are done. It may raise.
-        """
+    def _in_order(self, blocks: Iterable[Block], heartbeat: Heartbeat) -> Iterator[Rows]:
         remaining = iter(blocks)
         queue: deque[tuple[Future[Rows], int]] = deque()
         running: dict[Future[Rows], int] = {}
@@ -71,52 +67,46 @@ class Pool(ABC):
             while queue and queue[0][0] not in running:
                 future, deals = queue.popleft()
                 queued_deals -= deals
-                yield self.rows_of(future)
+                yield future.result()
 
 
-class ThreadPool(Pool):
+@contextmanager
+def threads(job: Job, workers: int) -> Iterator[Pool]:
     """For compiled players, which release the GIL.
 
     Python's own executor waits for its threads at exit, so a user's strategy that never
     returned would make Ctrl-C useless. These threads are daemons.
     """
+    from kabale._engine.budget import StopFlag
 
-    def __init__(self, job: Job, workers: int) -> None:
-        from kabale._engine.budget import StopFlag
+    stop, tasks = StopFlag(), SimpleQueue[tuple[Block, Future[Rows]] | None]()
+    started: list[threading.Thread] = []
 
-        self._job = job
-        self._workers = workers
-        self._stop = StopFlag()
-        self._tasks: SimpleQueue[tuple[Block, Future[Rows]] | None] = SimpleQueue()
-        self._threads: list[threading.Thread] = []
-
-    def start(self) -> None:
-        for _ in range(self._workers):
-            worker = Worker(self._job, self._stop)
-            thread = threading.Thread(target=self._serve, args=[worker], daemon=True)
-            thread.start()
-            self._threads.append(thread)
-
-    def size(self) -> int:
-        return self._workers
-
-    def submit(self, block: Block) -> Future[Rows]:
-        future: Future[Rows] = Future()
-        self._tasks.put((block, future))
-        return future
-
-    def close(self) -> None:
-        self._stop.set()
-        for _ in self._threads:
-            self._tasks.put(None)
-        deadline = time.monotonic() + 0.25
-        for thread in self._threads:
-            thread.join(max(0, deadline - time.monotonic()))
-
-    def _serve(self, worker: Worker) -> None:
-        while (task := self._tasks.get()) and not self._stop.is_set():
+    def serve(worker: Worker) -> None:
+        while (task := tasks.get()) and not stop.is_set():
             block, future = task
             try:
                 future.set_result(worker.play(block))
             except BaseException as error:
                 future.set_exception(error)
+
+    def start() -> None:
+        for _ in range(workers):
+            thread = threading.Thread(target=serve, args=[Worker(job, stop)], daemon=True)
+            thread.start()
+            started.append(thread)
+
+    def submit(block: Block) -> Future[Rows]:
+        future: Future[Rows] = Future()
+        tasks.put((block, future))
+        return future
+
+    try:
+        yield Pool(start, submit, lambda: workers, block_seconds=BLOCK_SECONDS)
+    finally:
+        stop.set()
+        for _ in started:
+            tasks.put(None)
+        deadline = time.monotonic() + 0.25
+        for thread in started:
+            thread.join(max(0, deadline - time.monotonic()))

@@ -11,8 +11,9 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 
@@ -28,38 +29,24 @@ from kabale._runs.workers.worker import Block, Worker
 _MAX_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
 
 
-class ProcessPool(Pool):
-    def __init__(self, job: Job, workers: int) -> None:
-        self._workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
-        parcel, self._lifeline = pack(job), Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(
-            self._workers, initializer=_begin, initargs=(parcel, self._lifeline[0])
-        )
+@contextmanager
+def processes(job: Job, workers: int) -> Iterator[Pool]:
+    workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
+    parcel, (far_end, near_end) = pack(job), Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, initializer=_begin, initargs=(parcel, far_end))
 
-    def start(self) -> None:
+    def start() -> None:
         ready: set[int] = set()
-        with _reporting_deaths():
-            while len(ready) < self._workers:
-                with _ctrl_c_held_back():
-                    calls = [self._executor.submit(_get_ready) for _ in range(self._workers)]
-                ready.update(call.result() for call in calls)
+        while len(ready) < workers:
+            with _ctrl_c_held_back():
+                calls = [executor.submit(_get_ready) for _ in range(workers)]
+            ready.update(call.result() for call in calls)
 
-    def size(self) -> int:
-        return self._workers
-
-    def submit(self, block: Block) -> Future[Rows]:
-        with _reporting_deaths():
-            future: Future[Rows] = self._executor.submit(_play, block)
-        return future
-
-    def rows_of(self, future: Future[Rows]) -> Rows:
-        with _reporting_deaths():
-            return future.result()
-
-    def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
-        for end in self._lifeline:
-            end.close()
+    with far_end, near_end:
+        try:
+            yield Pool(start, partial(executor.submit, _play), lambda: workers, _reporting_deaths)
+        finally:
+            executor.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -89,7 +76,6 @@ def _ctrl_c_held_back() -> Iterator[None]:
 # The rest runs in the worker processes.
 
 _parcel: bytes
-_worker: Worker | None = None
 
 
 def _begin(parcel: bytes, lifeline: Connection) -> None:
@@ -107,12 +93,11 @@ def _exit_with(lifeline: Connection) -> None:
     os._exit(1)
 
 
+@cache
 def _this_worker() -> Worker:
     from kabale._engine.budget import StopFlag
 
-    global _worker
-    _worker = _worker or Worker(unpack(_parcel), StopFlag())
-    return _worker
+    return Worker(unpack(_parcel), StopFlag())
 
 
 def _get_ready() -> int:
