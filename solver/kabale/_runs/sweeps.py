@@ -12,11 +12,10 @@ from kabale._errors import InputError, Interrupted
 from kabale._outputs import Kind, Output, keep_out_of_runs
 from kabale._players.protocol import Strategy
 from kabale._players.registry import find_strategy
-from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
+from kabale._render.tables import Displayed, Summary, duration
 from kabale._rules.game import Game
 from kabale._runs.api import estimate
-from kabale._runs.results.cards import SCORE_HEADER
-from kabale._runs.results.estimate import Estimate
+from kabale._runs.results.estimate import Estimate, rates_tables
 from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
 from kabale._runs.store.csv_file import csv_output
 
@@ -115,23 +114,12 @@ class Sweep(Displayed):
 
     def _summary(self) -> Summary:
         first, varying = self.runs[0], self.varying
-        is_scored = first.mean_cards is not None
-        header = [*map(_title, varying), "Deals", "Won", "Unknown", "Win rate", "95% interval"]
-        rows = [
-            [
-                *(_spelled(run.game)[name] for name in varying),
-                *(f"{count:,}" for count in (run.deals, run.won, run.unknown)),
-                *with_interval(run.rate, run.interval),
-                *(run._score.cells() if is_scored else ()),
-            ]
-            for run in self.runs
-        ]
-        table = Table([*header, *SCORE_HEADER * is_scored], rows, words=len(varying))
+        runs = [([_spelled(run.game)[name] for name in varying], run) for run in self.runs]
         rules = _spelled(first.game).items()
         fixed = "".join(f", {_title(k).lower()} {v}" for k, v in rules if k not in varying)
         seconds = duration(sum(run.seconds for run in self.runs))
         heading = [first.game.name.title() + fixed, f"{first._who}, in {seconds}"]
-        return Summary(heading, [table], self.remarks())
+        return Summary(heading, rates_tables(list(map(_title, varying)), runs), self.remarks())
 
     def remarks(self) -> list[str]:
         """Each once, with the rules that it is about unless it is about all."""

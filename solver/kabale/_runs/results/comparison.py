@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from kabale._errors import InputError
-from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
+from kabale._render.tables import Displayed, Summary, Table, duration
 from kabale._rules.game import Game
-from kabale._runs.results.cards import SCORE_HEADER
 from kabale._runs.results.difference import Difference, adjusted, pairs_remarks, pairs_tables
-from kabale._runs.results.estimate import Estimate
+from kabale._runs.results.estimate import Estimate, rates_tables
 from kabale._runs.results.run import Run
 
 if TYPE_CHECKING:
@@ -56,22 +55,8 @@ class Comparison(Displayed):
         return self._run.to_pandas()
 
     def _tables(self) -> list[Table]:
-        header = ["Strategy", "Won", "Win rate", "95% interval", "Of winnable", "95% interval"]
-        rows = [
-            [
-                each.strategy,
-                f"{each.won:,}",
-                *with_interval(each.rate, each.interval),
-                *_share(each),
-            ]
-            for each in self.strategies
-        ]
-        scores = [[each.strategy, *each._score.cells()] for each in self.strategies]
-        cards = (
-            [Table(["Strategy", *SCORE_HEADER], scores)] if self._run.tally.settings.score else []
-        )
-        shown = slice(-2 if self._run.tally.settings.solver is None else None)
-        return [Table(header[shown], [row[shown] for row in rows]), *cards]
+        runs = [([each.strategy], each) for each in self.strategies]
+        return rates_tables(["Strategy"], runs, ["won"], with_share=bool(self._run.tally.solver))
 
     def _summary(self) -> Summary:
         heading = [str(self.game), f"{self._run.which_deals()}, in {duration(self.seconds)}"]
@@ -94,10 +79,3 @@ class Comparison(Displayed):
             if deals
         ]
         return [Table(["Won by", "Not by", "The first such deals"], rows, words=3)] if rows else []
-
-
-def _share(estimate: Estimate) -> tuple[str, str]:
-    if estimate.share_of_winnable is None:
-        return "-", "-"
-    rate, interval = with_interval(estimate.share_of_winnable, estimate.share_interval)
-    return rate, "" if estimate._peeks and not estimate.unknown else interval

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from kabale._errors import InputError
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
-from kabale._runs.results.cards import Score
+from kabale._runs.results.cards import SCORE_HEADER, Score
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.rows import Rows
 from kabale._runs.results.run import Run
@@ -201,3 +202,33 @@ class Estimate(Displayed):
         ]
         heading = [str(self.game), f"{self._who}, on {self._run.which_deals()}"]
         return Summary(heading, [Table(None, rows, words=2)], self._run.remarks())
+
+
+def rates_tables(
+    titles: Sequence[str],
+    runs: Sequence[tuple[Sequence[str], Estimate]],
+    counts: Sequence[str] = ("deals", "won", "unknown"),
+    with_share: bool = False,
+) -> list[Table]:
+    """The win rates and, if there are any, the scores. Each run has a label under each title."""
+    header = [*titles, *map(str.title, counts), "Win rate", "95% interval"]
+    header += ["Of winnable", "95% interval"] if with_share else []
+    rates = [
+        [
+            *labels,
+            *(f"{getattr(each, count):,}" for count in counts),
+            *with_interval(each.rate, each.interval),
+            *(_share(each) if with_share else ()),
+        ]
+        for labels, each in runs
+    ]
+    scores = [[*labels, *e._score.cells()] for labels, e in runs if e.mean_cards is not None]
+    tables = (header, rates), ([*titles, *SCORE_HEADER], scores)
+    return [Table(header, rows, words=len(titles)) for header, rows in tables if rows]
+
+
+def _share(estimate: Estimate) -> tuple[str, str]:
+    if estimate.share_of_winnable is None:
+        return "-", "-"
+    rate, interval = with_interval(estimate.share_of_winnable, estimate.share_interval)
+    return rate, "" if estimate._peeks and not estimate.unknown else interval

@@ -8,7 +8,7 @@ from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Summary, Table, counted, duration, with_interval
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.results import charts
-from kabale._runs.results.cards import SCORE_HEADER, VEGAS_NOTE
+from kabale._runs.results.cards import VEGAS_NOTE
 from kabale._runs.results.charts import Curves, Effort, Intervals, Mark
 from kabale._runs.results.comparison import Comparison
 from kabale._runs.results.difference import (
@@ -18,7 +18,7 @@ from kabale._runs.results.difference import (
     pairs_remarks,
     pairs_tables,
 )
-from kabale._runs.results.estimate import Estimate
+from kabale._runs.results.estimate import Estimate, rates_tables
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
 from kabale._version import __version__
@@ -100,25 +100,8 @@ class Report:
         return [*within, self.pairs]
 
     def _rates_tables(self) -> list[Table]:
-        rows = [
-            [
-                entry.name,
-                each.strategy,
-                *(f"{count:,}" for count in (each.deals, each.won, each.unknown)),
-                *with_interval(each.rate, each.interval),
-            ]
-            for entry in self.entries
-            for each in entry.estimates
-        ]
-        header = ["Run", "Strategy", "Deals", "Won", "Unknown", "Win rate", "95% interval"]
-        scored = [
-            [entry.name, each.strategy, *each._score.cells()]
-            for entry in self.entries
-            for each in entry.estimates
-            if each.mean_cards is not None
-        ]
-        cards = [Table(["Run", "Strategy", *SCORE_HEADER], scored, words=2)] if scored else []
-        return [Table(header, rows, words=2), *cards]
+        runs = [([e.name, each.strategy], each) for e in self.entries for each in e.estimates]
+        return rates_tables(["Run", "Strategy"], runs)
 
     def _rate_marks(self) -> Iterator[Mark]:
         for entry in self.entries:
