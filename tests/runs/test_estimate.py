@@ -229,4 +229,5 @@ def test_bad_options(options, cause, run, tmp_path, monkeypatch):
 
 def test_a_plain_run_loads_no_heavy_library(python):
     script = "import kabale, sys; str(kabale.estimate(kabale.Scorpion(), 9)); print(*sys.modules)"
-    assert not {"pandas", "pyarrow", "jinja2", "loky", "dask"} & {*python(script).stdout.split()}
+    heavy = {"pandas", "pyarrow", "jinja2", "loky", "dask", "matplotlib"}
+    assert not heavy & {*python(script).stdout.split()}

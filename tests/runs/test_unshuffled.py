@@ -36,7 +36,7 @@ def test_comparisons_and_reports(numbering, run, tmp_path, monkeypatch):
     for text in str(both), run("report a b --html page").stdout, (tmp_path / "page").read_text():
         assert WHY in " ".join(text.split())
         assert not INTERVAL.search(text)
-        assert 'class="whisker"' not in text and 'class="band"' not in text
+        assert 'class="whisker"' not in text and "converging" not in text
     figures = re.findall(r'(?:interval|p_value)": (.)', run("report a b --json").stdout)
     assert set(figures) == {"n"}
 

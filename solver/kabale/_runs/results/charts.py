@@ -1,181 +1,115 @@
-"""The geometry of the report's charts. templates/charts.html draws it as SVG."""
+"""The report's charts, as SVG. Only a page imports this, since matplotlib is slow to load.
 
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+The user's names stay out of the pictures: the page sets them as text, which wraps on a phone.
+"""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from kabale._players.protocol import LOST, UNKNOWN, WON
-from kabale._runs.results.estimate import Estimate
-from kabale._runs.results.tally import Checkpoint, StrategyTally
+from kabale._players.protocol import UNKNOWN, WON
+from kabale._runs.results.tally import Checkpoint, StrategyTally, Tally
 from kabale._solving.solution import VERDICTS
-from kabale._statistics import Interval, wilson
+from kabale._statistics import wilson
 
-# The plotting area, within a picture of 480 by 270.
-LEFT, RIGHT, TOP, BOTTOM = 52, 462, 12, 226
+COLOURS = ("#1f8a62", "#d97a29", "#3b78c3", "#c2527f", "#7d62b8", "#8f9aa3")
+VERDICT_COLOURS = {"won": COLOURS[0], "lost": COLOURS[-1], "unknown": COLOURS[1]}
 _MIN_DEALS = 20
+_SHORT_COUNT = EngFormatter(sep="")
+_STYLE = {
+    **{"svg.fonttype": "none", "svg.hashsalt": "kabale", "font.size": 11},
+    **{f"axes.spines.{side}": False for side in ("top", "left", "right")},
+    **{"axes.grid": True, "axes.grid.axis": "y", "axes.axisbelow": True, "ytick.left": False},
+    **dict.fromkeys(["axes.edgecolor", "xtick.color"], "#888"),
+    "grid.color": "#8883",
+}
+_styled = style.context(["default", _STYLE])
 
 
-@dataclass(frozen=True)
-class Axis:
-    """Maps values from `low` to `high` onto places from `start` to `end`."""
-
-    low: float
-    high: float
-    start: float
-    end: float
-    ticks: Sequence[tuple[float, str]]
-    scale: Callable[[float], float] = float
-
-    def place(self, value: float) -> float:
-        low, high = self.scale(self.low), self.scale(self.high)
-        share = (self.scale(min(max(value, self.low), self.high)) - low) / (high - low)
-        return round(self.start + share * (self.end - self.start), 2)
+def round_ticks(values: Sequence[float]) -> list[float]:
+    """A few round numbers that reach from 0 to all of these."""
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+    return list(locator.tick_values(min(0, *values), max(1e-7, *values)))
 
 
-def percent_axis(low: float, high: float, start: float, end: float, unit: str = "%") -> Axis:
-    """An axis of fractions that covers this range, and ends on round percentages."""
-    least = max(high - low, 1e-7) / 5
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * 0.999)
-    first = math.floor(low / step + 1e-9)
-    values = [step * n for n in range(first, max(first + 1, math.ceil(high / step - 1e-9)) + 1)]
-    return Axis(values[0], values[-1], start, end, [(v, f"{100 * v:g}{unit}") for v in values])
-
-
-def count_axis(low: float, high: float, start: float, end: float) -> Axis:
-    """A logarithmic axis, with a tick at each power of ten."""
-    powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
-    ticks = [(10.0**power, _short(power)) for power in powers[:: 1 + len(powers) // 11]]
-    return Axis(low, high, start, end, ticks, math.log)
-
-
-def _short(power: int) -> str:
-    return f"{10 ** (power % 3)}{['', 'k', 'M', 'G', 'T', 'P', 'E'][power // 3]}"
-
-
-@dataclass(frozen=True)
-class Mark:
-    """One line of a chart of intervals."""
-
-    label: str
-    value: float
-    interval: Interval
-    text: str
-    colour: int = 0
-
-
-@dataclass(frozen=True)
-class Intervals:
-    """Values with their intervals, one under another. Places are percentages of the width."""
-
-    axis: Axis
-    marks: Sequence[Mark]
-
-    @classmethod
-    def of(cls, marks: Sequence[Mark], unit: str) -> Self:
-        ends = [0, *(end for mark in marks for end in mark.interval)]
-        return cls(percent_axis(min(ends), max(ends), 0, 100, unit), marks)
-
-
-@dataclass(frozen=True)
-class Curve:
-    line: str
-    """The points of the rate, as SVG lists them."""
-    band: str
-    """The outline of its interval."""
-
-
-@dataclass(frozen=True)
-class Curves:
-    """A win rate for each strategy, against the deals played or against a feature of the deal."""
-
-    x: Axis
-    y: Axis
-    curves: Sequence[Curve]
-
-    @classmethod
-    def converging(cls, estimates: Sequence[Estimate]) -> Self:
-        lines = [{at.deals: at for at in _history(estimate)} for estimate in estimates]
-        return cls._through(count_axis(min(lines[0]), max(lines[0]), LEFT, RIGHT), lines)
-
-    @classmethod
-    def by_feature(cls, tallies: Sequence[StrategyTally], feature: str) -> Self | None:
-        """A value that few deals have is left out, since its interval would dwarf the rest."""
-        tables = [tally.by_feature[feature] for tally in tallies]
-        deals = tables[0].sum(axis=0)
-        if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
-            return None
-        lines = [
-            {n: Checkpoint(*map(int, (deals[n], table[WON, n], table[UNKNOWN, n]))) for n in values}
-            for table in tables
-        ]
-        ticks = range(values[0], values[-1] + 1, 1 + (values[-1] - values[0]) // 12)
-        x = Axis(values[0] - 0.3, values[-1] + 0.3, LEFT, RIGHT, [(n, str(n)) for n in ticks])
-        return cls._through(x, lines)
-
-    @classmethod
-    def _through(cls, x: Axis, lines: Sequence[Mapping[int, Checkpoint]]) -> Self:
-        bands = [[wilson(at.won, at.deals, at.unknown) for at in line.values()] for line in lines]
-        y = percent_axis(float(np.min(bands)), float(np.max(bands)), BOTTOM, TOP)
-
-        def points(places: Iterable[int], values: Iterable[float]) -> list[str]:
-            return [f"{x.place(a)},{y.place(b)}" for a, b in zip(places, values, strict=True)]
-
-        def curve(line: Mapping[int, Checkpoint], band: Sequence[Interval]) -> Curve:
-            lows, highs = (points(line, ends) for ends in zip(*band, strict=True))
-            rates = points(line, (at.won / at.deals for at in line.values()))
-            return Curve(" ".join(rates), " ".join(lows + highs[::-1]))
-
-        return cls(x, y, list(map(curve, lines, bands)))
-
-
-def _history(estimate: Estimate) -> list[Checkpoint]:
+@_styled
+def converging(tally: Tally) -> str:
     """The last three decades of a run. Before them the interval would dwarf all the rest."""
-    checkpoints = estimate._tally.checkpoints
-    recent = [at for at in checkpoints if estimate.deals / 1000 <= at.deals < estimate.deals]
-    return [*recent, Checkpoint(estimate.deals, estimate.won, estimate.unknown)]
+    axes = _axes("deals played")
+    for each, colour in zip(tally.strategies, cycle(COLOURS)):
+        points = [at for at in each.checkpoints if tally.deals / 1000 <= at.deals < tally.deals]
+        points.append(Checkpoint(tally.deals, each.won, each.unknown))
+        _draw_rates(axes, {at.deals: at for at in points}, tally.correction, colour)
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter(_SHORT_COUNT)
+    return _svg(axes)
 
 
-@dataclass(frozen=True)
-class Column:
-    left: float
-    width: float
-    top: float
-    verdict: str
-    title: str
+@_styled
+def by_feature(tally: Tally, feature: str) -> str | None:
+    """A value that few deals have is left out, since its interval would dwarf the rest."""
+    deals = tally.strategies[0].by_feature[feature].sum(axis=0)
+    if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
+        return None
+    axes = _axes(feature)
+    for each, colour in zip(tally.strategies, cycle(COLOURS)):
+        won, unknown = each.by_feature[feature][[WON, UNKNOWN]].tolist()
+        points = {n: Checkpoint(int(deals[n]), won[n], unknown[n]) for n in values}
+        _draw_rates(axes, points, tally.correction, colour, marker=".")
+    axes.set_xlim(values[0] - 0.3, values[-1] + 0.3)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return _svg(axes)
 
 
-@dataclass(frozen=True)
-class Effort:
-    """How many deals took how many nodes, with both on logarithmic axes."""
+@_styled
+def effort(tally: StrategyTally) -> tuple[str, list[str]]:
+    """How many deals took how many nodes, and the verdicts that are among them."""
+    counts = dict(zip(VERDICTS, tally.effort[:, 1:].copy(), strict=True))
+    for verdict, without_nodes in zip(VERDICTS, tally.effort[:, 0], strict=True):
+        counts[verdict][0] += without_nodes  # place n has those from 2**n nodes to twice that
+    axes, shown = _axes("nodes"), [each for each in VERDICT_COLOURS if counts[each].any()]
+    for order, verdict in enumerate(shown):
+        places = np.flatnonzero(counts[verdict])
+        left = 2 ** (places + 0.86 * order / len(shown))
+        width, colour = left * (2 ** (0.86 / len(shown)) - 1), VERDICT_COLOURS[verdict]
+        bars = axes.bar(left, counts[verdict][places], width, align="edge", color=colour)
+        for bar, n in zip(bars, places.tolist(), strict=True):
+            nodes = f"{n and 1 << n:,} to {(2 << n) - 1:,} nodes"
+            bar.set_gid(f"tip {counts[verdict][n]:,} {verdict}: {nodes}")
+    axes.set(xscale="log", yscale="log")
+    axes.set(xlim=(1, max(16, axes.get_xlim()[1])), ylim=(0.5, None))
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter(_SHORT_COUNT)
+    return _svg(axes), shown
 
-    x: Axis
-    y: Axis
-    columns: Sequence[Column]
-    verdicts: Sequence[str]
 
-    @classmethod
-    def of(cls, tally: StrategyTally) -> Self:
-        counts = tally.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
-        counts[:, 0] += tally.effort[:, 0]
-        shown = [verdict for verdict in (WON, LOST, UNKNOWN) if counts[verdict].any()]
-        bins = int(np.flatnonzero(counts.any(axis=0))[-1]) + 1
-        x = count_axis(1, 2 ** max(bins, 4), LEFT, RIGHT)
-        y = count_axis(0.5, 1.5 * int(counts.max()), BOTTOM, TOP)
-        width = round(0.86 * (x.place(2) - x.place(1)) / len(shown), 2)
-        columns = [
-            Column(
-                left=round(x.place(2**n) + order * width + 1, 2),
-                width=width,
-                top=y.place(count),
-                verdict=VERDICTS[verdict],
-                title=f"{count:,} {VERDICTS[verdict]}: {n and 1 << n:,} to {(2 << n) - 1:,} nodes",
-            )
-            for order, verdict in enumerate(shown)
-            for n, count in enumerate(counts[verdict].tolist())
-            if count
-        ]
-        return cls(x, y, columns, [VERDICTS[verdict] for verdict in shown])
+def _axes(x_title: str) -> Axes:
+    axes = Figure(figsize=(5, 2.8)).add_axes((0.14, 0.18, 0.82, 0.78))
+    axes.set_xlabel(x_title)
+    return axes
+
+
+def _draw_rates(
+    axes: Axes, points: Mapping[int, Checkpoint], correction: float, colour: str, marker: str = ""
+) -> None:
+    bands = np.array([wilson(at.won, at.deals, at.unknown, correction) for at in points.values()])
+    axes.fill_between(list(points), *bands.T, color=colour, alpha=0.18, linewidth=0)
+    axes.plot(list(points), [at.won / at.deals for at in points.values()], c=colour, marker=marker)
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
+
+
+def _svg(axes: Axes) -> str:
+    """Without the ids that every picture shares, and with a tooltip for each that starts `tip`."""
+    axes.minorticks_off()
+    file, no_metadata = io.StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    axes.figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)  # type: ignore[union-attr]
+    text = re.sub(r'<g id="tip (.*?)">', r"<g><title>\1</title>", file.getvalue())
+    return re.sub(r'<g id=".*?"', "<g", text[text.index("<svg") :])

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import NamedTuple
 
 from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Summary, Table, counted, duration, with_interval
 from kabale._runs.deal_features import FEATURES
-from kabale._runs.results import charts
 from kabale._runs.results.cards import VEGAS_NOTE
-from kabale._runs.results.charts import Curves, Effort, Intervals, Mark
 from kabale._runs.results.comparison import Comparison
 from kabale._runs.results.difference import (
     DIFFERENCE_NOTE,
@@ -21,7 +20,18 @@ from kabale._runs.results.difference import (
 from kabale._runs.results.estimate import Estimate, rates_tables
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
+from kabale._statistics import Interval
 from kabale._version import __version__
+
+
+class Mark(NamedTuple):
+    """One line of a chart of intervals."""
+
+    label: str
+    value: float
+    interval: Interval
+    text: str
+    colour: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,8 @@ class Report:
     def html(self) -> str:
         import jinja2
 
+        from kabale._runs.results import charts
+
         templates = jinja2.Environment(
             loader=jinja2.PackageLoader("kabale._runs.results"),
             autoescape=True,
@@ -70,12 +82,10 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        templates.globals.update(
-            LEFT=charts.LEFT, RIGHT=charts.RIGHT, TOP=charts.TOP, BOTTOM=charts.BOTTOM
-        )
+        templates.globals.update(charts=charts, FEATURES=FEATURES)
         return templates.get_template("report.html").render(
             version=__version__,
-            rates=Intervals.of(list(self._rate_marks()), "%"),
+            rates=list(self._rate_marks()),
             rates_tables=self._rates_tables(),
             note=self._note(),
             differences=_differences(self.pairs),
@@ -140,7 +150,7 @@ def _differences(pairs: list[Difference]) -> dict[str, object] | None:
         if pair.interval
     ]
     findings = [pair._in_words for pair in pairs]
-    return {"findings": findings, "chart": Intervals.of(marks, ""), "tables": pairs_tables(pairs)}
+    return {"findings": findings, "marks": marks, "tables": pairs_tables(pairs)}
 
 
 def _section(entry: Entry) -> dict[str, object]:
@@ -152,24 +162,15 @@ def _section(entry: Entry) -> dict[str, object]:
         facts.append(f"a limit of {counted(settings.max_nodes, 'node')} a deal")
     if not all(each._peeks for each in entry.estimates):
         facts.append(f"seed {settings.seed}")
-    tallies = run.tally.strategies
-    converges = result.deals > 10 and run.tally.is_sample
     return {
         "name": entry.name,
         "rules": str(result.game),
         "who": result._who if isinstance(result, Estimate) else "A comparison",
         "facts": facts,
         "remarks": run.remarks(),
-        "strategies": [each.strategy for each in entry.estimates],
+        "tally": run.tally,
         "tables": result._tables() if isinstance(result, Comparison) else [],
         "differences": _differences(entry.pairs),
-        "convergence": Curves.converging(entry.estimates) if converges else None,
-        "features": [
-            (name, f"Win rate by {FEATURES[name]}", Curves.by_feature(tallies, name))
-            for name in (tallies[0].by_feature if run.tally.is_sample else ())
-        ],
-        "searched": settings.solver is not None,
-        "effort": Effort.of(run.tally.players[settings.solver or 0]),
         "hardest": _hardest(entry),
     }
 
