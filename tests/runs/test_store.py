@@ -194,7 +194,7 @@ def test_a_damaged_part_is_named_never_counted_and_computed_again(damage, out, p
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"seed"', '"weed"'), "'seed' is missing"),
         (lambda text: text.replace("anytime", "never"), "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "newer kabale"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer kabale"),
     ],
 )
 def test_a_bad_manifest_is_refused(edit, cause, out, run):

@@ -71,9 +71,9 @@ def by_feature(tally: Tally, feature: str) -> str | None:
 @_styled
 def effort(tally: StrategyTally) -> tuple[str, list[str]]:
     """How many deals took how many nodes, and the verdicts that are among them."""
-    counts = dict(zip(VERDICTS, tally.effort[:, 1:].copy(), strict=True))
-    for verdict, without_nodes in zip(VERDICTS, tally.effort[:, 0], strict=True):
-        counts[verdict][0] += without_nodes  # place n has those from 2**n nodes to twice that
+    table = tally.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
+    table[:, 0] += tally.effort[:, 0]
+    counts = {str(verdict): row for verdict, row in zip(VERDICTS, table, strict=True)}
     axes, shown = _axes("nodes"), [each for each in VERDICT_COLOURS if counts[each].any()]
     for order, verdict in enumerate(shown):
         places = np.flatnonzero(counts[verdict])

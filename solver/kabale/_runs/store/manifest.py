@@ -24,7 +24,6 @@ from kabale._solving.searches import SEARCHES
 from kabale._version import __version__
 
 FORMAT = 2
-"""Format 2 adds the `_EXTRAS` and their columns. A run without them is written as format 1."""
 PART_DEALS = 1 << 18
 
 _IDENTITY = (
@@ -32,6 +31,7 @@ _IDENTITY = (
     *("search_version", "part_deals"),
 )
 _EXTRAS = ("score", "features", "own_deals", "without_solver")
+"""Keys of the identity that a file has only if they are set."""
 
 
 @dataclass
@@ -97,7 +97,9 @@ class Manifest:
         raise InputError(f"{folder} has format {data['format']}, which needs a newer kabale")
 
     @classmethod
-    def _parse(cls, data: dict[str, Any]) -> Manifest:
+    def _parse(cls, found: dict[str, Any]) -> Manifest:
+        data = _completed(found)
+
         def number(key: str, low: int = 0) -> int:
             return whole_number(key, data[key], low, 2**64)
 
@@ -106,8 +108,8 @@ class Manifest:
         if data["command"] not in ("estimate", "compare") or not names:
             raise ValueError("it describes neither an estimate nor a comparison")
         whole_number("part_deals", data["part_deals"], 1, 1 << 24)
-        alike = range(*data["too_alike"]) if "too_alike" in data else None
-        has_solver = data["command"] == "compare" and not data.get("without_solver")
+        alike = data["too_alike"] and range(*data["too_alike"])
+        has_solver = data["command"] == "compare" and not data["without_solver"]
         settings = Settings(
             kind=data["command"],
             game=GAMES[data["game"]](**data["rules"]),
@@ -115,21 +117,21 @@ class Manifest:
             first=int(data["first"]),
             max_nodes=data["max_nodes"],
             seed=data["seed"],
-            score=data.get("score", False),
-            features=data.get("features", False),
-            own=DealList(**data["own_deals"], too_alike=alike) if "own_deals" in data else None,
+            score=data["score"],
+            features=data["features"],
+            own=DealList(**data["own_deals"], too_alike=alike) if data["own_deals"] else None,
             strategies=names,
             solver=peeks.index(True) if any(peeks) else len(names) if has_solver else None,
         )
         return cls(
             settings,
-            identity={key: data[key] for key in (*_IDENTITY, *(data.keys() & _EXTRAS))},
+            identity={key: data[key] for key in (*_IDENTITY, *(found.keys() & _EXTRAS))},
             deals=None if data["deals"] is None else number("deals", 1),
             precision=None if data["precision"] is None else float(data["precision"]),
             stored=number("stored"),
             verified=number("verified"),
-            proved=whole_number("proved", data.get("proved", 0), 0),
-            unproved={whole_number("unproved", each, 0) for each in data.get("unproved", ())},
+            proved=number("proved"),
+            unproved={whole_number("unproved", each, 0) for each in data["unproved"]},
             seconds=float(data["seconds"]),
             version=str(data["kabale_version"]),
         )
@@ -140,7 +142,7 @@ class Manifest:
 
     def to_bytes(self) -> bytes:
         data = {
-            "format": FORMAT if self.identity.keys() & _EXTRAS else 1,
+            "format": FORMAT,
             "kabale_version": self.version,
             **self.identity,
             "max_nodes": self.settings.max_nodes,
@@ -148,7 +150,8 @@ class Manifest:
             "precision": self.precision,
             "stored": self.stored,
             "verified": self.verified,
-            **({"proved": self.proved, "unproved": sorted(self.unproved)} if self.proved else {}),
+            "proved": self.proved,
+            "unproved": sorted(self.unproved),
             "seconds": self.seconds,
         }
         if self.settings.own and (alike := self.settings.own.too_alike) is not None:
@@ -202,6 +205,12 @@ class Manifest:
             "--no-solver": "on" if "without_solver" in self.identity else "off",
             "the strategy": " and ".join(settings.strategies),
         }
+
+
+def _completed(data: dict[str, Any]) -> dict[str, Any]:
+    """A manifest of any format, with every key. Format 1 is format 2 without these."""
+    absent = {"proved": 0, "unproved": [], "too_alike": None}
+    return dict.fromkeys(_EXTRAS, False) | absent | data
 
 
 def _described(name: str, strategy: Strategy, game: Game) -> dict[str, Any]:
