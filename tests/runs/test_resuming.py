@@ -131,3 +131,12 @@ def test_no_output_replaces_an_earlier_one_that_the_strategy_reads():
     Path("params.py").write_text("import pandas\nW = pandas.read_csv('rows.csv')")
     with pytest.raises(InputError, match="overwrite the input"):
         sitting("mine.py:plays", 5, csv="rows.csv")
+
+
+def test_a_sweep_knows_the_data_of_its_strategy():
+    options = {"strategy": "mine:plays", "out": "runs", "workers": 1}
+    kabale.sweep([SCORPION], 5, **options)
+    forget_modules()
+    Path("w.txt").write_text("2")
+    with pytest.raises(InputError, match=r"see w\.txt"):
+        kabale.sweep([SCORPION], 5, **options)

@@ -134,11 +134,10 @@ class Job:
         """The job for strategies as the user gives them."""
         if not wanted:
             raise InputError("name at least one strategy to compare")
-        if isinstance(wanted, Mapping):
-            strategies, names = list(map(find_strategy, wanted.values())), _given_names(wanted)
-        else:
-            strategies = list(map(find_strategy, wanted))
-            names = _distinct([each.name for each in strategies])
+        given = wanted.values() if isinstance(wanted, Mapping) else wanted
+        strategies = [each if isinstance(each, Strategy) else find_strategy(each) for each in given]
+        own_names = _distinct([each.name for each in strategies])
+        names = _given_names(wanted) if isinstance(wanted, Mapping) else own_names
         if sum(each.peeks for each in strategies) > 1:
             raise InputError("the strategy perfect is named twice")
         if true_or_false("solver", solver) and not any(each.peeks for each in strategies):

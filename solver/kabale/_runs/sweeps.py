@@ -61,7 +61,8 @@ class Sweep(Displayed):
         found = cls(_checked(games), [])
         if isinstance(source := options.get("deals_from"), Iterator):
             options["deals_from"] = list(source)
-        inputs = found._inputs(find_strategy(options.get("strategy", "perfect")), source)
+        options["strategy"] = find_strategy(options.get("strategy", "perfect"))
+        inputs = found._inputs(options["strategy"], source)
         folders = {} if out is None else _folders(found.games, as_path("out", out))
         table = None if csv is None else as_path("csv", csv)
         for path in filter(None, (table, page.path if page else None)):
