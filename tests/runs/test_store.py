@@ -293,7 +293,7 @@ def test_a_run_of_format_2_resumes_although_its_circling_games_ended_sooner(tmp_
     before = kabale.load("played").to_pandas()
     strategies = ["players.py:goes_up", "players:wanders"]
     options = {"deals_from": "deals.txt", "score": True, "features": True, "solver": False}
-    options |= {"workers": 1, "out": "played", "csv": "played.csv"}
+    options |= {"order": "dealt", "workers": 1, "out": "played", "csv": "played.csv"}
     for deals in 7, 8:
         after = kabale.compare(kabale.Klondike(), strategies, deals, **options).to_pandas()
     assert after.head(len(before)).equals(before) and len(after) == 16
