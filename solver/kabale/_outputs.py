@@ -45,16 +45,14 @@ class Output:
     def __init__(self, path: Path, kind: Kind, inputs: Iterable[str | Path] = ()) -> None:
         self.path, self._kind, self._inputs = path, kind, [_STANDARD_INPUT, *inputs]
         self._target = Path(os.path.realpath(path))
-        self._draft: Path | None = None
-        self._has_text = False
-        with self._reporting_faults(), ExitStack() as held:
-            self._file = _stream(path) or self._begin_draft(held)
-            self._held = held.pop_all()
-
-    @property
-    def unfinished(self) -> Path | None:
-        """Where the text so far is. It stays there if the work fails."""
-        return self._draft if self._has_text else None
+        self.unfinished: Path | None = None
+        """The draft, once it has some text. It stays there if the work fails."""
+        self._held = ExitStack()
+        with self._reporting_faults():
+            self._file = _stream(path)
+            if self._file is None:
+                self._check()
+                self._held.enter_context(self._locked())
 
     def keep_off(self, inputs: Iterable[str | Path | int]) -> None:
         """Refuse to replace any of these files, under whichever name or link."""
@@ -63,45 +61,40 @@ class Output:
 
     def write(self, content: bytes) -> None:
         with self._reporting_faults():
+            self._file = self._file or self._begin_draft()
             self._file.write(content)
             self._file.flush()
-        self._has_text = True
 
     def finish(self) -> None:
         """Put the text in its place. If there is none, an old file stays."""
-        if (draft := self.unfinished) is None:
+        if self._file is None or (draft := self.unfinished) is None:
             return
         with self._reporting_faults():
             os.fsync(self._file.fileno())
             self._file.close()
+        self.unfinished = None
         try:
             with self._reporting_faults():
                 self._check()
                 draft.replace(self._target)
         except KabaleError as error:
             raise KabaleError(f"{error}. The output is in {draft}") from None
-        finally:
-            self._draft = None
 
     def close(self) -> None:
-        with self._held:
-            with suppress(OSError):  # it has been reported
+        with self._held, suppress(OSError):  # it has been reported
+            if self._file:
                 self._file.close()
-            if self._draft and not self._has_text:
-                self._draft.unlink(missing_ok=True)
 
-    def _begin_draft(self, held: ExitStack) -> BinaryIO:
+    def _begin_draft(self) -> BinaryIO:
         target = self._target
-        self._check()
-        held.enter_context(self._locked())
-        self._draft = target.with_name(f"{target.name}.unfinished")
-        self._draft.unlink(missing_ok=True)  # that of a command which failed or was killed
-        file = self._draft.open("xb")
+        draft = self.unfinished = target.with_name(f"{target.name}.unfinished")
+        draft.unlink(missing_ok=True)  # that of a command which failed or was killed
+        file = draft.open("xb")
         with suppress(OSError):  # there may be no old file, and some disks have no permissions
-            shutil.copymode(target, self._draft)
+            shutil.copymode(target, draft)
             if hasattr(os, "chown"):
-                os.chown(self._draft, -1, target.stat().st_gid)
-                os.chown(self._draft, target.stat().st_uid, -1)
+                os.chown(draft, -1, target.stat().st_gid)
+                os.chown(draft, target.stat().st_uid, -1)
         return file
 
     @contextmanager
@@ -147,7 +140,10 @@ class Output:
         try:
             yield
         except OSError as error:
-            self._has_text = False  # what a full disk has cut short is not worth keeping
+            if self.unfinished:  # what a full disk has cut short is not worth keeping
+                with suppress(OSError):
+                    self.unfinished.unlink()
+                self.unfinished = None
             raise KabaleError(f"cannot write {self.path}: {error.strerror or error}") from error
 
 

@@ -74,6 +74,8 @@ def test_a_failed_run_leaves_the_old_file_and_its_own_rows_beside_it(rows, capsy
     assert files() == {"rows": OLD}
     with pytest.raises(KabaleError, match="failed in deal 1"):
         kabale.estimate(SCORPION, 9, csv=rows, **fails_at(1))
+    with pytest.raises(KabaleError, match="failed in deal 0"):
+        kabale.estimate(SCORPION, 9, csv=rows, **fails_at(0))
     assert files() == {"rows": OLD, "rows.unfinished": "deal,verdict,nodes\n0,lost,0\n"}
     assert "rows.unfinished" in capsys.readouterr().err
 

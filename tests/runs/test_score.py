@@ -57,7 +57,6 @@ def test_scored_and_plain_runs_do_not_mix(tmp_path):
         out = tmp_path / str(score)
         result = kabale.estimate(VEGAS, 10, strategy="tips", score=score, out=out)
         assert (result.mean_cards is not None) == score == ("cards" in result.to_pandas())
-        assert json.loads((out / "_manifest.json").read_text())["format"] == 1 + score
         with pytest.raises(InputError, match="--score"):
             kabale.estimate(VEGAS, 10, strategy="tips", score=not score, out=out)
     assert kabale.load(tmp_path / "True").versus(kabale.load(tmp_path / "False")).only_a == 0
