@@ -84,6 +84,7 @@ def test_a_file_reads_the_same_however_it_was_saved(run, tmp_path, way):
 )
 def test_a_whole_result_is_both_the_deal_and_the_moves(run, text):
     assert run("deal klondike", text, "--after", text).stdout == f"{LATER}\n"
+    assert kabale.check(DEAL, f"Sunday\n{text}").moves == MOVES
     assert "Legal, but not won after 5 moves" in run("check klondike", text, text).stdout
 
 

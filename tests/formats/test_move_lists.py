@@ -26,6 +26,7 @@ MOVES = ["draw", "TC-4", "AH-F", "redeal", "QS-1", "reserve"]
         json.dumps({"verdict": "won", "moves": MOVES}),
         "1 draw\n2 c10-4\n3 \u2764\ufe0f A-F\n5 redeal\n6 sq-1\n7 reserve",
         "draw, ten of clubs to column 4, A H - F, redeal, Queen of Spades to 1, reserve",
+        '"step","move"\n' + "".join(f',"{n}","{move}"\n' for n, move in enumerate(MOVES, 1)),
         json.dumps(MOVES, indent=2),
         str(MOVES),
     ],
@@ -56,6 +57,7 @@ def test_moves_as_people_write_them(text):
         ("draw\n1. draw\noops", "line 3: 'oops'"),
         ("move T2 F1, draw", "'move T2 F1' names piles, and no card"),
         ("1. draw\nSolved in 5 minutes\n2. draw", "line 2: 'Solved in"),
+        ("#N/A,5S-7\n2,draw", "line 1: '#N/A' is not a move"),
         ('{"moves": 3}', "a list of strings"),
     ],
     ids=lambda text: text[:30],
@@ -78,6 +80,7 @@ def test_a_count_of_draws(text):
         *("ace of spades up", "from 3 to 4", "move the six", "h9 on the ten", "DR2 NEW", "@@AL"),
         *("five onto six", "fem på seks", "snu", "Sunday", "the red one goes left", "Move 1: up"),
         *("Klondike: five onto six", "Solution: that one", "line up the kings", "game: 5 to 6"),
+        *("the only move", "moves the red one", "line them up"),
     ],
 )
 def test_a_line_that_may_be_a_move_is_no_title(line, below):

@@ -213,6 +213,8 @@ STOCKS = [
     "Draw pile: [18]\nWaste (top): TD",
     "Stock: ??x18\nWaste top card: TD",
     "Stock: 18 cards left Waste: TD",
+    "Cards in stock: 18\nTop of waste: TD",
+    "Stock size: 18 face-down cards; Top of the waste: TD",
 ]
 FOUNDATIONS = [
     "Foundations: H: AH   D: --   C: --   S: AS",
@@ -281,6 +283,9 @@ def test_a_list_from_a_program():
     deck = write_position(SCORPION, "dealt").split()
     for text in str(deck), json.dumps(deck, indent=1), "\n".join(["Deck:", *deck]), f"Deck: {deck}":
         assert read_position(Scorpion(), text, order="dealt") == SCORPION
+    for width in range(2, 80):
+        text = textwrap.fill(" ".join(SCORPION._cards), width)
+        assert read_position(Scorpion(), text, order="columns") == SCORPION
 
 
 DECK_STRING, DEALT = write_position(KLONDIKE, "deck"), write_position(KLONDIKE, "dealt")

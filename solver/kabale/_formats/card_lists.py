@@ -25,7 +25,8 @@ def read(game: Game, lines: list[Line], order: str | None) -> Position:
         if counts in ([3, *_SQUARE], [*_SQUARE, 3]):
             return _square(game, lines, order)
         has_brackets = any("<" in line.text or "[" in line.text for line in lines)
-        is_table = len(lines) == COLUMNS or order == "rows" or (has_brackets and not order)
+        is_ragged = len(lines) == COLUMNS and len(set(counts[:-1])) > 1
+        is_table = is_ragged or order == "rows" or (has_brackets and not order)
         if is_table and 1 < len(lines) < len(DECK):  # a dealt reserve needs no label
             return board.read(game, [Entry("", Line(0, ""), lines)], order)
     cards = whole_deck([written.card for line in lines for written in read_cards(line)])

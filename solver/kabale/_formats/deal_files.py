@@ -14,7 +14,7 @@ from kabale._formats.json_deals import parse_json
 from kabale._formats.labels import is_remark, label_of
 from kabale._formats.spelling import number_of_cards
 from kabale._formats.stated_rules import TITLE, with_stated_rules
-from kabale._formats.text import MAX_SIZE, NOT_TEXT, Line, lines_of, opened, text_of
+from kabale._formats.text import FAILED_CELL, MAX_SIZE, NOT_TEXT, Line, lines_of, opened, text_of
 from kabale._rules.cards import DECK
 from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game
@@ -22,7 +22,6 @@ from kabale._rules.game import Game
 _BLOCK, _MAX_JSON, _MAX_LINES = 1 << 16, 20 * MAX_SIZE, 2000
 _HEADER = re.compile(r"(deal|seed|number|deck|game)s?( numbers?)?", re.IGNORECASE)
 _SPACED_CARDS = 3 * len(DECK) - 1  # characters
-_FAILED_CELL = re.compile(r'"?#(N/A|[A-Z/0]+[!?])[",;]*')
 _FROM_GENERATE = re.compile(r'\s*+\{[^\[]{0,999}?(\[[^\]]*+\][^\[]*?)?"deals": *+\[')
 
 
@@ -79,9 +78,9 @@ def _listed(game: Game, lines: Iterator[str]) -> Entries:
             last_deal = number
             yield number, text
             continue
-        if _FAILED_CELL.fullmatch(text):
+        if re.fullmatch(FAILED_CELL, bare(text)):
             raise InputError(f"line {number}: {text} is a spreadsheet's error, not a deal")
-        is_alone = _stands_alone(text) and not any(each.startswith("{") for each in board[:9])
+        is_alone = text and _stands_alone(text) and not any(line[0] == "{" for line in board[:9])
         if board and (is_alone or not bare(text) or len(board) == _MAX_LINES):
             if entry := _board(game, board, number - len(board), last_deal):
                 last_deal = -1

@@ -24,7 +24,7 @@ _ADDRESS = re.compile(rf"{_SITE}(?:klondike/?\?(?:\S*&)?game=([^\s&>]*+))?\S*+",
 
 def bare(text: str) -> str:
     """Without what a spreadsheet puts around a cell."""
-    return text.strip("=\"',; \t\xa0\udca0\x1a")
+    return text.strip("=`\"',; \t\xa0\udca0\x1a")
 
 
 def is_name(line: Line) -> bool:

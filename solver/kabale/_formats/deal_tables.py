@@ -18,6 +18,7 @@ Entries = Iterator[tuple[int, str]]
 """For each deal, the number of its first line and its text."""
 
 _NAMED_DEAL = re.compile(r"deals?([ _]?(number|no\.?))?")
+_SUMS = {"total", "totals", "grand total", "sum", "mean", "average"}
 _NUMBER = re.compile(r"[0-9]{1,20}([,_][0-9]{3})*+([.,]0++|\.[0-9]++e\+[0-9]++)?")
 
 
@@ -99,8 +100,8 @@ def _deals(rows: Iterator[list[str]], top: int, header: list[str], column: int) 
     last = "", ""
     for number, row in enumerate(rows, start=top + 1):
         deal, cells = without_decimals(bare(row[column])), dict(zip(header, row, strict=False))
-        if any(row[len(header) :]) and _named(header):
-            raise InputError(f"line {number}: this row has more cells than the header")
+        if (any(row[len(header) :]) and _named(header)) or row[0].lower() in _SUMS:
+            raise InputError(f"line {number}: this row is a total, or is longer than the header")
         if (numbering := cells.get("numbering")) == "line":
             raise InputError(f"line {number}: this deal was given by its cards: use their file")
         if numbering and numbering != "kabale":

@@ -9,12 +9,13 @@ from kabale._formats.text import Line
 NUMBERS = list("1234567")
 
 _COLUMN = r"(?:(?:column|col|pile|tableau|stack|[tcp](?=[0-9] *+:)) *+)?"
+_STOCK = r"(?:cards in (?:the )?)?(?:(?:stock|draw) ?pile|talon|stock|reserve)"
 _LABELS = {
     "column": rf"{_COLUMN}(?P<number>[0-9]{{1,2}}) *+(?:\)|\.(?![0-9])|:(?![0-9]{{2}}\b))|:",
     "foundations": rf"foundations?(?: ?[1-4] *+:|\b)|f[1-4] *+:|(?={SUIT} *+:)",
-    "talon": r"(?:(?:stock|draw) ?pile|talon|stock|reserve)\b|deck(?=: *+(?:1?[0-9]|2[0-4])\b)",
+    "talon": rf"{_STOCK}(?: size| count| left| remaining)?\b|deck(?=: *+(?:1?[0-9]|2[0-4])\b)",
     "deck": r"(?:deck|pack)\b",
-    "waste": r"(?:waste|discard)(?: ?pile)?\b(?: \(w\))?",
+    "waste": r"(?:waste|discard)(?: ?pile)?\b(?: \(w\))?|(?=top of (?:the )?waste *+:)",
     "tableau": r"(?:tableau(?: piles)?|columns|piles)\b",
     "passes_used": r"(?:passes ++used|redeals(?: used)?)\b",
     "current_pass": r"pass\b",
@@ -23,7 +24,7 @@ _LABELS = {
 }
 _ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
 _LABEL = re.compile(rf"""["']?(?:{_ANY_LABEL}) *+(?::|=(?!=))?""", FLAGS)
-_BETWEEN_LABELS = re.compile(r"(?<=[\s,;|])\s(?=[a-z][a-z ]{3,20}:)| (?=waste)", FLAGS)
+_BETWEEN_LABELS = re.compile(r"(?<=[\s,;|])\s(?=[a-z][a-z ]{3,20}:)|(?<!of|he) (?=waste)", FLAGS)
 _BARE_NUMBER = re.compile(rf"""[\s|"]*+{_COLUMN}([1-7])(?![^\s,;|"])""", FLAGS)
 _HEADING = re.compile(r"""(?:[\s,;|"]*+[a-z#]*+ ?[0-7]\b){7}[\s,;|"]*+""", FLAGS)
 _START_OF_A_DEAL = re.compile(r"""\{|<\?xml|<kpat|[0-9\s,;"']++$|(?:\D*+[0-9]){25}""")

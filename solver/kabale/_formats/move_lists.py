@@ -15,15 +15,16 @@ from kabale._rules.moves import Move
 _HEADLINE = r"(?:Won|Lost|Unknown)(?::| in [0-9]| by \S++ (?:in|after) [0-9])"
 _VERDICT = r"(?:Minimal solution|Solved) in "
 _ABOVE_THE_MOVES = re.compile(
-    rf"\A\s*+(?=(?:0|WASTE|Talon|Reserve|Foundations|Deal) *+:|{_VERDICT})(?s:.*)"
+    rf"\A(?>(?={_VERDICT})|(?s:.*?)^ *+(?:0|WASTE|Talon|Reserve|Foundations|Deal) *+:)(?s:.*)"
     rf"^ *+(?:(?:{_VERDICT}|{_HEADLINE}|Took [0-9]|Minimum Moves).*+|Moves:|Solution:|(?=1\. ))"
     r"|^Done [0-9:.]++$",
     re.MULTILINE,
 )
 """What a solver prints besides the moves: the deal, its verdict, and perhaps a replay."""
 _NAMES_THE_GAME = re.compile(
-    r"\b(klondike|scorpion|wasp|kabale|solitaire|ksolve|game|solution|moves|line|won)\b"
-    r"|^deal [0-9][0-9:]|\bmove( list|\W*+$)|minimalklondike",
+    r"\b(klondike|scorpion|wasp|kabale|solitaire|ksolve|minimalklondike|game|solution|won)\b"
+    r"|\b(moves|line)\b(?! (the|an?|it|them|up)\b)|^deal [0-9][0-9:]"
+    r"|(^|[,;\t])\W?move( list)?\W*+$",
     FLAGS,
 )
 _MAY_BE_A_MOVE = re.compile(

@@ -15,13 +15,14 @@ from kabale._rules.reachable import check_reachable
 Columns = list[list[Written]]
 
 _NO_LINE = Line(0, "")
+_UNIT = "(?: cards?| left| remaining| face.down)"
 _COUNT = re.compile(
-    r"""(?:^[\s,;|"\[]*+(?=[0-9]++[\s,;|"\]]*+$)|\((?=[0-9]++\))|\(?\b(?=[0-9]++ cards?\b))"""
-    r"([0-9]{1,2})(?: cards?)?(?: left| remaining)?[)\]]?:?",
+    rf"""(?:^[\s,;|"\[]*+(?=[0-9]++[\s,;|"\]]*+$)|\((?=[0-9]++\))|\(?\b(?=[0-9]++{_UNIT}))"""
+    rf"([0-9]{{1,2}}){_UNIT}*+[)\]]?:?",
     FLAGS,
 )
 """`24`, `(24)` or `24 cards`."""
-_TOP = re.compile(r"^\(?top(?: card)?\)? *+:", FLAGS)
+_TOP = re.compile(r"^\(?top(?: card| of (?:the )?waste)?\)? *+:", FLAGS)
 _SUIT_AND_RANK = re.compile(rf"(?<!\w)({SUIT})(?:-|\s*+[:=]\s*+)({RANK})(?![\w♣♦♥♠]| of )", FLAGS)
 """`Hearts: 5`, or `H-5` as Klondike-Solver has it."""
 _NO_CARD = re.compile(rf"(?:f[1-4]|{SUIT})?[-:=_.0]*+(?:empty|none)?", FLAGS)
@@ -76,7 +77,7 @@ def _pile(line: Line, shows_its_top: bool = False) -> tuple[Card, ...]:
 
 def _heights(line: Line) -> tuple[int, ...]:
     """From each foundation's top card, or all its cards."""
-    words = words_of(re.sub(" *+[:=]", ":,", _SUIT_AND_RANK.sub(r",\2 of \1,", line.text)))
+    words = words_of(re.sub(" ?[:=]", ":,", _SUIT_AND_RANK.sub(r",\2 of \1,", line.text)))
     tops = line.saying(",".join(word for word in words if not _NO_CARD.fullmatch(word)))
     cards = [written.card for written in read_cards(tops)]
     if UNSEEN in cards:

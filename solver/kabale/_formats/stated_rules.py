@@ -62,7 +62,7 @@ def _written_by_programs(game: Game, text: str) -> Iterator[Rules]:
             yield {"reserve": "stuck" if "stuck" in said else "anytime"}
     for rules in dict.fromkeys(_IN_JSON.findall(text)):
         try:
-            yield json.loads(re.sub(r",\s*+}", "}", rules))
+            yield json.loads(re.sub(r',(?=\s*+})|"([0-9]++)"', r"\1", rules))
         except (ValueError, RecursionError):
             raise InputError(f"the rules {quoted(rules)} are not valid JSON") from None
     for draw in _IN_KPATIENCE.findall(text):

@@ -31,9 +31,10 @@ _PLAIN = str.maketrans(
 )
 """What a word processor or a phone puts in. U+DCxx is the byte xx of a Windows-1252 file."""
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
-_NO_COMMENT = r'"##"|[\[<(|] ?#++ ?(?=[\]>)|])|^(?: *+\w{0,3}#[0-9]++){3,}+ *+$'
-"""The back of a card, and a heading such as `#1 #2 #3`."""
-_COMMENT = re.compile(rf"(?im)({_NO_COMMENT})|(?:#|//(?!(?:www\.)?greenfelt\.net)).*")
+FAILED_CELL = r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)"
+_NO_COMMENT = rf'{FAILED_CELL}|"##"|[\[<(|] ?#++ ?(?=[\]>)|])|^(?: *+[a-z]*+#[0-9]++){{3,}}+ *+$'
+"""A spreadsheet's error, the back of a card, and a heading such as `#1 #2 #3`."""
+_COMMENT = re.compile(rf"(?m)({_NO_COMMENT})|(?:#|//(?!(?i:(?:www\.)?greenfelt\.net))).*")
 _DECORATION = re.compile(r"""[\s,;"']*+|```\w*|(?!---$)(?=.*[-=_*~]{3})[-=_*~+|: ]++|\|[ |]*+""")
 
 

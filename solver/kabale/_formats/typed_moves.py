@@ -26,13 +26,13 @@ MOVE = re.compile(
     _FLAGS,
 )
 _BETWEEN = re.compile(
-    rf"""(?: [\s,;|."']++ | (?P<step> [0-9]{{1,6}} ) [.):]
-           | ^ (?! {_COUNT} [ ]*+ {DRAW} ) (?P<bare> [0-9]{{1,6}} ) (?= [\s,;"]++ [^\s,;"] )
+    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {DRAW} ) (?P<bare> \d{{1,6}} ) (?= [\s,;"]++ [^\s,;"] )
+           | [\s,;|."'] | (?P<step> [0-9]{{1,6}} ) [.):]
            | ^[-*•][ ] | ^(?:moves?|solution): )*+""",
     _FLAGS | re.MULTILINE,
 )
 """Separators, and what may stand before a move: its number, a bullet or a label."""
-_NUMBER_OR_COUNT = re.compile(r"(?m)^(?!1\b)(\d++)[\s,;]++draw|draw[ ]++(\d++)\.$", _FLAGS)
+_NUMBER_OR_COUNT = re.compile(r'(?m)^[,;"]*+(?!1\b)(\d++)[\s,;"]++draw|draw[ ]++(\d++)\.$', _FLAGS)
 _OFTEN = rf"{_COUNT} | [0-9]++ [ ] (?: more | draws ) | twice | thrice | \w++ [ ] times"
 _BY_A_DRAW = re.compile(rf"(?<=draw)[ ]*+\(({_OFTEN}|\d++)\)|\(({_OFTEN})\)(?=[ ]*+draw)", _FLAGS)
 _NAMES_PILES = re.compile(r"\b (?: w | [tf][1-7] ) \W++ (?: to[ ] )? [tf][1-7] \b", _FLAGS)
