@@ -43,7 +43,7 @@ class DealFile(str):
         self.game(game, game.rules)
         if _FROM_GENERATE.match(head):
             return _generated(blocks)
-        lines = (line for block in blocks for line in block[:-1].split("\n"))
+        lines = chain.from_iterable(block[:-1].split("\n") for block in blocks)
         return deal_tables.entries(head, blocks) or _listed(game, lines)
 
 
@@ -97,7 +97,7 @@ def _stands_alone(text: str) -> bool:
     """Above a board, `Date: 2024` is a title."""
     line = next(iter(lines_of(text_of(text))), Line(0, ""))
     is_number = is_name(line) and not label_of(line) and not re.search("[ :] *+[0-9]", line.text)
-    is_deck = sum(map(str.isdigit, line.text)) > 100 or number_of_cards(line) >= len(DECK) - 1
+    is_deck = len(text) > 100 and (sum(map(str.isdigit, text)) > 100 or number_of_cards(line) > 50)
     is_json = line.text.startswith("{") and line.text.endswith("}")
     return is_number or is_surely_a_name(line) or is_deck or is_json or len(text) > _BLOCK
 

@@ -69,6 +69,7 @@ def cards_in(word: str) -> int:
     return int(unseen[1] or unseen[2] or 1) if unseen else bool(_CARD.fullmatch(word))
 
 
+@lru_cache(maxsize=64)
 def number_of_cards(line: Line) -> int:
     return sum(map(cards_in, words_of(line.text)))
 
