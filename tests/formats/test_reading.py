@@ -299,6 +299,7 @@ BAD_KLONDIKE = [
     (LATER.replace("Waste:", ""), "may be more of the pile above it"),
     (LATER.replace("Waste:", "Waste (top first):"), "'top' is not a card"),
     ('{"tableau": {"piles": []}}', "a format that kabale does not read"),
+    (f"{STOCKS[0]}\nSuit stacks: AH AS{COLUMNS_SEEN}", "line 2: 'Suit' is not a card"),
     ("Dear diary", "line 1: 'Dear diary' is not a deal"),
     (BOARD.replace("5C", "7H"), r"7H appears 2 times \(column 2, column 3\); 5C is missing"),
     (BOARD.replace("5C", "5X"), "line 4: '5X' is not a card"),

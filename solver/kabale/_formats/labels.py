@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kabale._formats.spelling import FLAGS, SUIT, cards_in, is_empty_pile, words_of
+from kabale._formats.spelling import CARD, FLAGS, SUIT, cards_in, is_empty_pile, words_of
 from kabale._formats.text import Line
 
 NUMBERS = list("1234567")
@@ -28,6 +28,7 @@ _BETWEEN_LABELS = re.compile(r"(?<=[\s,;|])\s(?=[a-z][a-z ]{3,20}:)|(?<!of|he) (
 _BARE_NUMBER = re.compile(rf"""[\s|"]*+{_COLUMN}([1-7])(?![^\s,;|"])""", FLAGS)
 _HEADING = re.compile(r"""(?:[\s,;|"]*+[a-z#]*+ ?[0-7]\b){7}[\s,;|"]*+""", FLAGS)
 _START_OF_A_DEAL = re.compile(r"""\{|<\?xml|<kpat|[0-9\s,;"']++$|(?:\D*+[0-9]){25}""")
+_CARD_AFTER_A_COLON = re.compile(rf": *+[<\[]?(?![A-Za-z][a-z]\b)(?ai:{CARD})")
 _LONGER_THAN_A_CARD = re.compile(r"\D{3}|.{4}")
 
 
@@ -74,8 +75,8 @@ def is_remark(line: Line) -> bool:
         return False
     words = words_of(line.text)
     others = [word for word in words if not cards_in(word)]
-    is_mostly_words = len(words) - len(others) <= min(len(others), 4)
-    return is_mostly_words and any(map(_LONGER_THAN_A_CARD.match, others))
+    max_cards = 0 if _CARD_AFTER_A_COLON.search(line.text) else min(len(others), 4)
+    return len(words) - len(others) <= max_cards and any(map(_LONGER_THAN_A_CARD.match, others))
 
 
 def _with_column_labels(lines: list[Line]) -> list[Line]:
