@@ -58,6 +58,7 @@ def test_moves_as_people_write_them(text):
         ("move T2 F1, draw", "'move T2 F1' names piles, and no card"),
         ("1. draw\nSolved in 5 minutes\n2. draw", "line 2: 'Solved in"),
         ("#N/A,5S-7\n2,draw", "line 1: '#N/A' is not a move"),
+        (",1\n,cu", "'cu' is not a move"),
         ('{"moves": 3}', "a list of strings"),
     ],
     ids=lambda text: text[:30],

@@ -19,7 +19,7 @@ Entries = Iterator[tuple[int, str]]
 
 _NAMED_DEAL = re.compile(r"deals?([ _]?(number|no\.?))?")
 _SUMS = {"total", "totals", "grand total", "sum", "mean", "average"}
-_NUMBER = re.compile(r"[0-9]{1,20}([,_][0-9]{3})*+([.,]0++|\.[0-9]++e\+[0-9]++)?")
+_NUMBER = re.compile(r"[0-9]{1,20}(?:[,_][0-9]{3})*+([.,]0++|\.[0-9]++e\+[0-9]++)?")
 
 
 def entries(head: str, blocks: Iterator[str]) -> Entries | None:

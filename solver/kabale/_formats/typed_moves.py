@@ -26,8 +26,8 @@ MOVE = re.compile(
     _FLAGS,
 )
 _BETWEEN = re.compile(
-    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {DRAW} ) (?P<bare> \d{{1,6}} ) (?= [\s,;"]++ [^\s,;"] )
-           | [\s,;|."'] | (?P<step> [0-9]{{1,6}} ) [.):]
+    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {DRAW} ) \d{{1,6}} (?= [\s,;"]++ [^\s,;"] )
+           | [\s,;|."'] | \d{{1,6}} [.):]
            | ^[-*•][ ] | ^(?:moves?|solution): )*+""",
     _FLAGS | re.MULTILINE,
 )
@@ -58,8 +58,8 @@ def read(lines: list[Line]) -> list[Turn]:
         if not (match := MOVE.match(text, gap.end())):
             raise _no_move(lines[text.count("\n", 0, gap.end())], text[gap.end() :], len(turns) + 1)
         turns += _turns(match)
-        if number := gap["bare"] or gap["step"]:
-            numbered.append((int(number), turns[-1].move))
+        if numbers := re.findall("[0-9]+", gap[0]):
+            numbered.append((int(numbers[-1]), turns[-1].move))
         check_count(len(turns))
         at = match.end()
     if (doubt := _NUMBER_OR_COUNT.search(text)) and not _is_a_numbering(numbered, len(turns)):
