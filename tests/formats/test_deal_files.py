@@ -7,11 +7,13 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
+import kabale
 import styles
 from kabale import InputError, Klondike, write_position
 from kabale._formats.deal_files import DealFile
 from kabale._formats.reading import read_deal
 from kabale._formats.text import text_of
+from kabale._rules.deals.numberings import NUMBERINGS
 
 GAME, NUMBERS = Klondike(), [100, 101, 7]
 DEALS = list(map(GAME.deal, NUMBERS))
@@ -112,3 +114,13 @@ def test_an_endless_line_is_refused(monkeypatch, start):
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=Endless()))
     with pytest.raises(InputError, match=r"a line is over \d+ MB"):
         list(DealFile("-").entries(GAME))
+
+
+@pytest.mark.parametrize("numbering", [name for name in NUMBERINGS if name != "kabale"])
+def test_the_csv_of_a_run_on_another_program_s_numbers_reads_back_as_those_deals(
+    tmp_path, numbering
+):
+    options = {"strategies": ["greedy", "tips"], "solver": False}
+    run = kabale.compare(Klondike(), deals=9, numbering=numbering, csv=tmp_path / "a", **options)
+    again = kabale.compare(Klondike(), deals_from=tmp_path / "a", **options)
+    assert again.to_pandas().nodes.equals(run.to_pandas().nodes)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kabale._outputs import Kind, Output
 from kabale._runs.deal_features import FEATURES
+from kabale._runs.deal_list import NUMBERING_NAMES
 from kabale._runs.progress import note
 from kabale._runs.results.rows import ORIGINS, SCORES, Rows, labels, table_of
 from kabale._runs.spec import Settings
@@ -41,6 +42,9 @@ def write_rows(output: Output, rows: Rows, settings: Settings) -> None:
     }
     for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
         table = table_of(rows.between(start, start + _DEALS_AT_ONCE), settings)
+        if not settings.own and settings.numbering != "kabale":  # or they would read back as ours
+            index = NUMBERING_NAMES.index(settings.numbering)
+            table["numbering"] = np.full(len(table["deal"]), index)
         cells = np.empty((len(table["deal"]), len(table)), object)
         for index, (name, values) in enumerate(table.items()):
             cells[:, index] = words[name][values] if name in words else values
