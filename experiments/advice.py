@@ -6,7 +6,7 @@ best. A few deals weed out the poor lists first. The winner is then measured on 
 
 import kabale
 from kabale import Game, Klondike, Scorpion
-from kabale._engine.heuristic.features import FEATURES
+from kabale._engine.table.features import FEATURES
 from study import Study
 
 FIRST, TUNED_FROM = 1_000_000_000, 3_000_000_000

@@ -13,12 +13,12 @@ RULES: dict[str, tuple[Game, int, int]] = {  # the rules, the master's deals and
     "draw 3": (Klondike(), 100_000, 500),
     "4x3": (Scorpion(), 100_000, 10_000),
     "draw 1": (Klondike(draw=1), 3000, 400),
-    "draw 3, passes 3": (VEGAS["draw 3, passes 3"], 10_000, 2500),
-    "draw 1, passes 1": (VEGAS["draw 1, passes 1"], 10_000, 3000),
+    "draw 3, passes 3": (VEGAS["draw 3, passes 3"], 10_000, 1000),
+    "draw 1, passes 1": (VEGAS["draw 1, passes 1"], 10_000, 1500),
     "draw 2": (Klondike(draw=2), 100, 100),
     "draw 5": (Klondike(draw=5), 200, 200),
     "draw 3, no worrying back": (Klondike(worry_back=False), 100, 100),
-    "draw 1, passes 3": (Klondike(draw=1, passes=3), 600, 600),
+    "draw 1, passes 3": (Klondike(draw=1, passes=3), 600, 300),
 }
 NET = "master:depth=2"  # where the expert would stand in for it
 

@@ -9,9 +9,9 @@ import argparse
 from typing import Any
 
 from kabale import Game, Klondike, Scorpion
-from kabale._engine.budget import UNKNOWN
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
+from kabale._stopping import UNKNOWN
 from study import parse_options, save
 
 FIRST = 400_000_000

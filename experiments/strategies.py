@@ -13,7 +13,7 @@ TIPS = {
 }
 
 study = Study("strategies", __doc__)
-for game, expert_deals in ((Scorpion(), 10_000), (Klondike(), 5000)):
+for game, expert_deals in ((Scorpion(), 10_000), (Klondike(), 1500)):
     ladder = {}
     for strategy in ("random", "greedy", "tips", "expert", "perfect"):
         is_slow = strategy in ("expert", "perfect")

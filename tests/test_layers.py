@@ -9,9 +9,9 @@ import pytest
 import kabale
 
 SOURCE = Path(kabale.__file__).parent
-BASE = ["_errors", "_outputs", "_statistics", "_version"]
+BASE = ["_errors", "_outputs", "_statistics", "_stopping", "_version"]
 USES = {
-    "_engine": [],
+    "_engine": ["_errors", "_stopping"],
     "_outputs": ["_errors"],
     "_rules": BASE,
     "_formats": ["_rules"],
@@ -106,15 +106,15 @@ def test_the_only_circle_is_that_of_a_position_drawing_itself():
 
 def test_an_import_of_the_engine_by_the_referee_is_caught_in_any_form():
     forms = {
-        "kabale._rules.referee": "import kabale._engine.table",
-        "kabale._rules.cards": "import os, kabale._engine.table as table",
+        "kabale._rules.referee": "import kabale._engine.bits",
+        "kabale._rules.cards": "import os, kabale._engine.bits as bits",
         "kabale._rules.moves": "from kabale import _engine",
-        "kabale._rules.traits": "from kabale._engine.table import get",
-        "kabale._rules.options": "from .._engine import table",
+        "kabale._rules.traits": "from kabale._engine.bits import get",
+        "kabale._rules.options": "from .._engine import bits",
         "kabale._rules.games": "from ... import _engine",
-        "kabale._rules.game": "def late():\n    from kabale._engine import table",
+        "kabale._rules.game": "def late():\n    from kabale._engine import bits",
         "kabale._rules.reachable": "if TYPE_CHECKING:\n    import kabale._engine",
-        "kabale._rules.openings": "importlib.import_module('kabale._engine.table')",
+        "kabale._rules.openings": "importlib.import_module('kabale._engine.bits')",
         "kabale._rules.unseen": "from kabale import solve",
     }
     assert {a for a, _ in breaches(imports(forms)) - A_POSITION_DRAWS_ITSELF} == set(forms)

@@ -51,7 +51,7 @@ def public_facts():
 
 
 def test_nothing_public_has_gone_or_changed():
-    """Programs depend on every line of the file, so none may ever be edited or taken out."""
+    """Programs may depend on any line of the file. One that goes needs an upgrade step."""
     assert sorted(set(PINNED.read_text("utf-8").splitlines()) - set(public_facts())) == []
 
 

@@ -15,18 +15,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale import Game, Position
-from kabale._advice.adviser import MASTER
 from kabale._advice.perfect_play import is_certain
-from kabale._engine.budget import StopFlag
 from kabale._players.built_in import bot_for
 from kabale._players.master import Master, evidence
 from kabale._players.options import PlayerOptions
-from kabale._players.protocol import WON
 from kabale._players.weights import AS_IT_IS
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import pack
+from kabale._stopping import WON, StopFlag
 
-PLAYERS = {"master": MASTER, "greedy": PlayerOptions("greedy")}
+PLAYERS = {"master": PlayerOptions("master"), "greedy": PlayerOptions("greedy")}
 """Whose games the views come from. Greedy's mistakes are more like a person's."""
 _SHARES = {"klondike": 0.05, "scorpion": 0.25}  # of a game's positions, those that are looked at
 
@@ -56,7 +54,7 @@ class Case(NamedTuple):
 
 
 def cases(game: Game, player: str, first: int, sample: Sample) -> list[Case]:
-    master = cast(Master, bot_for(game, MASTER, 0, StopFlag()))
+    master = cast(Master, bot_for(game, PLAYERS["master"], 0, StopFlag()))
     bot = bot_for(game, PLAYERS[player], 0, StopFlag())
     found: list[Case] = []
     taken: Counter[int] = Counter()

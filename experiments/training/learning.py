@@ -27,7 +27,7 @@ from kabale._engine.klondike.players.master.net import (
 )
 from kabale._engine.memory import Array, Floats, Singles, Struct
 from kabale._engine.vectors import WIDTH, Vector, as_floats, filled, load, store, where_positive
-from training.self_play import MOST_RIVALS, Lesson
+from training.self_play import MAX_RIVALS, Lesson
 
 _MEAN_RATE, _SQUARE_RATE = 0.1, 0.001
 _WARM_UP = 200  # steps
@@ -37,9 +37,9 @@ class Learner(Struct):
     net: Net
     gradient: Weights
     backwards: Layers  # the matrices, transposed
-    outputs: Annotated[Activations, MOST_RIVALS]
+    outputs: Annotated[list[Activations], MAX_RIVALS]
     slopes: Activations  # of the loss, by each activation before its relu
-    errors: Annotated[Floats, MOST_RIVALS, 2]
+    errors: Annotated[Floats, MAX_RIVALS, 2]
 
     # Set by Python.
     batch: int  # lessons to a step
@@ -88,13 +88,13 @@ def _learn(learner: Learner, lesson: Lesson) -> None:
 
 @inlined
 def _outputs(learner: Learner, rival: int) -> Activations:
-    out: Activations = learner.outputs[rival]  # type: ignore[index]
+    out: Activations = learner.outputs[rival]
     return out
 
 
 @inlined
 def _position(lesson: Lesson, rival: int) -> Description:
-    position: Description = lesson.positions[rival]  # type: ignore[index]
+    position: Description = lesson.positions[rival]
     return position
 
 

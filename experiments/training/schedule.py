@@ -15,22 +15,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale import Klondike
-from kabale._engine.budget import StopFlag
 from kabale._engine.compiler import prepare
-from kabale._engine.klondike.players.tips import TIPS
-from kabale._engine.memory import Workspace
+from kabale._engine.memory import Array
 from kabale._engine.vectors import WIDTH
-from kabale._players.klondike_master import configure, flat, set_weights
+from kabale._players.klondike import configure, flat, set_weights
+from kabale._players.options import Kind, PlayerOptions
+from kabale._players.scoring import WeightsBot
 from kabale._players.weights import Trained
-from kabale._solving.packing import deal, numbered_decks, workspace_for
+from kabale._solving.kernel import Kernel
+from kabale._solving.packing import deal, numbered_decks
+from kabale._stopping import StopFlag
 from training.learning import Learner, study
-from training.self_play import MOST_LESSONS, Lesson, Pupil, practise
+from training.self_play import MAX_LESSONS, Lesson, Pupil, begin_weakly, practise
 
 FIRST_DEAL = 2**63  # far above every deal that is tuned or measured on
 _BLOCKS, _BLOCK_DEALS = 8, 125
 ROUND_DEALS = _BLOCKS * _BLOCK_DEALS
 _USES = 2  # of each lesson
 _ROUNDS_TO_SAVE = 10
+_WEAK_PLAYERS: tuple[Kind, ...] = ("greedy", "greedy", "tips", "random")
+_WEAK_SHARE, _MAX_WEAK_DECISIONS = 0.25, 48
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,25 @@ class Checkpoint:
             return int(saved["rounds"])
 
 
+class SelfPlay(Kernel):
+    title, struct, buffer_words = "self-play", Pupil, 1 << 20
+
+    def __init__(self, trained: Trained) -> None:
+        super().__init__(trained.game, StopFlag())
+        pupil = self.state
+        configure(pupil.thinker, trained)
+        pupil.thinker.card_value = trained.counts_cards
+        pupil.noise, pupil.trace, pupil.blind_share = 0.05, 0.6, 0.05
+        self._weak = [WeightsBot(self.game, PlayerOptions(k), 0, self.stop) for k in _WEAK_PLAYERS]
+
+    def spoil(self, openings: Array, rng: np.random.Generator) -> None:
+        """Let a weak player begin some of the games, mostly with a few moves."""
+        players = rng.integers(round(len(self._weak) / _WEAK_SHARE), size=len(openings))
+        decisions = 1 + rng.integers(1 + rng.integers(_MAX_WEAK_DECISIONS, size=len(openings)))
+        for index, weak in enumerate(self._weak):
+            weak.call(begin_weakly, openings, np.where(players == index, decisions, 0))
+
+
 class Training:
     def __init__(self, recipe: Recipe, seed: int, workers: int) -> None:
         self._recipe, self._seed, self._workers = recipe, seed, workers
@@ -91,11 +114,10 @@ class Training:
         learner.decay, learner.contrast, learner.card_value = 0.03, 5, recipe.trained.counts_cards
         self.weights = flat(learner.net.weights)
         self._averages = np.zeros((2, len(self.weights)), np.float32)
-        self._lessons = Lesson.array(ROUND_DEALS * MOST_LESSONS)
-        self._stop = StopFlag()
-        self._idle: SimpleQueue[Workspace[Pupil]] = SimpleQueue()
+        self._lessons = Lesson.array(ROUND_DEALS * MAX_LESSONS)
+        self._idle: SimpleQueue[SelfPlay] = SimpleQueue()
         for _ in range(workers):
-            self._idle.put(self._pupil())
+            self._idle.put(SelfPlay(recipe.trained))
         if recipe.parent:
             self.weights[:] = recipe.parent.arrays["weights"]
         else:
@@ -114,18 +136,6 @@ class Training:
                 checkpoint.save(index + 1, f"won {chance:.1%}, error {error:.4f}", **state)
         return self.weights
 
-    def _pupil(self) -> Workspace[Pupil]:
-        trained = self._recipe.trained
-        workspace = workspace_for(Pupil, trained.game, self._stop, 1 << 20)
-        pupil = workspace.root
-        configure(pupil.thinker, trained)
-        pupil.thinker.card_value = trained.counts_cards
-        pupil.noise, pupil.trace, pupil.weak_share, pupil.blind_share = 0.05, 0.6, 0.25, 0.05
-        pupil.weak.weights[:] = [1] * len(TIPS)
-        openings = deal(Klondike(), numbered_decks(0, 1))
-        prepare(practise, pupil, openings, self._lessons, title="self-play")
-        return workspace
-
     def _play(self, index: int, stage: Stage) -> tuple[NDArray[np.intp], float]:
         """Fill the lessons. Returns where they are, and the mean chance at which games ended."""
         with ThreadPoolExecutor(self._workers) as pool:
@@ -134,8 +144,8 @@ class Training:
         return np.concatenate(places), sum(chances) / ROUND_DEALS
 
     def _block(self, index: int, block: int, stage: Stage) -> tuple[NDArray[np.intp], float]:
-        traits, workspace = self._recipe.trained.game._traits, self._idle.get()
-        pupil, start = workspace.root, block * _BLOCK_DEALS * MOST_LESSONS
+        traits, self_play = self._recipe.trained.game._traits, self._idle.get()
+        pupil, start = self_play.state, block * _BLOCK_DEALS * MAX_LESSONS
         first = (self._seed << 32) + index * ROUND_DEALS + block * _BLOCK_DEALS
         set_weights(pupil.thinker, self.weights)
         for breadth in (pupil.thinker.at_root, pupil.thinker.below_root):
@@ -145,9 +155,10 @@ class Training:
         openings = deal(
             Klondike(traits.draw, passes), numbered_decks(FIRST_DEAL + first, _BLOCK_DEALS)
         )
-        size = practise(pupil, openings, self._lessons[start:])
+        self_play.spoil(openings, np.random.default_rng(first))
+        size = self_play.call(practise, openings, self._lessons[start:])
         found = start + np.arange(size), float(pupil.chances)
-        self._idle.put(workspace)
+        self._idle.put(self_play)
         return found
 
     def _learn(self, index: int, places: NDArray[np.intp], stage: Stage, rate: float) -> float:

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale import Scorpion
-from kabale._engine.budget import WON, StopFlag
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import nearest
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
+from kabale._stopping import WON, StopFlag
 from training.schedule import FIRST_DEAL, ROUND_DEALS, Checkpoint
 
 CHANGES = np.array([0.012, 0.06, 0.008, 0.04, 0.015, 0.04, 0.02, 0.03])
@@ -33,7 +33,7 @@ def train(deals: int, checkpoint: Checkpoint) -> NDArray[np.float64]:
         for row in np.flatnonzero(solver.solve_packed(openings)[0] == WON):
             change = CHANGES * rng.choice([-1, 1], len(CHANGES))
             for sign in (1, -1):
-                player._state.chooser.choice.weights[:] = weights + sign * change
+                player.state.choice.weights[:] = weights + sign * change
                 results.append(int(player.score(openings[row : row + 1])[0][0] == WON))
             weights += (
                 change * (results[-2] - results[-1]) * _FIRST_STEP / (1 + index / _HALVED_AFTER)

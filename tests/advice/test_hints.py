@@ -16,14 +16,14 @@ from kabale import Card, InputError, Klondike, Scorpion
 from kabale._advice import hints
 from kabale._advice.circles import can_be_taken_back
 from kabale._advice.perfect_play import _deals_after
-from kabale._engine.budget import StopFlag
 from kabale._players.built_in import bot_for
 from kabale._players.master import Master
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import TRAINED
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
-from kabale._solving.unpacking import unpack
+from kabale._solving.packing import unpack
+from kabale._stopping import StopFlag
 from playing import positions, random_game
 
 

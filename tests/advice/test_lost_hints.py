@@ -7,15 +7,15 @@ import pytest
 
 import kabale
 from kabale import Card, Klondike, Position, Scorpion
-from kabale._engine.budget import LOST, WON, StopFlag
 from kabale._players.built_in import bot_for
-from kabale._players.master import Advice
 from kabale._players.options import PlayerOptions
+from kabale._players.protocol import Way
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solver import Solver
+from kabale._stopping import LOST, WON, StopFlag
 from playing import GAMES, HOUSE_GAMES, random_game
 
 VARIANTS = [*GAMES, Klondike(1), Klondike(1, 3), Klondike(5, 2), Klondike(3, 3, worry_back=False)]
@@ -65,13 +65,15 @@ def test_a_hint_with_no_move_is_one_that_the_solver_loses(game):
 @pytest.mark.parametrize("game", [Klondike(), Klondike(1, 2), Scorpion(hidden=(2, 2))], ids=str)
 def test_a_master_that_sees_no_way_does_not_lose_the_game(game, monkeypatch):
     master = type(bot_for(game, PlayerOptions("master"), 0, StopFlag()))
-    monkeypatch.setattr(master, "advise", lambda self, view: Advice([], 0.0))
+    monkeypatch.setattr(master, "advise", lambda self, view: Way([], 0.0))
     winnable = [p for p in late_positions(game, 10) if kabale.solve(p).moves]
     assert winnable
     assert all(kabale.hint(position).best in position.legal_moves() for position in winnable)
 
 
-@pytest.mark.parametrize("game", [*VARIANTS, *HOUSE_GAMES[:3]], ids=str)
+@pytest.mark.parametrize(
+    "game", [g for g in (*VARIANTS, *HOUSE_GAMES[:3]) if any(g._traits.face_down)], ids=str
+)
 def test_a_way_on_shows_a_card_and_without_one_every_order_is_lost(game):
     solver, verdicts = solver_for(game), set()
     views = {view for p in late_positions(game, 25) for view in (p.view(), as_typed(p))}
@@ -84,7 +86,7 @@ def test_a_way_on_shows_a_card_and_without_one_every_order_is_lost(game):
             assert replay(view, line)._shows_unseen
         else:
             assert (solver.solve_packed(pack(shuffles(view, 5)))[0] == LOST).all()
-    assert verdicts == ({WON, LOST} if any(game._traits.face_down) else {WON})
+    assert verdicts == {WON, LOST}
 
 
 def test_the_klondike_search_finds_a_way_on_whenever_trying_every_move_does():

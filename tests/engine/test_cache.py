@@ -1,7 +1,9 @@
 """Compiled code is kept and reused, and no state of the cache changes or stops an answer."""
 
+import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -38,7 +40,7 @@ def test_the_cache_is_used_by_any_path_but_never_stale(python, compiles, copy, t
     assert not list(copy.rglob("*.nb[ci]"))
 
     (tmp_path / "link").symlink_to(copy.parent)
-    with (copy / "_engine/table.py").open("a") as unrelated:
+    with (copy / "_engine/hash_table.py").open("a") as unrelated:
         unrelated.write("# The shuffle does not import this.\n")
     assert not compiles(PYTHONPATH=tmp_path / "link")
 
@@ -78,6 +80,21 @@ def test_damaged_files_are_compiled_again(compiles, tmp_path):
         (file,) = tmp_path.rglob(pattern)
         file.write_bytes(damage(file.read_bytes()))
         assert compiles()
+    assert not compiles()
+
+
+def test_compiling_clears_out_old_code_and_nothing_else(compiles, tmp_path):
+    def folder(name, days):
+        (seal := tmp_path / "cache" / name / "checksum").parent.mkdir(parents=True)
+        seal.touch()
+        os.utime(seal, (time.time() - days * 24 * 3600,) * 2)
+        return seal
+
+    versions = [folder(f"kabale._engine.random-{days:016}", days) for days in (1, 2, 3)]
+    unused = [folder("0123456789abcdef", 40), folder("klondike.search-0123456789abcdef", 40)]
+    others = [folder("fedcba9876543210", 5), folder("mine", 400)]
+    assert compiles()
+    assert [seal for seal in versions + unused + others if seal.exists()] == versions[:2] + others
     assert not compiles()
 
 

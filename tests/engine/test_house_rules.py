@@ -18,7 +18,6 @@ import kabale
 import naive
 from endgames import endgame, played_on, scattered
 from kabale import Klondike, Scorpion
-from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._engine.wasp.search import IN_DOUBT
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition
@@ -30,6 +29,7 @@ from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
 from kabale._solving.solver import Solver
 from kabale._solving.wasp import WaspSolver
+from kabale._stopping import LOST, UNKNOWN, WON
 from pacing import paced
 from playing import GAMES, HOUSE_GAMES, cards
 

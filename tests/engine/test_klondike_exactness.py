@@ -11,11 +11,11 @@ import pytest
 import naive
 from endgames import KLONDIKE_VARIANTS, endgame, played_on
 from kabale import Klondike
-from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import solve_with
+from kabale._stopping import LOST, UNKNOWN, WON
 from pacing import Eager, Strict
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))

@@ -6,7 +6,6 @@ import pytest
 
 import kabale
 from kabale import Card, IllegalMoveError, Scorpion
-from kabale._engine.budget import UNKNOWN, WON, StopFlag
 from kabale._rules.cards import FULL_SUITS, KING
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition
@@ -14,7 +13,7 @@ from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
-from kabale._solving.solver import Stopped
+from kabale._stopping import UNKNOWN, WON, StopFlag, Stopped
 
 STUCK = Scorpion(reserve="stuck")
 both_reserves = pytest.mark.parametrize("game", [Scorpion(), STUCK], ids=["anytime", "stuck"])

@@ -12,12 +12,12 @@ import pytest
 import naive
 from endgames import SCORPION_VARIANTS, scattered
 from kabale import Scorpion
-from kabale._engine.budget import LOST, UNKNOWN, WON
 from kabale._rules.game import replay
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import VERDICTS, solve_with
+from kabale._stopping import LOST, UNKNOWN, WON
 
 LAYOUTS = list(product(range(8), range(7)))
 every_variant = pytest.mark.parametrize(

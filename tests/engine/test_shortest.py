@@ -12,12 +12,12 @@ import kabale
 import naive
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, played_on, scattered
 from kabale import Klondike, Scorpion
-from kabale._engine.budget import StopFlag
 from kabale._rules.game import replay
 from kabale._solving.klondike_shortener import KlondikeShortener
 from kabale._solving.scorpion_shortener import ScorpionShortener
 from kabale._solving.searches import shortener_for, solver_for
 from kabale._solving.solution import improvements, solve_with
+from kabale._stopping import StopFlag
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
 SCORPION_RULES = sorted(
@@ -94,7 +94,8 @@ def test_longer_games_agree_without_a_rule_and_take_other_work(game):
     for rule in set(rules_of(game)) - {"deadlock"}:  # without which it takes minutes
         other_lengths, other_nodes = lengths_and_nodes(rule)
         assert other_lengths == lengths, rule
-        assert other_nodes != nodes or game.name == "scorpion", rule
+        applies = rule != "never-stuck" or game._traits.only_when_stuck
+        assert (other_nodes != nodes) == applies, rule
 
 
 def test_buffers_that_are_too_small_change_nothing(monkeypatch):

@@ -15,11 +15,11 @@ import pytest
 import kabale
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, played_on, scattered
 from kabale import Klondike, Scorpion
-from kabale._engine.budget import StopFlag
 from kabale._losses import checker
 from kabale._losses.checker import HEAD_LINES, Rejected, check
 from kabale._losses.proofs import Prover, head_of
 from kabale._solving.searches import solver_for
+from kabale._stopping import StopFlag
 
 
 def prover(game):

@@ -9,9 +9,9 @@ import pytest
 import kabale
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, played_on
 from kabale import InputError, Klondike, Scorpion
-from kabale._engine.budget import WON
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
+from kabale._stopping import WON
 
 LAYOUTS = [Scorpion(hidden=(0, 0)), Scorpion(hidden=(7, 2), keep_suits=True)]
 

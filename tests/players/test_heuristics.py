@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import kabale
 from kabale import Heuristic, InputError, KabaleError, Klondike, Scorpion
-from kabale._engine.heuristic.features import FEATURES
+from kabale._engine.table.features import FEATURES
 from kabale._rules.game import replay
 from kabale._rules.unseen import unseen_cards
 from playing import GAMES, HOUSE_GAMES, with_cards_exchanged

@@ -1,6 +1,7 @@
 """What every built-in player must do, in both games and under every kind of rule."""
 
 import random
+from itertools import accumulate, chain
 
 import numpy as np
 import pytest
@@ -8,17 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kabale
-from kabale import InputError, Klondike, Scorpion
-from kabale._engine.budget import LOST, WON, StopFlag
-from kabale._engine.klondike.players.tips import TIPS as KLONDIKE_TIPS
-from kabale._engine.scorpion.players.tips import TIPS as SCORPION_TIPS
-from kabale._players.built_in import bot_for, player_for
+from kabale import InputError, Klondike, Position, Scorpion
+from kabale._players.built_in import PLAYERS, bot_for, player_for
 from kabale._players.options import PlayerOptions
+from kabale._players.simple import styles_of
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import solver_for
-from kabale._solving.solver import Stopped
+from kabale._stopping import LOST, WON, StopFlag, Stopped
 from playing import GAMES, HOUSE_GAMES, random_game, with_cards_exchanged
 
 STYLES = {
@@ -26,6 +25,7 @@ STYLES = {
     "greedy": PlayerOptions("greedy"),
     "tips": PlayerOptions("tips"),
     "varied": PlayerOptions("tips", varied=True),
+    "weights": PlayerOptions("weights", (("allows_moves", 1), ("reveals", 3))),
     "expert": PlayerOptions("expert", nodes=300),
     "master": PlayerOptions("master", depth=1),
 }
@@ -70,7 +70,7 @@ def test_games_replay_and_no_lost_deal_is_won(game, style):
 @pytest.mark.parametrize("game", [*GAMES, Klondike(1, 2), Klondike(1, 33), *HOUSE_GAMES], ids=str)
 def test_every_player_plays_legally_from_games_under_way(game):
     starts = [replay(game.deal(n), random_game(game.deal(n), n, 1 + 7 * n)) for n in range(16)]
-    for style in (*STYLES.values(), PlayerOptions("weights", (("rank", 1),))):
+    for style in STYLES.values():
         if game in HOUSE_GAMES and style.kind in ("expert", "master"):
             continue
         player = bot(game, style)
@@ -116,6 +116,18 @@ def test_the_klondike_ladder():
     assert all(pair.difference > 0 and pair.adjusted_p_value < 0.001 for pair in ladder.pairs)
 
 
+@pytest.mark.parametrize("name", ["random", "greedy"])
+def test_a_simple_player_is_the_same_under_a_house_rule_until_that_rule_matters(name):
+    """With any card on a space, its game can differ only once there is a space."""
+    usual, house = (bot(game, STYLES[name]) for game in (Klondike(), Klondike(spaces="any")))
+    for number in range(30):
+        opening = usual.game.deal(number)
+        moves = usual.moves(opening)
+        tables = accumulate(moves, Position.play, initial=opening)
+        played = next((n for n, table in enumerate(tables) if () in table.tableau), len(moves))
+        assert house.moves(house.game.deal(number))[:played] == moves[:played]
+
+
 def test_simple_players_do_not_waste_their_passes():
     """Going straight to the best card of a pass, and so past others, would halve these rates."""
     players = kabale.compare(Klondike(passes=3), ["random", "greedy", "tips"], 4000, max_nodes=1)
@@ -124,22 +136,13 @@ def test_simple_players_do_not_waste_their_passes():
     assert min(greedy, tips) > 0.05
 
 
-@pytest.mark.parametrize(
-    ("game", "tips"),
-    [
-        (Klondike(), KLONDIKE_TIPS),
-        (Klondike(spaces="any"), KLONDIKE_TIPS),
-        (Scorpion(), SCORPION_TIPS),
-        (Scorpion(spaces="any"), SCORPION_TIPS),
-    ],
-    ids=str,
-)
-def test_each_tip_can_be_switched_off_or_reweighted(game, tips):
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_each_tip_can_be_switched_off_or_reweighted(game):
     def nodes(name):
         return kabale.estimate(game, 2000, strategy=name).nodes
 
     with_all = nodes("tips")
-    for tip in tips:
+    for tip in styles_of(game).tips:
         assert nodes(f"tips:{tip}=1") == with_all != nodes(f"tips:no-{tip}"), tip
         assert nodes(f"tips:{tip}=0") == nodes(f"tips:no-{tip}")
         assert tip == "save-reserve" or nodes(f"tips:{tip}=-1") != with_all, tip
@@ -176,26 +179,46 @@ def test_a_completed_view_is_a_whole_deck(game):
     assert len({card for pile in (*whole.tableau, whole._talon) for card in pile}) == 52
 
 
-NODES_BY_VERSION = {
-    (Klondike(), "random"): {1: 1564},
-    (Klondike(), "greedy"): {1: 1675},
-    (Klondike(), "tips"): {1: 1826},
-    (Klondike(), "varied"): {1: 1424},
-    (Klondike(), "expert"): {1: 382_885, 2: 395_010},
-    (Scorpion(), "random"): {1: 1021},
-    (Scorpion(), "greedy"): {1: 1031},
-    (Scorpion(), "tips"): {1: 1026},
-    (Scorpion(), "varied"): {1: 972},
-    (Scorpion(), "expert"): {1: 80_160, 2: 80_422, 3: 80_349},
-    (Klondike(passes=3), "tips"): {2: 2200},
-    (Klondike(passes=3), "master"): {1: 4198, 2: 5096},
+PLAY_BY_VERSION = {
+    (Klondike(), "random"): {3: (1_488, 212)},
+    (Klondike(), "greedy"): {3: (1_419, 541)},
+    (Klondike(), "tips"): {3: (1_675, 722)},
+    (Klondike(), "varied"): {3: (1_479, 636)},
+    (Klondike(), "weights"): {1: (1_982, 835)},
+    (Klondike(), "expert"): {2: (395_010, 867)},
+    (Klondike(), "master"): {1: (11_931, 1298)},
+    (Klondike(passes=3), "greedy"): {3: (2_184, 343)},
+    (Klondike(passes=3), "tips"): {3: (2_146, 512)},
+    (Klondike(passes=3), "weights"): {1: (1_896, 344)},
+    (Klondike(passes=3), "expert"): {2: (232_673, 221)},
+    (Klondike(passes=3), "master"): {2: (5_096, 700)},
+    (Klondike(spaces="any", build="suit"), "random"): {3: (779, 215)},
+    (Klondike(spaces="any", build="suit"), "greedy"): {3: (606, 319)},
+    (Klondike(spaces="any", build="suit"), "tips"): {3: (569, 280)},
+    (Klondike(spaces="any", build="suit"), "weights"): {1: (764, 344)},
+    (Scorpion(), "random"): {3: (897, 130)},
+    (Scorpion(), "greedy"): {3: (1_012, 156)},
+    (Scorpion(), "tips"): {3: (1_004, 221)},
+    (Scorpion(), "varied"): {3: (1_039, 208)},
+    (Scorpion(), "weights"): {1: (1_102, 234)},
+    (Scorpion(), "expert"): {3: (80_349, 208)},
+    (Scorpion(), "master"): {2: (1_036_628, 208)},
+    (Scorpion(spaces="any"), "random"): {3: (900, 156)},
+    (Scorpion(spaces="any"), "greedy"): {3: (1_218, 520)},
+    (Scorpion(spaces="any"), "tips"): {3: (1_206, 572)},
+    (Scorpion(spaces="any"), "weights"): {1: (1_402, 728)},
 }
-"""A change that alters these must raise the player's version in `_players/built_in.py`, or come
-with new weights. The counts of an old version are never edited."""
+"""The nodes and the cards of 40 games. A change that alters them must raise the player's version in
+`_players/built_in.py`, or come with new weights. The figures of a version are never edited."""
 
 
-@pytest.mark.parametrize(("game", "name"), NODES_BY_VERSION, ids=str)
-def test_node_counts_are_those_of_the_version(game, name):
-    style = STYLES[name]
-    nodes = bot(game, style).score(deal(game, numbered_decks(0, 40)))[1]
-    assert nodes.sum() == NODES_BY_VERSION[game, name].get(player_for(game, style.kind).version)
+@pytest.mark.parametrize(("game", "name"), PLAY_BY_VERSION, ids=str)
+def test_a_player_plays_as_its_version_did(game, name):
+    scores = bot(game, STYLES[name]).score(deal(game, numbered_decks(0, 40)))
+    version = player_for(game, STYLES[name].kind).version
+    assert {version: (scores.nodes.sum(), scores.cards.sum())} == PLAY_BY_VERSION[game, name]
+
+
+def test_every_version_of_every_player_is_pinned():
+    pinned = [player_for(game, STYLES[name].kind) for game, name in PLAY_BY_VERSION]
+    assert {id(each) for each in pinned} == {id(each) for each in chain(*PLAYERS.values())}

@@ -9,10 +9,9 @@ import pytest
 from scipy.stats import binomtest, chisquare
 
 from kabale import Scorpion
-from kabale._engine.budget import WON, StopFlag
-from kabale._engine.scorpion.players.tips import TIPS
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
+from kabale._players.simple import styles_of
 from kabale._rules.cards import KING, UNSEEN
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition
@@ -20,7 +19,7 @@ from kabale._rules.moves import RESERVE
 from kabale._rules.unseen import completed
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scorpion import ScorpionSolver
-from kabale._solving.solver import Stopped
+from kabale._stopping import WON, StopFlag, Stopped
 from playing import cards, easy_deal
 
 GAME = Scorpion()
@@ -65,7 +64,8 @@ def table(text, reserve=""):
 
 def first_moves(style, position, seeds=60):
     player, moves = bot(style, position.game), Counter()
-    for player.seed in range(seeds):
+    for seed in range(seeds):
+        player.reseed(seed)
         moves[player.moves(position)[0]] += 1
     return moves
 
@@ -77,20 +77,19 @@ def winnable(game, deals):
     return np.flatnonzero(verdicts == WON).tolist()
 
 
-def test_random_picks_evenly_among_all_legal_moves():
+def test_random_picks_evenly_among_the_moves_that_get_somewhere():
     position = table("2D 5H / 6H / KC 9S / 4D KS / 3D / / ", reserve="AC 7C 9C")
     moves = first_moves(PlayerOptions("random"), position, seeds=1400)
-    assert set(moves) == set(position.legal_moves()) >= {"KC-6", "KS-7", "reserve"}
+    assert set(moves) == {"5H-2", "2D-5", "KS-7", "reserve"}
     assert chisquare(list(moves.values())).pvalue > 0.001
 
 
 @pytest.mark.parametrize("game", VARIANTS, ids=str)
-def test_random_stops_only_when_every_move_would_repeat_a_position(game):
+def test_random_stops_only_when_nothing_but_shifts_is_left(game):
     player = bot(PlayerOptions("random"), game)
     for opening in [easy_deal(game), *map(game.deal, range(30))]:
-        seen = [opening, *(position.play(move) for position, move in steps(player, opening))]
-        assert len(set(seen)) == len(seen)
-        assert seen[-1].is_won or {*map(seen[-1].play, seen[-1].legal_moves())} <= set(seen)
+        end = replay(opening, player.moves(opening))
+        assert all(is_shift(end, move) for move in end.legal_moves())
 
 
 @pytest.mark.parametrize("game", VARIANTS, ids=str)
@@ -113,8 +112,8 @@ def test_greedy_turns_up_a_card_when_it_can_and_deals_the_reserve_last(game):
         ("build-from-kings", table("2C 2H / 3H / 8S / 9S / 5C / 7D / JD"), "8S-4"),
         ("keep-king-columns", table("KC 8S / 9S / 2H / 3H / 5C / 7D / JD"), "2H-4"),
         ("save-reserve", table("2H / 3H / 8S / QS / 5C / 7D / JD", "AC 7C 9C"), "2H-2"),
-        # 8S would carry 3H onto the pile that lies on 2H.
-        ("look-ahead", table("9c 8S 5D 3H / 2H 9S / 2C / QS / 5C / 7D / JD"), "2H-1"),
+        # 8S would carry 3H onto the pile that lies on 2H, and 2H would do the like.
+        ("look-ahead", table("AC 8S 5D 3H / 2H 9S / 2D / QS / AD / 7D / JD"), "AD-3"),
     ],
 )
 def test_each_tip_decides_a_move_and_can_be_switched_off(tip, position, advised):
@@ -122,22 +121,10 @@ def test_each_tip_decides_a_move_and_can_be_switched_off(tip, position, advised)
     assert set(first_moves(PlayerOptions("tips", ((tip, 0),)), position)) != {advised}
 
 
-@pytest.mark.parametrize(
-    "position",
-    [
-        table("9c 8S 3H / 2H 9S / 2C / QS / 5C / 7D / JD"),  # the stack is small
-        table("9c 8S 5D 3H / 2H 9S / 4H / QS / 5C / 7D / JD"),  # 3H can leave the pile again
-    ],
-)
-def test_look_ahead_allows_a_stack_that_is_small_or_soon_undone(position):
-    assert set(first_moves(PlayerOptions("tips"), position)) == {"8S-2"}
-
-
-def test_with_every_tip_off_any_move_may_come_first():
-    opening = GAME.deal(1)
-    assert set(first_moves(PlayerOptions("tips", tuple((tip, 0) for tip in TIPS)), opening)) == set(
-        opening.legal_moves()
-    )
+def test_with_every_tip_off_any_move_of_cards_may_come_next():
+    position, no_tips = GAME.deal(1).play(RESERVE), tuple((tip, 0) for tip in styles_of(GAME).tips)
+    moves = first_moves(PlayerOptions("tips", no_tips), position)
+    assert len(moves) == len(position.legal_moves()) > 1
 
 
 def test_the_varied_player_differs_between_seeds_and_still_plays_sensibly():

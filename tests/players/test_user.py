@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import kabale
-from kabale._engine.budget import StopFlag
 from kabale._players import python_player
 from kabale._players.registry import find_strategy
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
 from kabale._runs.workers import processes
 from kabale._solving.packing import deal
+from kabale._stopping import StopFlag
 
 KLONDIKE, SCORPION = kabale.Klondike(), kabale.Scorpion()
 
@@ -73,7 +73,7 @@ def test_a_few_repeats_do_not_lose():
 
 
 def test_an_endless_game_is_lost(monkeypatch):
-    monkeypatch.setattr(python_player, "MOST_MOVES", 50)
+    monkeypatch.setattr(python_player, "MAX_MOVES", 50)
     assert kabale.estimate(kabale.Klondike(passes=999), 1, strategy=only_draws).nodes == 50
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scipy import optimize, signal, stats
 
-from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._runs.results.difference import Difference
 from kabale._runs.results.precision import Precision
 from kabale._runs.results.tally import PairTally, checkpoints
 from kabale._statistics import CONTINUITY, holm, mcnemar, tango, wilson
+from kabale._stopping import LOST, UNKNOWN, WON
 
 PAGE = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
 

@@ -1,14 +1,14 @@
 """Short and shortest wins and the most cards, as a user asks for them."""
 
+import _thread
 import json
-import signal
-import subprocess
-import sys
+import time
 
 import pytest
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
+from kabale._solving.klondike_shortener import KlondikeShortener
 from playing import easy_deal
 
 
@@ -34,9 +34,9 @@ def test_a_game_that_is_lost_or_over_has_nothing_to_shorten():
         assert (over.length, over.shortest, kabale.most_cards(end).cards) == (0, True, 52)
 
 
-def test_a_deal_in_which_every_card_can_move_is_proved_at_once():
+def test_a_deal_in_which_every_card_can_move_is_proved_in_few_nodes():
     """Its stock offers thousands of ways to make each move, and the bound needs only one."""
-    assert kabale.solve(easy_deal(Klondike()), line="shortest").shortest
+    assert kabale.solve(easy_deal(Klondike()), max_nodes=500_000, line="shortest").shortest
 
 
 def test_bad_requests_name_their_cause():
@@ -68,18 +68,21 @@ def test_a_win_with_one_redeal_can_be_pasted(run):
 def test_the_quick_line_stands_if_no_node_is_left():
     position = Klondike().deal(42)
     quick = kabale.solve(position)
-    assert kabale.solve(position, max_nodes=quick.nodes, line="short").verdict == "won"
+    assert kabale.solve(position, max_nodes=quick.nodes, line="short").moves == quick.moves
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
-def test_ctrl_c_gives_the_best_line_so_far():
-    command = [sys.executable, "-m", "kabale", "solve", "klondike", "42", "--shortest", "--json"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "--draw", "1"], **pipes) as process:
-        next(line for line in process.stderr if line.startswith("Best so far"))
-        process.send_signal(signal.SIGINT)
-        keys = json.loads(process.communicate()[0])
-    assert process.returncode == 130
+def test_ctrl_c_gives_the_best_line_so_far(run, monkeypatch):
+    def interrupted_after_one_sweep(search, to_the_end):
+        yield 100
+        _thread.interrupt_main()
+        while not search.stop.is_set():
+            time.sleep(0.01)
+        yield 10**6
+
+    monkeypatch.setattr(KlondikeShortener, "_efforts", interrupted_after_one_sweep)
+    result = run("solve klondike 42 --draw 1 --shortest --json")
+    keys = json.loads(result.stdout)
+    assert result.exit_code == 130
     assert 0 < keys["lower_bound"] < keys["length"]
     assert kabale.check(Klondike(draw=1).deal(42), keys["moves"]).won
 

@@ -3,36 +3,22 @@
 from __future__ import annotations
 
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple, cast
 
 from kabale._advice.circles import can_be_taken_back, leading_shifts
 from kabale._advice.perfect_play import is_certain
-from kabale._players.built_in import bot_for
-from kabale._players.options import PlayerOptions
-from kabale._players.protocol import UNKNOWN
+from kabale._players.built_in import master_for
+from kabale._players.protocol import Way
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
 from kabale._solving.searches import solver_for
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._players.master import Master
-
-MASTER = PlayerOptions("master")
-
-
-class Way(NamedTuple):
-    line: list[Move]
-    """Up to the next unseen card or to a win, unless it is a dead end."""
-    win_chance: float
-    """Under rules where it has not been tested, it only ranks the ways."""
+from kabale._stopping import UNKNOWN, StopFlag
 
 
 class Adviser:
     def __init__(self, game: Game, seed: int, stop: StopFlag) -> None:
-        self._master = cast("Master", bot_for(game, MASTER, seed, stop))
+        self._master = master_for(game, seed, stop)
         self._stop = stop
 
     def best_way(self, view: Position) -> Way:
@@ -60,9 +46,9 @@ class Adviser:
 
     def _plain_way(self, view: Position) -> Way:
         """The master's plans may miss a way, so the solver has the last word."""
-        line, estimate = self._master.advise(view)
+        line, chance = self._master.advise(view)
         if line and not is_certain(view):
-            return Way(line, self._master.win_chance(view, estimate))
+            return Way(line, chance)
         solver, chance = solver_for(view.game, stop=self._stop), 0.0
         if not is_certain(view):
             verdict, line = solver.way_on(view)

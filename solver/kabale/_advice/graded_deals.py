@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 from tqdm import tqdm
 
+from kabale._engine.memory import Array
 from kabale._errors import InputError, Interrupted, KabaleError, true_or_false, whole_number
 from kabale._players.built_in import bot_for
-from kabale._players.cores import MOST_WORKERS, cores
+from kabale._players.cores import MAX_WORKERS, cores
 from kabale._players.options import PlayerOptions
-from kabale._players.protocol import WON
 from kabale._rules.cards import LAST_DEAL
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
+from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.searches import DEFAULT_MAX_NODES, can_shorten, shortener_for, solver_for
 from kabale._solving.solution import improvements, solve_with
+from kabale._stopping import WON, StopFlag
 
 if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
-    from kabale._players.driver import Bot
+    from kabale._players.bot import Bot
 
 Difficulty = Literal["easy", "medium", "hard"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -83,10 +83,8 @@ def generate(
         raise InputError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
     count = whole_number("count", count, 1, 10**7)
     first = whole_number("first", first, 0, LAST_DEAL)
-    workers = cores() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS)
+    workers = cores() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
     is_hidden = not true_or_false("progress", progress)
-
-    from kabale._engine.budget import StopFlag
 
     stop, found = StopFlag(), list[GradedDeal]()
     grader, pool = _Grader(game, difficulty, stop), ThreadPoolExecutor(workers)
@@ -143,8 +141,6 @@ class _Grader(threading.local):
 
     def grade(self, start: int) -> list[_Grade]:
         """The deals of one block that can be won and are wanted."""
-        from kabale._solving.packing import deal, numbered_decks
-
         packed = deal(self._game, numbered_decks(start, min(_DEALS_AT_ONCE, LAST_DEAL + 1 - start)))
         rows = np.flatnonzero(self._solver.solve_packed(packed)[0] == WON)
         wins = (_tries(self._crowd[0], packed[rows])[0] == WON).sum(axis=0)
@@ -155,8 +151,6 @@ class _Grader(threading.local):
         return [grade for grade in grades if self.wanted in (None, grade.difficulty)]
 
     def finish(self, grade: _Grade) -> GradedDeal:
-        from kabale._solving.packing import pack
-
         position = self._game.deal(grade.deal)
         solution = solve_with(self._solver, position)
         if self._shortener:
@@ -169,7 +163,7 @@ def _tries(player: Bot, packed: Array) -> Array:
     """The verdicts and the numbers of decisions, each by try and then by deal."""
     outcomes = []
     for seed in range(TRIES):
-        player.seed = seed
+        player.reseed(seed)
         outcomes.append(player.play(packed))
     return np.stack(outcomes, axis=1)
 

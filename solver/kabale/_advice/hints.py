@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from kabale._advice.adviser import Adviser, Way
+from kabale._advice.adviser import Adviser
 from kabale._advice.circles import only_circles
 from kabale._advice.perfect_play import Samples, is_certain, is_proved_lost
 from kabale._errors import InputError, whole_number
 from kabale._players.built_in import player_for
+from kabale._players.protocol import Way
 from kabale._players.weights import has_tested_chances
 from kabale._render.steps import steps_of
 from kabale._render.tables import Summary, Table, counted
@@ -19,12 +20,10 @@ from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
 from kabale._solving.solution import stoppably
 from kabale._statistics import Interval
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
+from kabale._stopping import StopFlag
 
 DEFAULT_SAMPLES = 1000
-_MOST_SAMPLES = 10**7
+_MAX_SAMPLES = 10**7
 _MOVES_SHOWN = 6
 
 Outlook = Literal["open", "probably-lost", "lost", "no-move-left", "won"]
@@ -151,7 +150,7 @@ def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -
         raise InputError(f"hint takes a position, such as Klondike().deal(42), not {position!r}")
     check_reachable(position)
     player_for(position.game, "master")
-    samples = whole_number("samples", samples, 1, _MOST_SAMPLES)
+    samples = whole_number("samples", samples, 1, _MAX_SAMPLES)
     seed = whole_number("seed", seed, 0, 2**64 - 1)
     is_typed = position._has_unseen
     view = replace(position, tableau=position._seen_tableau()) if is_typed else position.view()

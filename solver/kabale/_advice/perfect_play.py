@@ -5,24 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import islice, permutations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from kabale._players.protocol import LOST, UNKNOWN, WON
+from kabale._engine.memory import Array
 from kabale._rules.cards import ACES, CARD_NUMBERS, DECK, FULL_SUITS, KING
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.packing import pack, pack_orders
 from kabale._solving.searches import DEFAULT_MAX_NODES, solver_for
 from kabale._statistics import Interval, wilson
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
+from kabale._stopping import LOST, UNKNOWN, WON, StopFlag
 
 _FEW_UNSEEN = 6  # 720 orders
-_FIRST_SAMPLES, _MOST_SAMPLES_AT_ONCE = 32, 256
+_FIRST_SAMPLES, _MAX_SAMPLES_AT_ONCE = 32, 256
 _NODES_A_SAMPLE = 20_000
 _ALL_BUT_NEVER = 1e-6
 
@@ -67,8 +65,6 @@ def is_certain(view: Position) -> bool:
 
 def is_proved_lost(view: Position, stop: StopFlag) -> bool:
     """Whether few cards are unseen, and the game is lost in every order of them."""
-    from kabale._solving.packing import pack
-
     if len(cards := unseen_cards(view)) > _FEW_UNSEEN:
         return False
     solver, orders, size = solver_for(view.game, _node_limit(view), stop), permutations(cards), 1
@@ -117,13 +113,11 @@ class Samples:
             size = min(size, self._count - done)
             orders = rng.permuted(np.tile(cards, (size, 1)), axis=1)
             yield self._solver.solve_packed(_deals_after(self._view, line, orders))[0]
-            done, size = done + size, min(2 * size, _MOST_SAMPLES_AT_ONCE)
+            done, size = done + size, min(2 * size, _MAX_SAMPLES_AT_ONCE)
 
 
 def _deals_after(view: Position, line: list[Move], orders: Array) -> Array:
     """For each order of the unseen cards, the packed position after the line."""
-    from kabale._solving.packing import pack, pack_orders
-
     end = replay(view, line)
     if any((*column[-KING:-1], ace) in FULL_SUITS for column in end.tableau for ace in ACES):
         # The card that has been dealt on a suit may finish it, and so change the table.

@@ -9,7 +9,7 @@ from kabale._advice.circles import only_circles
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import whole_number
 from kabale._players.protocol import Ending, Misplay
-from kabale._players.python_player import MOST_MOVES
+from kabale._players.python_player import MAX_MOVES
 from kabale._players.registry import Wanted, find_strategy
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
@@ -17,12 +17,13 @@ from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
 from kabale._solving.solution import Solution, Verdict, check_position, interruptibly
+from kabale._stopping import StopFlag
 
 _ENDINGS: dict[Ending, str] = {
     "no-move-left": "no move was left that leads anywhere",
     "resigned": "it gave up, having no move that it would make",
     "circles": "it went round in circles",
-    "too-long": f"no game goes past {MOST_MOVES:,} moves",
+    "too-long": f"no game goes past {MAX_MOVES:,} moves",
     "lost": "no line of play wins, even with every card known",
     "unknown": "the search reached its limit",
 }
@@ -70,8 +71,6 @@ def playout(
 
     The position may also be a game under way. `max_nodes` is the solver's limit.
     """
-    from kabale._engine.budget import StopFlag
-
     check_position(position, "playout")
     seed, max_nodes = whole_number("seed", seed, 0, 2**64 - 1), node_limit(max_nodes)
     found, stop = find_strategy(strategy), StopFlag()

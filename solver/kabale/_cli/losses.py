@@ -8,12 +8,13 @@ import click
 from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
 from kabale._cli import deals, outputs
 from kabale._losses.proofs import Prover
-from kabale._losses.reasons import MOST_TOLD, Reason, explain, finder_for, rule_to_blame
+from kabale._losses.reasons import MAX_TOLD, Reason, explain, finder_for, rule_to_blame
 from kabale._outputs import Output
 from kabale._render.terminal import Style, picture
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position, replay
 from kabale._solving.solution import Solution, interruptibly
+from kabale._stopping import StopFlag
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Loss:
 
     def picture(self, style: Style) -> list[str]:
         """The board with only the reason's cards, if there are too many to tell of."""
-        if not self.reason or len(cards := self.reason.cards) <= MOST_TOLD:
+        if not self.reason or len(cards := self.reason.cards) <= MAX_TOLD:
             return []
         kept = self.given.position._with_cards(lambda card: card if card in cards else UNSEEN)
         return picture(kept, style).splitlines()
@@ -96,8 +97,6 @@ def _blame(mistake: Mistake | None, start: Solution) -> str:
 
 def write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
     """Whether there was one to write."""
-    from kabale._engine.budget import StopFlag
-
     lines, why = None, f"the verdict is {solution.verdict}"
     if solution.verdict == "lost":
         stop, why = StopFlag(), "the loss is beyond the checker's lemmas or its limit"

@@ -48,8 +48,8 @@ def command(
     if deal is not None:
         deals.one_standard_input(deal, after)
         typed = deals.read_given(game, deal, None, order, allow_unseen=True).start
-        sitting = dealing.taken_up(deal, typed, *deals.follow_moves(typed, after or "", "--after"))
-        app = server.application(lambda: sitting, "deal")
+        played = dealing.taken_up(deal, typed, *deals.follow_moves(typed, after or "", "--after"))
+        app = server.application(lambda: played, "deal")
     elif after or order:
         raise InputError("--after and --order need a DEAL")
     else:

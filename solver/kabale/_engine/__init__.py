@@ -1,5 +1,5 @@
-"""The compiled searches. Everything here is numba, and imports nothing else of kabale.
+"""The compiled searches and players. Of kabale, they import only `_errors` and `_stopping`.
 
-Shared parts sit in this folder, and each game has a folder of its own. To read a search,
-start at that game's `search.py`.
+Shared parts sit in this folder. Each game has a folder of its own, and the players' table has one.
+To read a search, start at that game's `search.py`.
 """

@@ -3,34 +3,19 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from kabale._engine.compiler import inlined, kernel
-from kabale._engine.memory import Struct
+from kabale._engine.compiler import inlined, kernel, spliced
+from kabale._engine.memory import Array, Struct
+from kabale._engine.packed import PackedPosition
+from kabale._stopping import UNKNOWN
 
-LOST = 0
-WON = 1
-UNKNOWN = 2  # the node limit was reached
+# Besides the verdicts of `_stopping.py`, a search may return these.
 STOPPED = 3  # the stop flag was raised
 FULL = 4  # a buffer is too small: Python starts the deal again with larger ones
 
 _POLL_EVERY = 4096
-
-
-class StopFlag:
-    """Raised from any thread to halt, within a millisecond or so, every search that holds it."""
-
-    def __init__(self) -> None:
-        self._word = np.zeros(1, np.int64)
-        self.address: int = self._word.ctypes.data
-
-    def set(self) -> None:
-        self._word[0] = 1
-
-    def is_set(self) -> bool:
-        return bool(self._word[0])
 
 
 class Budget(Struct):
@@ -91,3 +76,20 @@ def _may_go_on(budget: Budget) -> bool:
     else:
         budget.next_check = min(budget.limit, budget.nodes + _POLL_EVERY)
     return budget.halt == 0
+
+
+@spliced
+def solve_each(
+    solve: Callable[[Any, PackedPosition], int],
+    search: Any,
+    positions: Array,
+    verdicts: Array,
+    nodes: Array,
+) -> int:
+    """The loop of every search. Returns how many were finished before a STOPPED or a FULL."""
+    for index in range(len(positions)):
+        verdict = solve(search, positions[index])
+        if search.budget.halt in (STOPPED, FULL):
+            return index
+        verdicts[index], nodes[index] = verdict, search.budget.nodes
+    return len(positions)

@@ -6,6 +6,9 @@ numba watches only an entry's own file, writes without a lock, and trusts whatev
 import ast
 import hashlib
 import os
+import re
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,18 +22,22 @@ from filelock import FileLock
 VARIABLE = "KABALE_CACHE"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_FOLDER = re.compile(r"([a-z_.]+-)?[0-9a-f]{16}")
+_VERSIONS_KEPT = 3  # of a source file, so that two installations can share the cache
+_SECONDS_KEPT = 30 * 24 * 3600
 
 
 def folder_for(source: Path) -> Path | None:
     """Where the entries of a source file are kept, or None if that place is not writable.
 
-    Its name is a digest of all that the file imports, so that the code in it is never stale.
+    Its name has a digest of all that the file imports, so that the code in it is never stale.
     """
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for file in sources(source):
         digest.update(file.read_bytes())
     root = os.environ.get(VARIABLE) or platformdirs.user_cache_dir("kabale")
-    folder = Path(root).absolute() / digest.hexdigest()[:16]
+    name = ".".join(source.with_suffix("").parts[-3:])
+    folder = Path(root).absolute() / f"{name}-{digest.hexdigest()[:16]}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         if all(os.access(path, os.R_OK | os.W_OK) for path in (folder, *folder.rglob("*"))):
@@ -92,6 +99,21 @@ def intact(folder: Path) -> Iterator[None]:
         after = _checksum(folder)
         if after != before or not seal.exists():
             seal.write_bytes(after)
+            _prune(folder)
+        os.utime(seal)
+
+
+def _prune(newest: Path) -> None:
+    """Delete the folders beside a new one that are long unused, or of older code than its own."""
+    source = newest.name.partition("-")[0]
+    with suppress(OSError):
+        seals = [s for s in newest.parent.glob("*/checksum") if _FOLDER.fullmatch(s.parent.name)]
+        last_used = {seal.parent: seal.stat().st_mtime for seal in seals}
+        versions = [folder for folder in last_used if folder.name.partition("-")[0] == source]
+        old = sorted(versions, key=last_used.__getitem__)[:-_VERSIONS_KEPT]
+        for folder, used in last_used.items():
+            if folder in old or time.time() - used > _SECONDS_KEPT:
+                shutil.rmtree(folder)
 
 
 def _checksum(folder: Path) -> bytes:

@@ -19,17 +19,20 @@ from numba.core.runtime import rtsys
 from numba.extending import overload
 
 from kabale._engine import cache
+from kabale._errors import KabaleError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-SWITCHED_OFF = bool(numba.config.DISABLE_JIT)
-"""Kernels are then left as Python, in which they cannot run."""
+if numba.config.DISABLE_JIT:
+    raise KabaleError("kabale's searches and players run only compiled: unset NUMBA_DISABLE_JIT")
+
 under_way: list[str] = []
 """What is being compiled just now, in words, for those who cannot see standard error."""
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _folders: dict[Any, Path] = {}  # of the entries that are kept on disk
 _versions: dict[Any, dict[Any, Any]] = {}  # of each replaceable function, by its first argument
+_replaced_in: dict[Any, str] = {}
 _prepared: set[tuple[Any, ...]] = set()
 _preparing = threading.Lock()
 
@@ -55,15 +58,23 @@ def spliced(function: Function) -> Function:
     return cast(Function, numba.njit(function, inline="always"))
 
 
-def replaceable(function: Function) -> Function:
-    """As `inlined`, for a function that other rules do otherwise: see `replaces`."""
-    versions = _versions[function] = {}
+def replaceable(*, by: str) -> Callable[[Function], Function]:
+    """As `inlined`, for a function that other rules do otherwise, in the module that `by` names.
 
-    @overload(function, jit_options=_OPTIONS | {"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
-    def choose(*arguments: Any) -> Any:
-        return versions.get(arguments[0].dtype, function)
+    The code that follows is what runs, unless the first argument is the struct of those rules.
+    """
 
-    return function
+    def declare(function: Function) -> Function:
+        versions = _versions[function] = {}
+        _replaced_in[function] = by
+
+        @overload(function, jit_options=_OPTIONS | {"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+        def choose(*arguments: Any) -> Any:
+            return versions.get(arguments[0].dtype, function)
+
+        return function
+
+    return declare
 
 
 def replaces(function: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -73,6 +84,7 @@ def replaces(function: Callable[..., Any]) -> Callable[[Function], Function]:
     """
 
     def register(version: Function) -> Function:
+        assert version.__module__.endswith(_replaced_in[function]), "it names another module"
         struct = next(iter(inspect.get_annotations(version).values()))
         _versions[function][struct.array(0).dtype] = version
         return version
@@ -94,8 +106,7 @@ def entry(function: Function) -> Function:
     finally:
         numba.config.CACHE_DIR = saved
     _folders[dispatcher] = folder
-    if not SWITCHED_OFF:
-        dispatcher._cache.load_overload = partial(_load, dispatcher._cache)
+    dispatcher._cache.load_overload = partial(_load, dispatcher._cache)
     return cast(Function, dispatcher)
 
 
@@ -156,8 +167,6 @@ def _say(text: str) -> None:
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     """Jit a function, so that f(0) and f(1) share one compilation instead of getting one each."""
-    if SWITCHED_OFF:
-        return function
     dispatcher = numba.njit(function, **_OPTIONS, **options)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda arguments, keywords: resolve(

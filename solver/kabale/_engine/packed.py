@@ -5,6 +5,7 @@ from typing import Annotated
 from kabale._engine.memory import Bytes, Struct
 
 COLUMNS = 7
+STOCK_SIZE = 24
 NO_LIMIT = 31
 """Redeals left when passes are unlimited. More than one for each stock card is no limit."""
 

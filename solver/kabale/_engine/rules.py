@@ -1,12 +1,25 @@
-"""The rules, as every kernel gets them."""
+"""The rules, as every kernel gets them. This loads no numba."""
 
-from kabale._engine.memory import Struct
+from typing import Annotated, Any
+
+import numpy as np
+
+from kabale._engine.memory import Ints, Struct
+from kabale._engine.packed import STOCK_SIZE
+
+
+class Draws(Struct):
+    """Where draws end in the row of the waste and the stock: klondike/stock.py has a picture."""
+
+    cards: int  # that a draw turns
+    stops: Annotated[Ints, STOCK_SIZE + 1]
+    """For each size of the waste: bit i is set if a draw can end on the row's card i."""
+    needed_for: Annotated[Ints, STOCK_SIZE + 1]  # the draws that turn so many cards
 
 
 class Rules(Struct):
-    """Each field is the trait of that name, which Python copies into every such struct."""
+    """Each field but `draws` is the trait of that name."""
 
-    draw: int
     limits_passes: bool
     worry_back: bool
     only_when_stuck: bool
@@ -15,3 +28,12 @@ class Rules(Struct):
     any_on_space: bool
     has_stock: bool
     has_foundations: bool
+    draws: Draws
+
+
+def set_rules(rules: Any, traits: Any) -> None:
+    for name in rules.dtype.names[:-1]:
+        rules[name] = getattr(traits, name)
+    size, wastes = max(traits.draw, 1), np.arange(STOCK_SIZE + 1)
+    stops = [sum(1 << top >> 1 for top in range(waste, STOCK_SIZE + 1, size)) for waste in wastes]
+    rules["draws"] = size, stops, (wastes + size - 1) // size

@@ -128,3 +128,25 @@ relu = cast(_Unary, _unary(lambda v: v, lambda builder, v: _where_positive(build
 total = cast(Callable[[Vector], float], _unary(lambda v: types.float64, _total))
 positive_lanes = cast(Callable[[Vector], int], _unary(lambda v: types.int64, _positive_lanes))
 """positive_lanes(vector): a mask with a bit for each number that is above 0."""
+
+
+def _weighed_sum(typing_context: Any, weights: Any, numbers: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        data = context.make_array(weights)(context, builder, operands[0]).data
+        zero = context.get_constant(types.float64, 0)
+        total = cgutils.alloca_once_value(builder, zero)
+        for index, number in enumerate(cgutils.unpack_tuple(builder, operands[1])):
+            weight = builder.load(cgutils.gep(builder, data, index))
+            with builder.if_then(builder.fcmp_ordered("!=", weight, zero), likely=False):
+                term = builder.fmul(weight, builder.sitofp(number, zero.type))
+                builder.store(builder.fadd(builder.load(total), term), total)
+        return builder.load(total)
+
+    return types.float64(weights, numbers), generate
+
+
+weighed_sum = cast(Callable[[Any, tuple[int, ...]], float], intrinsic(_weighed_sum))
+"""weighed_sum(weights, numbers): of an array of floats and a tuple of whole numbers.
+
+A loop over a tuple is slow. Unrolled, a number that has no weight need not even be worked out.
+"""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 HEADING, HEAD_LINES = "kabale proof 1", 10
-MAX_BYTES, MOST_STATES = 50_000_000, 1_000_000
+MAX_BYTES, MAX_STATES = 50_000_000, 1_000_000
 
 Tick = Callable[[], object]
 """Called at every step, so that a caller can interrupt."""
@@ -441,7 +441,7 @@ def search_scorpion(
         new = set(next_tables(table, only_when_stuck, keep_suits)) - seen
         waiting += new
         seen |= new
-        require(len(seen) <= MOST_STATES, f"it takes over {MOST_STATES:,} positions")
+        require(len(seen) <= MAX_STATES, f"it takes over {MAX_STATES:,} positions")
 
 
 # Reading a proof.
@@ -463,7 +463,7 @@ class Head(NamedTuple):
 def check(lines: list[str], tick: Tick = lambda: None) -> set[int]:
     """Raise Rejected, or return which of the lines after the head the proof needs."""
     require(lines[:1] == [HEADING], f"it does not start with {HEADING!r}")
-    require(len(lines) <= HEAD_LINES + MOST_STATES, f"it has over {MOST_STATES:,} dead ends")
+    require(len(lines) <= HEAD_LINES + MAX_STATES, f"it has over {MAX_STATES:,} dead ends")
     try:
         head, body = read_head(lines), lines[HEAD_LINES:]
         check_game = check_scorpion if head.rules.startswith("scorpion") else check_klondike
@@ -515,7 +515,7 @@ def read(path: Path) -> list[str]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         text = file.read(MAX_BYTES + 1)
     require(len(text) <= MAX_BYTES, f"it has over {MAX_BYTES:,} bytes")
-    require(text.count("\n") <= 3 * MOST_STATES, f"it has over {3 * MOST_STATES:,} lines")
+    require(text.count("\n") <= 3 * MAX_STATES, f"it has over {3 * MAX_STATES:,} lines")
     return [" ".join(words) for words in map(str.split, text.split("\n")) if words]
 
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from kabale._losses.shrinking import fewest
 from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
+from kabale._solving.methods import load
+from kabale._stopping import StopFlag
 
 _TRIES, _FEW_ENOUGH = 12, 4
 _FIRST_NODES, _TRIAL_NODES, _ENOUGH_NODES = 2_000_000, 2000, 200_000
@@ -32,9 +29,7 @@ _RANKS = (
 
 def doomed_cards(position: Position, stop: StopFlag) -> list[Card]:
     """The smallest core that is found (see cores.py), or none."""
-    from kabale._losses.klondike_searches import Cores
-
-    cores = Cores(position, stop)
+    cores = load("_losses.klondike_searches:Cores")(position, stop)
     if not cores.is_core(DECK, _FIRST_NODES):
         return []
     limit = _TRIAL_NODES + 2 * cores.nodes

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kabale._errors import InputError
 from kabale._losses import checker
 from kabale._losses.checker import HEAD_LINES, HEADING, Rejected, Winnable
 from kabale._rules.game import Game, Position
+from kabale._solving.methods import load
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
+from kabale._stopping import StopFlag
 
 
 def can_prove(game: Game) -> bool:
@@ -46,9 +44,7 @@ class Prover:
     def __init__(self, game: Game, max_nodes: int, stop: StopFlag) -> None:
         self._max_nodes, self._stop, self._dead_ends = max_nodes, stop, None
         if KLONDIKE_RULES.covers(game._traits):
-            from kabale._losses.klondike_searches import DeadEnds
-
-            self._dead_ends = DeadEnds(game, stop)
+            self._dead_ends = load("_losses.klondike_searches:DeadEnds")(game, stop)
 
     def prove(self, lost: Position) -> list[str] | None:
         """The lines of a proof that the checker has accepted; None if none is within the limits."""
@@ -58,18 +54,12 @@ class Prover:
             return None
         try:
             return head + [
-                body[line] for line in sorted(checker.check(head + body, self._heed_stop))
+                body[line] for line in sorted(checker.check(head + body, self._stop.heed))
             ]
         except Rejected as error:
             if body or isinstance(error, Winnable):
                 raise AssertionError(f"the checker rejects the loss of {lost!r}: {error}") from None
             return None
-
-    def _heed_stop(self) -> None:
-        if self._stop.is_set():
-            from kabale._solving.solver import Stopped
-
-            raise Stopped
 
 
 def fault_in(path: Path, position: Position) -> str | None:

@@ -12,7 +12,7 @@ from kabale._rules.game import Game, Position
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
 from kabale._solving.solution import check_position, solve, stoppably
 
-MOST_TOLD = 8
+MAX_TOLD = 8
 _FINDERS = ((KLONDIKE_RULES, klondike_reasons), (SCORPION_RULES, scorpion_reasons))
 _NODES_TO_BLAME = 1_000_000
 
@@ -48,7 +48,7 @@ def explain(position: Position) -> Reason | None:
     if not cards:
         return None
     text = f"These {len(cards)} cards doom the game, wherever the others lie."
-    text = finder.story(position, cards) if len(cards) <= MOST_TOLD else text
+    text = finder.story(position, cards) if len(cards) <= MAX_TOLD else text
     return Reason(cards, Style(symbols=True).spell(text), text)
 
 

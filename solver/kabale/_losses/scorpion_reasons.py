@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from kabale._losses.checker import CARDS, SUIT_BITS, Blockade, Column, ScorpionTable
 from kabale._losses.shrinking import fewest
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
+from kabale._stopping import StopFlag
 
 _TRIES, _FEW_ENOUGH = 20, 2
 _BLANK = {card: SUIT_BITS * (4 + index) + 14 for index, card in enumerate(CARDS)}

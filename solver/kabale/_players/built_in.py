@@ -3,81 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
 from kabale._players.weights import caveat, expert_is_better, nearest
 from kabale._rules.game import Game
+from kabale._solving.methods import Method, method_for
+from kabale._solving.packing import pack
 from kabale._solving.searches import (
     HOUSE_KLONDIKE_RULES,
     KLONDIKE_RULES,
     SCORPION_RULES,
-    Method,
-    method_for,
     search_for,
 )
+from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._players.driver import Bot
+    from kabale._players.bot import Bot
+    from kabale._players.master import Master
 
 
-def _klondike() -> ModuleType:
-    from kabale._players import klondike
-
-    return klondike
+_SCORPION_AND_WASP = SCORPION_RULES.but(spaces={"kings", "any"})
+_UNLIMITED_KLONDIKE = KLONDIKE_RULES.but(passes={None})
 
 
-def _scorpion() -> ModuleType:
-    from kabale._players import scorpion
-
-    return scorpion
-
-
-def _klondike_master() -> type[Bot]:
-    from kabale._players.klondike_master import KlondikeMaster
-
-    return KlondikeMaster
+def _by_weights(version: int) -> Sequence[Method[Bot]]:
+    scopes = HOUSE_KLONDIKE_RULES, _SCORPION_AND_WASP
+    return [Method(scope, version, 1e-5, "_players.scoring:WeightsBot") for scope in scopes]
 
 
-def _weights() -> type[Bot]:
-    from kabale._players.heuristic_players import WeightsBot
-
-    return WeightsBot
-
-
-def _simple_weights() -> type[Bot]:
-    from kabale._players.simple_weights import SimpleWeightsBot
-
-    return SimpleWeightsBot
-
-
-_SCORPION_TABLE = SCORPION_RULES.narrowed(spaces={"kings", "any"})
-_SIMPLE: Sequence[Method[Bot]] = (
-    Method(KLONDIKE_RULES.narrowed(passes={None}), 1, 1e-5, lambda: _klondike().KlondikeSimpleBot),
-    Method(KLONDIKE_RULES, 2, 1e-5, lambda: _klondike().KlondikeSimpleBot),
-    Method(SCORPION_RULES, 1, 1e-5, lambda: _scorpion().ScorpionSimpleBot),
-    Method(HOUSE_KLONDIKE_RULES, 1, 1e-5, _simple_weights),
-    Method(_SCORPION_TABLE, 1, 1e-5, _simple_weights),
-)
 PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
-    "random": _SIMPLE,
-    "greedy": _SIMPLE,
-    "tips": _SIMPLE,
+    "random": _by_weights(version=3),
+    "greedy": _by_weights(version=3),
+    "tips": _by_weights(version=3),
+    "weights": _by_weights(version=1),
     "expert": (
-        Method(KLONDIKE_RULES, 2, 0.2, lambda: _klondike().KlondikeExpertBot),
-        Method(SCORPION_RULES, 3, 0.2, lambda: _scorpion().ScorpionExpert),
+        Method(KLONDIKE_RULES, 2, 0.2, "_players.klondike:KlondikeExpert"),
+        Method(SCORPION_RULES, 3, 0.2, "_players.scorpion:ScorpionExpert"),
     ),
     "master": (
-        Method(KLONDIKE_RULES.narrowed(passes={None}), 1, 0.01, _klondike_master),
-        Method(KLONDIKE_RULES, 2, 0.01, _klondike_master),
-        Method(SCORPION_RULES, 2, 0.02, lambda: _scorpion().ScorpionMaster),
-    ),
-    "weights": (
-        Method(HOUSE_KLONDIKE_RULES, 1, 1e-5, _weights),
-        Method(_SCORPION_TABLE, 1, 1e-5, _weights),
+        Method(_UNLIMITED_KLONDIKE, 1, 0.01, "_players.klondike:KlondikeMaster"),
+        Method(KLONDIKE_RULES, 2, 0.01, "_players.klondike:KlondikeMaster"),
+        Method(SCORPION_RULES, 2, 0.02, "_players.scorpion:ScorpionExpert"),
     ),
 }
 """For each player: the rules that it can play, its version, its time a deal, and its code."""
@@ -88,8 +56,16 @@ def player_for(game: Game, kind: Kind) -> Method[Bot]:
 
 
 def bot_for(game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> Bot:
-    """A compiled player for these rules."""
-    return player_for(game, options.kind).load()(game, options, seed, stop)
+    """A player for these rules, compiled and ready to play."""
+    bot = player_for(game, options.kind).load()(game, options, seed, stop)
+    bot.play(pack([]))
+    return bot
+
+
+def master_for(game: Game, seed: int, stop: StopFlag) -> Master:
+    """The master, for advice. Nothing is compiled until that is asked for."""
+    master = player_for(game, "master").load()(game, PlayerOptions("master"), seed, stop)
+    return cast("Master", master)
 
 
 class BuiltIn(Strategy):

@@ -2,7 +2,7 @@
 
 import os
 
-MOST_WORKERS = 1024
+MAX_WORKERS = 1024
 
 
 def cores() -> int:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
-from kabale._engine.heuristic.features import FEATURES
+from kabale._engine.table.features import FEATURES
 from kabale._errors import InputError, whole_number
 
 Kind = Literal["random", "greedy", "tips", "expert", "master", "weights"]
 Weights = tuple[tuple[str, float], ...]
-MOST_DEPTH = 3
-_MOST_NODES = 10**12
+MAX_DEPTH = 3
+_MAX_NODES = 10**12
 _HEAVIEST = {"tips": 1000, "weights": 10**12}
 
 
@@ -40,9 +40,9 @@ def read_options(kind: Kind, words: list[str]) -> PlayerOptions:
     if kind in _HEAVIEST and all(len(pair) == 2 for pair in pairs):
         return PlayerOptions(kind, read_weights(kind, pairs))
     if kind == "expert" and len(words) == 1 and words[0].startswith("nodes="):
-        return PlayerOptions(kind, nodes=_whole(kind, words[0], _MOST_NODES))
+        return PlayerOptions(kind, nodes=_whole(kind, words[0], _MAX_NODES))
     if kind == "master" and len(words) == 1 and words[0].startswith("depth="):
-        return PlayerOptions(kind, depth=_whole(kind, words[0], MOST_DEPTH))
+        return PlayerOptions(kind, depth=_whole(kind, words[0], MAX_DEPTH))
     advice = {
         "tips": "switch tips off by name or reweight them, as in tips:no-reveal-first,king-ready=2",
         "weights": "write each as in reveals=0.5, with no spaces and a point for decimals",

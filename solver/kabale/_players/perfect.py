@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kabale._players.protocol import Ending, Outcomes, Player, Scores, Strategy
+from kabale._engine.memory import Array
+from kabale._players.protocol import Ending, Outcomes, Player, Strategy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
+from kabale._solving.scores import Scores, best_scores, line_to
 from kabale._solving.searches import search_for, solver_for
 from kabale._solving.solution import solve_with
+from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
     from kabale._solving.solver import Solver
 
 
@@ -41,8 +42,6 @@ class _PerfectPlayer(Player):
         return self._solver.solve_packed(packed)
 
     def score(self, packed: Array) -> Scores:
-        from kabale._solving.scores import best_scores
-
         return best_scores(self._solver, packed)
 
     def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
@@ -50,6 +49,4 @@ class _PerfectPlayer(Player):
         return solution.moves, solution.verdict
 
     def line(self, start: Position, cards: int) -> list[Move]:
-        from kabale._solving.scores import line_to
-
         return line_to(self._solver, start, cards)

@@ -3,34 +3,34 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kabale._engine.memory import Array
 from kabale._errors import KabaleError
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
+from kabale._solving.scores import Scores
 from kabale._solving.solution import VERDICTS
+from kabale._stopping import StopFlag
 
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
-
-LOST, WON, UNKNOWN = (VERDICTS.index(verdict) for verdict in ("lost", "won", "unknown"))
 CIRCLED = len(VERDICTS)
 """What a player may say in place of LOST, if it went round in circles."""
 
 Ending = Literal["won", "no-move-left", "resigned", "circles", "too-long", "lost", "unknown"]
 Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
 """A verdict and a node count for each deal."""
-Scores = tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.uint8], NDArray[np.uint8]]
-"""The same, and the cards that came home, and how many might have but for the node limit."""
 
 
-def scores_of(cards: NDArray[np.uint8], nodes: NDArray[np.int64]) -> Scores:
-    """Those of games that were played to their end."""
-    return np.where(cards == 52, WON, LOST).astype(np.uint8), nodes, cards, cards
+class Way(NamedTuple):
+    """How to go on from a view."""
+
+    line: list[Move]
+    """The moves up to the next that shows an unseen card, or to a win."""
+    win_chance: float
+    """Under rules where it has not been tested, it only ranks the ways."""
 
 
 class Strategy(ABC):
@@ -70,7 +70,8 @@ class Player(ABC):
 
     def play(self, packed: Array) -> Outcomes:
         """The same where only winning counts, which may be quicker."""
-        return self.score(packed)[:2]
+        scores = self.score(packed)
+        return scores.verdicts, scores.nodes
 
     @abstractmethod
     def whole_game(self, start: Position) -> tuple[list[Move], Ending]:

@@ -6,26 +6,26 @@ import traceback
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from kabale._engine.memory import Array
 from kabale._errors import InputError
-from kabale._players.protocol import CIRCLED, Ending, Misplay, Player, Scores, scores_of
+from kabale._players.protocol import CIRCLED, Ending, Misplay, Player
 from kabale._rules.cards import CARD_NUMBERS, UNSEEN
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
+from kabale._solving.packing import unpack
+from kabale._solving.scores import Scores
+from kabale._stopping import StopFlag
 
 Chooser = Callable[[Any, np.random.Generator], str | None]
 """A user's strategy: given a view and a generator, it returns a move, or None to resign."""
 
 MAX_VISITS = 20
 """A game is lost on reaching one position this often. One repeat may be chance; this is a loop."""
-MOST_MOVES = 5_000
+MAX_MOVES = 5_000
 """A game is lost after this many moves, which ends a walk too aimless even to repeat itself."""
 
 
@@ -39,16 +39,14 @@ class PythonPlayer(Player):
         self._stop = stop
 
     def score(self, packed: Array) -> Scores:
-        from kabale._solving.unpacking import unpack
-
         cards, nodes = np.empty(len(packed), np.uint8), np.empty(len(packed), np.int64)
         circled = np.zeros(len(packed), bool)
         for row, start in enumerate(unpack(self._game, packed)):
             moves: list[Move] = []
             end, ending = self._play_out(start, moves, row)
             cards[row], nodes[row], circled[row] = end._score, len(moves), ending == "circles"
-        scores = scores_of(cards, nodes)
-        scores[0][circled] = CIRCLED
+        scores = Scores.of_games(cards, nodes)
+        scores.verdicts[circled] = CIRCLED
         return scores
 
     def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
@@ -57,14 +55,11 @@ class PythonPlayer(Player):
 
     def _play_out(self, position: Position, moves: list[Move], row: int) -> tuple[Position, Ending]:
         """Add the game's moves to the list, and return its last position."""
-        from kabale._solving.solver import Stopped
-
         rng = _generator(self._seed, position.view())
         visits: Counter[Position] = Counter()
         while not position.is_won and position.legal_moves():
-            if self._stop.is_set():
-                raise Stopped
-            if len(moves) == MOST_MOVES:
+            self._stop.heed()
+            if len(moves) == MAX_MOVES:
                 return position, "too-long"
             place = position._without_idle_redeals()
             visits[place] = count = visits[place] + 1

@@ -1,82 +1,57 @@
-"""The built-in Scorpion players: their settings, and the real moves behind their codes."""
+"""Drive Scorpion's expert, which with other settings is its master."""
 
-from kabale._engine.scorpion.players import expert, simple
-from kabale._engine.scorpion.players.board import COLUMN_BITS, RESERVE_MOVE
-from kabale._engine.scorpion.players.tips import TIPS
-from kabale._players.driver import Bot, Expert, tip_weights
-from kabale._players.master import Advice, Master
-from kabale._rules.cards import DECK
+from typing import NamedTuple
+
+from kabale._engine.scorpion.players import expert
+from kabale._players.master import Master
+from kabale._players.protocol import Way
+from kabale._players.scoring import moves_at_table
+from kabale._players.weights import nearest
 from kabale._rules.game import Position
-from kabale._rules.moves import RESERVE, TO_COLUMN, Move
+from kabale._rules.moves import Move
+from kabale._solving.packing import pack_view
 from kabale._solving.scorpion import ScorpionSolver
 
+
+class _Effort(NamedTuple):
+    nodes: int  # for a decision
+    breadth: int  # the tables from which it plans
+    fewest_samples: int
+    sample_nodes: int
+
+
 _EXPERT_NODES = 150_000
-_EXPERT_FEWEST_SAMPLES = 30
-_MASTER_EFFORTS = {1: (10_000, 200, 30), 2: (50_000, 400, 150), 3: (1_000_000, 2000, 1000)}
-"""For each depth: the nodes of a decision, the boards from which it plans, its fewest samples."""
-_MASTER_SAMPLE_NODES = 170
-_TRIALS = 600
+_MASTER_EFFORTS = {
+    1: _Effort(10_000, 200, 30, 170),
+    2: _Effort(50_000, 400, 150, 170),
+    3: _Effort(1_000_000, 2000, 1000, 170),
+}
+"""By depth. A short search of a sample is a fairer guide to what a player can do than a long one,
+and leaves time for more samples."""
 
 
-class _ScorpionBot(Bot):
-    def _set_seed(self, seed: int) -> None:
-        self._state.chooser.seed = seed
-
-    def _moves_played(self, start: Position) -> list[Move]:
-        hidden = self._state.hidden
-        return [_move(code) for code in hidden.moves[: hidden.length].tolist()]
-
-
-class ScorpionSimpleBot(_ScorpionBot):
-    title = "the Scorpion players"
-    struct = simple.SimpleGame
-    play_all = simple.play_all
-
-    def _configure(self, state: simple.SimpleGame) -> None:
-        chooser = state.chooser
-        kinds = {"random": simple.RANDOM, "greedy": simple.GREEDY, "tips": simple.BY_TIPS}
-        chooser.kind, chooser.varied = kinds[self.options.kind], self.options.varied
-        chooser.adviser.weights[:] = tip_weights(self.game, self.options, TIPS)
-
-
-class ScorpionExpert(_ScorpionBot, Expert):
+class ScorpionExpert(Master):
     title = "the Scorpion expert"
-    struct = expert.ExpertGame
+    struct = expert.ScorpionExpert
     play_all = expert.play_all
+    skips_lost_games = True
 
-    def _configure(self, state: expert.ExpertGame) -> None:
-        chooser = state.chooser
-        effort = chooser.choice.effort = self.options.nodes or _EXPERT_NODES
-        chooser.breadth, chooser.choice.sample_nodes = 50 + effort // 200, 500 + effort // 500
-        chooser.choice.fewest_samples = _EXPERT_FEWEST_SAMPLES
-        ScorpionSolver.configure(chooser.choice.search)
-
-
-class ScorpionMaster(ScorpionExpert, Master):
-    """The expert, with learned weights. It gives a sample a short search, which is a fairer guide
-    to what a player can do than a long one, and leaves time for more samples."""
-
-    def _configure(self, state: expert.ExpertGame) -> None:
-        super()._configure(state)
-        choice = state.chooser.choice
-        effort = _MASTER_EFFORTS[self.options.depth]
-        choice.effort, state.chooser.breadth, choice.fewest_samples = effort
-        choice.sample_nodes = _MASTER_SAMPLE_NODES
-        choice.weights[:] = self.trained.arrays["weights"]
-
-    def advise(self, view: Position) -> Advice:
-        self._consider(view, one_plan=True)
+    def advise(self, view: Position) -> Way:
+        share = self.call(expert.advise, pack_view(view)[0], True)
         line = self._moves_played(view)
-        return Advice(line, self.estimate(view) if line else 0.0)
+        return Way(line, self.win_chance(view, share) if line else 0.0)
 
     def estimate(self, view: Position) -> float:
-        """The share of samples that the short search wins."""
-        self._consider(view, trials=_TRIALS)
-        return float(self._state.share)
+        return self.call(expert.advise, pack_view(view)[0], False)
 
+    def _set_up(self, state: expert.ScorpionExpert) -> None:
+        choice, nodes = state.choice, self.options.nodes or _EXPERT_NODES
+        effort = _Effort(nodes, 50 + nodes // 200, 30, 500 + nodes // 500)
+        if self.options.kind == "master":
+            effort = _MASTER_EFFORTS[self.options.depth]
+            choice.weights[:] = nearest(self.game).arrays["weights"]
+        choice.effort, state.breadth, choice.fewest_samples, choice.sample_nodes = effort
+        ScorpionSolver.configure(choice.search)
 
-def _move(code: int) -> Move:
-    if code == RESERVE_MOVE:
-        return RESERVE
-    card, column = divmod(code, 1 << COLUMN_BITS)
-    return TO_COLUMN[DECK[card]][column]
+    def _moves_played(self, start: Position) -> list[Move]:
+        return moves_at_table(start, self.state.game)

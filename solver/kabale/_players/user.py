@@ -12,7 +12,6 @@ from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING
 
 from kabale._errors import InputError
 from kabale._players.built_in import BuiltIn, player_for
@@ -22,10 +21,8 @@ from kabale._players.python_player import Chooser as Chooser
 from kabale._players.python_player import PythonPlayer, describe
 from kabale._players.user_files import Files, modules_behind, noting_files
 from kabale._rules.game import Game
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-
+from kabale._solving.methods import load
+from kabale._stopping import StopFlag
 
 _FEWEST_GAMES_A_CALL = 512
 NO_TEXT = "function"
@@ -55,10 +52,9 @@ class UserStrategy(Strategy):
             return PythonPlayer(function, game, seed, stop)
         if not callable(function.scores):
             return BuiltIn.of_weights(function.scores).player(game, max_nodes, seed, stop)
-        from kabale._players.heuristic_players import FunctionPlayer
-
         player_for(game, "weights")  # which raises if the table lacks these rules
-        return FunctionPlayer(function.scores, game, seed, stop)
+        bot: Player = load("_players.scoring:FunctionBot")(function.scores, game, seed, stop)
+        return bot
 
     def _checked(self, function: Chooser | Heuristic) -> Chooser | Heuristic:
         if isinstance(function, Heuristic):

@@ -25,7 +25,7 @@ class Trained:
 
     name: str
     game: Game
-    toll: float = 0.0
+    move_penalty: float = 0.0
     """For a net: what each move of a plan costs, in log-odds."""
     is_tested: bool = False
     """Whether experiments/hints.py has shown its calibration to hold."""
@@ -56,10 +56,10 @@ class Trained:
 
 
 TRAINED = (
-    Trained("draw3", Klondike(), toll=0.04, is_tested=True),
-    Trained("draw1", Klondike(draw=1), toll=0.04),
-    Trained("draw3-passes3", Klondike(draw=3, passes=3), toll=0.015),
-    Trained("draw1-passes1", Klondike(draw=1, passes=1), toll=0.01),
+    Trained("draw3", Klondike(), move_penalty=0.04, is_tested=True),
+    Trained("draw1", Klondike(draw=1), move_penalty=0.04),
+    Trained("draw3-passes3", Klondike(draw=3, passes=3), move_penalty=0.015),
+    Trained("draw1-passes1", Klondike(draw=1, passes=1), move_penalty=0.01),
     Trained("scorpion", Scorpion(), is_tested=True),
 )
 

@@ -12,7 +12,7 @@ from kabale._rules.cards import DECK, FULL_SUITS, KING, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
 from kabale._rules.traits import ANY, Scope
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 _STOCK_SIZE, _RESERVE_SIZE = 24, 3
 _UNDERSTOOD = Scope(
     face_down=ANY,
@@ -65,8 +65,8 @@ def check_deck(placed: Iterable[tuple[str, Card]], suits: str = SUITS) -> None:
 
 
 def _some(names: list[str] | list[Card]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return ", ".join(names[:_MAX_NAMED]) + more
 
 
 def _check_cards(position: Position) -> None:

@@ -74,7 +74,7 @@ class Scope:
             raise TypeError(f"there is no trait called {min(unknown)}")
         self._allowed = defaults | allowed
 
-    def narrowed(self, **allowed: Container[object]) -> "Scope":
+    def but(self, **allowed: Container[object]) -> "Scope":
         return Scope(**self._allowed | allowed)
 
     def covers(self, traits: Traits) -> bool:

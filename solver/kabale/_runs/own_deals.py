@@ -44,7 +44,7 @@ _NAME = re.compile(r"""["']?(?:([a-z]+(?::ms)?):?)?([0-9]{1,20})["',;\s]*(#.*)?"
 _GRADED = re.compile(r'(?:Deal |"deal": ")([0-9]{1,19})[:"].{0,200}\bpar\b')
 _UNSHUFFLED_NAME = re.compile(rf"({'|'.join(UNSHUFFLED)})\s*:[\s#+]*[0-9]", re.IGNORECASE)
 _RECORD = np.dtype([("origin", "<u8", 3), ("start", pack([]).dtype)])
-"""`origin` is a column of `Rows.origins`."""
+"""`origin` has the `ORIGINS` columns of its row."""
 
 
 class OwnDeals:

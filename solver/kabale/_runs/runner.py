@@ -14,7 +14,6 @@ import numpy as np
 
 from kabale._outputs import Output
 from kabale._players.cores import cores
-from kabale._players.protocol import UNKNOWN
 from kabale._runs.interrupts import CtrlC
 from kabale._runs.progress import Bar, note
 from kabale._runs.results.precision import MIN_DEALS, Precision
@@ -26,6 +25,7 @@ from kabale._runs.store.csv_file import write_rows
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.workers.pools import Pool, threads
 from kabale._runs.workers.worker import Block, blocks_of, holds_gil
+from kabale._stopping import UNKNOWN
 
 if TYPE_CHECKING:
     from kabale._runs.store.folder import StoreWriter

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from kabale._errors import InputError, true_or_false, whole_number
 from kabale._losses.proofs import can_prove
 from kabale._outputs import keep_out_of_runs
-from kabale._players.cores import MOST_WORKERS
+from kabale._players.cores import MAX_WORKERS
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.registry import Wanted, find_strategy
@@ -169,7 +169,7 @@ class RunOptions:
         for name, check, *limits in (
             ("deals", whole_number, 1),
             ("precision", _points),
-            ("workers", whole_number, 1, MOST_WORKERS),
+            ("workers", whole_number, 1, MAX_WORKERS),
             ("csv", as_path),
             ("out", as_path),
         ):

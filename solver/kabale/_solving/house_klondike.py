@@ -1,7 +1,7 @@
 """The Klondike solver for any card on a space, and for building by suit."""
 
 from kabale._engine.klondike.house.search import find_line, solve_all
-from kabale._engine.klondike.house.state import HouseSearch
+from kabale._engine.klondike.house.tableau import HouseSearch
 from kabale._engine.klondike.state import PRUNING_RULES, STRICTER_GAME
 from kabale._solving.klondike import KlondikeSolver
 
@@ -10,7 +10,7 @@ _RULES = {name: bit for name, bit in PRUNING_RULES.items() if bit != STRICTER_GA
 
 class HouseKlondikeSolver(KlondikeSolver):
     title = "the Klondike search for house rules"
-    search_struct = HouseSearch
+    struct = HouseSearch
     solve_all = solve_all
     find_line = find_line
     pruning_rules = _RULES

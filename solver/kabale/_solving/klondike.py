@@ -5,23 +5,20 @@ from copy import copy
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from kabale._engine.budget import LOST, WON
-from kabale._engine.compiler import prepare
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
 from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
-from kabale._engine.memory import Workspace
-from kabale._engine.packed import PackedPosition
 from kabale._engine.rules import Rules
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
+from kabale._solving.kernel import Kernel
 from kabale._solving.klondike_moves import BIT_OF_CARD, real_moves
-from kabale._solving.packing import pack
-from kabale._solving.solver import Solver, result_arrays
+from kabale._solving.packing import pack, result_arrays
+from kabale._solving.solver import Solver
+from kabale._stopping import LOST, WON
 
-_LINE_WORDS = 1 << 24
 _FEW_REDEALS = 4
 _NODES_TO_SHORTEN = 10_000
 _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock costs more than it saves
@@ -32,21 +29,27 @@ class _Pace(NamedTuple):
 
     first_run_length: int = 100
     stricter_after: int = 20_000
-    favour: int = 0
+    bonus: int = 0
 
 
 def _pace(rules: Rules) -> _Pace:
     """The less the stock is in the way, the more the games with a free stock have to say."""
     if rules.limits_passes:
-        return _Pace(stricter_after=200_000) if rules.draw > 1 else _Pace()
-    if rules.draw <= 2 and rules.worry_back:
-        return _Pace(first_run_length=60, stricter_after=1000, favour=100)
+        return _Pace(stricter_after=200_000) if rules.draws.cards > 1 else _Pace()
+    if rules.draws.cards <= 2 and rules.worry_back:
+        return _Pace(first_run_length=60, stricter_after=1000, bonus=100)
     return _Pace()
+
+
+class _LineBuilder(Kernel):
+    title, takes = "the Klondike line builder", "a few seconds"
+    struct = Line
+    buffer_words = 1 << 24
 
 
 class KlondikeSolver(Solver):
     title = "the Klondike search"
-    search_struct = KlondikeSearch
+    struct = KlondikeSearch
     solve_all = solve_all
     find_line: ClassVar[Callable[..., int]] = find_line
     pruning_rules = PRUNING_RULES
@@ -56,8 +59,8 @@ class KlondikeSolver(Solver):
     def configure(cls, search: KlondikeSearch) -> None:
         super().configure(search)
         rules = search.rules
-        search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draw, 0)
-        search.first_run_length, search.stricter_after, search.favour = _pace(rules)
+        search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draws.cards, 0)
+        search.first_run_length, search.stricter_after, search.bonus = _pace(rules)
 
     def goals(self, cards: int) -> list[int]:
         return [cards]
@@ -80,21 +83,17 @@ class KlondikeSolver(Solver):
         return verdict, []
 
     @cached_property
-    def _line_builder(self) -> Workspace[Line]:
-        builder, search = Workspace(Line, _LINE_WORDS), self._workspace.root
-        arguments = builder.root, search.deal, PackedPosition.new(), search.loosened_at
-        title = "the Klondike line builder"
-        prepare(type(self).find_line, *arguments, title=title, takes="a few seconds")
-        return builder
+    def _line_builder(self) -> _LineBuilder:
+        return _LineBuilder(self.game, self.stop)
 
     def _expand(self, position: Position, search: KlondikeSearch) -> list[Move]:
-        line, order = self._line_builder.root, copy(search.loosened_at)
+        builder, order = self._line_builder, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
-        line.cards_up = max(search.goal, 0)
-        length = type(self).find_line(line, search.deal, pack([position])[0], order)
+        builder.state.cards_up = max(search.goal, 0)
+        length = builder.call(type(self).find_line, search.deal, pack([position])[0], order)
         assert length >= 0, "the search found a win that has no line"
-        return real_moves(position, list(map(int, line.steps[:length])), foresee=True)
+        return real_moves(position, builder.state.steps[:length].tolist(), foresee=True)
 
     def _wins_in_few_passes(self, position: Position, search: KlondikeSearch) -> bool:
         """Look briefly for a line that a person can follow: the first may take twenty redeals."""
@@ -102,6 +101,6 @@ class KlondikeSolver(Solver):
         if packed.redeals_left[0] <= _FEW_REDEALS:
             return False
         packed.redeals_left, search.budget.limit = _FEW_REDEALS, _NODES_TO_SHORTEN
-        type(self).solve_all(search, packed, verdicts, nodes)
+        self.call(type(self).solve_all, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)

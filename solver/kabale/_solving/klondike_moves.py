@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kabale._engine.klondike.cards import BIT_OF_NUMBER
 from kabale._rules.cards import DECK, PARENTS, Card
 from kabale._rules.game import Position
-from kabale._rules.moves import DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
+from kabale._rules.moves import DRAW, REDEAL, RESERVE, TO_COLUMN, TO_FOUNDATION, Move
 
 CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))
 BIT_OF_CARD = dict(zip(DECK, BIT_OF_NUMBER, strict=True))
@@ -26,6 +26,8 @@ def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> li
 
 
 def turn_of(position: Position) -> Move:
+    if not position.game._traits.has_stock:
+        return RESERVE
     return DRAW if position._others.undealt else REDEAL
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from kabale._engine.compiler import prepare
 from kabale._engine.klondike.shortest.beam import sweep
 from kabale._engine.klondike.shortest.state import PRUNING_RULES, Beam
 from kabale._engine.packed import PackedPosition
@@ -20,37 +19,38 @@ _NODES_A_WIDTH = 400  # so the node limit bounds the memory too
 
 
 class KlondikeShortener(Shortener):
+    title = "the search for short Klondike wins"
     struct = Beam
     pruning_rules = PRUNING_RULES
     buffer_words = 1 << 25
 
-    def _prepare(self, packed: PackedPosition) -> None:
-        prepare(sweep, self._state, packed, 0, title="the search for short Klondike wins")
+    def _compile(self) -> None:
+        self.compile(sweep, PackedPosition.new(), 0)
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
         widest = max(self._max_nodes // _NODES_A_WIDTH, _SHORT_WIDTHS[1])
-        width, first = _FIRST_WIDTH, self._state.best
+        width, first = _FIRST_WIDTH, self.state.best
         while width < widest:
-            before = self._state.best
+            before = self.state.best
             yield width
-            has_won = self._state.best < first
+            has_won = self.state.best < first
             if not to_the_end and width >= _SHORT_WIDTHS[not has_won]:
                 return
-            if has_won and width >= _NEARLY_SURE and self._state.best == before:
+            if has_won and width >= _NEARLY_SURE and self.state.best == before:
                 break
             width *= _WIDENING
         yield widest
 
     def _restart(self, best: int, nodes: int) -> None:
         super()._restart(best, nodes)
-        KlondikeSolver.configure(self._state.search)
-        self._state.is_under_way = False
+        KlondikeSolver.configure(self.state.search)
+        self.state.is_under_way = False
 
     def _attempt(self, packed: PackedPosition, effort: int) -> None:
-        sweep(self._state, packed, effort)
+        self.call(sweep, packed, effort)
 
     def _best_line(self, position: Position) -> list[Move]:
         return real_moves(
-            position, self._state.steps[: self._state.line_length].tolist(), foresee=True
+            position, self.state.steps[: self.state.line_length].tolist(), foresee=True
         )

@@ -10,6 +10,8 @@ from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
+from kabale._solving.packing import pack
+from kabale._solving.scores import best_scores, line_to
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS, Verdict, with_solver
 
@@ -56,9 +58,6 @@ def most_cards(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> Mos
 
 
 def _most_cards(solver: Solver, position: Position) -> MostCards:
-    from kabale._solving.packing import pack
-    from kabale._solving.scores import best_scores, line_to
-
     start = time.perf_counter()
     code, nodes, least, most = (int(each[0]) for each in best_scores(solver, pack([position])))
     moves = line_to(solver, position, least)

@@ -1,47 +1,22 @@
-"""Turn rules, positions and decks into what the engine takes."""
+"""Turn positions and decks into what the engine takes, and back. This loads no numba."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._engine.budget import Budget, StopFlag
-from kabale._engine.compiler import SWITCHED_OFF, prepare
-from kabale._engine.memory import Array, Root, Workspace, parts
+from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT, PackedPosition
-from kabale._engine.random import Random, shuffle_decks
-from kabale._engine.rules import Rules
-from kabale._engine.table import SMALLEST_BUFFER, Table
-from kabale._errors import KabaleError
-from kabale._rules.cards import CARD_NUMBERS, DECK, UNSEEN
-from kabale._rules.game import Game, Position
+from kabale._rules.cards import CARD_NUMBERS, DECK, KING, SUITS, UNSEEN
+from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.unseen import completed
+from kabale._solving.methods import load
 
-if SWITCHED_OFF:  # every use of the engine comes through this module
-    raise KabaleError("kabale's searches and players run only compiled: unset NUMBA_DISABLE_JIT")
-
+WIN = 0
+"""The usual goal of a search."""
 Decks = NDArray[np.uint8]
 """A row a deal: its 52 cards in dealing order, each as its index in `DECK`."""
-
-
-def workspace_for(
-    struct: type[Root], game: Game, stop: StopFlag, buffer_words: int
-) -> Workspace[Root]:
-    """Memory for a kernel, with the rules and the stop flag wherever it has room for them."""
-    try:
-        workspace = Workspace(struct, buffer_words)
-    except MemoryError:
-        raise KabaleError(
-            "this search ran out of memory: use fewer workers or a lower node limit"
-        ) from None
-    for table in parts(workspace.root, Table):
-        assert table.buffer.length >= SMALLEST_BUFFER, "a table would start beyond its buffer"
-    for rules in parts(workspace.root, Rules):
-        for name in rules.dtype.names:
-            rules[name] = getattr(game._traits, name)
-    for budget in parts(workspace.root, Budget):
-        budget["stop_address"] = stop.address
-    return workspace
 
 
 def numbered_decks(first: int, count: int) -> Decks:
@@ -51,10 +26,8 @@ def numbered_decks(first: int, count: int) -> Decks:
 
 def decks_of(numbers: NDArray[np.uint64]) -> Decks:
     """The deck of each deal number."""
-    arguments = Random.new(), numbers.astype(np.int64), np.empty((len(numbers), 52), np.uint8)
-    prepare(shuffle_decks, *arguments, title="the shuffle", takes="a few seconds")
-    shuffle_decks(*arguments)
-    return arguments[-1]
+    decks: Decks = load("_solving.shuffler:shuffled")(numbers)
+    return decks
 
 
 def pack(positions: Sequence[Position]) -> Array:
@@ -98,3 +71,24 @@ def deal(game: Game, decks: Decks) -> Array:
 def _repeated(packed: Array, times: int) -> Array:
     """numpy is slow to copy records, and quick to copy bytes."""
     return np.tile(packed.view(np.uint8), times).view(packed.dtype, np.recarray)
+
+
+def unpack(game: Game, packed: Array) -> Iterator[Position]:
+    """Redeals that cannot run out are not packed, and come back as none."""
+    traits = game._traits
+    for numbers, heights, face_down, talon_size, waste_size, redeals_left, _ in packed.tolist():
+        cards = [DECK[number] for number in numbers[: heights.sum() + talon_size].tolist()]
+        supply = iter(cards)
+        tableau = tuple(tuple(islice(supply, height)) for height in heights.tolist())
+        others = OtherPiles(waste=tuple(islice(supply, waste_size)), undealt=tuple(supply))
+        if traits.goal == "foundations" and len(cards) < len(DECK):
+            home = tuple(KING - sum(card.suit == suit for card in cards) for suit in SUITS)
+            others = others._replace(foundations=home)
+        if traits.passes and redeals_left < NO_LIMIT:
+            others = others._replace(redeals=traits.passes - 1 - redeals_left)
+        yield game._position(tableau, tuple(face_down.tolist()), others)
+
+
+def result_arrays(count: int) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """For an entry to fill: the verdict or the cards home of each position, and its nodes."""
+    return np.zeros(count, np.uint8), np.zeros(count, np.int64)

@@ -1,18 +1,17 @@
 """The plain solver: slow, but with next to no argument to trust."""
 
-from kabale._engine.compiler import prepare
 from kabale._engine.plain.piles import HOME, TURN
 from kabale._engine.plain.search import OPENING, PRUNING_RULES, PlainSearch, solve_all, step_back
 from kabale._rules.cards import DECK
 from kabale._rules.game import Position
-from kabale._rules.moves import RESERVE, TO_COLUMN, TO_FOUNDATION, Move
+from kabale._rules.moves import TO_COLUMN, TO_FOUNDATION, Move
 from kabale._solving.klondike_moves import turn_of
 from kabale._solving.solver import Solver
 
 
 class PlainSolver(Solver):
     title = "the plain search"
-    search_struct = PlainSearch
+    struct = PlainSearch
     solve_all = solve_all
     pruning_rules = PRUNING_RULES
     cards_a_step = 1
@@ -21,10 +20,9 @@ class PlainSolver(Solver):
         return [cards]
 
     def _expand(self, position: Position, search: PlainSearch) -> list[Move]:
-        prepare(step_back, search, OPENING, title="the plain search's line", takes="a moment")
         number, steps, moves = int(search.last), [], []
         while number != OPENING:
-            number, step = step_back(search, number)
+            number, step = self.call(step_back, number)
             steps.append(step)
         for step in reversed(steps):
             moves.append(_move_of(position, step))
@@ -34,6 +32,6 @@ class PlainSolver(Solver):
 
 def _move_of(position: Position, step: int) -> Move:
     if step == TURN:
-        return turn_of(position) if position.game._traits.has_stock else RESERVE
+        return turn_of(position)
     card, pile = DECK[step >> 4], step & 15
     return TO_FOUNDATION[card] if pile == HOME else TO_COLUMN[card][pile]

@@ -1,15 +1,20 @@
 """The most cards that can come home, found by asking the solver for ever more of them."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._engine.budget import LOST, WON
 from kabale._engine.memory import Array
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
-from kabale._solving.solver import WIN, Solver
+from kabale._solving.packing import WIN
+from kabale._stopping import LOST, WON
+
+if TYPE_CHECKING:
+    from kabale._solving.solver import Solver
 
 ALL = 52
 
@@ -23,9 +28,22 @@ class Scores(NamedTuple):
     upper_bounds: NDArray[np.uint8]
     """Above `cards` only where the node limit left a question open."""
 
+    @classmethod
+    def of_games(cls, cards: NDArray[np.uint8], nodes: NDArray[np.int64]) -> Scores:
+        """Those of games that were played to their end."""
+        return cls(np.where(cards == ALL, WON, LOST).astype(np.uint8), nodes, cards, cards)
+
 
 def best_scores(solver: Solver, packed: Array) -> Scores:
-    """The node limit holds for each question. Past one that stays open, it halves the rest."""
+    """The node limit holds for each question. Each position has three counts of cards:
+
+        reached    a line is known that brings so many home
+        asked      the most that were not refuted; above `reached` if a question stayed open
+        possible   short of a win, no line brings more
+
+    It asks for one step more than is reached until that is refuted. Past a question that stays
+    open, it halves what is left between `asked` and `possible`.
+    """
     verdicts, nodes = solver.solve_packed(packed)
     step = solver.cards_a_step
     reached = np.where(verdicts == WON, ALL, 0)
@@ -36,7 +54,8 @@ def best_scores(solver: Solver, packed: Array) -> Scores:
         for cards in np.unique(wanted[is_open]).tolist():
             rows = np.flatnonzero(is_open & (wanted == cards))
             answers = _can_reach(solver, packed, rows, cards, nodes)
-            reached[rows[answers == WON]] = asked[rows[answers != LOST]] = cards
+            reached[rows[answers == WON]] = cards
+            asked[rows[answers != LOST]] = cards
             possible[rows[answers == LOST]] = cards - step
     verdicts[possible < ALL - step] = LOST
     upper_bounds = np.where(verdicts == LOST, possible, ALL)

@@ -5,9 +5,8 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from kabale._engine.scorpion.pruning import RULES
 from kabale._engine.scorpion.search import solve_all
-from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, Search
+from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, RULES, Search
 from kabale._errors import IllegalMoveError
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
@@ -17,7 +16,7 @@ from kabale._solving.solver import Solver
 
 class ScorpionSolver(Solver):
     title = "the Scorpion search"
-    search_struct = Search
+    struct = Search
     solve_all = solve_all
     pruning_rules = RULES
     cards_a_step = KING

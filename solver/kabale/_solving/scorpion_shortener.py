@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from kabale._engine.compiler import prepare
 from kabale._engine.packed import PackedPosition
-from kabale._engine.scorpion.pruning import RULES
 from kabale._engine.scorpion.shortest import ANY_OTHER, Shortening, shorten
-from kabale._engine.scorpion.state import DEAL_RESERVE
+from kabale._engine.scorpion.state import DEAL_RESERVE, RULES
 from kabale._rules.cards import DECK
 from kabale._rules.game import Position
 from kabale._rules.moves import TO_COLUMN, Move
@@ -17,21 +15,22 @@ _SHORT_NODES = 500_000
 
 
 class ScorpionShortener(Shortener):
+    title = "the search for short Scorpion wins"
     struct = Shortening
     pruning_rules = RULES
 
-    def _prepare(self, packed: PackedPosition) -> None:
-        prepare(shorten, self._state, packed, title="the search for short Scorpion wins")
+    def _compile(self) -> None:
+        self.compile(shorten, PackedPosition.new())
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         yield self._max_nodes if to_the_end else min(self._max_nodes, _SHORT_NODES)
 
     def _attempt(self, packed: PackedPosition, effort: int) -> None:
-        self._state.search.budget.limit = effort
-        shorten(self._state, packed)
+        self.state.search.budget.limit = effort
+        self.call(shorten, packed)
 
     def _best_line(self, position: Position) -> list[Move]:
-        state, moves = self._state, []
+        state, moves = self.state, []
         for number, column in zip(state.cards[: state.best], state.columns, strict=False):
             card = None if number == DEAL_RESERVE else DECK[number]
             is_chosen = card and column != ANY_OTHER

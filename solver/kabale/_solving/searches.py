@@ -2,44 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
-from kabale._errors import InputError, whole_number
+from kabale._errors import whole_number
 from kabale._rules.game import Game
 from kabale._rules.traits import ANY, Scope
+from kabale._solving.methods import Method, method_for
+from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
     from kabale._solving.shortener import Shortener
     from kabale._solving.solver import Solver
 
 DEFAULT_MAX_NODES = 200_000_000
-
-Driver = TypeVar("Driver")
-
-
-@dataclass(frozen=True)
-class Method(Generic[Driver]):
-    """A compiled search or player."""
-
-    scope: Scope
-    version: int
-    """Raise this with any change to its node counts: a stored run resumes only on its own."""
-    seconds_a_deal: float
-    """A guess, good to a factor of ten."""
-    load: Callable[[], type[Driver]]
-    """Imports the class that drives it, and so numba."""
-
-
-def method_for(game: Game, methods: Sequence[Method[Driver]], purpose: str) -> Method[Driver]:
-    """The first method that covers these rules. The error names what the nearest one lacks."""
-    traits = game._traits
-    nearest = min(methods, key=lambda method: len(method.scope.misfits(traits)))
-    if misfits := nearest.scope.misfits(traits):
-        raise InputError(f"{purpose} does not cover {game}, which has {', '.join(misfits)}")
-    return nearest
 
 
 KLONDIKE_RULES = Scope(
@@ -63,55 +39,19 @@ SCORPION_RULES = Scope(
     only_when_stuck=ANY,
     keep_suits=ANY,
 )
-HOUSE_KLONDIKE_RULES = KLONDIKE_RULES.narrowed(build={"alternate", "suit"}, spaces={"kings", "any"})
-WASP_RULES = SCORPION_RULES.narrowed(spaces={"any"})
+HOUSE_KLONDIKE_RULES = KLONDIKE_RULES.but(build={"alternate", "suit"}, spaces={"kings", "any"})
+WASP_RULES = SCORPION_RULES.but(spaces={"any"})
 
 
-def _klondike() -> type[Solver]:
-    from kabale._solving.klondike import KlondikeSolver
-
-    return KlondikeSolver
-
-
-def _house_klondike() -> type[Solver]:
-    from kabale._solving.house_klondike import HouseKlondikeSolver
-
-    return HouseKlondikeSolver
-
-
-def _wasp() -> type[Solver]:
-    from kabale._solving.wasp import WaspSolver
-
-    return WaspSolver
-
-
-def _scorpion() -> type[Solver]:
-    from kabale._solving.scorpion import ScorpionSolver
-
-    return ScorpionSolver
-
-
-def _klondike_shortener() -> type[Shortener]:
-    from kabale._solving.klondike_shortener import KlondikeShortener
-
-    return KlondikeShortener
-
-
-def _scorpion_shortener() -> type[Shortener]:
-    from kabale._solving.scorpion_shortener import ScorpionShortener
-
-    return ScorpionShortener
-
-
-SHORTENERS = (
-    Method(KLONDIKE_RULES, version=1, seconds_a_deal=0.05, load=_klondike_shortener),
-    Method(SCORPION_RULES, version=1, seconds_a_deal=0.01, load=_scorpion_shortener),
+SEARCHES: Sequence[Method[Solver]] = (
+    Method(KLONDIKE_RULES, 3, 1e-4, "_solving.klondike:KlondikeSolver"),
+    Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
+    Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.house_klondike:HouseKlondikeSolver"),
+    Method(WASP_RULES, 1, 1e-4, "_solving.wasp:WaspSolver"),
 )
-SEARCHES = (
-    Method(KLONDIKE_RULES, version=3, seconds_a_deal=1e-4, load=_klondike),
-    Method(SCORPION_RULES, version=3, seconds_a_deal=1e-5, load=_scorpion),
-    Method(HOUSE_KLONDIKE_RULES, version=3, seconds_a_deal=2e-4, load=_house_klondike),
-    Method(WASP_RULES, version=1, seconds_a_deal=1e-4, load=_wasp),
+SHORTENERS: Sequence[Method[Shortener]] = (
+    Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike_shortener:KlondikeShortener"),
+    Method(SCORPION_RULES, 1, 0.01, "_solving.scorpion_shortener:ScorpionShortener"),
 )
 
 

@@ -21,15 +21,15 @@ from kabale._solving.searches import (
     shortener_for,
     solver_for,
 )
+from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
     from kabale._solving.shortener import Shortener
     from kabale._solving.solver import Solver
 
 Verdict = Literal["lost", "won", "unknown"]
-VERDICTS: tuple[Verdict, ...] = ("lost", "won", "unknown")
-"""Indexed by the engine's LOST, WON and UNKNOWN."""
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+"""Indexed by LOST, WON and UNKNOWN."""
 
 Line = Literal["quick", "short", "shortest"]
 Result = TypeVar("Result")
@@ -145,8 +145,6 @@ def shorten(
     report: Callable[[Solution], object] = lambda _: None,
 ) -> Solution:
     """The solution with a shorter line, if it is won. `report` hears of each step on the way."""
-    from kabale._engine.budget import StopFlag
-
     if solution.verdict != "won":
         return solution
     stop, found = StopFlag(), [replace(solution, lower_bound=0)]
@@ -184,8 +182,6 @@ def _refereed(solution: Solution) -> Solution:
 
 def stoppably(work: Callable[[StopFlag], Result]) -> Result:
     """As `interruptibly`, with a new flag."""
-    from kabale._engine.budget import StopFlag
-
     stop = StopFlag()
     return interruptibly(lambda: work(stop), stop)
 

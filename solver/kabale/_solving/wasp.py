@@ -13,19 +13,20 @@ from kabale._engine.wasp.state import REARRANGE, RULES, WaspSearch
 from kabale._rules.cards import DECK, KING
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
+from kabale._solving.packing import WIN
 from kabale._solving.plain import PlainSolver
 from kabale._solving.scorpion import suits_for
-from kabale._solving.solver import WIN, Solver
+from kabale._solving.solver import Solver
 from kabale._solving.wasp_moves import Dealing, real_moves
 
-_MOST_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
+_MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
 
 
 class WaspSolver(Solver):
     """What its search leaves in doubt, it hands to the plain search."""
 
     title = "the Wasp search"
-    search_struct = WaspSearch
+    struct = WaspSearch
     solve_all = solve_all
     pruning_rules = RULES
     cards_a_step = KING
@@ -58,7 +59,7 @@ class WaspSolver(Solver):
 
     @cached_property
     def _plain(self) -> PlainSolver:
-        return PlainSolver(self.game, min(self._max_nodes, _MOST_PLAIN_NODES), self.stop)
+        return PlainSolver(self.game, min(self._max_nodes, _MAX_PLAIN_NODES), self.stop)
 
     def _expand(self, position: Position, search: WaspSearch) -> list[Move]:
         steps = [int(step) for step in search.line[: search.line_length] if step != REARRANGE]

@@ -1,7 +1,9 @@
-"""Turn the Wasp search's line into real moves. Its terms are those of `_engine/wasp/position.py`.
+"""Turn the Wasp search's line into real moves.
 
-The search gives the order in which cards come loose, and the table on which it deals the reserve.
-It leaves out the joins of bottom cards, and how that table comes about.
+A card *comes loose* by a *join*, onto the next card of its suit, or else by a *cut*, to a space.
+The search gives the order in which cards do so, and which cards are at the bottoms of the columns
+when it deals the reserve. It leaves out the joins of bottom cards, which are always made at once,
+and how that table comes about. Arranging it takes a space, so that is done while there last is one.
 """
 
 from collections.abc import Collection, Sequence
@@ -90,24 +92,40 @@ def real_moves(start: Position, cards: Sequence[Card], dealing: Dealing | None) 
 
 
 def _prepare(line: _Line, cards: Sequence[Card], dealing: Dealing) -> None:
-    """Make these cards come loose. Whatever else the table needs is done with the last space."""
-    last_chance = None
+    """Make these cards come loose, and leave the table as it must be for the reserve."""
+    later = _play_to_last_space(line, cards)
+    if later is None:
+        return
+    _cut_out_bottoms(line, dealing.bottoms, but=later[:1])
+    for card in later:
+        line.loosen(card, dealing.bottoms)
+    _shift_columns(line, dealing.first_bottoms)
+
+
+def _play_to_last_space(line: _Line, cards: Sequence[Card]) -> Sequence[Card] | None:
+    """Stop at the last table with a space, and return the cards that are left.
+
+    If there never is one, all the cards are played, and this is None.
+    """
+    last_space = None
     for done in range(len(cards) + 1):
         if None in line.bottoms:
-            last_chance = len(line.moves), cards[done:]
+            last_space = len(line.moves), cards[done:]
         if cards[done:]:
             line.loosen(cards[done])
-    if last_chance:
-        length, cards = last_chance
-        line.take_back(length)
-        # A ring that is turned gives the space back, so those come first.
-        while splits := sorted(set(dealing.bottoms) - {*line.bottoms, *cards[:1]}):
-            card = min(splits, key=lambda card: line.bottom_under(card) in dealing.bottoms)
-            line.play(line.cut(card))
-            line.settle(dealing.bottoms)
-        for card in cards:
-            line.loosen(card, dealing.bottoms)
-        _shift_columns(line, dealing.first_bottoms)
+    if last_space is None:
+        return None
+    length, later = last_space
+    line.take_back(length)
+    return later
+
+
+def _cut_out_bottoms(line: _Line, bottoms: Collection[Card], but: Collection[Card]) -> None:
+    """Give each a column. First come those whose old bottom then joins, and so frees the space."""
+    while missing := sorted(set(bottoms) - {*line.bottoms, *but}):
+        card = min(missing, key=lambda card: line.bottom_under(card) in bottoms)
+        line.play(line.cut(card))
+        line.settle(bottoms)
 
 
 def _shift_columns(line: _Line, wanted: Sequence[Card | None]) -> None:

@@ -15,7 +15,7 @@ from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json
 from kabale._table.scenes import route
 
-MOST_NODES = 10_000_000
+MAX_NODES = 10_000_000
 _SECONDS_A_PART = 0.3
 
 _NO_MOVE = {
@@ -26,13 +26,13 @@ _NO_MOVE = {
 _VERDICTS = {
     "won": "This game can still be won.",
     "lost": "This game can no longer be won.",
-    "unknown": f"The solver could not tell within {MOST_NODES:,} positions.",
+    "unknown": f"The solver could not tell within {MAX_NODES:,} positions.",
 }
 
 
-def best_move(sitting: PlayedGame) -> Json:
-    sitting.check_named()
-    found = hint(sitting.position)
+def best_move(played: PlayedGame) -> Json:
+    played.check_named()
+    found = hint(played.position)
     return {
         "chance": found.win_chance,
         "best": found.best and _suggestion(found.view, found.best),
@@ -40,48 +40,48 @@ def best_move(sitting: PlayedGame) -> Json:
     }
 
 
-def review(sitting: PlayedGame, first: int) -> list[Json]:
+def review(played: PlayedGame, first: int) -> list[Json]:
     """A row for each position from number `first` on, as many as a moment allows."""
     rows: list[Json] = []
     deadline = time.monotonic() + _SECONDS_A_PART
-    sitting.go_to(len(sitting.moves)).check_named()
-    for count in range(max(first, 0), len(sitting.moves) + 1):
-        rows.append(_reviewed(sitting, count))
+    played.go_to(len(played.moves)).check_named()
+    for count in range(max(first, 0), len(played.moves) + 1):
+        rows.append(_reviewed(played, count))
         if time.monotonic() > deadline:
             break
     return rows
 
 
-def _reviewed(sitting: PlayedGame, count: int) -> Json:
+def _reviewed(played: PlayedGame, count: int) -> Json:
     """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
-    found = hint(sitting.as_known(count))
+    found = hint(played.as_known(count))
     row: Json = {"chance": found.win_chance, "cost": 0}
-    if found.best and count < len(sitting.moves) and sitting.moves[count] is not found.best:
-        row["cost"] = found._cost_of(sitting.moves[count])
+    if found.best and count < len(played.moves) and played.moves[count] is not found.best:
+        row["cost"] = found._cost_of(played.moves[count])
         row["better"] = _suggestion(found.view, found.best)
     return row
 
 
-def peek(sitting: PlayedGame) -> Json:
-    solution = solve(_with_every_card(sitting), max_nodes=MOST_NODES)
+def peek(played: PlayedGame) -> Json:
+    solution = solve(_with_every_card(played), max_nodes=MAX_NODES)
     answer: Json = {"verdict": solution.verdict, "words": _VERDICTS[solution.verdict]}
     if solution.verdict == "lost":
-        answer |= _blame(sitting, solution) | _reason(sitting.position)
+        answer |= _blame(played, solution) | _reason(played.position)
     return answer
 
 
-def short_finish(sitting: PlayedGame) -> list[Move]:
-    return solve(_with_every_card(sitting), max_nodes=MOST_NODES, line="short").moves
+def short_finish(played: PlayedGame) -> list[Move]:
+    return solve(_with_every_card(played), max_nodes=MAX_NODES, line="short").moves
 
 
-def _with_every_card(sitting: PlayedGame) -> Position:
-    if sitting.position._has_unseen:
+def _with_every_card(played: PlayedGame) -> Position:
+    if played.position._has_unseen:
         raise InputError("kabale cannot peek at cards that lie on another table: ask for a hint")
-    return sitting.position
+    return played.position
 
 
-def _blame(sitting: PlayedGame, end: Solution) -> Json:
-    mistake, start = trace_loss(sitting.start, sitting.played, MOST_NODES, end)
+def _blame(played: PlayedGame, end: Solution) -> Json:
+    mistake, start = trace_loss(played.start, played.played, MAX_NODES, end)
     if start.verdict == "lost":
         return {"words": "This deal could never be won, so no move is to blame."}
     if not mistake or not mistake.instead:
@@ -89,17 +89,17 @@ def _blame(sitting: PlayedGame, end: Solution) -> Json:
     back_to = mistake.earliest - 1
     return {
         "mistake": {
-            "words": _mistake_in_words(sitting, mistake),
+            "words": _mistake_in_words(played, mistake),
             "back_to": back_to,
-            "instead": _suggestion(sitting.positions[back_to], mistake.instead[0]),
+            "instead": _suggestion(played.positions[back_to], mistake.instead[0]),
         }
     }
 
 
-def _mistake_in_words(sitting: PlayedGame, mistake: Mistake) -> str:
+def _mistake_in_words(played: PlayedGame, mistake: Mistake) -> str:
     if mistake.earliest < mistake.number:
         return f"One of moves {mistake.earliest} to {mistake.number} lost it."
-    action = _suggestion(sitting.positions[mistake.number - 1], mistake.move)["action"]
+    action = _suggestion(played.positions[mistake.number - 1], mistake.move)["action"]
     return f"Move {mistake.number}, {action}, lost it."
 
 

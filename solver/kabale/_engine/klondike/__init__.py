@@ -5,8 +5,7 @@ board            the deal, and a position as the cards that are loose
 stock            which stock cards can be reached, without ever searching a draw
 state            everything that a search keeps, and the switches of its pruning rules
 layouts          how loose cards can lie on the tableau, and what a move needs of them
-screening        which cards are worth a closer look
-tableau          what the search asks about building and spaces
+tableau          what the search asks about building and spaces, and which cards might move
 moves            a position's moves, and the order in which to try them
 search           the depth-first search itself
 refuted          its table of lost positions

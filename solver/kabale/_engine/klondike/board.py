@@ -14,9 +14,7 @@ from kabale._engine.bits import lowest_index
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.cards import ALL_CARDS, BIT_OF_NUMBER, KINGS
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import COLUMNS, PackedPosition
-
-STOCK_SIZE = 24
+from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition
 
 
 class Deal(Struct):
@@ -24,7 +22,7 @@ class Deal(Struct):
 
     beneath: Annotated[Ints, 64]  # the card that it covers, or 0
     row: Annotated[Ints, 64]  # how many cards are beneath it
-    weight: Annotated[Ints, 64]  # what it adds to `Board.point`
+    weight: Annotated[Ints, 64]  # what it adds to `Board.column_code`
     place: Annotated[Ints, 64]  # a stock card's place in draw order, as a one-bit mask
     card_at: Annotated[Ints, STOCK_SIZE]  # the stock card in each place
     stock_cards: int
@@ -36,20 +34,22 @@ class Board(NamedTuple):
     loose: int
     tops: int
     spaces: int  # how many columns have no dealt cards
-    point: int  # each column's count of dealt cards, in mixed radix: below 8! = 40,320
+    column_code: int  # each column's count of dealt cards, in mixed radix: below 8! = 40,320
 
 
 @inlined
 def loosen(deal: Deal, board: Board, card: int) -> Board:
     """The board after a top or a stock card has left its place."""
-    loose, tops, spaces, point = board
+    loose, tops, spaces, column_code = board
     if not card & tops:
-        return Board(loose | card, tops, spaces, point)
+        return Board(loose | card, tops, spaces, column_code)
     bit = lowest_index(card)
     uncovered, weight = deal.beneath[bit], deal.weight[bit]
     if uncovered & deal.bottom_kings:
-        return Board(loose | card | uncovered, tops ^ card, spaces + 1, point - 2 * weight)
-    return Board(loose | card, tops ^ card | uncovered, spaces + (uncovered == 0), point - weight)
+        return Board(loose | card | uncovered, tops ^ card, spaces + 1, column_code - 2 * weight)
+    return Board(
+        loose | card, tops ^ card | uncovered, spaces + (uncovered == 0), column_code - weight
+    )
 
 
 @inlined
@@ -61,10 +61,10 @@ def bared_king(deal: Deal, card: int) -> int:
 
 @inlined
 def with_loose(board: Board, cards: int) -> Board:
-    return Board(board.loose | cards, board.tops, board.spaces, board.point)
+    return Board(board.loose | cards, board.tops, board.spaces, board.column_code)
 
 
-@replaceable
+@replaceable(by="house.tableau")
 def space_takers(deal: Deal) -> int:
     """The cards that may go to a space. At the bottom of a column, each is a *bottom king*."""
     return KINGS
@@ -73,7 +73,7 @@ def space_takers(deal: Deal) -> int:
 @kernel
 def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     """Fill in the deal. Returns the board, and the loose cards that are on the tableau."""
-    dealt = tops = layout = spaces = point = start = deal.bottom_kings = 0
+    dealt = tops = layout = spaces = column_code = start = deal.bottom_kings = 0
     weight = 1
     for column in range(COLUMNS):
         height = packed.heights[column] + 0  # widens the byte
@@ -92,13 +92,13 @@ def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
             layout |= card_at(packed, start + row)
         tops |= top
         spaces += dealt_count == 0
-        point += weight * dealt_count
+        column_code += weight * dealt_count
         weight *= dealt_count + 1
         start += height
     deal.stock_cards = 0
     for place in range(packed.talon_size):
         put_in_stock(deal, place, card_at(packed, start + place))
-    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops, spaces, point), layout
+    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops, spaces, column_code), layout
 
 
 @inlined

@@ -106,14 +106,14 @@ def foundations_of(packed: int) -> int:
 
 
 @inlined
-def bid(card_bit: int, worth: int) -> int:
-    """[ worth | the card's bit: 6 bits ], so that the largest of several bids names its card."""
-    return worth << 6 | card_bit
+def choice_of(card_bit: int, priority: int) -> int:
+    """[ priority | the card's bit: 6 bits ], so that the largest choice names the best card."""
+    return priority << 6 | card_bit
 
 
 @inlined
-def bidder(a_bid: int) -> int:
-    return 1 << (a_bid & 63)
+def card_of_choice(choice: int) -> int:
+    return 1 << (choice & 63)
 
 
 @inlined

@@ -15,7 +15,7 @@ from kabale._engine.klondike.board import Board, card_at, put_in_stock
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.piles import front_pile, pile_of
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import set_draw_size, stock_with
+from kabale._engine.klondike.stock import stock_with
 from kabale._engine.packed import COLUMNS, PackedPosition
 
 
@@ -26,8 +26,8 @@ def solve_kept(search: KlondikeSearch, packed: PackedPosition, kept: int) -> int
     for place in range(packed.talon_size):
         kept_places |= 1 << place if search.deal.card_at[place] & kept else 0
     left = (1 << packed.talon_size) - 1
-    stock = stock_with(search.draws, left, packed.waste_size, packed.redeals_left)
-    pile = pile_of(search.deal, front_pile(search.draws, stock) & kept_places)
+    stock = stock_with(search.rules.draws, left, packed.waste_size, packed.redeals_left)
+    pile = pile_of(search.deal, front_pile(search.rules.draws, stock) & kept_places)
     return free_stock.solve(search, board, pile).verdict
 
 
@@ -35,7 +35,7 @@ def solve_kept(search: KlondikeSearch, packed: PackedPosition, kept: int) -> int
 def begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
     """As `board.load`, for the kept cards alone. It also starts the budget and the easier game."""
     deal, weight = search.deal, 1
-    dealt = tops = spaces = point = start = 0
+    dealt = tops = spaces = column_code = start = 0
     for column in range(COLUMNS):
         top = height = 0
         for index in range(
@@ -47,13 +47,12 @@ def begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
                 deal.beneath[bit], deal.row[bit], deal.weight[bit] = top, height, weight
                 dealt, top, height = dealt | card, card, height + 1
         tops, spaces = tops | top, spaces + (height == 0)
-        point, weight = point + weight * height, weight * (height + 1)
+        column_code, weight = column_code + weight * height, weight * (height + 1)
         start += packed.heights[column]
     deal.bottom_kings = 0
     deal.wild = deal.stock_cards = ALL_CARDS & ~kept
     for place in range(packed.talon_size):
         put_in_stock(deal, place, card_at(packed, start + place))
-    set_draw_size(search.draws, search.rules.draw)
     reset(search.budget)
     free_stock.begin(search)
-    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops | deal.wild, spaces, point)
+    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops | deal.wild, spaces, column_code)

@@ -13,20 +13,24 @@ the proof found in the way. Any other loose card might as well have stayed where
 a parent at no cost. So the loss holds for every position that has the reason's cards loose
 and is no further on. In particular, if a move fails for a reason that does not include the
 cards it made loose, the position before it is lost too, and its other moves need no trying.
+
+One recursion, `_explore`, plays three forms of the game. The `Pile` that it is given is either the
+front pile or a short stock. And with `search.minds_pins` it is the stricter game of pins.py.
+Otherwise `pinned` is always 0, and all that mentions it does nothing.
 """
 
 from typing import NamedTuple
 
 from kabale._engine.bits import lowest, lowest_index, without_lowest
-from kabale._engine.budget import LOST, UNKNOWN, WON, spend
+from kabale._engine.budget import spend
 from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.klondike import goal, piles, pins, trials
 from kabale._engine.klondike.board import Board, loosen, with_loose
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
     below_the_lowest,
-    bid,
-    bidder,
+    card_of_choice,
+    choice_of,
     lower_in_suit,
     lower_ranks,
     next_up,
@@ -42,15 +46,15 @@ from kabale._engine.klondike.layouts import (
 from kabale._engine.klondike.memo import forget, recall, remember
 from kabale._engine.klondike.piles import Pile
 from kabale._engine.klondike.reasons import NO_REASON, Outcome
-from kabale._engine.klondike.screening import Screened
 from kabale._engine.klondike.state import REASONS, SAFE_MOVES, KlondikeSearch
-from kabale._engine.klondike.tableau import safe_cards, screened, shortage
+from kabale._engine.klondike.tableau import Screened, safe_cards, screened, shortage
 from kabale._engine.klondike.trials import Finding
+from kabale._stopping import LOST, UNKNOWN, WON
 
 STRICTER_KEY = 1 << 60
 _LOST_BEFORE = -1  # the move fails, and its reason dooms the position that it was made from
-_PILE_PROMISE = 7  # above any top's row
-_PROMISE_LOST = 8  # each time that a card's move fails
+_PILE_PRIORITY = 7  # above any top's row
+_PRIORITY_LOST = 8  # each time that a card's move fails
 
 
 class Attempt(NamedTuple):
@@ -65,12 +69,20 @@ class Attempt(NamedTuple):
 
 
 @inlined
+def _won(spoil_nothing: int) -> Finding:
+    """A win has no reason. In its place are the cards that could all be loose without harm."""
+    return Finding(WON, spoil_nothing, 0)
+
+
+@inlined
 def begin(search: KlondikeSearch) -> None:
     """Start on a new deal."""
     forget(search.easier)
     for bit in range(64):
         in_stock = search.deal.stock_cards >> bit & 1
-        search.promise[bit] = bid(bit, _PILE_PROMISE if in_stock else search.deal.row[bit])
+        search.priorities[bit] = choice_of(
+            bit, _PILE_PRIORITY if in_stock else search.deal.row[bit]
+        )
 
 
 @inlined
@@ -96,8 +108,8 @@ def _solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Out
 def _explore(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Finding:
     """Settle a position. Its layout matters only for the pins."""
     board, pile, layout = _play_safe_moves(search, board, pile, layout)
-    if not board.point and not pile.places:
-        return Finding(WON, ALL_CARDS, 0)
+    if not board.column_code and not pile.places:
+        return _won(ALL_CARDS)
     if not spend(search.budget):
         return Finding(search.budget.halt, 0, 0)
     key, pinned = key_of(board, pile), 0
@@ -123,7 +135,7 @@ def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) ->
     if search.goal:
         verdict, goal_cards = goal.in_easier_game(search, board, pile.free)
         if verdict == WON:
-            return Finding(WON, goal_cards, 0)
+            return _won(goal_cards)
         reason |= goal_cards
     while cards:
         card = most_promising(search, cards)
@@ -142,7 +154,7 @@ def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) ->
             if found.verdict != LOST:
                 return found
             reason, blamed = reason | found.cards, blamed | found.blamed
-        search.promise[lowest_index(card)] -= bid(0, _PROMISE_LOST)
+        search.priorities[lowest_index(card)] -= choice_of(0, _PRIORITY_LOST)
     return Finding(LOST, reason, blamed)
 
 
@@ -190,7 +202,7 @@ def _play_on(search: KlondikeSearch, move: Attempt, layout: int) -> Finding:
 def _seen_from_before(move: Attempt, layout: int, found: Finding) -> Finding:
     """Turn what was found after a move into what it says about the position before."""
     if found.verdict == WON:
-        return Finding(WON, found.cards & _spoil_nothing(move, layout), 0)
+        return _won(found.cards & _spoil_nothing(move, layout))
     blamed = found.cards & ~move.loose | found.blamed
     if found.verdict == LOST and not (blamed & ~move.start or move.forfeits):
         return Finding(_LOST_BEFORE, found.cards, blamed)
@@ -213,7 +225,7 @@ def _conclude(
     search: KlondikeSearch, key: int, board: Board, pinned: int, found: Finding
 ) -> Finding:
     """Remember a position's result, unless the search is stopping early."""
-    verdict, cards = max(found.verdict, LOST), board.loose
+    verdict, cards = LOST if found.verdict == _LOST_BEFORE else found.verdict, board.loose
     if verdict == WON:
         cards |= found.cards
     elif verdict != LOST:
@@ -250,8 +262,8 @@ def safe_at_hand(search: KlondikeSearch, board: Board, pile: Pile, foundations: 
 
 @inlined
 def key_of(board: Board, pile: Pile) -> int:
-    """[ the stops: 20 bits | point: 16 bits | places: 24 bits ], which is 0 only in a won game."""
-    return pile.stops << 40 | board.point << 24 | pile.places
+    """[ the stops: 20 bits | columns: 16 bits | places: 24 bits ], which is 0 only once won."""
+    return pile.stops << 40 | board.column_code << 24 | pile.places
 
 
 @inlined
@@ -262,15 +274,15 @@ def cards_to_try(search: KlondikeSearch, board: Board, pile: Pile) -> Screened:
 @inlined
 def most_promising(search: KlondikeSearch, cards: int) -> int:
     """The card whose moves have failed least in this deal; then the pile, then the deepest top."""
-    best = search.promise[lowest_index(cards)]
+    best = search.priorities[lowest_index(cards)]
     while cards:
-        best, cards = max(best, search.promise[lowest_index(cards)]), without_lowest(cards)
-    return bidder(best)
+        best, cards = max(best, search.priorities[lowest_index(cards)]), without_lowest(cards)
+    return card_of_choice(best)
 
 
 @inlined
 def play(search: KlondikeSearch, board: Board, pile: Pile, card: int) -> tuple[Board, Pile]:
     """The board and the pile after a top, or a playable card of the pile, has left."""
     if card & pile.playable:
-        pile = piles.without(search.deal, search.draws, pile, card)
+        pile = piles.without(search.deal, search.rules.draws, pile, card)
     return loosen(search.deal, board, card), pile

@@ -11,7 +11,6 @@ blames what a move would.
 """
 
 from kabale._engine.bits import count, lowest, without_lowest
-from kabale._engine.budget import LOST, WON
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
@@ -26,6 +25,7 @@ from kabale._engine.klondike.cards import (
 from kabale._engine.klondike.layouts import Needs, arrangement, can_rise, spare_cards
 from kabale._engine.klondike.reasons import NO_REASON, Outcome
 from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch
+from kabale._stopping import LOST, WON
 
 
 @inlined
@@ -46,12 +46,9 @@ def in_easier_game(search: KlondikeSearch, board: Board, free: int) -> Outcome:
     return Outcome(WON, ALL_CARDS) if -search.goal & (board.loose | free) else Outcome(LOST, 0)
 
 
-@replaceable
+@replaceable(by="house.search")
 def enough_up(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
-    """Whether one of the starting layouts on the stack gets to the goal by sending cards up.
-
-    house/search.py replaces this and `enough_could_rise`.
-    """
+    """Whether one of the starting layouts on the stack gets to the goal by sending cards up."""
     outcome = enough_could_rise(search, board, 0)
     if outcome.verdict == LOST:
         return outcome
@@ -71,7 +68,7 @@ def end_line(search: KlondikeSearch, board: Board) -> None:
             search.loosened_at[bit] = NEVER_LOOSE
 
 
-@replaceable
+@replaceable(by="house.search")
 def enough_could_rise(search: KlondikeSearch, board: Board, free: int) -> Outcome:
     needs = Needs(0, board.tops, board.spaces, spare_cards(board, free))
     return fit(needs, board.loose & ~can_rise(board, free), board.loose, search.goal)

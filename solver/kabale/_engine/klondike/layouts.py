@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import FULL, give_up
+from kabale._engine.buffers import words
 from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
@@ -39,7 +40,6 @@ from kabale._engine.klondike.cards import (
     twins,
 )
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.memory import words
 
 
 class Needs(NamedTuple):

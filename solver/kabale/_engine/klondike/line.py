@@ -7,10 +7,11 @@ allows. A *step* is [ the card's bit | 1 if it goes up, 0 if to the tableau ].
 
 from typing import Annotated
 
-from kabale._engine import table
+from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.budget import Budget
 from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Board, Deal, bared_king, load, loosen
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -26,9 +27,8 @@ from kabale._engine.klondike.state import NEVER_LOOSE
 from kabale._engine.klondike.tableau import is_step
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import PackedPosition
-from kabale._engine.table import Table
 
-_MOST_RETURNS = 256  # cards worried back in one game; a line has two steps for each, and 104 more
+_MAX_RETURNS = 256  # cards worried back in one game; a line has two steps for each, and 104 more
 FAILED = -1
 
 
@@ -37,8 +37,8 @@ class Line(Struct):
     # How it ends. With every card loose, it always plays on to the win.
     goal: int  # the cards that must be on the tableau
     cards_up: int  # how many must be on the foundations
-    steps: Annotated[Ints, 2 * _MOST_RETURNS + 104]
-    dead_ends: Table  # [ 1 | returns allowed: 9 bits | loose cards: 6 | foundations: 16 ] -> 1
+    steps: Annotated[Ints, 2 * _MAX_RETURNS + 104]
+    dead_ends: HashTable  # [ 1 | returns allowed: 9 bits | loose cards: 6 | foundations: 16 ] -> 1
     budget: Budget  # only to hear that the table is full
 
 
@@ -74,9 +74,9 @@ def follow_search(line: Line, deal: Deal, board: Board, loosened_at: Ints) -> No
 @inlined
 def find_steps(line: Line, deal: Deal, board: Board, layout: int) -> int:
     """Fill in the steps and return how many there are, or FAILED if memory ran out."""
-    table.clear_map(line.dead_ends)
+    hash_table.clear_map(line.dead_ends)
     line.budget.halt = 0
-    for returns in range(_MOST_RETURNS):
+    for returns in range(_MAX_RETURNS):
         length = _extend(line, deal, board, layout, returns, 0)
         if length != FAILED:
             return length
@@ -91,7 +91,7 @@ def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, len
     if not due and (count(foundations) >= cards_up if cards_up else not line.goal & foundations):
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)
-    if line.budget.halt or table.get(line.dead_ends, key) or not (due or cards_up):
+    if line.budget.halt or hash_table.get(line.dead_ends, key) or not (due or cards_up):
         return FAILED
     for cards, goes_up in _options(board, layout, due, returns):
         while cards:
@@ -108,7 +108,7 @@ def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, len
             total = _extend(line, deal, after, layout_after, returns_left, length + 1)
             if total != FAILED:
                 return total
-    table.put(line.dead_ends, key, 1, line.budget)
+    hash_table.put(line.dead_ends, key, 1, line.budget)
     return FAILED
 
 

@@ -11,18 +11,20 @@ The table gives a key's two lists, and each entry is three words in a buffer:
 
 from typing import NamedTuple
 
-from kabale._engine import table
-from kabale._engine.budget import FULL, LOST, UNKNOWN, WON, Budget, give_up
+from kabale._engine import hash_table
+from kabale._engine.budget import FULL, Budget, give_up
+from kabale._engine.buffers import words
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.memory import Array, Buffer, Struct, words
-from kabale._engine.table import Table
+from kabale._engine.hash_table import HashTable
+from kabale._engine.memory import Array, Buffer, Struct
+from kabale._stopping import LOST, UNKNOWN, WON
 
 _LOOSE, _HELD, _NEXT, _ENTRY_WORDS = 0, 1, 2, 3
 _HALF = 0xFFFF_FFFF
 
 
 class Memo(Struct):
-    lists: Table
+    lists: HashTable
     entries: Buffer
     used: int  # words of `entries`
 
@@ -35,13 +37,13 @@ class Recollection(NamedTuple):
 
 @inlined
 def forget(memo: Memo) -> None:
-    table.clear_map(memo.lists)
+    hash_table.clear_map(memo.lists)
     memo.used = _ENTRY_WORDS
 
 
 @inlined
 def recall(memo: Memo, key: int, loose: int, held: int) -> Recollection:
-    entries, firsts = words(memo.entries), table.get(memo.lists, key)
+    entries, firsts = words(memo.entries), hash_table.get(memo.lists, key)
     at = firsts & _HALF
     while at:
         if not (loose & ~entries[at + _LOOSE] | held & ~entries[at + _HELD]):
@@ -58,7 +60,7 @@ def recall(memo: Memo, key: int, loose: int, held: int) -> Recollection:
 @kernel
 def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: Budget) -> None:
     """Put an entry first in its list, and unlink those that it makes redundant."""
-    entries, firsts, new = words(memo.entries), table.get(memo.lists, key), memo.used
+    entries, firsts, new = words(memo.entries), hash_table.get(memo.lists, key), memo.used
     if new + _ENTRY_WORDS > min(len(entries), _HALF >> 1):
         give_up(budget, FULL)
         return
@@ -74,7 +76,7 @@ def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: 
             last = at
         at = entries[at + _NEXT]
     entries[last + _NEXT] = 0
-    table.put(memo.lists, key, firsts & ~(_HALF << shift) | new << shift, budget)
+    hash_table.put(memo.lists, key, firsts & ~(_HALF << shift) | new << shift, budget)
 
 
 @kernel
@@ -82,7 +84,7 @@ def list_losses(memo: Memo, rows: Array) -> int:
     """Fill in a row (key, loose cards) for each lost entry that fits, and count them."""
     entries, size = words(memo.entries), 0
     for slot in range(1 << memo.lists.bits):
-        key, firsts = table.in_slot(memo.lists, slot)
+        key, firsts = hash_table.in_slot(memo.lists, slot)
         at = firsts >> 32
         while at and size < len(rows):
             rows[size][0], rows[size][1] = key, entries[at + _LOOSE]

@@ -2,12 +2,12 @@
 
 from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
-from kabale._engine.klondike.board import STOCK_SIZE, Board
+from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     accepted_by,
     accepting,
-    bid,
-    bidder,
+    card_of_choice,
+    choice_of,
     next_up,
     runs_from_aces,
 )
@@ -21,15 +21,16 @@ from kabale._engine.klondike.layouts import (
     set_arrangement,
 )
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import Draws, Stock
+from kabale._engine.klondike.stock import Stock
 from kabale._engine.klondike.tableau import screened
-from kabale._engine.packed import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT, STOCK_SIZE
 from kabale._engine.random import below
+from kabale._engine.rules import Draws
 
 _GUIDED_RUNS = 4
 
 
-@replaceable
+@replaceable(by="house.layouts")
 def push_starting_layouts(search: KlondikeSearch, board: Board, layout: int) -> int:
     """Push the best layouts that this one can become without a card coming loose.
 
@@ -83,7 +84,7 @@ def _keep(search: KlondikeSearch, index: int, kept: int) -> int:
     return kept + 1
 
 
-@replaceable
+@replaceable(by="house.layouts")
 def push_ways(
     search: KlondikeSearch, board: Board, card: int, first_start: int, first_way: int
 ) -> None:
@@ -121,8 +122,8 @@ def list_choices(
     total = count(cards)
     for index in range(total):
         bit, cards = lowest_index(cards), without_lowest(cards)
-        priority = _priority(search, board, stock, bit) + search.favour * (promising >> bit & 1)
-        choices[index] = bid(bit, priority)
+        priority = _priority(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
+        choices[index] = choice_of(bit, priority)
     return total
 
 
@@ -133,22 +134,22 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
     best = choices[left - 1]
     for index in range(left - 1):
         choices[index], best = min(best, choices[index]), max(best, choices[index])
-    return bidder(best)
+    return card_of_choice(best)
 
 
 @inlined
 def _priority(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
     """The first run takes the deepest tops, then the stock in order. Later ones roll dice."""
-    luck = below(search.random, 64) if search.run else 0
+    noise = below(search.random, 64) if search.run else 0
     if board.tops >> bit & 1:
         row: int = search.deal.row[bit]
-        return luck + 8 * row + (0 if search.run else 2 * STOCK_SIZE)
+        return noise + 8 * row + (0 if search.run else 2 * STOCK_SIZE)
     place: int = search.deal.place[bit]
     if stock.redeals != NO_LIMIT:
-        return luck + _urgency(search.draws, stock, place)
+        return noise + _urgency(search.rules.draws, stock, place)
     is_last = stock.left < 2 * place  # its move is often harmless
     if search.run:
-        return luck + 64 * is_last
+        return noise + 64 * is_last
     return 2 * (STOCK_SIZE - 1 - lowest_index(place)) + 48 * is_last
 
 

@@ -6,7 +6,7 @@ as a taken card is, and any real win maps to a win here that takes and holds no 
 costs more and gives no reasons, so only hard deals play it.
 """
 
-from kabale._engine.budget import LOST, UNKNOWN, WON, spend
+from kabale._engine.budget import spend
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike import free_stock, goal
 from kabale._engine.klondike.board import Board, bared_king, with_loose
@@ -22,6 +22,7 @@ from kabale._engine.klondike.layouts import arrangement, push_ways_to_loosen, wi
 from kabale._engine.klondike.memo import recall, remember
 from kabale._engine.klondike.piles import Pile
 from kabale._engine.klondike.state import EASIER_GAME, SAFE_MOVES, KlondikeSearch
+from kabale._stopping import LOST, UNKNOWN, WON
 
 
 @kernel
@@ -29,7 +30,7 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> int:
     """WON, LOST, or why the search stops early. It leaves the stack as it found it."""
     if search.pruning & SAFE_MOVES:
         board, pile, layout = _play_safe_moves(search, board, pile, layout)
-    if not board.point and not pile.places:
+    if not board.column_code and not pile.places:
         return WON
     if search.goal and goal.in_easier_game(search, board, pile.free).verdict == WON:
         return WON

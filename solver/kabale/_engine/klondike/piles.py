@@ -8,8 +8,9 @@ from typing import NamedTuple
 from kabale._engine.bits import deposit, extract, highest_index, lowest_index, without_lowest
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Deal
-from kabale._engine.klondike.stock import Draws, Stock, cards_in, stock_with, take
+from kabale._engine.klondike.stock import Stock, cards_in, stock_with, take
 from kabale._engine.packed import NO_LIMIT
+from kabale._engine.rules import Draws
 
 
 class Pile(NamedTuple):

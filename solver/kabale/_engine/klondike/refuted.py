@@ -1,7 +1,7 @@
 """The table of positions that have been searched to the end, and so are lost.
 
     key:    bit 62 | 60 ..... 56 | 55 ..... 40 | 39 . 24 | 23 ........ 0
-               1   |   redeals   | foundations |  point  | stock places
+               1   |   redeals   | foundations | columns | stock places
     value:  | a bit for each of the `suspects`:   | a bit for each card of the stock: | bit 0
             | it is in the loss's reason          | it is refuted as the next move    |   1
 
@@ -13,7 +13,7 @@ stock move stays refuted, with as many redeals left after it or fewer.
 
 from typing import NamedTuple
 
-from kabale._engine import table
+from kabale._engine import hash_table
 from kabale._engine.bits import count, deposit, extract
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Board
@@ -36,7 +36,7 @@ class Known(NamedTuple):
 @inlined
 def key_of(board: Board, layout: int, stock: Stock) -> int:
     """The key, but for the redeals."""
-    return _KEY_MARK | heights(board.loose & ~layout) << 40 | board.point << 24 | stock.left
+    return _KEY_MARK | heights(board.loose & ~layout) << 40 | board.column_code << 24 | stock.left
 
 
 @inlined
@@ -61,18 +61,20 @@ def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Kno
 def record(search: KlondikeSearch, key: int, board: Board, stock: Stock, reason: int) -> None:
     key_now, key_later = key | stock.redeals << 56, key | stock.redeals - 1 << 56
     if not search.pruning & REFUTED_STOCK:
-        table.put(search.refuted, key_now, _whole_stock(stock), search.budget)
+        hash_table.put(search.refuted, key_now, _whole_stock(stock), search.budget)
         return
     value = extract(reason, suspects(search.deal, board)) << count(stock.left) + 1 | _VALUE_MARK
-    table.merge(search.refuted, key_now, value | extract(stock.now, stock.left) << 1, search.budget)
+    hash_table.merge(
+        search.refuted, key_now, value | extract(stock.now, stock.left) << 1, search.budget
+    )
     if stock.later:
         value |= extract(stock.later, stock.left) << 1
-        table.merge(search.refuted, key_later, value, search.budget)
+        hash_table.merge(search.refuted, key_later, value, search.budget)
 
 
 @inlined
 def _value(search: KlondikeSearch, key: int, redeals: int) -> int:
-    return table.get(search.refuted, key | redeals << 56)
+    return hash_table.get(search.refuted, key | redeals << 56)
 
 
 @inlined

@@ -1,9 +1,8 @@
 """The Klondike search: depth first, one card coming loose at each step."""
 
-from kabale._engine import table
-from kabale._engine.batch import solve_each
+from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index
-from kabale._engine.budget import FULL, LOST, WON, reset, spend
+from kabale._engine.budget import FULL, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, replaceable, spliced
 from kabale._engine.klondike import free_stock, goal, one_way, refuted
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
@@ -32,7 +31,6 @@ from kabale._engine.klondike.state import (
 from kabale._engine.klondike.stock import (
     Stock,
     cards_in,
-    set_draw_size,
     still_to_try,
     stock_with,
     take,
@@ -40,6 +38,7 @@ from kabale._engine.klondike.stock import (
 from kabale._engine.klondike.tableau import safe_cards
 from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._stopping import LOST, WON
 
 _RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 _RUN_GROWTH = 30
@@ -52,11 +51,9 @@ def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: 
 
 @inlined
 def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
-    if search.draws.size != search.rules.draw:
-        set_draw_size(search.draws, search.rules.draw)
     board, layout = load(search.deal, packed)
     places = (1 << packed.talon_size) - 1
-    stock = stock_with(search.draws, places, packed.waste_size, packed.redeals_left)
+    stock = stock_with(search.rules.draws, places, packed.waste_size, packed.redeals_left)
     return solve(search, board, layout, stock)
 
 
@@ -69,7 +66,7 @@ def solve(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> in
     hold only finished results, so they carry over, and a run that is not cut short is complete.
     """
     reset(search.budget)
-    table.clear_map(search.refuted)
+    hash_table.clear_map(search.refuted)
     search.random.state = search.run = 0
     while True:
         search.arrangements.size = 0
@@ -89,7 +86,7 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
     """Settle a position. It leaves arrangements on the stack."""
     if search.pruning & SAFE_MOVES:
         board, layout, stock = _play_safe_moves(search, board, layout, stock)
-    if not board.point and not stock.left:
+    if not board.column_code and not stock.left:
         return Outcome(WON, 0)  # with every card loose, the lowest can always go up
     if not spend(search.budget):
         return Outcome(search.budget.halt, 0)
@@ -121,13 +118,18 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
 def _try_moves(
     search: KlondikeSearch, board: Board, stock: Stock, first_start: int, promising: int
 ) -> Outcome:
-    """Make each card come loose, in each way that the starting layouts on the stack allow."""
-    first_way, reason, stock_reason = search.arrangements.size, 0, 0
+    """Make each card come loose, in each way that the starting layouts on the stack allow.
+
+    A move is *harmless* if it fails for a reason without its card. Two rules make use of that.
+    """
+    first_way = search.arrangements.size
+    reason = 0  # of all that has failed
+    stock_reason = 0  # of the harmless stock moves that have spared others
     if search.goal:
         verdict, reason = goal.in_real_game(search, board, first_start)
         if verdict == WON:
             return Outcome(WON, 0)
-    unmoved = board.tops | cards_in(search.deal, stock.now | stock.later)
+    unmoved = _at_hand(search, board, stock)  # neither tried nor spared: in the end, the blocked
     for left in range(list_choices(search, board, stock, unmoved, promising), 0, -1):
         card = take_best_choice(search, board, left) & unmoved
         if not card:
@@ -140,21 +142,27 @@ def _try_moves(
         if outcome.verdict != LOST:
             return outcome
         unmoved, reason = unmoved ^ card, reason | outcome.reason
-        if outcome.reason & (card | NO_REASON):
-            continue
-        if card & board.tops and search.pruning & HARMLESS_MOVES:
+        is_harmless = not outcome.reason & (card | NO_REASON)
+        # Rule harmless-moves: after such a top, no other move needs trying.
+        if is_harmless and card & board.tops and search.pruning & HARMLESS_MOVES:
             return Outcome(LOST, outcome.reason | stock_reason)
-        if card & ~board.tops and search.pruning & HARMLESS_STOCK:
+        # Rule harmless-stock: after such a stock card, some or all of the others need none.
+        if is_harmless and card & ~board.tops and search.pruning & HARMLESS_STOCK:
             place = search.deal.place[lowest_index(card)]
-            stock = still_to_try(search.draws, stock, place, stock_after)
+            stock = still_to_try(search.rules.draws, stock, place, stock_after)
             if place & ~(stock.now | stock.later):
                 stock_reason |= outcome.reason
                 if not stock.now | stock.later:
                     return Outcome(LOST, stock_reason)
-                unmoved &= board.tops | cards_in(search.deal, stock.now | stock.later)
+                unmoved &= _at_hand(search, board, stock)
     if not reason & NO_REASON:
         reason |= why_blocked(search.deal, board, unmoved)
     return Outcome(LOST, reason)
+
+
+@inlined
+def _at_hand(search: KlondikeSearch, board: Board, stock: Stock) -> int:
+    return board.tops | cards_in(search.deal, stock.now | stock.later)
 
 
 @spliced
@@ -181,7 +189,7 @@ def _play(search: KlondikeSearch, board: Board, stock: Stock, card: int) -> tupl
     bit = lowest_index(card)
     search.loosened_at[bit] = count(board.loose)
     if not card & board.tops:
-        stock = take(search.draws, stock, search.deal.place[bit])
+        stock = take(search.rules.draws, stock, search.deal.place[bit])
     return loosen(search.deal, board, card), stock
 
 
@@ -194,7 +202,7 @@ def _play_safe_moves(
     Taking a card from the stock regroups the rest, which can cost the game. So stock cards
     go only when they are drawn singly with redeals to spare, and all are always playable.
     """
-    stock_is_open = search.draws.size == 1 and stock.redeals == NO_LIMIT
+    stock_is_open = search.rules.draws.cards == 1 and stock.redeals == NO_LIMIT
     while True:
         if search.rules.worry_back or search.rules.by_suit:
             # Nothing needs the cards below a safe one, so they are as good as up.
@@ -213,12 +221,12 @@ def _play_safe_moves(
 @inlined
 def _ask_easier_games(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> Outcome:
     """LOST if even an easier game is lost. A win comes with the cards that spoil nothing in it."""
-    places = front_pile(search.draws, stock) if search.pruning & FRONT_PILE else 0
+    places = front_pile(search.rules.draws, stock) if search.pruning & FRONT_PILE else 0
     pile, outcome = pile_of(search.deal, places), Outcome(WON, 0)
     if search.pruning & EASIER_GAME:
         outcome = free_stock.solve(search, board, pile)
     if outcome.verdict == WON and _wants_short_stock(search, stock):
-        short = short_stock(search.deal, search.draws, stock, search.short_length)
+        short = short_stock(search.deal, search.rules.draws, stock, search.short_length)
         outcome = free_stock.solve(search, board, short)
     is_due = search.budget.nodes >= search.stricter_after
     if outcome.verdict == WON and search.pruning & STRICTER_GAME and is_due:
@@ -232,7 +240,7 @@ def _wants_short_stock(search: KlondikeSearch, stock: Stock) -> bool:
     return is_due and search.short_length > 0 and search.pruning & SHORT_STOCK != 0
 
 
-@replaceable
+@replaceable(by="house.search")
 def ask_stricter_game(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Outcome:
     if search.rules.worry_back:
         return free_stock.solve_with_pins(search, board, pile, layout)

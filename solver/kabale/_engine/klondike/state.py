@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from kabale._engine.budget import Budget
+from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.memo import Memo
-from kabale._engine.klondike.stock import Draws
 from kabale._engine.klondike.trials import Trials
 from kabale._engine.memory import Buffer, Ints, Struct
 from kabale._engine.random import Random
 from kabale._engine.rules import Rules
-from kabale._engine.table import Table
 
 SAFE_MOVES = 1
 REFUTED_STOCK = 2
@@ -36,7 +35,7 @@ PRUNING_RULES = {
     "short-stock": SHORT_STOCK,  # piles.py
 }
 
-MOST_CHOICES = 31  # seven tops and a whole stock
+MAX_CHOICES = 31  # seven tops and a whole stock
 NEVER_LOOSE = 52  # in `loosened_at`, a card that stays where it was dealt
 
 
@@ -55,15 +54,14 @@ class KlondikeSearch(Struct):
     stricter_after: int  # nodes spent on a deal before the stricter game joins in
     short_after: int  # and before the easier game is also played with a short stock
     short_length: int  # of that stock, or 0 for none
-    favour: int  # what a promising card gains in priority: see moves.py
+    bonus: int  # what a promising card gains in priority: see moves.py
     goal: int  # 0 for a win; goal.py has the others
     budget: Budget
 
     deal: Deal
-    draws: Draws
-    refuted: Table  # positions that have been searched to the end: see refuted.py
+    refuted: HashTable  # positions that have been searched to the end: see refuted.py
     arrangements: Arrangements
-    choices: Annotated[Ints, 52, MOST_CHOICES]  # at each depth, the bids of the cards to try
+    choices: Annotated[Ints, 52, MAX_CHOICES]  # at each depth, the cards to try
     loosened_at: Annotated[Ints, 64]  # for each card, its depth in the line being tried
 
     run: int  # how many restarts there have been
@@ -72,5 +70,7 @@ class KlondikeSearch(Struct):
 
     easier: Memo  # for the stricter game too, under other keys
     minds_pins: bool  # it is the stricter game that is being played
-    promise: Annotated[Ints, 64]  # for each card, a bid: how early the easier games try it
+    priorities: Annotated[
+        Ints, 64
+    ]  # for each card, a `choice_of` it: how early the easier games try it
     trials: Trials

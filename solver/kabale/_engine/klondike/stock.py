@@ -10,20 +10,13 @@ the waste. With three cards to a draw, and d on top of the waste:
 Sets of stock cards are masks of *places*: bit 0 is the card that was first in the row.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from kabale._engine.bits import count, deposit, highest_index, lowest_index, without_lowest
-from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import STOCK_SIZE, Deal
-from kabale._engine.memory import Ints, Struct
+from kabale._engine.compiler import inlined
+from kabale._engine.klondike.board import Deal
 from kabale._engine.packed import NO_LIMIT
-
-
-class Draws(Struct):
-    size: int  # cards to a draw
-    stops: Annotated[Ints, STOCK_SIZE + 1]
-    """For each size of the waste: bit i is set if a draw can end on the row's card i."""
-    needed_for: Annotated[Ints, STOCK_SIZE + 1]  # the draws that turn so many cards
+from kabale._engine.rules import Draws
 
 
 class Stock(NamedTuple):
@@ -31,17 +24,6 @@ class Stock(NamedTuple):
     now: int  # those that can be played without using up a redeal
     later: int  # those that cost one; 0 when redeals are unlimited
     redeals: int  # how many are left, or NO_LIMIT
-
-
-@kernel
-def set_draw_size(draws: Draws, size: int) -> None:
-    draws.size = size
-    for waste_size in range(STOCK_SIZE + 1):
-        stops = 0
-        for turned in range(waste_size, STOCK_SIZE + 1, size):
-            stops |= 1 << turned >> 1
-        draws.stops[waste_size] = stops
-        draws.needed_for[waste_size] = (waste_size + size - 1) // size
 
 
 @inlined
@@ -71,7 +53,7 @@ def still_to_try(draws: Draws, stock: Stock, place: int, after: Stock) -> Stock:
     stock card can be copied from there, if that card then costs no more redeals. So it fails too.
     """
     left, now, later, redeals = stock
-    if after.left > place and draws.size > 1 and after.redeals:
+    if after.left > place and draws.cards > 1 and after.redeals:
         return stock
     if place & later:
         return Stock(left, now, later & ~(place | after.now), redeals)

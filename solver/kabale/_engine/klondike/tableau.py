@@ -6,11 +6,41 @@ house/tableau.py has the answers for the house rules.
 from typing import NamedTuple
 
 from kabale._engine.bits import count, lowest
-from kabale._engine.compiler import replaceable
+from kabale._engine.compiler import inlined, replaceable
 from kabale._engine.klondike.board import Board, Deal
-from kabale._engine.klondike.cards import KINGS, members, parents, safe_up, short_classes
-from kabale._engine.klondike.layouts import Needs, can_step
-from kabale._engine.klondike.screening import Screened, screen
+from kabale._engine.klondike.cards import (
+    KINGS,
+    accepted_by,
+    members,
+    next_up,
+    parents,
+    safe_up,
+    short_classes,
+    twins,
+)
+from kabale._engine.klondike.layouts import Needs, can_rise, can_step
+
+
+class Screened(NamedTuple):
+    passed: int  # the cards that some layout might let go somewhere
+    in_the_way: int  # the loose cards that keep others from passing
+
+
+@inlined
+def screen(board: Board, free: int, cards: int) -> Screened:
+    """Which cards might move, for all at once: those next in suit, or with a chance of a place.
+
+    A loose card that cannot rise is in every layout. There it takes one of its twin's two
+    parents or, if it is a king, a space.
+    """
+    hosts, risen = board.loose | board.tops | free, can_rise(board, free)
+    stuck = board.loose & ~risen
+    contested = cards & ~next_up(risen)
+    orphans = contested & ~KINGS & ~accepted_by(hosts)
+    crowded = contested & accepted_by(hosts) & ~accepted_by(hosts & twins(hosts)) & twins(stuck)
+    kings = contested & KINGS if count(stuck & KINGS) >= board.spaces else 0
+    in_the_way = twins(crowded) | (stuck & KINGS if kings else 0)
+    return Screened(cards & ~(orphans | crowded | kings), in_the_way)
 
 
 class Shortage(NamedTuple):
@@ -20,7 +50,7 @@ class Shortage(NamedTuple):
     helpers: int  # spare cards, of which one must join the layout before they can
 
 
-@replaceable
+@replaceable(by="house.tableau")
 def shortage(deal: Deal, needs: Needs, layout: int, loose: int) -> Shortage:
     needy = layout | needs.newcomer
     if count(needy & KINGS) > needs.spaces:
@@ -34,16 +64,16 @@ def shortage(deal: Deal, needs: Needs, layout: int, loose: int) -> Shortage:
     return Shortage(needy & members(short), parents(short) & needs.spare & ~layout)
 
 
-@replaceable
+@replaceable(by="house.tableau")
 def safe_cards(deal: Deal, foundations: int) -> int:
     return safe_up(foundations)
 
 
-@replaceable
+@replaceable(by="house.tableau")
 def screened(deal: Deal, board: Board, free: int, cards: int) -> Screened:
     return screen(board, free, cards)
 
 
-@replaceable
+@replaceable(by="house.tableau")
 def is_step(deal: Deal, board: Board, layout: int, card: int, goes_up: bool) -> bool:
     return can_step(board, layout, card, goes_up)

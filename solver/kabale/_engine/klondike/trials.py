@@ -10,12 +10,12 @@ The open trials lie on a stack, since a call for each would cost a tenth of the 
 from typing import Annotated, NamedTuple
 
 from kabale._engine.bits import lowest
-from kabale._engine.budget import LOST
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.cards import brought_down
 from kabale._engine.memory import Struct
+from kabale._stopping import LOST
 
-_MOST_TRIALS = 52 * 52  # every move makes a card loose, and each of its trials adds one
+_MAX_TRIALS = 52 * 52  # every move makes a card loose, and each of its trials adds one
 
 
 class Finding(NamedTuple):
@@ -33,20 +33,14 @@ class Trial(Struct):
 
 
 class Trials(Struct):
-    stack: Annotated[Trial, _MOST_TRIALS]
+    stack: Annotated[list[Trial], _MAX_TRIALS]
     size: int
-
-
-@inlined
-def _newest(trials: Trials) -> Trial:
-    trial: Trial = trials.stack[trials.size - 1]  # type: ignore[index]
-    return trial
 
 
 @inlined
 def begin(trials: Trials, layout: int, crowd: int, candidates: int, loose: int) -> None:
     trials.size += 1
-    trial = _newest(trials)
+    trial = trials.stack[trials.size - 1]
     trial.layout, trial.untried, trial.blamed = layout, candidates, crowd
     trial.reason = crowd | candidates & loose  # had a parent stayed a top, it would cost nothing
 
@@ -54,7 +48,7 @@ def begin(trials: Trials, layout: int, crowd: int, candidates: int, loose: int) 
 @inlined
 def next_layout(trials: Trials, loose: int) -> int:
     """That of the newest trial, with its next candidate. A loose one is less of a burden."""
-    trial = _newest(trials)
+    trial = trials.stack[trials.size - 1]
     parent = lowest(trial.untried & loose or trial.untried)
     trial.untried ^= parent
     trial.added = brought_down(parent, loose) & ~trial.layout
@@ -67,7 +61,7 @@ def back_up(trials: Trials, first: int, found: Finding, skips_blameless: bool) -
     if found.verdict != LOST:
         trials.size = first
     while trials.size > first:
-        trial = _newest(trials)
+        trial = trials.stack[trials.size - 1]
         if found.blamed & trial.added or not skips_blameless:
             trial.reason |= found.cards
             trial.blamed |= found.blamed & ~trial.added

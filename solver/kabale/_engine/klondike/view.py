@@ -5,8 +5,9 @@ from typing import NamedTuple
 from kabale._engine.bits import count, deposit
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Board
-from kabale._engine.klondike.stock import Draws, Stock, stock_with
+from kabale._engine.klondike.stock import Stock, stock_with
 from kabale._engine.packed import NO_LIMIT
+from kabale._engine.rules import Draws
 
 
 class Talon(NamedTuple):
@@ -50,7 +51,7 @@ def turned(draws: Draws, talon: Talon) -> Talon:
     left, waste_size, redeals, unseen = talon
     if not ahead(talon):
         return Talon(left, 0, _one_fewer(redeals), unseen)
-    drawn = deposit((1 << draws.size) - 1 << waste_size, left)
+    drawn = deposit((1 << draws.cards) - 1 << waste_size, left)
     return Talon(left, waste_size + count(drawn), redeals, unseen & ~drawn)
 
 

@@ -17,7 +17,7 @@ CARDS, SUIT = 52, 13
 WASTE, STOCK, HOME = range(COLUMNS, COLUMNS + 3)
 TURN = CARDS << 4
 """The move that draws, redeals, or deals the reserve."""
-MOST_MOVES = CARDS * (COLUMNS + 1) + 1
+MAX_MOVES = CARDS * (COLUMNS + 1) + 1
 _KING = SUIT - 1
 _IS_RED = (False, True, True, False)
 
@@ -114,7 +114,7 @@ def play(rules: Rules, piles: Piles, move: int) -> None:
         for column in range(size(piles, STOCK)):
             _carry(piles, STOCK, 0, 1, column)
     elif size(piles, STOCK):
-        piles.starts[STOCK] += min(rules.draw, size(piles, STOCK))
+        piles.starts[STOCK] += min(rules.draws.cards, size(piles, STOCK))
     else:
         piles.starts[STOCK] = piles.starts[WASTE]
         piles.redeals -= piles.redeals != NO_LIMIT

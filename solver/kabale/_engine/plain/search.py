@@ -7,17 +7,18 @@ positions apart, but for those that a reserve is still to be dealt on. No other 
 
 from typing import Annotated
 
-from kabale._engine import table
-from kabale._engine.batch import solve_each
+from kabale._engine import hash_table
 from kabale._engine.bits import wrapping_add
-from kabale._engine.budget import FULL, LOST, WON, Budget, give_up, reset, spend
+from kabale._engine.budget import FULL, Budget, give_up, reset, solve_each, spend
+from kabale._engine.buffers import viewed_as
 from kabale._engine.compiler import entry, inlined, kernel
-from kabale._engine.memory import Array, Buffer, Ints, Struct, viewed_as
+from kabale._engine.hash_table import HashTable
+from kabale._engine.memory import Array, Buffer, Ints, Struct
 from kabale._engine.packed import COLUMNS, PackedPosition
 from kabale._engine.plain.piles import (
     CARDS,
     HOME,
-    MOST_MOVES,
+    MAX_MOVES,
     STOCK,
     Piles,
     card_in,
@@ -30,7 +31,7 @@ from kabale._engine.plain.piles import (
 )
 from kabale._engine.random import scramble
 from kabale._engine.rules import Rules
-from kabale._engine.table import Table
+from kabale._stopping import LOST, WON
 
 SYMMETRY = 1
 PRUNING_RULES = {"symmetry": SYMMETRY}
@@ -40,7 +41,7 @@ OPENING = 1
 _WORDS = 7  # of an identity
 _FACE_DOWN = 64
 _ANY_COLUMN = CARDS + HOME + 1
-_MOST_WORK = 5 * CARDS
+_MAX_WORK = 5 * CARDS
 
 
 class Node(Struct):
@@ -60,9 +61,9 @@ class PlainSearch(Struct):
 
     nodes: Buffer
     last: int  # the newest node, which after a win ends the line
-    seen: Table  # a hash of its identity -> a node; if that key is taken, the next key
-    waiting: Annotated[Ints, _MOST_WORK + 1]  # by `_work_left`, lists of nodes to move from
-    moves: Annotated[Ints, MOST_MOVES]
+    seen: HashTable  # a hash of its identity -> a node; if that key is taken, the next key
+    waiting: Annotated[Ints, _MAX_WORK + 1]  # by `_work_left`, lists of nodes to move from
+    moves: Annotated[Ints, MAX_MOVES]
 
 
 _nodes = viewed_as(Node)
@@ -83,7 +84,7 @@ def step_back(search: PlainSearch, number: int) -> tuple[int, int]:
 def _solve(search: PlainSearch, packed: PackedPosition) -> int:
     nodes = _nodes(search.nodes)
     reset(search.budget)
-    table.clear_map(search.seen)
+    hash_table.clear_map(search.seen)
     search.waiting[:] = search.last = 0  # type: ignore[call-overload]
     load(nodes[OPENING].piles, packed)
     is_won = _arrive(search, nodes[OPENING])
@@ -106,14 +107,14 @@ def _solve(search: PlainSearch, packed: PackedPosition) -> int:
 def _arrive(search: PlainSearch, node: Node) -> bool:
     """Keep the node after the last, if its position is new. Returns whether it is at the goal."""
     key = _identify(search, node) | 1
-    while table.get(search.seen, key):
-        if _is_same(node, _nodes(search.nodes)[table.get(search.seen, key)]):
+    while hash_table.get(search.seen, key):
+        if _is_same(node, _nodes(search.nodes)[hash_table.get(search.seen, key)]):
             return False
         key = wrapping_add(key, 2)
     if not spend(search.budget):
         return False
     search.last += 1
-    table.put(search.seen, key, search.last, search.budget)
+    hash_table.put(search.seen, key, search.last, search.budget)
     work = _work_left(search.rules, node.piles)
     node.next, search.waiting[work] = search.waiting[work], search.last
     if search.last + 1 == len(_nodes(search.nodes)):

@@ -22,15 +22,18 @@ from kabale._engine.scorpion.position import (
     Position,
     finished_kings,
 )
-from kabale._engine.scorpion.pruning import (
+from kabale._engine.scorpion.sleep import can_be_spoilt
+from kabale._engine.scorpion.state import (
     DEADLOCK,
     EARLIER_MOVES,
     LASTING_SLEEP,
     NEVER_STUCK,
     SCARCE_SPACES,
+    Search,
+    cards_of_goal,
+    reserve_can_interrupt,
+    uses,
 )
-from kabale._engine.scorpion.sleep import can_be_spoilt
-from kabale._engine.scorpion.state import Search, cards_of_goal, reserve_can_interrupt, uses
 
 _ALL_KINGS = 4
 

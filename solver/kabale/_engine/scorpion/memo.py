@@ -9,12 +9,11 @@ of unplaced cards, and one more word, say exactly what a position is:
 The memo is the set of such pairs that are lost, and with w set, that win the easier game.
 """
 
-from kabale._engine import table
-from kabale._engine.budget import LOST, WON
+from kabale._engine import hash_table
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.scorpion.position import Position
-from kabale._engine.scorpion.pruning import TRANSPOSITIONS
-from kabale._engine.scorpion.state import RESERVE_SIZE, Search, uses
+from kabale._engine.scorpion.state import RESERVE_SIZE, TRANSPOSITIONS, Search, uses
+from kabale._stopping import LOST, WON
 
 _BEFORE_RESERVE = 1
 _WINS = 2
@@ -25,7 +24,7 @@ ANY_CARDS = 1 << 62  # the table takes no key of 0
 def is_known(search: Search, position: Position, verdict: int) -> bool:
     """Whether this position is remembered as LOST, or as WON."""
     key, second = pair_of(search, position, verdict)
-    return table.contains(search.memo, key, second)
+    return hash_table.contains(search.memo, key, second)
 
 
 @kernel
@@ -34,10 +33,10 @@ def remember(search: Search, position: Position, verdict: int) -> None:
     is_useful = verdict == LOST or (verdict == WON and search.in_easier_game)
     if is_useful and uses(search, TRANSPOSITIONS):
         key, second = pair_of(search, position, verdict)
-        table.add(search.memo, key, second, search.budget)
+        hash_table.add(search.memo, key, second, search.budget)
 
 
-@replaceable
+@replaceable(by="wasp.memo")
 def pair_of(search: Search, position: Position, verdict: int) -> tuple[int, int]:
     key = position.unplaced | ANY_CARDS
     if position.reserve:

@@ -6,8 +6,7 @@ The order of the moves changes no verdict, under any variant.
 
 from kabale._engine.bits import lowest_index, without_lowest
 from kabale._engine.compiler import inlined
-from kabale._engine.scorpion.pruning import FAILURES_FIRST
-from kabale._engine.scorpion.state import Search, uses
+from kabale._engine.scorpion.state import FAILURES_FIRST, Search, uses
 
 
 @inlined

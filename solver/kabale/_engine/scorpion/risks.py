@@ -8,8 +8,7 @@ daydream can only delay a loss, so this changes no verdict, under any variant.
 from kabale._engine.compiler import inlined
 from kabale._engine.scorpion.deadlock import is_deadlocked
 from kabale._engine.scorpion.position import DECK, KINGS, NON_KINGS, Position
-from kabale._engine.scorpion.pruning import CARDS_AT_RISK
-from kabale._engine.scorpion.state import Search, reserve_can_interrupt, uses
+from kabale._engine.scorpion.state import CARDS_AT_RISK, Search, reserve_can_interrupt, uses
 
 
 @inlined

@@ -12,9 +12,8 @@
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
-from kabale._engine import table
-from kabale._engine.batch import solve_each
-from kabale._engine.budget import FULL, LOST, WON, reset, spend
+from kabale._engine import hash_table
+from kabale._engine.budget import FULL, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
@@ -22,11 +21,19 @@ from kabale._engine.scorpion.deadlock import is_plainly_deadlocked
 from kabale._engine.scorpion.memo import is_known, remember
 from kabale._engine.scorpion.ordering import count_failure, first_choice, forget_failures
 from kabale._engine.scorpion.position import legal_moves, load, play
-from kabale._engine.scorpion.pruning import EASIER_GAME, RESTARTS
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
 from kabale._engine.scorpion.risks import finds_deadlock, note_risks, risk_all
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
-from kabale._engine.scorpion.state import DEAL_RESERVE, Search, is_at_goal, position_at, step, uses
+from kabale._engine.scorpion.state import (
+    DEAL_RESERVE,
+    EASIER_GAME,
+    RESTARTS,
+    Search,
+    is_at_goal,
+    step,
+    uses,
+)
+from kabale._stopping import LOST, WON
 
 _FIRST_RUN = 200  # nodes
 _RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
@@ -44,13 +51,13 @@ def solve(search: Search, packed: PackedPosition) -> int:
     Other kernels may call this too, once Python has filled the first fields of `Search`.
     After a win, the line is `search.line[: search.line_length]`.
     """
-    root = position_at(search, 0)
+    root = search.path[0]
     reset(search.budget)
     load(root, packed)
     if is_plainly_deadlocked(search, root):
         return LOST if spend(search.budget) else search.budget.halt
     load_reserve(search, packed)
-    table.clear_set(search.memo)
+    hash_table.clear_set(search.memo)
     forget_failures(search)
     risk_all(root)
     search.in_easier_game = False
@@ -78,7 +85,7 @@ def _before_reserve(search: Search, depth: int) -> int:
     """Search a position whose reserve is still to come: try each card, and then the reserve."""
     if not spend(search.budget):
         return search.budget.halt
-    position = position_at(search, depth)
+    position = search.path[depth]
     if is_at_goal(search, position):
         search.line_length = depth
         return WON
@@ -112,9 +119,9 @@ def _before_reserve(search: Search, depth: int) -> int:
 
 @inlined
 def _try_reserve(search: Search, depth: int) -> int:
-    for dealing in range(list_dealings(search, position_at(search, depth))):
+    for dealing in range(list_dealings(search, search.path[depth])):
         deal_reserve(search, step(search, depth, DEAL_RESERVE), dealing)
-        risk_all(position_at(search, depth + 1))
+        risk_all(search.path[depth + 1])
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             return verdict
@@ -126,7 +133,7 @@ def _after_reserve(search: Search, depth: int) -> int:
     """Search a position in which only cards are left to move."""
     if not spend(search.budget):
         return search.budget.halt
-    position = position_at(search, depth)
+    position = search.path[depth]
     if is_at_goal(search, position):
         search.line_length = depth
         return WON
@@ -178,6 +185,6 @@ def _play(search: Search, depth: int, card: int) -> None:
 
 @inlined
 def _learn_from_loss(search: Search, depth: int, card: int) -> None:
-    put_to_sleep(search, position_at(search, depth), card)
+    put_to_sleep(search, search.path[depth], card)
     count_failure(search, card)
-    risk_all(position_at(search, depth))
+    risk_all(search.path[depth])

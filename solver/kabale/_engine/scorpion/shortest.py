@@ -6,7 +6,7 @@ successors. Here a shift is a move like any other, so the search keeps track of 
 
     fronts:  [ the bottom card of column 3 | column 2 | column 1 ]     6 bits each; GROUND if empty
 
-These rules of pruning.py keep the length, under every variant:
+These rules of state.py keep the length, under every variant:
 
 - `deadlock` and its helpers, with only as many kings moving as there are moves to spare.
 - `sleep`, which only reorders a line. No king sleeps, since it has a choice of spaces.
@@ -15,9 +15,9 @@ These rules of pruning.py keep the length, under every variant:
 
 from typing import Annotated
 
-from kabale._engine import table
+from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest_index, without_lowest
-from kabale._engine.budget import LOST, WON, spend
+from kabale._engine.budget import spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import PackedPosition
@@ -34,18 +34,18 @@ from kabale._engine.scorpion.position import (
     load,
     play,
 )
-from kabale._engine.scorpion.pruning import TRANSPOSITIONS
 from kabale._engine.scorpion.reserve import deal_reserve, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import (
     DEAL_RESERVE,
     LONGEST_LINE,
     RESERVE_SIZE,
+    TRANSPOSITIONS,
     Search,
-    position_at,
     step,
     uses,
 )
+from kabale._stopping import LOST, WON
 
 ANY_OTHER = RESERVE_SIZE
 """In place of a column: one that the reserve will not reach, or wherever the card fits."""
@@ -67,11 +67,11 @@ class Shortening(Struct):
 def shorten(state: Shortening, packed: PackedPosition) -> None:
     """Look for ever shorter wins, until there is none or the budget ends."""
     search, fronts = state.search, 0
-    search.pruning, root = state.pruning, position_at(search, 0)
+    search.pruning, root = state.pruning, search.path[0]
     load_reserve(search, packed)
     for column in range(RESERVE_SIZE):
         fronts |= search.first_bottoms[column] << 6 * column
-    table.clear_set(search.memo)
+    hash_table.clear_set(search.memo)
     forget_failures(search)
     while True:
         load(root, packed)
@@ -88,7 +88,7 @@ def shorten(state: Shortening, packed: PackedPosition) -> None:
 def _search(state: Shortening, depth: int, fronts: int, most: int) -> int:
     """Whether the line so far can be made a win of at most `most` moves in all."""
     search = state.search
-    position = position_at(search, depth)
+    position = search.path[depth]
     spare = most - depth - _certain(position)
     if spare < 0:
         return LOST
@@ -99,18 +99,18 @@ def _search(state: Shortening, depth: int, fronts: int, most: int) -> int:
         return search.budget.halt
     where = fronts << 1 | 1 if position.reserve else reserve_supports(search, position) << 1
     key, second = position.unplaced | ANY_CARDS, where << 7 | spare
-    if table.contains(search.memo, key, second):
+    if hash_table.contains(search.memo, key, second):
         return LOST
     verdict = _try_moves(state, depth, fronts, most, spare)
     if verdict == LOST and uses(search, TRANSPOSITIONS):
-        table.add(search.memo, key, second, search.budget)
+        hash_table.add(search.memo, key, second, search.budget)
     return verdict
 
 
 @spliced
 def _try_moves(state: Shortening, depth: int, fronts: int, most: int, spare: int) -> int:
     search = state.search
-    position = position_at(search, depth)
+    position = search.path[depth]
     legal = legal_moves(position)
     wake_illegal(position, legal)
     moves = (legal | _kings_that_can_shift(position)) & ~position.asleep

@@ -13,8 +13,7 @@ This holds under every variant, with the two cares for the reserve that are take
 from kabale._engine.bits import lowest_index
 from kabale._engine.compiler import inlined
 from kabale._engine.scorpion.position import KINGS, NON_KINGS, Position
-from kabale._engine.scorpion.pruning import SLEEP
-from kabale._engine.scorpion.state import Search, uses
+from kabale._engine.scorpion.state import SLEEP, Search, uses
 
 
 @inlined

@@ -1,9 +1,10 @@
-"""All that a Scorpion search keeps."""
+"""All that a Scorpion search keeps, and the switches of its pruning rules."""
 
 from typing import Annotated
 
 from kabale._engine.budget import Budget
 from kabale._engine.compiler import inlined
+from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.rules import Rules
 from kabale._engine.scorpion.position import (
@@ -15,20 +16,46 @@ from kabale._engine.scorpion.position import (
     finished_suits,
     is_won,
 )
-from kabale._engine.table import Table
+
+TRANSPOSITIONS = 1 << 0  # memo.py
+DEADLOCK = 1 << 1  # deadlock.py
+SCARCE_SPACES = 1 << 2  # deadlock.py
+EARLIER_MOVES = 1 << 3  # deadlock.py
+CARDS_AT_RISK = 1 << 4  # risks.py
+RESTARTS = 1 << 5  # search.py
+SLEEP = 1 << 6  # sleep.py
+LASTING_SLEEP = 1 << 7  # deadlock.py
+NEVER_STUCK = 1 << 8  # deadlock.py
+EASIER_GAME = 1 << 9  # search.py
+FAILURES_FIRST = 1 << 10  # ordering.py
+
+RULES = {
+    "transpositions": TRANSPOSITIONS,
+    "deadlock": DEADLOCK,
+    "scarce-spaces": SCARCE_SPACES,
+    "earlier-moves": EARLIER_MOVES,
+    "cards-at-risk": CARDS_AT_RISK,
+    "sleep": SLEEP,
+    "lasting-sleep": LASTING_SLEEP,
+    "never-stuck": NEVER_STUCK,
+    "easier-game": EASIER_GAME,
+    "failures-first": FAILURES_FIRST,
+    "restarts": RESTARTS,
+}
+
 
 RESERVE_SIZE = 3
 DEAL_RESERVE = CARDS
 """The step of a line that deals the reserve. Every other step is the card that moves."""
 
 LONGEST_LINE = 2 * CARDS  # a move for each card and the reserve, and room for shifts
-_MOST_DEALINGS = 73  # ways to fill three columns from four kings' piles and any spaces
+_MAX_DEALINGS = 73  # ways to fill three columns from four kings' piles and any spaces
 
 
 class Search(Struct):
     # Set once, by Python.
     budget: Budget
-    pruning: int  # the rules of pruning.py that are on
+    pruning: int  # the rules that are on
     rules: Rules
     goal: int  # the kings of the suits that must be finished, or 0 for a win
 
@@ -37,12 +64,12 @@ class Search(Struct):
     first_bottoms: Annotated[Bytes, RESERVE_SIZE]  # of columns 1 to 3 at the start, or GROUND
 
     # The line being tried: `line[depth]` leads from `path[depth]` to `path[depth + 1]`.
-    path: Annotated[Position, LONGEST_LINE + 1]
+    path: Annotated[list[Position], LONGEST_LINE + 1]
     line: Annotated[Bytes, LONGEST_LINE]
     line_length: int  # once it has won
 
     # What has been learnt about the deal.
-    memo: Table
+    memo: HashTable
     failures: Annotated[Ints, CARDS]  # how often each card's move has lost
     failed: int  # the cards for which that is not 0
     run: int  # how many restarts there have been
@@ -50,7 +77,7 @@ class Search(Struct):
     in_easier_game: bool
 
     # Room to work in.
-    dealings: Annotated[Bytes, _MOST_DEALINGS, RESERVE_SIZE]  # for reserve.py
+    dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]  # for reserve.py
     uncovered_by: Annotated[Ints, HAND + 1]  # for deadlock.py
 
 
@@ -77,14 +104,8 @@ def reserve_can_interrupt(search: Search, position: Position) -> bool:
 
 
 @inlined
-def position_at(search: Search, depth: int) -> Position:
-    position: Position = search.path[depth]  # type: ignore[index]
-    return position
-
-
-@inlined
 def step(search: Search, depth: int, move: int) -> Position:
     """Extend the line, and return the copy of the position on which to make the move."""
     search.line[depth] = move
-    search.path[depth + 1] = position_at(search, depth)  # type: ignore[index]
-    return position_at(search, depth + 1)
+    search.path[depth + 1] = search.path[depth]
+    return search.path[depth + 1]

@@ -17,9 +17,14 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.packed import COLUMNS
 from kabale._engine.scorpion.deadlock import ScorpionDream, play_all_but_kings
 from kabale._engine.scorpion.position import DECK, NON_KINGS, finished_kings
-from kabale._engine.scorpion.pruning import DEADLOCK, LASTING_SLEEP, SCARCE_SPACES
 from kabale._engine.scorpion.sleep import can_be_spoilt
-from kabale._engine.scorpion.state import cards_of_goal, uses
+from kabale._engine.scorpion.state import (
+    DEADLOCK,
+    LASTING_SLEEP,
+    SCARCE_SPACES,
+    cards_of_goal,
+    uses,
+)
 from kabale._engine.wasp.position import WaspPosition, dealt
 from kabale._engine.wasp.state import WaspSearch
 

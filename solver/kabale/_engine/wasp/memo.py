@@ -11,12 +11,12 @@ Before it, the pair also says how the columns could be arranged, with a bit for 
 """
 
 from kabale._engine.bits import extract
-from kabale._engine.budget import WON
 from kabale._engine.compiler import replaces
 from kabale._engine.scorpion.memo import ANY_CARDS, pair_of, reserve_supports
 from kabale._engine.scorpion.position import CARDS
 from kabale._engine.wasp.position import WaspPosition, dealt
 from kabale._engine.wasp.state import WaspSearch
+from kabale._stopping import WON
 
 _BEFORE_RESERVE = ANY_CARDS >> 1
 

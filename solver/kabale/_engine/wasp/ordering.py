@@ -11,7 +11,7 @@ from kabale._engine.wasp.state import WaspSearch
 _FREES_COLUMN = 100
 _TURNS_UP = 20
 _MAKES_JOIN = 10
-_LUCK = 30  # at most, and none in the first run
+_NOISE = 30  # at most, and none in the first run
 
 
 @kernel
@@ -23,7 +23,7 @@ def first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: 
         card, moves = lowest_index(moves), without_lowest(moves)
         uncovered = 1 << position.support[card] & DECK
         follower = uncovered >> 1 & NON_KINGS & ~position.face_down & ~position.reserve
-        worth = search.failures[card] + (below(search.random, _LUCK) if search.run else 0)
+        worth = search.failures[card] + (below(search.random, _NOISE) if search.run else 0)
         worth += _FREES_COLUMN if follower & position.bottoms & ~position.beneath[card] else 0
         worth += _TURNS_UP if uncovered & position.face_down else 0
         worth += _MAKES_JOIN if follower else 0

@@ -3,26 +3,25 @@
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
-from kabale._engine import table
-from kabale._engine.batch import solve_each
+from kabale._engine import hash_table
 from kabale._engine.bits import lowest_index, without_lowest
-from kabale._engine.budget import FULL, LOST, WON, reset, spend
+from kabale._engine.budget import FULL, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import below
 from kabale._engine.scorpion.memo import is_known, remember
 from kabale._engine.scorpion.ordering import count_failure, forget_failures
-from kabale._engine.scorpion.pruning import EASIER_GAME, RESTARTS
 from kabale._engine.scorpion.reserve import list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
-from kabale._engine.scorpion.state import DEAL_RESERVE, is_at_goal, uses
+from kabale._engine.scorpion.state import DEAL_RESERVE, EASIER_GAME, RESTARTS, is_at_goal, uses
 from kabale._engine.wasp import memo  # noqa: F401  # for what it replaces
 from kabale._engine.wasp.deadlock import is_deadlocked
 from kabale._engine.wasp.ordering import first_choice
 from kabale._engine.wasp.position import cuts, joins, load, loosen
 from kabale._engine.wasp.reserve import deal_reserve, split, splittable
-from kabale._engine.wasp.state import REARRANGE, WaspSearch, position_at, step
+from kabale._engine.wasp.state import REARRANGE, WaspSearch, step
+from kabale._stopping import LOST, WON
 
 IN_DOUBT = FULL + 1
 """The verdict when no win was found, but not every line was tried: see `_note_doubt`."""
@@ -42,9 +41,9 @@ def _solve(search: WaspSearch, packed: PackedPosition) -> int:
 
     Rule `restarts`, for every variant: the memo holds only finished results, so it carries over.
     """
-    root = position_at(search, 0)
+    root = search.path[0]
     reset(search.budget)
-    table.clear_set(search.memo)
+    hash_table.clear_set(search.memo)
     forget_failures(search)
     load_reserve(search, packed)
     search.random.state = search.run = search.run_end = 0
@@ -71,7 +70,7 @@ def _after_reserve(search: WaspSearch, depth: int) -> int:
     """
     if not spend(search.budget):
         return search.budget.halt
-    position = position_at(search, depth)
+    position = search.path[depth]
     if is_at_goal(search, position):
         search.line_length = depth
         return WON
@@ -110,7 +109,7 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
     """
     if not spend(search.budget):
         return search.budget.halt
-    position = position_at(search, depth)
+    position = search.path[depth]
     if is_at_goal(search, position):
         search.line_length = depth
         return WON
@@ -141,7 +140,7 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
 
 @inlined
 def _play_first(search: WaspSearch, depth: int, moves: int, joining: int) -> int:
-    card = first_choice(search, position_at(search, depth), moves, joining)
+    card = first_choice(search, search.path[depth], moves, joining)
     loosen(step(search, depth, card), card, joining >> card & 1 != 0, search.rules.keep_suits)
     return card
 
@@ -149,7 +148,7 @@ def _play_first(search: WaspSearch, depth: int, moves: int, joining: int) -> int
 @kernel
 def _try_reserve(search: WaspSearch, depth: int, cards: int) -> int:
     """Deal the reserve on this table, and on those in which some of these cards are split off."""
-    position = position_at(search, depth)
+    position = search.path[depth]
     for dealing in range(list_dealings(search, position)):
         deal_reserve(search, step(search, depth, DEAL_RESERVE), dealing)
         verdict = _after_reserve(search, depth + 1)
@@ -188,7 +187,7 @@ def _note_doubt(search: WaspSearch, depth: int) -> int:
     it has a proof only if the easier game is lost as well. Under `stuck` a split suit would hold
     the reserve back, and its join makes a space, so nothing is gained by waiting.
     """
-    if search.rules.only_when_stuck or position_at(search, depth).gone == search.gone_at_start:
+    if search.rules.only_when_stuck or search.path[depth].gone == search.gone_at_start:
         return LOST
     verdict = _ask_easier_game(search, depth)
     search.is_in_doubt |= verdict == WON

@@ -5,27 +5,26 @@ from typing import Annotated, cast
 
 from kabale._engine.memory import Bytes, Ints
 from kabale._engine.random import Random
-from kabale._engine.scorpion import pruning
 from kabale._engine.scorpion import state as scorpion
 from kabale._engine.scorpion.state import LONGEST_LINE, RESERVE_SIZE, Search
 from kabale._engine.wasp.position import WaspPosition
 
 RULES = {
-    "transpositions": pruning.TRANSPOSITIONS,  # argued in memo.py
-    "deadlock": pruning.DEADLOCK,  # deadlock.py
-    "earlier-moves": pruning.EARLIER_MOVES,  # scorpion/deadlock.py
-    "scarce-spaces": pruning.SCARCE_SPACES,  # deadlock.py
-    "sleep": pruning.SLEEP,  # search.py
-    "lasting-sleep": pruning.LASTING_SLEEP,  # deadlock.py
-    "easier-game": pruning.EASIER_GAME,  # search.py
-    "failures-first": pruning.FAILURES_FIRST,  # scorpion/ordering.py
-    "restarts": pruning.RESTARTS,  # search.py
+    "transpositions": scorpion.TRANSPOSITIONS,  # argued in memo.py
+    "deadlock": scorpion.DEADLOCK,  # deadlock.py
+    "earlier-moves": scorpion.EARLIER_MOVES,  # scorpion/deadlock.py
+    "scarce-spaces": scorpion.SCARCE_SPACES,  # deadlock.py
+    "sleep": scorpion.SLEEP,  # search.py
+    "lasting-sleep": scorpion.LASTING_SLEEP,  # deadlock.py
+    "easier-game": scorpion.EASIER_GAME,  # search.py
+    "failures-first": scorpion.FAILURES_FIRST,  # scorpion/ordering.py
+    "restarts": scorpion.RESTARTS,  # search.py
 }
 
 REARRANGE = 255
 """A step of a line that only prepares the table for the reserve."""
-_MOST_DEALINGS = 7 * 6 * 5
-_MOST_DREAMS = 64
+_MAX_DEALINGS = 7 * 6 * 5
+_MAX_DREAMS = 64
 
 
 class WaspSearch(Search):
@@ -34,8 +33,8 @@ class WaspSearch(Search):
     easier_after: int  # nodes spent on a deal before the easier game joins in
 
     # In place of Scorpion's.
-    path: Annotated[WaspPosition, LONGEST_LINE + 1]
-    dealings: Annotated[Bytes, _MOST_DEALINGS, RESERVE_SIZE]
+    path: Annotated[list[WaspPosition], LONGEST_LINE + 1]  # type: ignore[assignment]
+    dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]
 
     # The table on which the line deals the reserve.
     bottoms_at_deal: int
@@ -46,9 +45,8 @@ class WaspSearch(Search):
 
     random: Random
 
-    dreams: Annotated[Ints, _MOST_DREAMS]  # for deadlock.py
+    dreams: Annotated[Ints, _MAX_DREAMS]  # for deadlock.py
     dreams_tried: int
 
 
-position_at = cast(Callable[[WaspSearch, int], WaspPosition], scorpion.position_at)
 step = cast(Callable[[WaspSearch, int, int], WaspPosition], scorpion.step)

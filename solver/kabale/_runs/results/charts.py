@@ -14,10 +14,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from kabale._players.protocol import UNKNOWN, WON
 from kabale._runs.results.tally import Checkpoint, StrategyTally, Tally
 from kabale._solving.solution import VERDICTS
 from kabale._statistics import wilson
+from kabale._stopping import UNKNOWN, WON
 
 COLOURS = ("#1f8a62", "#d97a29", "#3b78c3", "#c2527f", "#7d62b8", "#8f9aa3")
 VERDICT_COLOURS = {"won": COLOURS[0], "lost": COLOURS[-1], "unknown": COLOURS[1]}

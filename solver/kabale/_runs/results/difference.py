@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Displayed, Summary, Table, p_value, with_interval
 from kabale._runs.results.cards import SCORE_HEADER, Score
 from kabale._runs.results.tally import PairTally
 from kabale._statistics import Interval, holm, mcnemar
+from kabale._stopping import UNKNOWN
 
 DIFFERENCE_NOTE = (
     "A difference is a's rate less b's on the same deals, in percentage points. "

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple
 
-from kabale._players.protocol import UNKNOWN
 from kabale._render.tables import Summary, Table, counted, duration, with_interval
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.results.cards import VEGAS_NOTE
@@ -21,6 +20,7 @@ from kabale._runs.results.estimate import Estimate, rates_tables
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
 from kabale._statistics import Interval
+from kabale._stopping import UNKNOWN
 from kabale._version import __version__
 
 

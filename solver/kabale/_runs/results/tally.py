@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._players.protocol import LOST, UNKNOWN, WON
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.results.cards import CardSums
 from kabale._runs.results.rows import UNCOUNTED, Rows
 from kabale._runs.spec import Settings
 from kabale._statistics import CONTINUITY, Interval, tango
+from kabale._stopping import LOST, UNKNOWN, WON
 
 _HARDEST_KEPT = 10
 _EXAMPLES_KEPT = 10

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kabale._errors import InputError, KabaleError
 from kabale._runs.progress import note
@@ -19,10 +19,8 @@ from kabale._runs.spec import Job
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import POLL_SECONDS, Pool
 from kabale._runs.workers.worker import Block, Worker
+from kabale._stopping import StopFlag, Stopped
 from kabale._version import __version__
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
 
 CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 2
@@ -134,8 +132,6 @@ _stop_flags: dict[str, StopFlag] = {}
 
 def _play(run: str, version: str, sources: str, parcel: bytes, block: Block) -> Rows | None:
     """The rows of a block; None if it is empty or the run has ended."""
-    from kabale._solving.solver import Stopped
-
     stop = _stop_flag(run)
     if getattr(_thread, "run", None) != run:
         _agree(f"kabale {__version__}", f"kabale {version}")
@@ -158,6 +154,4 @@ def _halt(run: str) -> None:
 
 
 def _stop_flag(run: str) -> StopFlag:
-    from kabale._engine.budget import StopFlag
-
     return _stop_flags.setdefault(run, StopFlag())

@@ -14,6 +14,7 @@ from queue import SimpleQueue
 from kabale._runs.results.rows import Rows
 from kabale._runs.spec import Job
 from kabale._runs.workers.worker import Block, Worker
+from kabale._stopping import StopFlag
 
 POLL_SECONDS = 0.1
 BLOCK_SECONDS = 0.05
@@ -77,8 +78,6 @@ def threads(job: Job, workers: int) -> Iterator[Pool]:
     Python's own executor waits for its threads at exit, so a user's strategy that never
     returned would make Ctrl-C useless. These threads are daemons.
     """
-    from kabale._engine.budget import StopFlag
-
     stop, tasks = StopFlag(), SimpleQueue[tuple[Block, Future[Rows]] | None]()
     started: list[threading.Thread] = []
 

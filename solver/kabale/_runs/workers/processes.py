@@ -25,6 +25,7 @@ from kabale._runs.spec import Job
 from kabale._runs.workers.pickling import pack, unpack
 from kabale._runs.workers.pools import Pool
 from kabale._runs.workers.worker import Block, Worker
+from kabale._stopping import StopFlag
 
 _MAX_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
 
@@ -95,8 +96,6 @@ def _exit_with(lifeline: Connection) -> None:
 
 @cache
 def _this_worker() -> Worker:
-    from kabale._engine.budget import StopFlag
-
     return Worker(unpack(_parcel), StopFlag())
 
 

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kabale._engine.memory import Array
 from kabale._errors import KabaleError
 from kabale._losses.proofs import Prover
-from kabale._players.protocol import CIRCLED, LOST, WON, Misplay, Player
+from kabale._players.protocol import CIRCLED, Misplay, Player
 from kabale._rules.cards import CARD_NUMBERS, Card
 from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.game import Position, replay
 from kabale._runs.deal_features import features_of
 from kabale._runs.results.rows import ORIGINS, OUTCOMES, Rows
 from kabale._runs.spec import OWN, Job, RunOptions
-
-if TYPE_CHECKING:
-    from kabale._engine.budget import StopFlag
-    from kabale._engine.memory import Array
+from kabale._solving.packing import deal, numbered_decks, unpack
+from kabale._stopping import LOST, WON, StopFlag
 
 
 @dataclass(frozen=True)
@@ -120,8 +118,6 @@ class Worker:
                 _replay(player, self._start(block, row), int(claims[row]), row)
 
     def _packed(self, block: Block) -> Array:
-        from kabale._solving.packing import deal, numbered_decks
-
         settings = self._settings
         if settings.own:
             return np.ascontiguousarray(block.own["start"]).view(np.recarray)
@@ -138,8 +134,6 @@ class Worker:
 
     def _start(self, block: Block, row: int) -> Position:
         """For the checks. Plain Python shuffles a numbered deal anew."""
-        from kabale._solving.unpacking import unpack
-
         if self._settings.own:
             return next(unpack(self._settings.game, block.own["start"][row : row + 1]))
         return self._settings.game._lay_out(tuple(self._deck(block.offsets[row])))

@@ -10,8 +10,7 @@ from kabale._engine.compiler import inlined, replaces
 from kabale._engine.klondike import moves
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import foundation_tops, heights, next_up
-from kabale._engine.klondike.house.state import HouseSearch
-from kabale._engine.klondike.house.tableau import up_for_good
+from kabale._engine.klondike.house.tableau import HouseSearch, up_for_good
 from kabale._engine.klondike.layouts import Arrangement, arrangement, push
 from kabale._engine.klondike.tableau import is_step
 

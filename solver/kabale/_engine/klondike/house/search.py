@@ -1,14 +1,13 @@
 """The entries of the search under the house rules, and its lesser goals."""
 
-from kabale._engine.batch import solve_each
 from kabale._engine.bits import count
-from kabale._engine.budget import LOST, WON
+from kabale._engine.budget import solve_each
 from kabale._engine.compiler import entry, replaces
 from kabale._engine.klondike import goal
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.house import layouts  # noqa: F401  # for what it replaces
-from kabale._engine.klondike.house.state import HouseDeal, HouseSearch
+from kabale._engine.klondike.house.tableau import HouseDeal, HouseSearch
 from kabale._engine.klondike.layouts import arrangement, can_rise
 from kabale._engine.klondike.line import Line, steps_of_win
 from kabale._engine.klondike.piles import Pile
@@ -16,6 +15,7 @@ from kabale._engine.klondike.reasons import NO_REASON, Outcome
 from kabale._engine.klondike.search import ask_stricter_game, solve_packed
 from kabale._engine.memory import Array, Ints
 from kabale._engine.packed import PackedPosition
+from kabale._stopping import LOST, WON
 
 
 @entry

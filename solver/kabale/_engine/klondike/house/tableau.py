@@ -8,17 +8,30 @@ If any card may go to a space, the bottom card of each column is like a bottom k
 rules: it comes loose by being turned up, and its column is then a space that it fills.
 """
 
+from typing import Annotated
+
 from kabale._engine.bits import count, lowest
 from kabale._engine.compiler import inlined, replaces
 from kabale._engine.klondike import board, cards, tableau
-from kabale._engine.klondike.board import Board
+from kabale._engine.klondike.board import Board, Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, next_up, runs_from_aces
-from kabale._engine.klondike.house.state import HouseDeal
 from kabale._engine.klondike.layouts import Needs
-from kabale._engine.klondike.screening import Screened
-from kabale._engine.klondike.tableau import Shortage
+from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.tableau import Screened, Shortage
+from kabale._engine.memory import Bytes
+from kabale._engine.rules import Rules
 
-_MOST_HELPERS = 6  # any of the crowd may be helped, so past this there are too many ways
+
+class HouseDeal(Deal):
+    rules: Rules
+
+
+class HouseSearch(KlondikeSearch):
+    deal: HouseDeal
+    is_listed: Annotated[Bytes, 1 << 16]  # by `cards.heights`; all 0 between uses: see layouts.py
+
+
+_MAX_HELPERS = 6  # any of the crowd may be helped, so past this there are too many ways
 
 
 @replaces(board.space_takers)
@@ -79,7 +92,7 @@ def _shortage(deal: HouseDeal, needs: Needs, layout: int, loose: int) -> Shortag
         taken = crowd & layout & ~loose
         if taken:
             crowd &= _rivals(deal, lowest(taken))
-        elif count(layout & needs.spare) >= _MOST_HELPERS:
+        elif count(layout & needs.spare) >= _MAX_HELPERS:
             return Shortage(0, 0)  # calling it a fit makes the game easier, which is always sound
     return Shortage(crowd, _parents(deal, crowd) & needs.spare & ~layout)
 

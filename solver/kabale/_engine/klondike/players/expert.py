@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from kabale._engine.bits import highest_index
-from kabale._engine.budget import WON, stop_requested
+from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike.board import bared_king, loosen
 from kabale._engine.klondike.line import Line, find_steps, follow_search
 from kabale._engine.klondike.players.hidden_cards import (
-    MOST_STEPS,
+    MAX_STEPS,
     TURN,
     HiddenCards,
     begin_game,
@@ -17,14 +17,14 @@ from kabale._engine.klondike.players.hidden_cards import (
     sample_deal,
     send_up_the_rest,
 )
-from kabale._engine.klondike.players.plans import MOST_PLANS, list_plans
-from kabale._engine.klondike.players.waypoints import Plans, follow_plan, view_at, waypoint
+from kabale._engine.klondike.players.plans import MAX_PLANS, list_plans
+from kabale._engine.klondike.players.waypoints import Plans, follow_plan, view_at
 from kabale._engine.klondike.search import solve
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import set_draw_size
 from kabale._engine.klondike.view import View, as_stock, cards_up
 from kabale._engine.memory import Array, Floats, Struct
 from kabale._engine.packed import PackedPosition
+from kabale._stopping import WON
 
 # A short search cannot make much use of the cards that it sees, so it is a fairer guide to what a
 # player can do than a full one, and far cheaper.
@@ -35,35 +35,33 @@ _ENDGAME_NODES = 200_000  # for the solver, once every card has been seen
 
 class KlondikeExpert(Struct):
     # Set by Python.
+    seed: int
     effort: int  # nodes a decision
 
     hidden: HiddenCards
     search: KlondikeSearch
     plans: Plans
-    scores: Annotated[Floats, MOST_PLANS]
+    scores: Annotated[Floats, MAX_PLANS]
     line: Line
     nodes: int
 
 
 @entry
-def play_all(expert: KlondikeExpert, positions: Array, cards: Array, nodes: Array) -> int:
-    """Play the deals in turn. Returns how many were finished before the stop flag was raised."""
-    set_draw_size(expert.search.draws, expert.search.rules.draw)
+def play_all(expert: KlondikeExpert, positions: Array, cards: Array, nodes: Array) -> None:
     for index in range(len(positions)):
         cards[index] = cards_up(_play(expert, positions[index]))
         nodes[index] = expert.nodes
         if stop_requested(expert.search.budget):
-            return index
-    return len(positions)
+            return
 
 
 @inlined
 def _play(expert: KlondikeExpert, packed: PackedPosition) -> View:
     hidden, expert.nodes = expert.hidden, 0
-    view = begin_game(hidden, packed)
+    view = begin_game(hidden, packed, expert.seed)
     while cards_up(view) < 52 and not stop_requested(expert.search.budget):
         length, turns = _decide(expert, view)
-        if length + turns <= 0 or hidden.length + length >= MOST_STEPS:
+        if length + turns <= 0 or hidden.length + length >= MAX_STEPS:
             break
         for index in range(length + turns):
             view = make_step(hidden, view, expert.line.steps[index] if index < length else TURN)
@@ -109,7 +107,7 @@ def _best_plan(expert: KlondikeExpert, view: View) -> int:
 @inlined
 def _trial(expert: KlondikeExpert, end: int) -> float:
     """How well a plan does on the sampled deal: near 1 for a quick win, and 0 for none."""
-    at, deal = waypoint(expert.plans, end), expert.search.deal
+    at, deal = expert.plans.waypoints[end], expert.search.deal
     board, layout, talon = view_at(at)
     if at.card:
         board, layout = loosen(deal, board, at.card), layout | bared_king(deal, at.card)
@@ -122,7 +120,7 @@ def _trial(expert: KlondikeExpert, end: int) -> float:
 def _try(expert: KlondikeExpert, view: View, nodes: int) -> int:
     search = expert.search
     search.budget.limit = nodes
-    verdict = solve(search, view.board, view.layout, as_stock(search.draws, view.talon))
+    verdict = solve(search, view.board, view.layout, as_stock(search.rules.draws, view.talon))
     expert.nodes += search.budget.nodes + 1
     return verdict
 

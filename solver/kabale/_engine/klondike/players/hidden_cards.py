@@ -12,8 +12,8 @@ from kabale._engine.klondike.board import Deal, bared_king, load, loosen, put_in
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS
 from kabale._engine.klondike.layouts import next_to_rise
 from kabale._engine.klondike.line import step_of
-from kabale._engine.klondike.stock import Draws, cards_in, set_draw_size
-from kabale._engine.klondike.view import Talon, View, playable, taken, top_of_waste, turned
+from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.view import Talon, View, playable, taken, turned
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, scramble, shuffle
@@ -21,34 +21,29 @@ from kabale._engine.rules import Rules
 
 TURN = -1
 """A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
-MOST_STEPS = 2048
+MAX_STEPS = 2048
 BLANK = 1 << 15
 """A bit that is no card. It stands for whichever card is about to turn up."""
 
 
 class HiddenCards(Struct):
-    # Set by Python.
     rules: Rules
-    seed: int
-
     truth: Deal
-    draws: Draws
     random: Random
-    steps: Annotated[Ints, MOST_STEPS]
+    steps: Annotated[Ints, MAX_STEPS]
     length: int
     shuffled: Annotated[Ints, 52]
 
 
 @inlined
-def sit_down(hidden: HiddenCards, packed: PackedPosition) -> View:
+def sit_down(hidden: HiddenCards, packed: PackedPosition, seed: int) -> View:
     """Start from a position. The luck of the game comes from the seed and the cards on view.
 
     It does not depend on how the loose cards lie, so a move that can be taken back changes no
     decision. Hints that are followed one by one therefore never undo each other.
     """
-    set_draw_size(hidden.draws, hidden.rules.draw)
     board, layout = load(hidden.truth, packed)
-    hidden.random.state = scramble(scramble(hidden.seed) ^ (board.tops | board.loose))
+    hidden.random.state = scramble(scramble(seed) ^ (board.tops | board.loose))
     hidden.length = 0
     left = (1 << packed.talon_size) - 1
     talon = Talon(left, packed.waste_size, packed.redeals_left, left & ~packed.seen_talon)
@@ -56,9 +51,9 @@ def sit_down(hidden: HiddenCards, packed: PackedPosition) -> View:
 
 
 @kernel
-def begin_game(hidden: HiddenCards, opening: PackedPosition) -> View:
+def begin_game(hidden: HiddenCards, opening: PackedPosition, seed: int) -> View:
     """With unlimited passes and no waste, it costs nothing to look through the stock first."""
-    view = sit_down(hidden, opening)
+    view = sit_down(hidden, opening, seed)
     while view.talon.redeals == NO_LIMIT and view.talon.unseen and not opening.waste_size:
         view = make_step(hidden, view, TURN)
     return view
@@ -71,34 +66,28 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
     hidden.length += 1
     board, layout, talon = view
     if step == TURN:
-        return View(board, layout, turned(hidden.draws, talon))
+        return View(board, layout, turned(hidden.rules.draws, talon))
     card = 1 << (step >> 1)
     layout = layout & ~card if step & 1 else layout | card
     if card & board.loose:
         return View(board, layout, talon)
     if not card & board.tops:
-        talon = taken(hidden.draws, talon, place_of(hidden, card))
+        talon = taken(hidden.rules.draws, talon, place_of(hidden, card))
     return View(loosen(hidden.truth, board, card), layout | bared_king(hidden.truth, card), talon)
 
 
 @kernel
 def send_up_the_rest(hidden: HiddenCards, view: View) -> View:
     """End a game with every loose card that can go up."""
-    while next_to_rise(view.board, view.layout) and hidden.length < MOST_STEPS:
+    while next_to_rise(view.board, view.layout) and hidden.length < MAX_STEPS:
         view = make_step(hidden, view, step_of(next_to_rise(view.board, view.layout), True))
     return view
 
 
 @inlined
-def in_reach(hidden: HiddenCards, talon: Talon, may_use_up_redeal: bool) -> int:
+def in_reach(hidden: HiddenCards, talon: Talon) -> int:
     """The stock cards that can be played without drawing an unseen card on the way."""
-    return cards_in(hidden.truth, playable(hidden.draws, talon, may_use_up_redeal))
-
-
-@inlined
-def on_waste(hidden: HiddenCards, talon: Talon) -> int:
-    """The top card of the waste, or 0."""
-    return cards_in(hidden.truth, top_of_waste(talon) & ~talon.unseen)
+    return cards_in(hidden.truth, playable(hidden.rules.draws, talon, True))
 
 
 @inlined

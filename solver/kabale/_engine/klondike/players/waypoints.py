@@ -15,7 +15,7 @@ from kabale._engine.klondike.line import Line
 from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Ints, Struct
 
-MOST_WAYPOINTS = 8192
+MAX_WAYPOINTS = 8192
 
 
 class Waypoint(Struct):
@@ -24,7 +24,7 @@ class Waypoint(Struct):
     loose: int
     tops: int
     spaces: int
-    point: int
+    column_code: int
     layout: int
     left: int
     waste_size: int
@@ -35,34 +35,29 @@ class Waypoint(Struct):
     previous: int  # the waypoint before; -1 at the start
     depth: int
     is_plan: bool
-    movable: int  # the covering tops that could move here
+    is_branched: bool  # its moves have been listed
+    movable: int  # for the expert: the covering tops that could move here
 
 
 class Plans(Struct):
-    waypoints: Annotated[Waypoint, MOST_WAYPOINTS]
+    waypoints: Annotated[list[Waypoint], MAX_WAYPOINTS]
     size: int
-    ends: Annotated[Ints, MOST_WAYPOINTS]  # the waypoints that are plans
+    ends: Annotated[Ints, MAX_WAYPOINTS]  # the waypoints that are plans
     total: int
-
-
-@inlined
-def waypoint(plans: Plans, index: int) -> Waypoint:
-    found: Waypoint = plans.waypoints[index]  # type: ignore[index]
-    return found
 
 
 @inlined
 def view_at(at: Waypoint) -> View:
     talon = Talon(at.left, at.waste_size, at.redeals, at.unseen)
-    return View(Board(at.loose, at.tops, at.spaces, at.point), at.layout, talon)
+    return View(Board(at.loose, at.tops, at.spaces, at.column_code), at.layout, talon)
 
 
 @inlined
 def add_waypoint(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
-    at = waypoint(plans, plans.size)
+    at = plans.waypoints[plans.size]
     route(at, view, card, previous)
-    at.movable, at.is_plan = 0, is_plan
-    at.depth = waypoint(plans, previous).depth + 1 if previous >= 0 else 0
+    at.movable, at.is_branched, at.is_plan = 0, False, is_plan
+    at.depth = plans.waypoints[previous].depth + 1 if previous >= 0 else 0
     if is_plan:
         plans.ends[plans.total] = plans.size
         plans.total += 1
@@ -71,7 +66,7 @@ def add_waypoint(plans: Plans, view: View, card: int, previous: int, is_plan: bo
 
 @inlined
 def route(at: Waypoint, view: View, card: int, previous: int) -> None:
-    at.loose, at.tops, at.spaces, at.point = view.board
+    at.loose, at.tops, at.spaces, at.column_code = view.board
     at.left, at.waste_size, at.redeals, at.unseen = view.talon
     at.layout, at.card, at.previous = view.layout, card, previous
 
@@ -79,14 +74,14 @@ def route(at: Waypoint, view: View, card: int, previous: int) -> None:
 @inlined
 def follow_plan(line: Line, plans: Plans, end: int) -> bool:
     """Set the line's order of cards and its goal. Returns whether the plan ends with a turn."""
-    at = waypoint(plans, end)
+    at = plans.waypoints[end]
     turns = at.is_plan and at.card == 0
     # If no card comes loose, the layout as it lies is as good as any that it can become.
-    is_idle = not at.card and at.loose == waypoint(plans, 0).loose
+    is_idle = not at.card and at.loose == plans.waypoints[0].loose
     line.goal = 0 if is_idle else with_safe_cards_up(at.loose | at.card, at.layout, 0).layout
     line.card_due[:] = 0  # type: ignore[call-overload]
     while at.previous >= 0:
-        before = waypoint(plans, at.previous)
+        before = plans.waypoints[at.previous]
         line.card_due[count(before.loose)] = at.card
         at = before
     return turns

@@ -8,7 +8,8 @@ was left out for lack of width. So the least bound among those is a proven limit
 """
 
 from kabale._engine.bits import count, lowest, without_lowest
-from kabale._engine.budget import FULL, LOST, give_up, spend
+from kabale._engine.budget import FULL, give_up, spend
+from kabale._engine.buffers import words
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike import free_stock
 from kabale._engine.klondike.board import load
@@ -30,10 +31,9 @@ from kabale._engine.klondike.shortest.state import (
     TALON_MOVES,
     Beam,
 )
-from kabale._engine.klondike.stock import set_draw_size
 from kabale._engine.klondike.view import Talon, View, as_stock, in_this_pass
-from kabale._engine.memory import words
 from kabale._engine.packed import PackedPosition
+from kabale._stopping import LOST
 
 _STEP_BITS = 7
 _NO_LINK = -1
@@ -60,8 +60,7 @@ def _begin(beam: Beam, packed: PackedPosition) -> Spot:
     board, layout = load(search.deal, packed)
     talon = Talon((1 << packed.talon_size) - 1, packed.waste_size, packed.redeals_left, 0)
     if not beam.is_under_way:
-        set_draw_size(search.draws, search.rules.draw)
-        bounds.begin(beam.bounds, search.deal, board.point, talon)
+        bounds.begin(beam.bounds, search.deal, board.column_code, talon)
         free_stock.begin(search)
     beam.lower_bound = beam.best
     beam.opened, beam.winning_link, beam.is_under_way = 0, _NO_LINK, True
@@ -91,7 +90,9 @@ def _may_be_won(beam: Beam, view: View) -> bool:
     if not beam.pruning & EASIER_GAME:
         return True
     search = beam.search
-    pile = pile_of(search.deal, front_pile(search.draws, as_stock(search.draws, view.talon)))
+    pile = pile_of(
+        search.deal, front_pile(search.rules.draws, as_stock(search.rules.draws, view.talon))
+    )
     return free_stock.solve(search, view.board, pile).verdict != LOST
 
 
@@ -124,7 +125,7 @@ def _offer(beam: Beam, layer: Layer, spot: Spot, link: int) -> None:
     """Queue a spot, unless its bound or a rival rules it out."""
     search, (board, _, talon) = beam.search, spot.position
     parks = bounds.parks(beam.bounds, search, board)
-    talon_moves = bounds.talon_moves(beam.bounds, search.draws, talon)
+    talon_moves = bounds.talon_moves(beam.bounds, search.rules.draws, talon)
     bound = spot.length + (parks if beam.pruning & PARKS else 0)
     bound += talon_moves if beam.pruning & TALON_MOVES else 0
     if bound >= min(beam.best, NO_WIN):
@@ -146,7 +147,7 @@ def _score(beam: Beam, spot: Spot, parks: int, talon_moves: int) -> int:
     """Lower is more promising. It is the bound, tilted by a fit to the lines of won deals."""
     board, layout, talon = spot.position
     foundations = board.loose & ~layout
-    passed_over = talon.left & ~in_this_pass(beam.search.draws, talon)
+    passed_over = talon.left & ~in_this_pass(beam.search.rules.draws, talon)
     coming = ALL_CARDS & ~board.loose & ~bounds.stock_cards(beam.bounds, passed_over)
     fitting = coming & (next_up(foundations) | room_in(layout, board.tops, board.spaces).place)
     costs = 4 * spot.length + 5 * parks + 3 * talon_moves + 2 * count(talon.left)

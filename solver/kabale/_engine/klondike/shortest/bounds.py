@@ -6,16 +6,18 @@ The two bounds count different moves, so they add up. Both hold for all variants
 from typing import Annotated
 
 from kabale._engine.bits import count, extract, lowest, without_lowest
-from kabale._engine.budget import WON
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import STOCK_SIZE, Board, Deal, loosen
+from kabale._engine.klondike.board import Board, Deal, loosen
 from kabale._engine.klondike.cards import lower_in_suit, next_up
 from kabale._engine.klondike.goal import fit
 from kabale._engine.klondike.layouts import Needs, can_rise, needs_of, spare_cards
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.view import Talon
 from kabale._engine.memory import Ints, Struct
+from kabale._engine.packed import STOCK_SIZE
+from kabale._engine.rules import Draws
+from kabale._stopping import WON
 
 NO_WIN = 1000  # more moves than any line that is looked for
 _POINTS = 40_320
@@ -23,7 +25,7 @@ _UNKNOWN = -1
 
 
 class Columns(Struct):
-    """What a board's point decides."""
+    """What a board's column code decides."""
 
     loose: int  # but for the stock cards
     tops: int
@@ -32,17 +34,17 @@ class Columns(Struct):
 
 
 class Bounds(Struct):
-    columns: Annotated[Columns, _POINTS]  # filled in by `parks`, as needed
+    columns: Annotated[list[Columns], _POINTS]  # filled in by `parks`, as needed
     # For each byte of a mask of stock places.
     cards: Annotated[Ints, 3, 256]
     blocked: Annotated[Ints, 3, 256]  # the later places that hold a higher card of such a suit
 
 
 @kernel
-def begin(bounds: Bounds, deal: Deal, last_point: int, talon: Talon) -> None:
+def begin(bounds: Bounds, deal: Deal, last_column_code: int, talon: Talon) -> None:
     """Start on a new deal."""
-    for point in range(last_point + 1):
-        _columns(bounds, point).parks = _UNKNOWN
+    for column_code in range(last_column_code + 1):
+        bounds.columns[column_code].parks = _UNKNOWN
     for part in range(STOCK_SIZE // 8):
         for byte in range(256):
             places, blocked = byte << 8 * part & talon.left, 0
@@ -53,11 +55,11 @@ def begin(bounds: Bounds, deal: Deal, last_point: int, talon: Talon) -> None:
 
 
 @inlined
-def board_at(bounds: Bounds, deal: Deal, point: int, left: int) -> Board:
-    """The board with these stock places left, at a point whose parks have been asked for."""
-    columns = _columns(bounds, point)
+def board_at(bounds: Bounds, deal: Deal, column_code: int, left: int) -> Board:
+    """The board with these stock places left, and a code whose parks have been asked for."""
+    columns = bounds.columns[column_code]
     loose = columns.loose | deal.stock_cards & ~stock_cards(bounds, left)
-    return Board(loose, columns.tops, columns.spaces, point)
+    return Board(loose, columns.tops, columns.spaces, column_code)
 
 
 @inlined
@@ -73,17 +75,17 @@ def parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
     They are counted in an easier game, in which stock cards are free and loose cards move for
     nothing, but every card still needs a parent or a space. NO_WIN if even that game is lost.
     """
-    known = _columns(bounds, board.point).parks
+    known = bounds.columns[board.column_code].parks
     return _find_parks(bounds, search, board) if known == _UNKNOWN else known
 
 
 @kernel
 def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
-    columns, free = _columns(bounds, board.point), search.deal.stock_cards
+    columns, free = bounds.columns[board.column_code], search.deal.stock_cards
     if columns.parks != _UNKNOWN:
         return columns.parks
-    board = Board(board.loose & ~free, board.tops, board.spaces, board.point)
-    fewest, tops, spare = NO_WIN if board.point else 0, board.tops, spare_cards(board, free)
+    board = Board(board.loose & ~free, board.tops, board.spaces, board.column_code)
+    fewest, tops, spare = NO_WIN if board.column_code else 0, board.tops, spare_cards(board, free)
     while tops:
         top, tops = lowest(tops), without_lowest(tops)
         is_next = top & next_up(can_rise(board, free))
@@ -113,7 +115,7 @@ def talon_moves(bounds: Bounds, draws: Draws, talon: Talon) -> int:
     blocked = extract(_by_bytes(bounds.blocked, left), left) & (1 << waste_size) - 1
     fewest, drawn_again = count(blocked), 1
     while redeals and drawn_again < fewest:
-        blocked >>= draws.size
+        blocked >>= draws.cards
         fewest, drawn_again = min(fewest, drawn_again + count(blocked)), drawn_again + 1
     total: int = draws.needed_for[count(left) - waste_size] + fewest
     return total
@@ -123,9 +125,3 @@ def talon_moves(bounds: Bounds, draws: Draws, talon: Talon) -> int:
 def _by_bytes(table: Ints, places: int) -> int:
     found: int = table[0][places & 255] | table[1][places >> 8 & 255] | table[2][places >> 16]
     return found
-
-
-@inlined
-def _columns(bounds: Bounds, point: int) -> Columns:
-    columns: Columns = bounds.columns[point]  # type: ignore[index]
-    return columns

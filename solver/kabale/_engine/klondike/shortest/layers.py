@@ -1,24 +1,25 @@
 """A layer holds the spots that have the same number of loose cards, and gives them out best first.
 
     key:  bit 61 | 60 ....... 45 | 44 . 29 | 28 ...... 24 | 23 ........ 0
-             1   |  foundations  |  point  | waste's size | stock places
+             1   |  foundations  | columns | waste's size | stock places
 
 Spots with the same key are *rivals*. They differ in their pairing, their length or their redeals.
 """
 
 from typing import Annotated
 
-from kabale._engine import table
+from kabale._engine import hash_table
 from kabale._engine.budget import FULL, Budget, give_up
+from kabale._engine.buffers import viewed_as
 from kabale._engine.compiler import inlined
+from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import foundations_of, heights
 from kabale._engine.klondike.shortest.bounds import NO_WIN, Bounds, board_at
 from kabale._engine.klondike.shortest.pairing import Pairing, most_shifts_to_copy
 from kabale._engine.klondike.shortest.spot import Spot
 from kabale._engine.klondike.view import Talon, View
-from kabale._engine.memory import Buffer, Int16, Int32, Ints, Struct, viewed_as
-from kabale._engine.table import Table
+from kabale._engine.memory import Buffer, Int16, Int32, Ints, Struct
 
 _SCORES = 1024
 
@@ -40,7 +41,7 @@ class Node(Struct):
 class Layer(Struct):
     nodes: Buffer
     size: int
-    latest: Table  # key -> the latest of its rivals
+    latest: HashTable  # key -> the latest of its rivals
     waiting: Annotated[Ints, _SCORES]  # for each score, a list of the nodes not yet given out
     lowest_score: int  # of those
 
@@ -52,7 +53,7 @@ _nodes = viewed_as(Node)
 def clear(layer: Layer) -> None:
     layer.size, layer.lowest_score = 0, _SCORES
     layer.waiting[:] = 0  # type: ignore[call-overload]
-    table.clear_map(layer.latest)
+    hash_table.clear_map(layer.latest)
 
 
 @inlined
@@ -68,11 +69,11 @@ def add(layer: Layer, spot: Spot, may_shift: bool, budget: Budget) -> int:
         give_up(budget, FULL)
         return 0
     (board, layout, talon), new = spot.position, node_at(layer, layer.size + 1)
-    key = 1 << 61 | heights(board.loose & ~layout) << 45 | board.point << 29
+    key = 1 << 61 | heights(board.loose & ~layout) << 45 | board.column_code << 29
     new.key = key = key | talon.waste_size << 24 | talon.left
     new.crossed, new.undecided = spot.pairing
     new.length, new.redeals = spot.length, talon.redeals
-    new.rival = rival = table.get(layer.latest, key)
+    new.rival = rival = hash_table.get(layer.latest, key)
     while rival:
         other = node_at(layer, rival)
         if _is_as_good(other, new, may_shift):
@@ -81,7 +82,7 @@ def add(layer: Layer, spot: Spot, may_shift: bool, budget: Budget) -> int:
             other.bound = NO_WIN
         rival = other.rival
     layer.size += 1
-    table.put(layer.latest, key, layer.size, budget)
+    hash_table.put(layer.latest, key, layer.size, budget)
     return layer.size
 
 

@@ -18,8 +18,9 @@ from kabale._engine.klondike.cards import foundation_tops, lowest_ranked, next_u
 from kabale._engine.klondike.layouts import room_in
 from kabale._engine.klondike.shortest.pairing import Pairing, after_landing, after_rising
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.view import Talon, View, in_this_pass, playable, taken
+from kabale._engine.rules import Draws
 
 
 class Spot(NamedTuple):
@@ -36,7 +37,7 @@ def moves_of(search: KlondikeSearch, view: View, plays_safe: bool) -> tuple[int,
     safe = safe_up(foundations) if plays_safe else 0
     if safe & board.tops:
         return lowest(safe & board.tops), 0
-    in_reach = cards_in(search.deal, playable(search.draws, talon, True))
+    in_reach = cards_in(search.deal, playable(search.rules.draws, talon, True))
     landing = (in_reach | board.tops) & room.place & ~safe
     returning = foundation_tops(foundations) & room.place if search.rules.worry_back else 0
     while returning:
@@ -58,8 +59,8 @@ def after_move(search: KlondikeSearch, spot: Spot, card: int, goes_up: bool) -> 
         return Spot(View(board, layout, talon), pairing, length)
     if not card & board.tops:
         place = search.deal.place[lowest_index(card)]
-        length += _draws_to(search.draws, talon, place)
-        talon = taken(search.draws, talon, place)
+        length += _draws_to(search.rules.draws, talon, place)
+        talon = taken(search.rules.draws, talon, place)
     layout |= bared_king(search.deal, card)
     return Spot(View(loosen(search.deal, board, card), layout, talon), pairing, length)
 

@@ -1,8 +1,7 @@
-"""The Scorpion players that do not peek. docs/players.md says how each one plays.
+"""Scorpion's expert, which is also its master. It plays on the table of `_engine/table/`.
 
-board.py         the table as a player sees it, and its moves
-hidden_cards.py  the true cards, which no player is handed
-simple.py        random, greedy and tips, with the advice in tips.py
-expert.py        plan_choice.py compares the plans of plans.py on the samples of samples.py
-plan_worth.py    what the master has learned to add to that
+plans        the ways to the next unseen card
+plan_choice  compares them on samples
+plan_worth   what the master has learned to add to that
+expert       plays the best, and thinks again
 """

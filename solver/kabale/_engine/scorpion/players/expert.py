@@ -2,112 +2,112 @@
 
 from typing import Annotated
 
-from kabale._engine.budget import Budget, stop_requested
+from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Array, Ints, Struct
-from kabale._engine.scorpion.players.board import (
-    Board,
-    cards_home,
-    copy,
-    is_finished,
-    make,
-    move_for,
-)
-from kabale._engine.scorpion.players.hidden_cards import HiddenCards, carry_out, lay_out, luck
+from kabale._engine.packed import COLUMNS, PackedPosition
+from kabale._engine.random import scramble
 from kabale._engine.scorpion.players.plan_choice import PlanChoice, best_plan, is_winnable
-from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, list_plans
-from kabale._engine.scorpion.players.samples import start_sampling
+from kabale._engine.scorpion.players.plans import (
+    MAX_STEPS,
+    ROOT,
+    Planner,
+    fingerprint,
+    length_of,
+    list_plans,
+)
+from kabale._engine.table.dealer import MAX_GAME_LENGTH, Game, lay_out, play
+from kabale._engine.table.moves import Move, make, word_of
+from kabale._engine.table.samples import start_sampling
+from kabale._engine.table.table import CARDS, Table, cards_home, end_of, mask_of
+
+_TRIALS = 600  # the samples behind a hint's estimate
 
 
-class Thinker(Struct):
+class ScorpionExpert(Struct):
     # Set by Python.
     seed: int
-    breadth: int  # boards from which to plan
+    breadth: int  # tables from which to plan
 
+    game: Game
     planner: Planner
     choice: PlanChoice
-    line: Annotated[Ints, MOST_STEPS]  # the moves that it has decided on
-
-
-class ExpertGame(Struct):
-    budget: Budget  # for its stop flag alone
-    hidden: HiddenCards
-    chooser: Thinker
-    # Set by Python, to ask for one plan instead of a game.
-    one_plan: bool
-    trials: int  # if not 0, make no move but find the `share` of so many samples that can be won
-    share: float
+    line: Annotated[Ints, MAX_STEPS]  # the moves that it has decided on
 
 
 @entry
-def play_all(game: ExpertGame, positions: Array, cards: Array, nodes: Array) -> int:
-    """Play positions in turn, and return how many were finished."""
+def play_all(expert: ScorpionExpert, positions: Array, cards: Array, nodes: Array) -> None:
     for index in range(len(positions)):
-        lay_out(game.hidden, positions[index])
-        game.chooser.choice.nodes = 0
-        if game.trials:
-            game.share = _share_winnable(game.chooser, game.hidden.board, game.trials)
-        else:
-            _play(game)
-        if stop_requested(game.budget):
-            return index
-        cards[index] = cards_home(game.hidden.board)
-        nodes[index] = game.chooser.choice.nodes
-    return len(positions)
-
-
-@inlined
-def _play(game: ExpertGame) -> None:
-    hidden, thinker = game.hidden, game.chooser
-    while not (is_finished(hidden.board) or stop_requested(game.budget)):
-        length, had_unseen = _decide(thinker, hidden.board), hidden.board.unseen != 0
-        if length == 0:
+        if stop_requested(expert.choice.search.budget):
             return
-        for index in range(length):
-            if carry_out(hidden, thinker.line[index]) and had_unseen and game.one_plan:
-                return
+        lay_out(expert.planner.rules, expert.game, positions[index])
+        expert.choice.nodes = 0
+        _play(expert, False)
+        cards[index] = cards_home(expert.planner.rules, expert.game.table)
+        nodes[index] = expert.choice.nodes
 
 
-@inlined
-def _share_winnable(thinker: Thinker, board: Board, trials: int) -> float:
-    choice, won = thinker.choice, 0
-    start_sampling(choice.sampler, board, luck(board, thinker.seed))
-    trials = min(trials, choice.sampler.total)
+@entry
+def advise(expert: ScorpionExpert, view: PackedPosition, wants_line: bool) -> float:
+    """The share of samples that the short search wins. The line goes up to the next unseen card."""
+    choice, table, won = expert.choice, expert.game.table, 0
+    lay_out(expert.planner.rules, expert.game, view)
+    _shuffle_for(expert, table)
+    trials = min(_TRIALS, choice.sampler.total)
     for sample in range(trials):
-        won += is_winnable(choice, board, sample)
+        won += is_winnable(choice, table, sample)
+    if wants_line:
+        _play(expert, True)
     return won / trials
 
 
 @kernel
-def _decide(thinker: Thinker, board: Board) -> int:
-    """Fill `thinker.line` with the next moves, and count them."""
-    planner, choice = thinker.planner, thinker.choice
-    start_sampling(choice.sampler, board, luck(board, thinker.seed))
-    if not (board.unseen or board.has_reserve):
-        return _follow_solver(thinker, board) if is_winnable(choice, board, 0) else 0
-    list_plans(planner, board, thinker.breadth, choice.search.budget)
+def _play(expert: ScorpionExpert, until_a_card_shows: bool) -> None:
+    rules, game = expert.planner.rules, expert.game
+    while cards_home(rules, game.table) < CARDS and not stop_requested(expert.choice.search.budget):
+        length = _decide(expert, game.table)
+        if length == 0 or game.length + length > MAX_GAME_LENGTH:
+            return
+        stops_at_a_card = until_a_card_shows and expert.choice.sampler.count > 0
+        for index in range(length):
+            if play(rules, game, expert.line[index]) and stops_at_a_card:
+                return
+
+
+@inlined
+def _shuffle_for(expert: ScorpionExpert, table: Table) -> None:
+    """The luck comes from the seed and the cards on view."""
+    luck = scramble(expert.seed) ^ fingerprint(table, COLUMNS)
+    start_sampling(expert.choice.sampler, table, luck)
+
+
+@inlined
+def _decide(expert: ScorpionExpert, table: Table) -> int:
+    """Fill `expert.line` with the next moves, and count them."""
+    planner, choice = expert.planner, expert.choice
+    _shuffle_for(expert, table)
+    if not (choice.sampler.count or table.left):
+        return _follow_solver(expert, table) if is_winnable(choice, table, 0) else 0
+    list_plans(planner, table, expert.breadth, choice.search.budget)
     if planner.count == 0:
         return 0
-    return _trace(thinker, planner.plans[best_plan(choice, planner)])
-
-
-@inlined
-def _follow_solver(thinker: Thinker, board: Board) -> int:
-    search = thinker.choice.search
-    board = copy(thinker.planner.boards, ROOT, board)
-    for index in range(search.line_length):
-        thinker.line[index] = move_for(board, search.line[index])
-        make(board, thinker.line[index])
-    return search.line_length
-
-
-@inlined
-def _trace(thinker: Thinker, last: int) -> int:
-    """Write the moves that lead to a step into the line, and count them."""
-    planner, length, step = thinker.planner, 0, last
-    while step != ROOT:
-        length, step = length + 1, planner.parents[step]
-    step = last
+    step = planner.plans[best_plan(choice, planner)]
+    length = length_of(planner, step)
     for index in range(length - 1, -1, -1):
-        thinker.line[index], step = planner.moves[step], planner.parents[step]
+        expert.line[index], step = planner.moves[step], planner.parents[step]
     return length
+
+
+@inlined
+def _follow_solver(expert: ScorpionExpert, start: Table) -> int:
+    """Each card of the solver's line goes to its successor. A king takes the last space."""
+    search, expert.planner.tables[ROOT] = expert.choice.search, start
+    table = expert.planner.tables[ROOT]
+    for index in range(search.line_length):
+        card, target = mask_of(search.line[index]), COLUMNS - 1
+        while end_of(table, target) != (0 if card & KINGS else card << 1):
+            target -= 1
+        expert.line[index] = word_of(Move(card, False, target, 0))
+        make(search.rules, table, expert.line[index])
+    return search.line_length

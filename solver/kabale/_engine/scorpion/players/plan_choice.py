@@ -1,7 +1,7 @@
 """Find the plan after which most samples can still be won.
 
 Most samples are lost whatever is played, and tell no plan from another. So only those that the
-solver wins from the present board are kept, and all plans meet them in the same order.
+solver wins from the present table are kept, and all plans meet them in the same order.
 
 A plan's *hope* is its score if it does well on the samples that it has yet to meet. After each
 new sample, the plan with the most hope meets its next one, until that plan has met them all and
@@ -10,17 +10,18 @@ so is the leader. A bad plan thus costs only a few samples, and the race can end
 
 from typing import Annotated
 
-from kabale._engine.budget import WON, stop_requested
+from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Floats, Ints, Struct
-from kabale._engine.scorpion.players.board import Board
 from kabale._engine.scorpion.players.plan_worth import MARKS, plan_worth
-from kabale._engine.scorpion.players.plans import MOST_STEPS, ROOT, Planner, board_after
-from kabale._engine.scorpion.players.samples import Sampler, sample_deal
+from kabale._engine.scorpion.players.plans import MAX_STEPS, ROOT, Planner
 from kabale._engine.scorpion.search import solve
 from kabale._engine.scorpion.state import Search
+from kabale._engine.table.samples import Sampler, sample_deal
+from kabale._engine.table.table import Table
+from kabale._stopping import WON
 
-_MOST_SAMPLES = 1 << 16
+_MAX_SAMPLES = 1 << 16
 _LONG_SEARCH = 1_000_000  # nodes, when every card is known
 _FEWEST_TRIES = 200  # samples, and a share of the effort, before it despairs of finding a win
 
@@ -38,22 +39,22 @@ class PlanChoice(Struct):
 
     nodes: int  # spent on this game
     sampler: Sampler
-    samples: Annotated[Ints, _MOST_SAMPLES]  # those that can be won
+    samples: Annotated[Ints, _MAX_SAMPLES]  # those that can be won
     kept: int
 
     # For each plan.
-    met: Annotated[Ints, MOST_STEPS]
-    won: Annotated[Ints, MOST_STEPS]
-    hopes: Annotated[Floats, MOST_STEPS]
-    worths: Annotated[Floats, MOST_STEPS]
+    met: Annotated[Ints, MAX_STEPS]
+    won: Annotated[Ints, MAX_STEPS]
+    hopes: Annotated[Floats, MAX_STEPS]
+    worths: Annotated[Floats, MAX_STEPS]
 
 
 @kernel
-def is_winnable(choice: PlanChoice, board: Board, sample: int) -> bool:
+def is_winnable(choice: PlanChoice, table: Table, sample: int) -> bool:
     """Whether the solver wins a sample. One that takes it too long counts as lost."""
     is_guess = choice.sampler.total > 1
     choice.search.budget.limit = choice.sample_nodes if is_guess else _LONG_SEARCH
-    verdict = solve(choice.search, sample_deal(choice.sampler, board, sample))
+    verdict = solve(choice.search, sample_deal(choice.search.rules, choice.sampler, table, sample))
     choice.nodes += choice.search.budget.nodes
     return verdict == WON
 
@@ -68,11 +69,11 @@ def best_plan(choice: PlanChoice, planner: Planner) -> int:
     for sample in range(choice.sampler.total if planner.count > 1 else 0):
         if choice.nodes >= deadline or stop_requested(choice.search.budget):
             break
-        if is_winnable(choice, board_after(planner, ROOT), sample):
+        if is_winnable(choice, planner.tables[ROOT], sample):
             choice.samples[choice.kept] = sample
             choice.kept += 1
             leader = _catch_up(choice, planner)
-            if choice.kept == _MOST_SAMPLES or _is_decided(choice, planner, leader):
+            if choice.kept == _MAX_SAMPLES or _is_decided(choice, planner, leader):
                 break
         elif choice.kept == 0 and sample >= _FEWEST_TRIES + choice.effort // 50:
             break
@@ -91,8 +92,8 @@ def _catch_up(choice: PlanChoice, planner: Planner) -> int:
                 best = plan
         if choice.met[best] == choice.kept:
             return best
-        board = board_after(planner, planner.plans[best])
-        choice.won[best] += is_winnable(choice, board, choice.samples[choice.met[best]])
+        table = planner.tables[planner.plans[best]]
+        choice.won[best] += is_winnable(choice, table, choice.samples[choice.met[best]])
         choice.met[best] += 1
         choice.hopes[best] = _hope(choice, planner, best)
 

@@ -8,11 +8,12 @@ The expert's weights are all 0.
 import math
 
 from kabale._engine.bits import count
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import kernel
+from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Floats
 from kabale._engine.packed import COLUMNS
-from kabale._engine.scorpion.players.board import is_headed_by_king, movable_cards
-from kabale._engine.scorpion.players.plans import ROOT, Planner, board_after
+from kabale._engine.scorpion.players.plans import ROOT, Planner, length_of
+from kabale._engine.table.moves import masks_of, movable
 
 MARKS = (
     "moves",
@@ -30,26 +31,16 @@ _CUT_SHORT = 0.9  # the worth of a plan that shows nothing, and so has risked no
 
 @kernel
 def plan_worth(planner: Planner, step: int, weights: Floats) -> float:
-    before, after = board_after(planner, ROOT), board_after(planner, step)
-    deals = int(before.has_reserve and not after.has_reserve)
-    face_down = covered = spaces = depth = kings = 0
+    before, after = planner.tables[ROOT], planner.tables[step]
+    masks, deals = masks_of(planner.rules, after), int(before.left != after.left)
+    covered = depth = 0
     for column in range(COLUMNS):
-        face_down += after.face_down[column]
         covered += after.face_down[column] > 0
-        spaces += after.heights[column] == 0
-        kings += is_headed_by_king(after, column)
         depth += after.face_down[column] * (before.face_down[column] - after.face_down[column])
-    moves, movable = _length(planner, step), count(movable_cards(after))
-    marks = moves, deals, deals * face_down, spaces, movable, covered, depth, kings
+    moves, can_move = length_of(planner, step), count(movable(planner.rules, masks))
+    kings = count(masks.bottoms & KINGS)
+    marks = moves, deals, deals * masks.face_down, masks.spaces, can_move, covered, depth, kings
     total = 0.0
     for index in range(len(marks)):
         total += weights[index] * marks[index]
     return math.exp(total) * (1.0 if planner.shows[step] else _CUT_SHORT)
-
-
-@inlined
-def _length(planner: Planner, step: int) -> int:
-    length = 0
-    while step != ROOT:
-        length, step = length + 1, planner.parents[step]
-    return length

@@ -27,13 +27,13 @@ from kabale._engine.klondike.players.master.plans import (
     list_plans,
     raised,
 )
-from kabale._engine.klondike.players.waypoints import MOST_WAYPOINTS, view_at, waypoint
+from kabale._engine.klondike.players.waypoints import MAX_WAYPOINTS, view_at
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.view import View, turned
 from kabale._engine.memory import Floats, Struct
 from kabale._engine.random import Random, below, scramble
 
-MOST_DEPTH = 3
+MAX_DEPTH = 3
 _CERTAIN = 0.998
 
 
@@ -49,9 +49,9 @@ class Level(Struct):
     """The plans of one position."""
 
     planner: Planner
-    chances: Annotated[Floats, MOST_WAYPOINTS]  # by waypoint, as the next two
-    cards: Annotated[Floats, MOST_WAYPOINTS]
-    scores: Annotated[Floats, MOST_WAYPOINTS]
+    chances: Annotated[Floats, MAX_WAYPOINTS]  # by waypoint, as the next two
+    cards: Annotated[Floats, MAX_WAYPOINTS]
+    scores: Annotated[Floats, MAX_WAYPOINTS]
 
 
 class Thinker(Struct):
@@ -61,22 +61,22 @@ class Thinker(Struct):
     search: KlondikeSearch  # for its deal, and its ways to make a card loose
     at_root: Breadth
     below_root: Breadth
-    toll: float  # taken off a plan's log-odds for each of its moves
+    move_penalty: float  # taken off a plan's log-odds for each of its moves
     margin: float  # in log-odds: how close to the best a plan must be, to be deepened
     blend: float  # the share of the net's own figure in a deepened one
     card_value: float  # how much a lost game's cards count: 1 as in Vegas, or 0 for nothing
 
-    levels: Annotated[Level, MOST_DEPTH]
+    levels: Annotated[list[Level], MAX_DEPTH]
     description: Description
     notes: Notes
     random: Random
     ratings: int  # how many positions the net has rated
 
 
-class Moment(NamedTuple):
+class BeforeReveal(NamedTuple):
     """A view in which a card is about to show."""
 
-    before: View
+    position: View
     top: int  # that has just left it; 0 if the stock is to be turned
     unseen: int
 
@@ -86,16 +86,10 @@ class Choice(NamedTuple):
     worth: Worth
 
 
-@inlined
-def level_at(thinker: Thinker, level: int) -> Level:
-    found: Level = thinker.levels[level]  # type: ignore[index]
-    return found
-
-
 @kernel
 def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) -> Choice:
     """`depth` counts the cards to look ahead, with the one that the net itself allows for."""
-    here = level_at(thinker, level)
+    here = thinker.levels[level]
     plans, breadth = here.planner.plans, thinker.below_root if level else thinker.at_root
     if not unseen:
         end = find_win(here.planner, thinker.search, view)
@@ -105,7 +99,7 @@ def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) ->
         return _most_cards(here)
     for index in range(plans.total):
         end = plans.ends[index]
-        _score(thinker, here, end, rate(thinker, moment_at(here, end, unseen)))
+        _score(thinker, here, end, rate(thinker, before_reveal(here, end, unseen)))
 
     kept = keep_best(here, plans.total, breadth.deepened, thinker.margin)
     for deeper in range(1, depth):
@@ -113,23 +107,23 @@ def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) ->
             break
         for index in range(kept):
             end = plans.ends[index]
-            mean = look_ahead(thinker, moment_at(here, end, unseen), level + 1, deeper)
+            mean = look_ahead(thinker, before_reveal(here, end, unseen), level + 1, deeper)
             _score(thinker, here, end, blended(thinker, worth_at(here, end), mean))
         kept = keep_best(here, kept, 3, thinker.margin / 3)
     return Choice(plans.ends[0], worth_at(here, plans.ends[0]))
 
 
 @spliced
-def look_ahead(thinker: Thinker, moment: Moment, level: int, depth: int) -> Worth:
+def look_ahead(thinker: Thinker, reveal: BeforeReveal, level: int, depth: int) -> Worth:
     """The mean worth of the best plan after each card that may show."""
     chance = cards = 0.0
-    untried = moment.unseen
+    untried = reveal.unseen
     while untried:
         card, untried = lowest(untried), without_lowest(untried)
-        view, unseen = show(thinker, moment, card)
+        view, unseen = show(thinker, reveal, card)
         worth = choose(thinker, view, unseen, level, depth).worth
         chance, cards = chance + worth.chance, cards + worth.cards
-    return Worth(chance / count(moment.unseen), cards / count(moment.unseen))
+    return Worth(chance / count(reveal.unseen), cards / count(reveal.unseen))
 
 
 @inlined
@@ -139,20 +133,22 @@ def blended(thinker: Thinker, own: Worth, deeper: Worth) -> Worth:
 
 
 @kernel
-def rate(thinker: Thinker, moment: Moment) -> Worth:
+def rate(thinker: Thinker, reveal: BeforeReveal) -> Worth:
     """The net's opinion. Its description and its activations stay in the thinker."""
-    deal, draws = thinker.search.deal, thinker.search.draws
-    showing = deal.row[lowest_index(moment.top)] if moment.top else 0
-    describe(thinker.description, thinker.notes, deal, draws, moment.before, moment.unseen, showing)
+    deal, draws = thinker.search.deal, thinker.search.rules.draws
+    showing = deal.row[lowest_index(reveal.top)] if reveal.top else 0
+    describe(
+        thinker.description, thinker.notes, deal, draws, reveal.position, reveal.unseen, showing
+    )
     activate(thinker.net, thinker.activations, thinker.description)
     thinker.ratings += 1
-    return worth_of(thinker.net.weights, thinker.activations, moment.unseen)
+    return worth_of(thinker.net.weights, thinker.activations, reveal.unseen)
 
 
 @inlined
-def moment_at(here: Level, end: int, unseen: int) -> Moment:
-    at = waypoint(here.planner.plans, end)
-    return Moment(view_at(at), at.card, unseen)
+def before_reveal(here: Level, end: int, unseen: int) -> BeforeReveal:
+    at = here.planner.plans.waypoints[end]
+    return BeforeReveal(view_at(at), at.card, unseen)
 
 
 @inlined
@@ -162,12 +158,12 @@ def worth_at(here: Level, end: int) -> Worth:
 
 @inlined
 def _score(thinker: Thinker, here: Level, end: int, worth: Worth) -> None:
-    """The toll leans to short plans. They keep more choices open, and the best-looking of the
-    many long ones often owes its place to an error of the net."""
+    """The penalty leans to short plans. They keep more choices open, and the best-looking of
+    the many long ones often owes its place to an error of the net."""
     value = min(worth.chance + thinker.card_value * worth.cards, 1.0)
     log_odds = math.log((value + 1e-6) / (1 + 1e-6 - value))
     here.chances[end], here.cards[end] = worth
-    here.scores[end] = log_odds - thinker.toll * waypoint(here.planner.plans, end).depth
+    here.scores[end] = log_odds - thinker.move_penalty * here.planner.plans.waypoints[end].depth
 
 
 @kernel
@@ -188,7 +184,7 @@ def _most_cards(here: Level) -> Choice:
     """For a game that is lost: the waypoint from which most cards can go up."""
     plans, best, most = here.planner.plans, 0, -1
     for index in range(plans.size):
-        board, layout, _ = view_at(waypoint(plans, index))
+        board, layout, _ = view_at(plans.waypoints[index])
         cards = count(board.loose & ~raised(board, layout))
         if cards > most:
             best, most = index, cards
@@ -196,26 +192,26 @@ def _most_cards(here: Level) -> Choice:
 
 
 @kernel
-def show(thinker: Thinker, moment: Moment, card: int) -> tuple[View, int]:
+def show(thinker: Thinker, reveal: BeforeReveal, card: int) -> tuple[View, int]:
     """The view and the unseen cards, supposing that this card shows."""
-    deal, (board, layout, talon) = thinker.search.deal, moment.before
-    if not moment.top:
-        return _show_draw(thinker, moment, card)
-    bit, tops = lowest_index(moment.top), board.tops & ~BLANK
+    deal, (board, layout, talon) = thinker.search.deal, reveal.position
+    if not reveal.top:
+        return _show_draw(thinker, reveal, card)
+    bit, tops = lowest_index(reveal.top), board.tops & ~BLANK
     row, weight = deal.row[bit] - 1, deal.weight[bit]
     if row == 0 and card & KINGS:
-        after = Board(board.loose | card, tops, board.spaces + 1, board.point - weight)
-        return View(after, layout | card, talon), moment.unseen ^ card
+        after = Board(board.loose | card, tops, board.spaces + 1, board.column_code - weight)
+        return View(after, layout | card, talon), reveal.unseen ^ card
     put_in_column(deal, card, row, weight)
-    after = Board(board.loose, tops | card, board.spaces, board.point)
-    return View(after, layout, talon), moment.unseen ^ card
+    after = Board(board.loose, tops | card, board.spaces, board.column_code)
+    return View(after, layout, talon), reveal.unseen ^ card
 
 
 @inlined
-def _show_draw(thinker: Thinker, moment: Moment, top: int) -> tuple[View, int]:
+def _show_draw(thinker: Thinker, reveal: BeforeReveal, top: int) -> tuple[View, int]:
     """The cards under the top one of a draw are guessed, the same way for every plan."""
-    (board, layout, talon), unseen, card = moment.before, moment.unseen, top
-    after = turned(thinker.search.draws, talon)
+    (board, layout, talon), unseen, card = reveal.position, reveal.unseen, top
+    after = turned(thinker.search.rules.draws, talon)
     places, thinker.random.state = talon.unseen & ~after.unseen, scramble(unseen ^ top)
     while places:
         put_in_stock(thinker.search.deal, highest_index(places), card)

@@ -13,7 +13,7 @@ from typing import Annotated
 
 from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import STOCK_SIZE, Deal
+from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, lower_in_suit
 from kabale._engine.klondike.layouts import Room, room_in
 from kabale._engine.klondike.players.hidden_cards import BLANK
@@ -23,10 +23,11 @@ from kabale._engine.klondike.players.master.prospects import (
     indexes_of,
     prospects_of,
 )
-from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Bytes, Shorts, Struct
-from kabale._engine.packed import NO_LIMIT
+from kabale._engine.packed import NO_LIMIT, STOCK_SIZE
+from kabale._engine.rules import Draws
 
 # A card's *status* is what its neighbours are told about it. Aces and kings lack some neighbours.
 (
@@ -52,31 +53,35 @@ _FAR = 8  # cards from the top of the waste
 _sizes: list[int] = []
 
 
-def _table(*shape: int) -> tuple[int, ...]:
+def _table(**axes: int) -> tuple[int, ...]:
     """A new table: its first row, and how many values each of its indexes takes."""
-    _sizes.append(prod(shape))
-    return sum(_sizes[:-1]), *shape
+    _sizes.append(prod(axes.values()))
+    return sum(_sizes[:-1]), *axes.values()
 
 
 # For every card.
-_SELF = _table(13, 12, _LEVELS)
-_TWIN = _table(_KINDS, _STATUSES, 4, 2, 2)
-_PARENTS = _table(_KINDS, 2, _PAIRS + _KING_ROOMS)
-_CHILDREN = _table(_KINDS, 2, _PAIRS)
-_LOWER = _table(_KINDS, 4, 4, 3, 3)
-_SUIT = _table(_KINDS, _STATUSES, _STATUSES)
+_SELF = _table(rank=13, detail_of_kind=12, ease=_LEVELS)
+_TWIN = _table(kind=_KINDS, twin=_STATUSES, quarter_of_ranks=4, has_place=2, is_bare=2)
+_PARENTS = _table(kind=_KINDS, has_place=2, parents_or_room=_PAIRS + _KING_ROOMS)
+_CHILDREN = _table(kind=_KINDS, is_bare=2, children=_PAIRS)
+_LOWER = _table(kind=_KINDS, unseen=4, in_stock=4, tops=3, loose=3)
+_SUIT = _table(kind=_KINDS, one_lower=_STATUSES, one_higher=_STATUSES)
 # For a stock card.
-_NEAR = _table(3, 2, 5, 5, 5)
-_PLACE = _table(STOCK_SIZE, 3, 3, 4)
-_ORDER = _table(3, _LEVELS, 4, 10)
-_WASTE = _table(2 * _FAR + 1, 3, 3, _LEVELS)
+_NEAR = _table(phase=3, in_reach=2, ease_before=5, ease_after=5, ease_two_after=5)
+_PLACE = _table(index=STOCK_SIZE, phase_of_waste=3, playable_before=3, ever_taken_before=4)
+_ORDER = _table(phase=3, ease=_LEVELS, one_lower=4, parents=10)
+_WASTE = _table(distance=2 * _FAR + 1, redeals=3, phase=3, ease=_LEVELS)
 # For the position as a whole.
-_HIDDEN = _table(22, 7)
-_STOCK = _table(STOCK_SIZE + 1, 3)
-_PASS = _table(STOCK_SIZE + 1, 3)
-_SHOWING = _table(7, _KING_ROOMS)
-_MOBILITY = _table(3, 3, 13)
-_HOME = _table(53, 1)
+_HIDDEN = _table(face_down=22, covering=7)
+_STOCK = _table(cards=STOCK_SIZE + 1, phase_of_waste=3)
+_PASS = _table(unseen=STOCK_SIZE + 1, redeals=3)
+_SHOWING = _table(face_down=7, king_room=_KING_ROOMS)
+_MOBILITY = _table(tops_now=3, tops_later=3, stock_ever_taken=13)
+_HOME = _table(cards=53, nothing=1)
+
+# Where a card keeps its row of each table.
+_IN_SELF, _IN_TWIN, _IN_PARENTS, _IN_CHILDREN, _IN_SUIT, _IN_LOWER = range(6)
+_IN_NEAR, _IN_PLACE, _IN_ORDER, _IN_WASTE = range(6, 10)
 
 ROWS = sum(_sizes)
 CARD_ROWS, CONTEXT_ROWS = 6, 6
@@ -119,11 +124,11 @@ def describe(
     while cards:
         bit, cards = lowest_index(cards), without_lowest(cards)
         kind, detail = _kind(notes, deal, known, prospects, bit)
-        out.rows[bit][0] = _row(_SELF, (bit & 15, detail, _ease(prospects, bit)))
+        out.rows[bit][_IN_SELF] = _row(_SELF, (bit & 15, detail, _ease(prospects, bit)))
         _describe_neighbours(out.rows[bit], notes, room, king_room, bit, kind)
-        out.rows[bit][5] = _lower_row(1 << bit, kind, unseen, known.stock, tops, layout)
+        out.rows[bit][_IN_LOWER] = _lower_row(1 << bit, kind, unseen, known.stock, tops, layout)
 
-    order_matters = draws.size > 1 or talon.redeals != NO_LIMIT
+    order_matters = draws.cards > 1 or talon.redeals != NO_LIMIT
     out.stock = known.stock if order_matters else 0
     out.stock_rows = CARD_ROWS + (3 if talon.redeals == NO_LIMIT else 4)
     _describe_stock(out, notes, deal, draws, talon, prospects)
@@ -248,10 +253,12 @@ def _describe_neighbours(
     place, bare, rank = room.place >> bit & 1, room.bare >> bit & 1, bit & 15
     parents = _unordered(_status(notes, (bit ^ 16) + 1), _status(notes, (bit ^ 48) + 1))
     children = _unordered(_status(notes, (bit ^ 16) - 1), _status(notes, (bit ^ 48) - 1))
-    rows[1] = _row(_TWIN, (kind, _status(notes, bit ^ 32), rank >> 2, place, bare))
-    rows[2] = _row(_PARENTS, (kind, place, _PAIRS + king_room if KINGS >> bit & 1 else parents))
-    rows[3] = _row(_CHILDREN, (kind, bare, children))
-    rows[4] = _row(_SUIT, (kind, _status(notes, bit - 1), _status(notes, bit + 1)))
+    rows[_IN_TWIN] = _row(_TWIN, (kind, _status(notes, bit ^ 32), rank >> 2, place, bare))
+    rows[_IN_PARENTS] = _row(
+        _PARENTS, (kind, place, _PAIRS + king_room if KINGS >> bit & 1 else parents)
+    )
+    rows[_IN_CHILDREN] = _row(_CHILDREN, (kind, bare, children))
+    rows[_IN_SUIT] = _row(_SUIT, (kind, _status(notes, bit - 1), _status(notes, bit + 1)))
 
 
 @inlined
@@ -281,10 +288,10 @@ def _describe_stock(
             _whereabouts(notes, out.stock, (bit ^ 48) + 1, index, phase),
         )
         distance = _FAR + max(-_FAR, min(index - top, _FAR))
-        rows[6] = _row(_NEAR, (phase, now.reach >> index & 1, *near))
-        rows[7] = _row(_PLACE, (index, regrouping if index >= top else 0, *before))
-        rows[8] = _row(_ORDER, (phase, ease, previous, parents))
-        rows[9] = _row(_WASTE, (distance, min(talon.redeals, 2), phase, ease))
+        rows[_IN_NEAR] = _row(_NEAR, (phase, now.reach >> index & 1, *near))
+        rows[_IN_PLACE] = _row(_PLACE, (index, regrouping if index >= top else 0, *before))
+        rows[_IN_ORDER] = _row(_ORDER, (phase, ease, previous, parents))
+        rows[_IN_WASTE] = _row(_WASTE, (distance, min(talon.redeals, 2), phase, ease))
 
 
 @inlined

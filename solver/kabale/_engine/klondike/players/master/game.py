@@ -1,10 +1,12 @@
 """The master at the table: it plays whole games, or just one plan for a hint."""
 
+from typing import NamedTuple
+
 from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import entry, inlined
 from kabale._engine.klondike.line import FAILED, Line, find_steps
 from kabale._engine.klondike.players.hidden_cards import (
-    MOST_STEPS,
+    MAX_STEPS,
     TURN,
     HiddenCards,
     make_step,
@@ -15,10 +17,8 @@ from kabale._engine.klondike.players.hidden_cards import (
 from kabale._engine.klondike.players.master.choice import (
     Thinker,
     choose,
-    level_at,
 )
-from kabale._engine.klondike.players.waypoints import follow_plan, waypoint
-from kabale._engine.klondike.stock import set_draw_size
+from kabale._engine.klondike.players.waypoints import follow_plan
 from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Array, Struct
 from kabale._engine.packed import PackedPosition
@@ -27,43 +27,48 @@ from kabale._engine.packed import PackedPosition
 class KlondikeMaster(Struct):
     thinker: Thinker
     # Set by Python.
+    seed: int
     depth: int
-    one_plan: bool  # stop after the first decision
 
-    chance: float  # of a win, at the last decision
     hidden: HiddenCards
     line: Line
 
 
+class AfterPlan(NamedTuple):
+    view: View
+    chance: float  # of a win, as the master saw it before the plan
+    is_over: bool
+
+
 @entry
-def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Array) -> int:
-    """Play the games in turn. Returns how many were finished before the stop flag was raised."""
-    search = master.thinker.search
-    set_draw_size(search.draws, search.rules.draw)
+def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Array) -> None:
     for index in range(len(positions)):
         master.thinker.ratings = 0
-        cards[index] = cards_up(_play(master, positions[index]))
-        ratings[index] = master.thinker.ratings
-        if stop_requested(search.budget):
-            return index
-    return len(positions)
+        view, is_over = sit_down(master.hidden, positions[index], master.seed), False
+        while not is_over:
+            if stop_requested(master.thinker.search.budget):
+                return
+            view, _, is_over = _play_a_plan(master, view)
+        cards[index], ratings[index] = cards_up(view), master.thinker.ratings
+
+
+@entry
+def advise(master: KlondikeMaster, view: PackedPosition) -> float:
+    """Play one plan, and return the chance of a win."""
+    return _play_a_plan(master, sit_down(master.hidden, view, master.seed)).chance
 
 
 @inlined
-def _play(master: KlondikeMaster, packed: PackedPosition) -> View:
+def _play_a_plan(master: KlondikeMaster, view: View) -> AfterPlan:
     hidden, thinker, line = master.hidden, master.thinker, master.line
-    plans, deal = level_at(thinker, 0).planner.plans, thinker.search.deal
-    view = sit_down(hidden, packed)
-    while True:
-        end, worth = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
-        master.chance = worth.chance
-        turns = follow_plan(line, plans, end)
-        length = find_steps(line, deal, view.board, view.layout)
-        if length == FAILED or hidden.length + length >= MOST_STEPS:
-            return view
-        for index in range(length + turns):
-            view = make_step(hidden, view, line.steps[index] if index < length else TURN)
-        if not waypoint(plans, end).is_plan:
-            return send_up_the_rest(hidden, view)
-        if master.one_plan or stop_requested(thinker.search.budget):
-            return view
+    plans, deal = thinker.levels[0].planner.plans, thinker.search.deal
+    end, worth = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
+    turns = follow_plan(line, plans, end)
+    length = find_steps(line, deal, view.board, view.layout)
+    if length == FAILED or hidden.length + length >= MAX_STEPS:
+        return AfterPlan(view, worth.chance, True)
+    for index in range(length + turns):
+        view = make_step(hidden, view, line.steps[index] if index < length else TURN)
+    if plans.waypoints[end].is_plan:
+        return AfterPlan(view, worth.chance, False)
+    return AfterPlan(send_up_the_rest(hidden, view), worth.chance, True)

@@ -6,7 +6,7 @@ before the turn. Every view is in *standard form*: a loose card is up if that ca
 
 from typing import Annotated, NamedTuple
 
-from kabale._engine import table
+from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, loosen
@@ -30,31 +30,30 @@ from kabale._engine.klondike.layouts import (
 from kabale._engine.klondike.moves import push_starting_layouts, push_ways
 from kabale._engine.klondike.players.hidden_cards import BLANK
 from kabale._engine.klondike.players.waypoints import (
-    MOST_WAYPOINTS,
+    MAX_WAYPOINTS,
     Plans,
     add_waypoint,
     route,
     view_at,
-    waypoint,
 )
-from kabale._engine.klondike.screening import screen
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.tableau import screen
 from kabale._engine.klondike.view import Talon, View, as_stock, playable, taken
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT
+from kabale._engine.rules import Draws
 
 NOWHERE = -1  # no waypoint
-_BRANCHED = -1  # in place of a waypoint's `movable`, once its moves are listed
 
 
 class Planner(Struct):
     plans: Plans
     # For each waypoint.
-    rival: Annotated[Ints, MOST_WAYPOINTS]  # an earlier one that differs only in its waste
-    could_rise: Annotated[Ints, MOST_WAYPOINTS]  # see Waiting
-    could_land: Annotated[Ints, MOST_WAYPOINTS]
-    owes_turn: Annotated[Ints, MOST_WAYPOINTS]  # a turn was due here, but a safe card went first
+    rival: Annotated[Ints, MAX_WAYPOINTS]  # an earlier one that differs only in its waste
+    could_rise: Annotated[Ints, MAX_WAYPOINTS]  # see Waiting
+    could_land: Annotated[Ints, MAX_WAYPOINTS]
+    owes_turn: Annotated[Ints, MAX_WAYPOINTS]  # a turn was due here, but a safe card went first
 
 
 class Waiting(NamedTuple):
@@ -69,16 +68,16 @@ class Waiting(NamedTuple):
 
 @kernel
 def list_plans(
-    planner: Planner, search: KlondikeSearch, view: View, most_plans: int, most_branched: int
+    planner: Planner, search: KlondikeSearch, view: View, max_plans: int, max_branched: int
 ) -> None:
     """The limits apply once there is a plan. Until then it goes on while there is room."""
     plans, branched = planner.plans, 0
     _begin(planner, search, view)
-    for index in range(MOST_WAYPOINTS):
-        is_enough = plans.total > 0 and (plans.total >= most_plans or branched >= most_branched)
+    for index in range(MAX_WAYPOINTS):
+        is_enough = plans.total > 0 and (plans.total >= max_plans or branched >= max_branched)
         if index == plans.size or is_enough:
             return
-        if not waypoint(plans, index).is_plan:
+        if not plans.waypoints[index].is_plan:
             _branch(planner, search, index)
             branched += 1
 
@@ -92,7 +91,7 @@ def find_win(planner: Planner, search: KlondikeSearch, view: View) -> int:
 
 @kernel
 def _descend(planner: Planner, search: KlondikeSearch, index: int) -> int:
-    if waypoint(planner.plans, index).loose == ALL_CARDS:
+    if planner.plans.waypoints[index].loose == ALL_CARDS:
         return index
     first = planner.plans.size
     _branch(planner, search, index)
@@ -108,7 +107,7 @@ def _begin(planner: Planner, search: KlondikeSearch, view: View) -> None:
     """Views that can be turned into one another get the same start, and so the same plans."""
     board, layout, talon = view
     planner.plans.size = planner.plans.total = search.arrangements.size = 0
-    table.clear_map(search.refuted)  # borrowed, to find the waypoints that are listed already
+    hash_table.clear_map(search.refuted)  # borrowed, to find the waypoints that are listed already
     start = standard(search, View(board, push_starting_layouts(search, board, layout), talon))
     _add(planner, search, start, 0, NOWHERE, Waiting(0, 0))
 
@@ -116,42 +115,72 @@ def _begin(planner: Planner, search: KlondikeSearch, view: View) -> None:
 @kernel
 def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
     """List the moves from a waypoint: the tops that show a card, then the other cards."""
-    at, deal = waypoint(planner.plans, index), search.deal
-    view, at.movable = view_at(at), _BRANCHED
+    at, deal = planner.plans.waypoints[index], search.deal
+    view, at.is_branched = view_at(at), True
     board, layout, talon = view
-    if _can_look_for_free(search.draws, talon):
+    if _can_look_for_free(search.rules.draws, talon):
         _add_turn(planner, view, index)
         return
     search.arrangements.size = 0
     push_starting_layouts(search, board, layout)
     first_way = search.arrangements.size
-    in_reach = cards_in(deal, playable(search.draws, talon, True))
+    in_reach = cards_in(deal, playable(search.rules.draws, talon, True))
     safe = _safe_card(search, view, in_reach)
     cards = safe or screen(board, 0, board.tops | in_reach).passed
     covering = _covering(search, cards & board.tops)
-
-    room = room_in(layout, board.tops, board.spaces)
-    could_rise = could_land = needed_return = 0
-    for group in (covering, cards & ~covering):
-        while group:
-            card, group = lowest(group), without_lowest(group)
-            _push_ways(search, view, card, room, first_way)
-            for way in range(first_way, search.arrangements.size):
-                way_layout = arrangement(search, way).layout
-                lands = way_layout & card
-                if card & covering:
-                    could_rise, could_land = could_rise | card ^ lands, could_land | lands
-                    needed_return |= lands if way_layout & ~layout & ~card else 0
-                    waited = planner.could_land[index] if lands else planner.could_rise[index]
-                    if card & waited & ~safe:
-                        continue
-                # A new parent does something for a top, if it spares a card its way back down.
-                waiting = Waiting(could_rise, could_land & ~(needed_return & accepted_by(card)))
-                _add(planner, search, moved(search, view, card, way_layout), card, index, waiting)
+    waiting, needs_return = _add_reveals(planner, search, index, covering, safe, first_way)
+    _add_quiet_moves(planner, search, index, cards & ~covering, waiting, needs_return, first_way)
     is_turn_due = _is_turn_due(planner, index)
     planner.owes_turn[index] = is_turn_due and safe != 0
     if talon.unseen and is_turn_due and not safe:
         _add_turn(planner, view, index)
+
+
+@inlined
+def _add_reveals(
+    planner: Planner, search: KlondikeSearch, index: int, tops: int, safe: int, first_way: int
+) -> tuple[Waiting, int]:
+    """Add a plan for each way in which a covering top can move, and could not a move earlier.
+
+    Returns all that can move, and those of them that land only on a card that is worried back.
+    """
+    view = view_at(planner.plans.waypoints[index])
+    room = room_in(view.layout, view.board.tops, view.board.spaces)
+    could_rise = could_land = needs_return = 0
+    while tops:
+        top, tops = lowest(tops), without_lowest(tops)
+        _push_ways(search, view, top, room, first_way)
+        for way in range(first_way, search.arrangements.size):
+            layout = arrangement(search, way).layout
+            lands = layout & top
+            could_rise, could_land = could_rise | top ^ lands, could_land | lands
+            needs_return |= lands if layout & ~view.layout & ~top else 0
+            waited = planner.could_land[index] if lands else planner.could_rise[index]
+            if not top & waited & ~safe:
+                _add(planner, search, moved(search, view, top, layout), top, index, Waiting(0, 0))
+    return Waiting(could_rise, could_land), needs_return
+
+
+@inlined
+def _add_quiet_moves(
+    planner: Planner,
+    search: KlondikeSearch,
+    index: int,
+    cards: int,
+    tops: Waiting,
+    needs_return: int,
+    first_way: int,
+) -> None:
+    """Those that show nothing. A new parent does help a top, if it spares a card its way back."""
+    view = view_at(planner.plans.waypoints[index])
+    room = room_in(view.layout, view.board.tops, view.board.spaces)
+    while cards:
+        card, cards = lowest(cards), without_lowest(cards)
+        waiting = Waiting(tops.could_rise, tops.could_land & ~(needs_return & accepted_by(card)))
+        _push_ways(search, view, card, room, first_way)
+        for way in range(first_way, search.arrangements.size):
+            after = moved(search, view, card, arrangement(search, way).layout)
+            _add(planner, search, after, card, index, waiting)
 
 
 @inlined
@@ -185,7 +214,7 @@ def _safe_card(search: KlondikeSearch, view: View, in_reach: int) -> int:
     """A card that loses nothing by going up at once: see `_play_safe_moves` in search.py."""
     board, layout, talon = view
     foundations = runs_from_aces(board.loose) if search.rules.worry_back else board.loose & ~layout
-    stock_is_open = search.draws.size == 1 and talon.redeals == NO_LIMIT
+    stock_is_open = search.rules.draws.cards == 1 and talon.redeals == NO_LIMIT
     return lowest(safe_up(foundations) & (board.tops | in_reach if stock_is_open else board.tops))
 
 
@@ -203,8 +232,8 @@ def _is_turn_due(planner: Planner, index: int) -> bool:
     """A top's move can wait until after a turn. A card of the waste cannot."""
     if index == 0:
         return True
-    at = waypoint(planner.plans, index)
-    took_from_waste = at.left != waypoint(planner.plans, at.previous).left
+    at = planner.plans.waypoints[index]
+    took_from_waste = at.left != planner.plans.waypoints[at.previous].left
     return took_from_waste or planner.owes_turn[at.previous] != 0
 
 
@@ -213,14 +242,14 @@ def moved(search: KlondikeSearch, view: View, card: int, layout: int) -> View:
     """The view after a top or a stock card has come loose, into this layout."""
     board, _, talon = view
     if not card & board.tops:
-        talon = taken(search.draws, talon, search.deal.place[lowest_index(card)])
+        talon = taken(search.rules.draws, talon, search.deal.place[lowest_index(card)])
     return standard(search, View(loosen(search.deal, board, card), layout, talon))
 
 
 @inlined
 def standard(search: KlondikeSearch, view: View) -> View:
     board, layout, talon = view
-    if talon.redeals == NO_LIMIT and not talon.unseen and _ends_a_draw(search.draws, talon):
+    if talon.redeals == NO_LIMIT and not talon.unseen and _ends_a_draw(search.rules.draws, talon):
         talon = Talon(talon.left, 0, NO_LIMIT, 0)
     if search.rules.worry_back:
         return View(board, raised(board, layout), talon)
@@ -239,7 +268,7 @@ def raised(board: Board, layout: int) -> int:
 
 @inlined
 def _add_turn(planner: Planner, view: View, previous: int) -> None:
-    if planner.plans.size < MOST_WAYPOINTS:
+    if planner.plans.size < MAX_WAYPOINTS:
         add_waypoint(planner.plans, view, 0, previous, True)
 
 
@@ -252,32 +281,32 @@ def _add(
     Rivals share what was waiting. That is not exact, but it halves the plans. With limited passes
     they must be equally far on, or a line that spends a pass would bar one that does not.
 
-        key:  [ 1 | foundations: 16 bits | point: 16 bits | stock places: 24 bits ]
+        key:  [ 1 | foundations: 16 bits | columns: 16 bits | stock places: 24 bits ]
     """
     plans, (board, layout, talon) = planner.plans, view
-    key = 1 << 56 | heights(board.loose & ~layout) << 40 | board.point << 24 | talon.left
-    latest = rival = table.get(search.refuted, key) - 1
+    key = 1 << 56 | heights(board.loose & ~layout) << 40 | board.column_code << 24 | talon.left
+    latest = rival = hash_table.get(search.refuted, key) - 1
     could_rise, could_land = waiting
     while rival != NOWHERE:
-        other = waypoint(plans, rival)
-        is_no_better = _reaches_all(search.draws, view_at(other).talon, talon)
-        is_no_worse = _reaches_all(search.draws, talon, view_at(other).talon)
+        other = plans.waypoints[rival]
+        is_no_better = _reaches_all(search.rules.draws, view_at(other).talon, talon)
+        is_no_worse = _reaches_all(search.rules.draws, talon, view_at(other).talon)
         if talon.redeals == NO_LIMIT or (is_no_better and is_no_worse):
             could_rise = planner.could_rise[rival] = planner.could_rise[rival] | could_rise
             could_land = planner.could_land[rival] = planner.could_land[rival] | could_land
         if is_no_better:
             return
-        if other.movable != _BRANCHED and is_no_worse:
+        if not other.is_branched and is_no_worse:
             planner.could_rise[rival], planner.could_land[rival] = could_rise, could_land
             route(other, view, card, previous)
             return
         rival = planner.rival[rival]
     index = plans.size
-    if index < MOST_WAYPOINTS:
+    if index < MAX_WAYPOINTS:
         planner.rival[index] = latest
         planner.could_rise[index], planner.could_land[index] = could_rise, could_land
         add_waypoint(plans, view, card, previous, board.tops & BLANK != 0)
-        table.put(search.refuted, key, index + 1, search.budget)
+        hash_table.put(search.refuted, key, index + 1, search.budget)
 
 
 @inlined

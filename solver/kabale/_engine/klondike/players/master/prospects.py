@@ -17,9 +17,10 @@ from kabale._engine.klondike.cards import (
     twins,
 )
 from kabale._engine.klondike.layouts import Room
-from kabale._engine.klondike.stock import Draws, cards_in
+from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.view import View, playable
 from kabale._engine.packed import NO_LIMIT
+from kabale._engine.rules import Draws
 
 
 class Stage(NamedTuple):

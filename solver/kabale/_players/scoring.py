@@ -6,46 +6,43 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._engine.budget import StopFlag
-from kabale._engine.compiler import prepare
-from kabale._engine.heuristic import play
-from kabale._engine.heuristic.features import FEATURES, LOOKING_AHEAD
-from kabale._engine.heuristic.moves import MOST_MOVES
-from kabale._engine.heuristic.play import CARD_BITS, TARGET_BITS
-from kabale._engine.heuristic.table import NOWHERE
 from kabale._engine.memory import Array
+from kabale._engine.table import play
+from kabale._engine.table.features import FEATURES
+from kabale._engine.table.moves import CARD_BITS, NO_CARD, TARGET_BITS
+from kabale._engine.table.offer import MAX_ON_OFFER
+from kabale._engine.table.table import NOWHERE
 from kabale._errors import InputError
-from kabale._players.driver import Bot, as_int64
-from kabale._players.options import feature_name
-from kabale._players.protocol import Ending, Misplay, Player, Scores, scores_of
+from kabale._players.bot import Bot
+from kabale._players.options import PlayerOptions, feature_name
+from kabale._players.protocol import Misplay
 from kabale._players.python_player import describe
+from kabale._players.simple import styles_of, weights_of
 from kabale._rules.game import Game, Position
-from kabale._rules.moves import RESERVE, TO_COLUMN, TO_FOUNDATION, Move
+from kabale._rules.moves import TO_COLUMN, TO_FOUNDATION, Move
 from kabale._solving.klondike_moves import CARD_OF_BIT, draws_to, turn_of
-from kabale._solving.packing import pack, workspace_for
-from kabale._solving.solver import Stopped, result_arrays
+from kabale._solving.packing import pack, result_arrays
+from kabale._solving.scores import Scores
+from kabale._stopping import StopFlag
 
 _GAMES_AT_ONCE = 1024
 
 
 class WeightsBot(Bot):
-    title = "the player of weights"
-    struct = play.Chooser
+    title = "the simple players"
+    struct = play.Scorer
     play_all = play.play_all
 
-    def _configure(self, chooser: play.Chooser) -> None:
-        weights = self._weights()
-        chooser.weights[:] = [weights.get(name, 0) for name in FEATURES]
-        chooser.looks_ahead = any(map(weights.get, LOOKING_AHEAD))
-
-    def _weights(self) -> Mapping[str, float]:
-        return dict(self.options.weights)
-
-    def _set_seed(self, seed: int) -> None:
-        self._state.seed = seed
+    def _set_up(self, scorer: play.Scorer) -> None:
+        weights = weights_of(self.game, self.options)
+        scorer.weights[:] = [weights.get(name, 0) for name in FEATURES]
+        scorer.wanted = sum(1 << bit for bit, name in enumerate(FEATURES) if weights.get(name))
+        scorer.noise = styles_of(self.game).noise * self.options.varied
+        is_aimless = self.options.kind in ("random", "greedy")
+        scorer.worries_freely = is_aimless and self.game._traits.worry_back
 
     def _moves_played(self, start: Position) -> list[Move]:
-        return _real_moves(start, self._state.game)
+        return moves_at_table(start, self.state.seat.game)
 
 
 class _Features(Mapping[str, NDArray[np.int64]]):
@@ -67,44 +64,38 @@ class _Features(Mapping[str, NDArray[np.int64]]):
         return len(FEATURES)
 
 
-class FunctionPlayer(Player):
-    """Its node count for a deal is the number of its decisions."""
+class FunctionBot(WeightsBot):
+    """It has no weights, and asks a function instead."""
+
+    title = "the player of heuristics"
 
     def __init__(
         self, function: Callable[[Any], Any], game: Game, seed: int, stop: StopFlag
     ) -> None:
-        self._function, self._stop = function, stop
-        self._chooser = workspace_for(play.Chooser, game, stop, buffer_words=0).root
-        self._chooser.seed = as_int64(seed)
-        self._games = play.Game.array(_GAMES_AT_ONCE)
-        self._rows = np.empty((_GAMES_AT_ONCE * MOST_MOVES, len(FEATURES)), np.int8)
-        arguments = self._games, play.Standing.array(0), pack([]), np.empty(0), self._rows
-        prepare(play.advance, self._chooser, *arguments, title="the player of heuristics")
+        super().__init__(game, PlayerOptions("weights"), seed, stop)
+        self._function, self._seats = function, play.Seat.array(_GAMES_AT_ONCE)
+        self._rows = np.empty((_GAMES_AT_ONCE * MAX_ON_OFFER, len(FEATURES)), np.int8)
+        self._play_together(pack([]), 0)  # which compiles
 
     def score(self, packed: Array) -> Scores:
         cards, decisions = result_arrays(len(packed))
         for first in range(0, len(packed), _GAMES_AT_ONCE):
             span = slice(first, first + _GAMES_AT_ONCE)
             cards[span] = self._play_together(packed[span], first)
-            decisions[span] = self._games.decisions[: len(cards[span])]
-        return scores_of(cards, decisions)
+            decisions[span] = self._seats.decisions[: len(cards[span])]
+        return Scores.of_games(cards, decisions)
 
-    def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
-        self.score(pack([start]))
-        return _real_moves(start, self._games[0]), "resigned"
+    def _moves_played(self, start: Position) -> list[Move]:
+        return moves_at_table(start, self._seats[0].game)
 
     def _play_together(self, starts: Array, first_row: int) -> Array:
-        standings, scores, none = play.Standing.array(len(starts)), np.empty(0), starts[:0]
-        while moves := play.advance(
-            self._chooser, self._games, standings, starts, scores, self._rows
-        ):
-            if self._stop.is_set():
-                raise Stopped
+        statuses, scores, none = play.Status.array(len(starts)), np.empty(0), starts[:0]
+        while moves := self.call(play.advance, self._seats, statuses, starts, scores, self._rows):
             starts, scores = none, self._scores(self._rows[:moves])
             if (faulty := np.flatnonzero(np.isnan(scores))).size:
-                row = np.searchsorted(standings.first, faulty[0], "right") - 1
+                row = np.searchsorted(statuses.first, faulty[0], "right") - 1
                 raise Misplay(first_row + int(row), "where it gave a move the score NaN")
-        return standings.cards
+        return statuses.cards
 
     def _scores(self, rows: NDArray[np.int8]) -> NDArray[np.float64]:
         try:
@@ -123,9 +114,10 @@ class FunctionPlayer(Player):
         return scores.astype(np.float64)
 
 
-def _real_moves(position: Position, game: play.Game) -> list[Move]:
+def moves_at_table(position: Position, game: Any) -> list[Move]:
+    """The real moves of a game that has been played on the compiled table."""
     moves = []
-    for word in list(map(int, game.played[: game.length])):
+    for word in game.played[: game.length].tolist():
         for move in _moves_of(position, word):
             position = position.play(move)
             moves.append(move)
@@ -133,15 +125,16 @@ def _real_moves(position: Position, game: play.Game) -> list[Move]:
 
 
 def _moves_of(position: Position, word: int) -> Iterator[Move]:
+    """`_engine/table/moves.py` has a picture of the word."""
     word, bit = divmod(word, 1 << CARD_BITS)
     word, worried = divmod(word, 1 << CARD_BITS)
     goes_up, target = divmod(word, 1 << TARGET_BITS)
-    if bit == play.NO_CARD:
-        yield turn_of(position) if position.game._traits.has_stock else RESERVE
+    if bit == NO_CARD:
+        yield turn_of(position)
         return
     card = CARD_OF_BIT[bit]
     yield from draws_to(position, card)
-    if worried != play.NO_CARD:
+    if worried not in (NO_CARD, bit):
         yield TO_COLUMN[CARD_OF_BIT[worried]][target]
     if goes_up and target != NOWHERE:
         column = next(column for column in position.tableau if card in column)

@@ -13,8 +13,9 @@ It never forgets. When the buffer is too small, it ends the search with FULL.
 
 from kabale._engine.bits import shift_right, wrapping_multiply
 from kabale._engine.budget import FULL, Budget, give_up
+from kabale._engine.buffers import words
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.memory import Buffer, Struct, words
+from kabale._engine.memory import Buffer, Struct
 
 _FIRST_BITS = 7
 SMALLEST_BUFFER = 2 << _FIRST_BITS
@@ -24,7 +25,7 @@ _KEY_FACTOR = 0x9E3779B97F4A7C15 - 2**64
 _PAIR_FACTOR = 0x2545F4914F6CDD1D
 
 
-class Table(Struct):
+class HashTable(Struct):
     buffer: Buffer
     start: int  # the word at which the slots begin
     bits: int  # there are 2**bits slots
@@ -33,56 +34,56 @@ class Table(Struct):
 
 
 @inlined
-def clear_map(table: Table) -> None:
+def clear_map(table: HashTable) -> None:
     table.holds_pairs = False
     _lay_out(table, 0, _FIRST_BITS)
 
 
 @inlined
-def get(table: Table, key: int) -> int:
+def get(table: HashTable, key: int) -> int:
     """The value of a key in a map, or 0 if it is absent."""
     value: int = words(table.buffer)[_find(table, key, 0, False) + 1]
     return value
 
 
 @inlined
-def put(table: Table, key: int, value: int, budget: Budget) -> None:
+def put(table: HashTable, key: int, value: int, budget: Budget) -> None:
     _fill(table, _find(table, key, 0, False), key, value, budget)
 
 
 @inlined
-def merge(table: Table, key: int, bits: int, budget: Budget) -> None:
+def merge(table: HashTable, key: int, bits: int, budget: Budget) -> None:
     """Set these bits in a key's value."""
     at = _find(table, key, 0, False)
     _fill(table, at, key, words(table.buffer)[at + 1] | bits, budget)
 
 
 @inlined
-def in_slot(table: Table, slot: int) -> tuple[int, int]:
+def in_slot(table: HashTable, slot: int) -> tuple[int, int]:
     """The key and the value in one of the 2**bits slots. Both are 0 if it is empty."""
     slots = words(table.buffer)
     return slots[table.start + 2 * slot], slots[table.start + 2 * slot + 1]
 
 
 @inlined
-def clear_set(table: Table) -> None:
+def clear_set(table: HashTable) -> None:
     table.holds_pairs = True
     _lay_out(table, 0, _FIRST_BITS)
 
 
 @inlined
-def contains(table: Table, key: int, second: int) -> bool:
+def contains(table: HashTable, key: int, second: int) -> bool:
     """Whether a set holds this pair."""
     return bool(words(table.buffer)[_find(table, key, second, True)] != 0)
 
 
 @inlined
-def add(table: Table, key: int, second: int, budget: Budget) -> None:
+def add(table: HashTable, key: int, second: int, budget: Budget) -> None:
     _fill(table, _find(table, key, second, True), key, second, budget)
 
 
 @inlined
-def _find(table: Table, key: int, second: int, is_pair: bool) -> int:
+def _find(table: HashTable, key: int, second: int, is_pair: bool) -> int:
     """The word at which this key lies, or else the empty slot where it belongs."""
     slots = words(table.buffer)
     mixed = key ^ shift_right(key, 29)
@@ -97,7 +98,7 @@ def _find(table: Table, key: int, second: int, is_pair: bool) -> int:
 
 
 @inlined
-def _fill(table: Table, at: int, key: int, value: int, budget: Budget) -> None:
+def _fill(table: HashTable, at: int, key: int, value: int, budget: Budget) -> None:
     slots = words(table.buffer)
     if slots[at] == 0:
         if table.room == 0:  # it could not grow, and the search is unwinding
@@ -109,7 +110,7 @@ def _fill(table: Table, at: int, key: int, value: int, budget: Budget) -> None:
 
 
 @kernel
-def _lay_out(table: Table, start: int, bits: int) -> None:
+def _lay_out(table: HashTable, start: int, bits: int) -> None:
     table.start, table.bits = start, bits
     quarters = 1 + (bits >= _SMALL_BITS) + (bits >= _SPARSE_BITS)
     table.room = quarters << (bits - 2)
@@ -117,7 +118,7 @@ def _lay_out(table: Table, start: int, bits: int) -> None:
 
 
 @kernel
-def _grow(table: Table, budget: Budget) -> None:
+def _grow(table: HashTable, budget: Budget) -> None:
     old_start, old_words = table.start, 2 << table.bits
     bits = table.bits + (2 if table.bits < _SPARSE_BITS else 1)
     if old_words + (2 << bits) > table.buffer.length:

@@ -40,5 +40,3 @@ class Features(NamedTuple):
 
 
 FEATURES = Features._fields
-LOOKING_AHEAD = ("allows_reveal", "prepares_reveal", "allows_moves", "blocks_moves")
-"""These cost more than the rest together, and are 0 unless they are asked for."""

@@ -2,9 +2,12 @@
 
 from kabale._engine.bits import count, lowest_index
 from kabale._engine.compiler import inlined
-from kabale._engine.heuristic.features import Features
-from kabale._engine.heuristic.moves import Glance, Move, as_host, in_reach, movable
-from kabale._engine.heuristic.table import (
+from kabale._engine.klondike.cards import KINGS, lowest_ranked, next_up, safe_up
+from kabale._engine.klondike.view import taken
+from kabale._engine.rules import Rules
+from kabale._engine.table.features import FEATURES, Features
+from kabale._engine.table.moves import Masks, Move, as_host, in_reach, movable
+from kabale._engine.table.table import (
     NOWHERE,
     Table,
     card_in,
@@ -14,27 +17,26 @@ from kabale._engine.heuristic.table import (
     locate,
     talon_of,
 )
-from kabale._engine.klondike.cards import KINGS, lowest_ranked, next_up, safe_up
-from kabale._engine.klondike.stock import Draws
-from kabale._engine.klondike.view import taken
-from kabale._engine.rules import Rules
+
+_ONTO_KING_RUN = 1 << FEATURES.index("onto_king_run")
+_LOOKING_AHEAD = 0b1111 << FEATURES.index("allows_reveal")
 
 
 @inlined
-def describe(
-    rules: Rules, draws: Draws, table: Table, now: Glance, move: Move, looks_ahead: bool
-) -> Features:
+def describe(rules: Rules, table: Table, now: Masks, move: Move, wanted: int) -> Features:
+    """`wanted` has a bit for each feature. A costly one that is not among them is left at 0."""
     card, goes_up, (source, row) = move.card, move.goes_up, locate(table, move.card)
     reveals, empties = card & now.covering != 0, card & now.bottoms != 0
     from_stock, to_column = card & now.in_reach != 0, card != 0 and not goes_up
     king_waits = KINGS & (now.unbuilt | now.in_reach) & ~now.bottoms != 0
     comes_home = goes_up if rules.has_foundations else to_column and _finishes_suit(table, move)
     is_safe = rules.by_suit or card & safe_up(now.home) != 0
-    onto_king_run = to_column and _ends_in_king_run(table, move.target)
+    wants_king_run = to_column and wanted & _ONTO_KING_RUN != 0
+    onto_king_run = wants_king_run and _ends_in_king_run(table, move.target)
     cards_moved = table.heights[source] - row if source != NOWHERE else int(from_stock)
     allowed = blocked = 0
-    if looks_ahead and card:
-        before, after = movable(rules, now), movable(rules, _after(rules, draws, table, now, move))
+    if wanted & _LOOKING_AHEAD and card:
+        before, after = movable(rules, now), movable(rules, _after(rules, table, now, move))
         allowed, blocked = after & ~before & ~card, before & ~after & ~card
     return Features(  # numba takes no `and`, `or` or `if` in so long a call
         reveals=int(reveals),
@@ -101,14 +103,14 @@ def _ends_in_king_run(table: Table, column: int) -> bool:
 
 
 @inlined
-def _after(rules: Rules, draws: Draws, table: Table, now: Glance, move: Move) -> Glance:
+def _after(rules: Rules, table: Table, now: Masks, move: Move) -> Masks:
     """How things will stand for the other cards, apart from any that turns up."""
     card, target, (source, row) = move.card, move.target, locate(table, move.card)
     pile = end = card
     ends, hosts, reach, spaces = now.ends, now.hosts, now.in_reach, now.spaces
-    if source == NOWHERE:
-        reach = in_reach(draws, table, taken(draws, talon_of(table), 1 << row))
-    else:
+    if card & now.in_reach:
+        reach = in_reach(rules, table, taken(rules.draws, talon_of(table), 1 << row))
+    elif source != NOWHERE:
         pile, end = _pile(table, source, row), end_of(table, source)
         bared = card_in(table, source, row - 1)
         ends = ends & ~end | bared
@@ -120,6 +122,6 @@ def _after(rules: Rules, draws: Draws, table: Table, now: Glance, move: Move) ->
         hosts = hosts & ~covered | as_host(rules, end, table.shown[target] | pile)
         spaces -= covered == 0
     home = (now.home | card * move.goes_up) & ~move.worried
-    return Glance(
+    return Masks(
         now.shown, ends, hosts, now.unbuilt, now.covering, now.bottoms, reach, home, spaces, 0
     )

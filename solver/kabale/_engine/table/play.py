@@ -1,0 +1,165 @@
+"""Play the move with the best score, which comes from weights or from a function in Python."""
+
+from typing import Annotated
+
+from kabale._engine.budget import Budget, stop_requested
+from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.memory import Array, Floats, Struct
+from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.random import Random, below, scramble
+from kabale._engine.rules import Rules
+from kabale._engine.table.dealer import MAX_GAME_LENGTH, Game, lay_out, play
+from kabale._engine.table.describe import describe
+from kabale._engine.table.features import FEATURES
+from kabale._engine.table.moves import TURN, Moves, masks_of, move_of
+from kabale._engine.table.offer import MAX_ON_OFFER, Trail, extend, list_offer, worry_freely
+from kabale._engine.table.table import Table, cards_home
+from kabale._engine.vectors import weighed_sum
+
+_NEVER = float("-inf")
+_ROUNDING = 1e-9  # scores that are this close are equal, so the order of a sum does not matter
+_NOISE_STEPS = 1 << 20
+_EVERY_FEATURE = -1
+
+
+class Seat(Struct):
+    """A game, and what its player keeps of it."""
+
+    game: Game
+    random: Random
+    decisions: int
+
+
+class Scorer(Struct):
+    # Set by Python.
+    rules: Rules
+    budget: Budget  # for its stop flag alone
+    seed: int
+    wanted: int  # a bit for each feature that has a weight
+    worries_freely: bool
+    weights: Annotated[Floats, len(FEATURES)]
+    noise: float  # the most that chance adds to a score
+
+    offer: Moves
+    scores: Annotated[Floats, MAX_ON_OFFER]
+    trail: Trail
+    seat: Seat
+
+
+@entry
+def play_all(scorer: Scorer, positions: Array, cards: Array, decisions: Array) -> None:
+    for index in range(len(positions)):
+        if stop_requested(scorer.budget):
+            return
+        play_by_weights(scorer, positions[index], MAX_GAME_LENGTH)
+        cards[index] = cards_home(scorer.rules, scorer.seat.game.table)
+        decisions[index] = scorer.seat.decisions
+
+
+@inlined
+def play_by_weights(scorer: Scorer, start: PackedPosition, max_decisions: int) -> None:
+    seat, game = scorer.seat, scorer.seat.game
+    _begin(scorer, seat, start)
+    scorer.trail.moved, scorer.trail.length = game.table.home, 0
+    while seat.decisions < max_decisions and game.length < MAX_GAME_LENGTH:
+        _weigh_moves(scorer, seat)
+        if not scorer.offer.length:
+            return
+        word = scorer.offer.words[_best(scorer, seat) if scorer.offer.length > 1 else 0]
+        if scorer.worries_freely:
+            extend(scorer.trail, game.table.home, word)
+        play(scorer.rules, game, word)
+        seat.decisions += 1
+
+
+@inlined
+def _weigh_moves(scorer: Scorer, seat: Seat) -> None:
+    rules, table, offer = scorer.rules, seat.game.table, scorer.offer
+    masks = masks_of(rules, table)
+    list_offer(rules, table, masks, offer)
+    if scorer.worries_freely and (masks.face_down or table.left):
+        worry_freely(rules, table, masks, scorer.trail, offer)
+    for index in range(offer.length if offer.length > 1 else 0):
+        features = describe(rules, table, masks, move_of(offer.words[index]), scorer.wanted)
+        score = (
+            scorer.noise * below(seat.random, _NOISE_STEPS) / _NOISE_STEPS if scorer.noise else 0
+        )
+        scorer.scores[index] = score + weighed_sum(scorer.weights, features)
+
+
+class Status(Struct):
+    """How a game stands between two calls of `advance`."""
+
+    first: int  # the row of its first move, in the features and the scores
+    is_over: bool
+    cards: int
+
+
+@entry
+def advance(
+    scorer: Scorer, seats: Array, statuses: Array, starts: Array, scores: Array, features: Array
+) -> int:
+    """Begin the games from `starts` if there are any, and otherwise play one move of each.
+
+    Then write a row of features for each move that is on offer, and return how many there are.
+    """
+    rows = 0
+    for index in range(len(statuses)):
+        seat, status = seats[index], statuses[index]
+        if len(starts):
+            _begin(scorer, seat, starts[index])
+        elif not status.is_over:
+            status.is_over = not _play_by(scorer, seat, scores[status.first :])
+        status.first = rows
+        if not status.is_over:
+            rows += _describe_moves(scorer, seat.game.table, features[rows:])
+            status.is_over = rows == status.first
+            status.cards = cards_home(scorer.rules, seat.game.table)
+    return rows
+
+
+@inlined
+def _play_by(scorer: Scorer, seat: Seat, scores: Array) -> bool:
+    """This is False if every move is ruled out."""
+    rules, table, best = scorer.rules, seat.game.table, _NEVER
+    list_offer(rules, table, masks_of(rules, table), scorer.offer)
+    for index in range(scorer.offer.length):
+        scorer.scores[index], best = scores[index], max(best, scores[index])
+    if best != _NEVER:
+        play(rules, seat.game, scorer.offer.words[_best(scorer, seat)])
+        seat.decisions += 1
+    return best != _NEVER
+
+
+@inlined
+def _describe_moves(scorer: Scorer, table: Table, rows: Array) -> int:
+    rules, offer, masks = scorer.rules, scorer.offer, masks_of(scorer.rules, table)
+    list_offer(rules, table, masks, offer)
+    for index in range(offer.length):
+        features = describe(rules, table, masks, move_of(offer.words[index]), _EVERY_FEATURE)
+        for feature in range(len(FEATURES)):
+            rows[index, feature] = features[feature]
+    return offer.length
+
+
+@kernel
+def _begin(scorer: Scorer, seat: Seat, start: PackedPosition) -> None:
+    """With unlimited passes and no waste, it costs nothing to look through the stock."""
+    rules, table = scorer.rules, seat.game.table
+    lay_out(rules, seat.game, start)
+    seat.random.state, seat.decisions = scramble(scramble(scorer.seed) ^ table.unbuilt), 0
+    while rules.has_stock and table.redeals == NO_LIMIT and table.unseen and not start.waste_size:
+        play(rules, seat.game, TURN)
+
+
+@inlined
+def _best(scorer: Scorer, seat: Seat) -> int:
+    """The index of the best score. Ties go by chance."""
+    scores, best, choice, ties = scorer.scores, _NEVER, 0, 0
+    for index in range(scorer.offer.length):
+        best = max(best, scores[index])
+    for index in range(scorer.offer.length):
+        if scores[index] >= min(best - _ROUNDING, best * (1 - 1e-14), best * (1 + 1e-14)):
+            ties += 1
+            choice = index if ties == 1 or below(seat.random, ties) == 0 else choice
+    return choice

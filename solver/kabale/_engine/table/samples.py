@@ -1,0 +1,90 @@
+"""Samples: guesses at the cards behind the blanks, which turn a table into a whole position."""
+
+from typing import Annotated
+
+from kabale._engine.bits import wrapping_add
+from kabale._engine.compiler import inlined, kernel
+from kabale._engine.memory import Bytes, Ints, Struct
+from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition
+from kabale._engine.random import Random, scramble, shuffle
+from kabale._engine.rules import Rules
+from kabale._engine.table.dealer import Dealer, pack_into, show_all
+from kabale._engine.table.table import CARDS, NO_BLANK, Table, blank_to_show, mask_of, number_in
+
+_FEW_BLANKS = 8
+_STRIDE = 1_000_003  # a prime, so its multiples visit every order of a few cards
+_COUNTLESS = 1 << 62
+
+
+class Sampler(Struct):
+    """Samples have numbers. With few blanks, the first `total` are each order of the cards once."""
+
+    luck: int
+    total: int
+    count: int
+    blanks: Annotated[Ints, CARDS]
+    unseen: Annotated[Bytes, CARDS]
+
+    # The sample in hand.
+    random: Random
+    order: Annotated[Bytes, CARDS]
+    dealer: Dealer
+    tables: Annotated[list[Table], 1]  # numba copies a struct only into an array
+    packed: PackedPosition
+
+
+@kernel
+def start_sampling(sampler: Sampler, table: Table, luck: int) -> None:
+    sampler.luck, sampler.total, sampler.count, seen = luck, 1, 0, table.home
+    for column in range(COLUMNS):
+        for row in range(table.heights[column]):
+            seen |= _note(sampler, number_in(table, column, row))
+    for place in range(STOCK_SIZE):
+        if table.left >> place & 1:
+            seen |= _note(sampler, table.talon[place] + 0)
+    index = 0
+    for card in range(CARDS):
+        sampler.dealer.faces[card] = card
+        if not seen & mask_of(card):
+            sampler.unseen[index], index = card, index + 1
+
+
+@inlined
+def _note(sampler: Sampler, number: int) -> int:
+    """List a blank, or return a card's mask."""
+    if not mask_of(number):
+        sampler.blanks[sampler.count] = number
+        sampler.count += 1
+        sampler.total = (
+            sampler.total * sampler.count if sampler.count <= _FEW_BLANKS else _COUNTLESS
+        )
+    return mask_of(number)
+
+
+@kernel
+def sample_deal(rules: Rules, sampler: Sampler, table: Table, sample: int) -> PackedPosition:
+    """The position that a table is, if a sample is right. The table may be a few moves on."""
+    _arrange(sampler, sample)
+    for index in range(sampler.count):
+        sampler.dealer.faces[sampler.blanks[index]] = sampler.order[index]
+    if blank_to_show(table) != NO_BLANK:
+        sampler.tables[0] = table
+        table = sampler.tables[0]
+        show_all(rules, table, sampler.dealer)
+    pack_into(sampler.packed, table, sampler.dealer)
+    return sampler.packed
+
+
+@inlined
+def _arrange(sampler: Sampler, sample: int) -> None:
+    order = sampler.order
+    for index in range(sampler.count):
+        order[index] = sampler.unseen[index]
+    if sampler.count > _FEW_BLANKS:
+        sampler.random.state = scramble(wrapping_add(sampler.luck, sample))
+        shuffle(sampler.random, order, sampler.count)
+        return
+    digits = (sampler.luck % sampler.total + sample * _STRIDE) % sampler.total
+    for last in range(sampler.count - 1, 0, -1):  # a shuffle that reads its choices off a number
+        digits, other = divmod(digits, last + 1)
+        order[last], order[other] = order[other], order[last]

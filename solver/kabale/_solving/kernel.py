@@ -1,0 +1,81 @@
+"""What every compiled search and player is driven by."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from kabale._engine.budget import Budget
+from kabale._engine.compiler import prepare
+from kabale._engine.hash_table import SMALLEST_BUFFER, HashTable
+from kabale._engine.memory import Buffer, Struct, parts
+from kabale._engine.rules import Rules, set_rules
+from kabale._errors import KabaleError
+from kabale._rules.game import Game
+from kabale._stopping import StopFlag
+
+Result = TypeVar("Result")
+
+_GROWTH = 8
+
+
+class Kernel:
+    """Compiled code, and the memory that it works in. Each thread needs its own."""
+
+    title: ClassVar[str]
+    takes: ClassVar[str] = "up to a minute"
+    """What to tell the user while it compiles."""
+    struct: ClassVar[type[Struct]]
+    """All that it keeps. It gets the rules and the stop flag wherever it has room for them."""
+    buffer_words = 1 << 23
+    """The size of each buffer. The system supplies a page only when it is first touched, so unused
+    room costs nothing, though Windows counts all of it against memory and page file together."""
+
+    def __init__(self, game: Game, stop: StopFlag) -> None:
+        self.game, self.stop = game, stop
+        self._allocate()
+
+    def compile(self, entry: Callable[..., Any], *arguments: Any) -> None:
+        """Load or compile an entry that takes the struct and arguments like these."""
+        prepare(entry, self.state, *arguments, title=self.title, takes=self.takes)
+
+    def call(self, entry: Callable[..., Result], *arguments: Any) -> Result:
+        """Call an entry on the struct. Raises Stopped if the stop flag is set."""
+        self.compile(entry, *arguments)
+        result = entry(self.state, *arguments)
+        self.stop.heed()
+        return result
+
+    def grow(self) -> None:
+        """Start afresh, with larger buffers."""
+        self.buffer_words *= _GROWTH
+        self._allocate()
+
+    def larger(self) -> Self:
+        """Another like this, whose larger buffers go when it does."""
+        other = copy(self)
+        other.grow()
+        return other
+
+    def _set_up(self, state: Any, /) -> None:
+        """Write the settings into a new struct."""
+
+    def _allocate(self) -> None:
+        self.state: Any = self.struct.new()
+        buffers = parts(self.state, Buffer)
+        try:
+            self._blocks = [np.empty(self.buffer_words, np.int64) for _ in buffers]
+        except MemoryError:
+            raise KabaleError(
+                "this search ran out of memory: use fewer workers or a lower node limit"
+            ) from None
+        for buffer, block in zip(buffers, self._blocks, strict=True):
+            buffer["address"], buffer["length"] = block.ctypes.data, len(block)
+        if parts(self.state, HashTable):
+            assert self.buffer_words >= SMALLEST_BUFFER, "a table would start beyond its buffer"
+        for rules in parts(self.state, Rules):
+            set_rules(rules, self.game._traits)
+        for budget in parts(self.state, Budget):
+            budget["stop_address"] = self.stop.address
+        self._set_up(self.state)
