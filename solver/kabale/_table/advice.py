@@ -30,9 +30,9 @@ _VERDICTS = {
 }
 
 
-def best_move(played: PlayedGame) -> Json:
-    played.check_named()
-    found = hint(played.position)
+def best_move(game: PlayedGame) -> Json:
+    game.check_named()
+    found = hint(game.position)
     return {
         "chance": found.win_chance,
         "best": found.best and _suggestion(found.view, found.best),
@@ -40,48 +40,48 @@ def best_move(played: PlayedGame) -> Json:
     }
 
 
-def review(played: PlayedGame, first: int) -> list[Json]:
+def review(game: PlayedGame, first: int) -> list[Json]:
     """A row for each position from number `first` on, as many as a moment allows."""
     rows: list[Json] = []
     deadline = time.monotonic() + _SECONDS_A_PART
-    played.go_to(len(played.moves)).check_named()
-    for count in range(max(first, 0), len(played.moves) + 1):
-        rows.append(_reviewed(played, count))
+    game.go_to(len(game.moves)).check_named()
+    for count in range(max(first, 0), len(game.moves) + 1):
+        rows.append(_reviewed(game, count))
         if time.monotonic() > deadline:
             break
     return rows
 
 
-def _reviewed(played: PlayedGame, count: int) -> Json:
+def _reviewed(game: PlayedGame, count: int) -> Json:
     """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
-    found = hint(played.as_known(count))
+    found = hint(game.as_known(count))
     row: Json = {"chance": found.win_chance, "cost": 0}
-    if found.best and count < len(played.moves) and played.moves[count] is not found.best:
-        row["cost"] = found._cost_of(played.moves[count])
+    if found.best and count < len(game.moves) and game.moves[count] is not found.best:
+        row["cost"] = found._cost_of(game.moves[count])
         row["better"] = _suggestion(found.view, found.best)
     return row
 
 
-def peek(played: PlayedGame) -> Json:
-    solution = solve(_with_every_card(played), max_nodes=MAX_NODES)
+def peek(game: PlayedGame) -> Json:
+    solution = solve(_with_every_card(game), max_nodes=MAX_NODES)
     answer: Json = {"verdict": solution.verdict, "words": _VERDICTS[solution.verdict]}
     if solution.verdict == "lost":
-        answer |= _blame(played, solution) | _reason(played.position)
+        answer |= _blame(game, solution) | _reason(game.position)
     return answer
 
 
-def short_finish(played: PlayedGame) -> list[Move]:
-    return solve(_with_every_card(played), max_nodes=MAX_NODES, line="short").moves
+def short_finish(game: PlayedGame) -> list[Move]:
+    return solve(_with_every_card(game), max_nodes=MAX_NODES, line="short").moves
 
 
-def _with_every_card(played: PlayedGame) -> Position:
-    if played.position._has_unseen:
+def _with_every_card(game: PlayedGame) -> Position:
+    if game.position._has_unseen:
         raise InputError("kabale cannot peek at cards that lie on another table: ask for a hint")
-    return played.position
+    return game.position
 
 
-def _blame(played: PlayedGame, end: Solution) -> Json:
-    mistake, start = trace_loss(played.start, played.played, MAX_NODES, end)
+def _blame(game: PlayedGame, end: Solution) -> Json:
+    mistake, start = trace_loss(game.start, game.played, MAX_NODES, end)
     if start.verdict == "lost":
         return {"words": "This deal could never be won, so no move is to blame."}
     if not mistake or not mistake.instead:
@@ -89,17 +89,17 @@ def _blame(played: PlayedGame, end: Solution) -> Json:
     back_to = mistake.earliest - 1
     return {
         "mistake": {
-            "words": _mistake_in_words(played, mistake),
+            "words": _mistake_in_words(game, mistake),
             "back_to": back_to,
-            "instead": _suggestion(played.positions[back_to], mistake.instead[0]),
+            "instead": _suggestion(game.positions[back_to], mistake.instead[0]),
         }
     }
 
 
-def _mistake_in_words(played: PlayedGame, mistake: Mistake) -> str:
+def _mistake_in_words(game: PlayedGame, mistake: Mistake) -> str:
     if mistake.earliest < mistake.number:
         return f"One of moves {mistake.earliest} to {mistake.number} lost it."
-    action = _suggestion(played.positions[mistake.number - 1], mistake.move)["action"]
+    action = _suggestion(game.positions[mistake.number - 1], mistake.move)["action"]
     return f"Move {mistake.number}, {action}, lost it."
 
 
