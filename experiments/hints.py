@@ -43,11 +43,11 @@ def tenths(found: list[Case]) -> list[dict[str, Any]]:
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("names", nargs="*", help=f"of {', '.join(SAMPLES)} (default: those tested)")
+parser.add_argument("names", nargs="*", help=f"of {', '.join(SAMPLES)} (default: all)")
 options = parse_options(parser)
 games = summary("hints")["games"]
 for trained in TRAINED:
-    if trained.name in options.names or (trained.is_tested and not options.names):
+    if trained.name in (options.names or SAMPLES):
         sample = Sample(3, 1, 1) if options.quick else SAMPLES[trained.name]
         found = {player: tenths(cases(trained.game, player, FIRST, sample)) for player in PLAYERS}
         games[trained.name] = {**sample._asdict(), "positions_of": found}

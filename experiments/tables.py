@@ -154,7 +154,7 @@ def master() -> str:
 
 def hints() -> str:
     rows = []
-    for trained in (each for each in TRAINED if each.is_tested):
+    for trained in TRAINED:
         found = summary("hints")["games"][trained.name]
         game = " ".join([trained.game.name, *trained.game._flags()])
         for player, tenths in found["positions_of"].items():

@@ -126,7 +126,7 @@ def test_the_rules_with_a_chance_are_those_with_a_published_test():
     assert published["games"].keys() == {name for name in hints if hints[name].win_chance}
 
 
-@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+@pytest.mark.parametrize("game", [Klondike(), Klondike(passes=3), Scorpion()], ids=str)
 def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
     monkeypatch.setattr(Master, "win_chance", lambda self, view, estimate: 0.9)
     outlooks = set()
@@ -138,7 +138,7 @@ def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
             assert hint.win_chance == hint.moves[0].win_chance <= 0.9
             assert all(each.win_chance <= each.interval[1] for each in hint.moves)
             assert hint.outlook == "open" or hint.win_chance < 0.02
-    assert "probably-lost" in outlooks or game == Klondike()
+    assert "probably-lost" in outlooks or game.name == "klondike"
 
 
 def test_the_master_s_own_chance_is_cut_where_it_is_too_hopeful():

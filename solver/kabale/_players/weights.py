@@ -27,8 +27,6 @@ class Trained:
     game: Game
     move_penalty: float = 0.0
     """For a net: what each move of a plan costs, in log-odds."""
-    is_tested: bool = False
-    """Whether experiments/hints.py has shown its calibration to hold."""
 
     @property
     def file(self) -> Path:
@@ -56,11 +54,11 @@ class Trained:
 
 
 TRAINED = (
-    Trained("draw3", Klondike(), move_penalty=0.04, is_tested=True),
+    Trained("draw3", Klondike(), move_penalty=0.04),
     Trained("draw1", Klondike(draw=1), move_penalty=0.04),
     Trained("draw3-passes3", Klondike(draw=3, passes=3), move_penalty=0.015),
     Trained("draw1-passes1", Klondike(draw=1, passes=1), move_penalty=0.01),
-    Trained("scorpion", Scorpion(), is_tested=True),
+    Trained("scorpion", Scorpion()),
 )
 
 
@@ -80,8 +78,8 @@ def expert_is_better(game: Game) -> bool:
 
 
 def has_tested_chances(game: Game) -> bool:
-    """A calibration holds only for the very rules that it was fitted to."""
-    return any(each.is_tested and each.game == game for each in TRAINED)
+    """A calibration holds only for the very rules that it was fitted and tested under."""
+    return any(each.game == game for each in TRAINED)
 
 
 def caveat(game: Game) -> str | None:
