@@ -47,19 +47,22 @@ class Adviser:
     def _plain_way(self, view: Position) -> Way:
         """The master's plans may miss a way, so the solver has the last word."""
         line, chance = self._master.advise(view)
-        if line and not is_certain(view):
+        if is_certain(view):
+            return self._certain_way(view, line)
+        if line:
             return Way(line, chance)
-        solver, chance = solver_for(view.game, stop=self._stop), 0.0
-        if not is_certain(view):
-            verdict, line = solver.way_on(view)
-        elif line and solver.can_win(replay(completed(view), line)):
+        verdict, line = solver_for(view.game, stop=self._stop).way_on(view)
+        return _some_way(view) if verdict == UNKNOWN else Way(line, 0.0)
+
+    def _certain_way(self, view: Position, line: list[Move]) -> Way:
+        """The master's line if it keeps the win, or else the solver's."""
+        solver, deal = solver_for(view.game, stop=self._stop), completed(view)
+        if line and solver.can_win(replay(deal, line)):
             return Way(line, 1.0)
-        else:
-            verdict, _, win = solver.solve_position(completed(view))
-            line, chance = until_a_card_shows(view, win), float(bool(win))
+        verdict, _, win = solver.solve_position(deal)
         if verdict == UNKNOWN:
-            line = [min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))]
-        return Way(line, chance)
+            return _some_way(view)
+        return Way(until_a_card_shows(view, win), float(bool(win)))
 
     def _way_after(self, view: Position, move: Move) -> Way:
         after = view.play(move)
@@ -75,6 +78,11 @@ class Adviser:
         if is_certain(view):
             return float(solver_for(view.game, stop=self._stop).can_win(completed(view)))
         return self._master.win_chance(view, self._master.estimate(view))
+
+
+def _some_way(view: Position) -> Way:
+    """A game that is not proved lost gets a move, if possible one that cannot be taken back."""
+    return Way([min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))], 0.0)
 
 
 def _as_seen(position: Position, before: Position) -> Position:

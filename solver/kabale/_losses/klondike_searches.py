@@ -9,11 +9,12 @@ from kabale._engine.klondike.cores import solve_kept
 from kabale._engine.klondike.dead_ends import list_dead_ends
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.packed import PackedPosition
-from kabale._losses.checker import CARDS, MAX_STATES
+from kabale._losses.checker import MAX_STATES
 from kabale._rules.cards import Card
 from kabale._rules.game import Game, Position
 from kabale._solving.kernel import Kernel
 from kabale._solving.klondike import KlondikeSolver
+from kabale._solving.klondike_moves import mask_of
 from kabale._solving.packing import pack
 from kabale._stopping import LOST, StopFlag
 
@@ -39,7 +40,7 @@ class Cores(_Search):
 
     def is_core(self, cards: Collection[Card], max_nodes: int) -> bool:
         self.state.budget.limit = min(max_nodes, _MAX_NODES)
-        verdict = self.call(solve_kept, self._packed, _mask(cards))
+        verdict = self.call(solve_kept, self._packed, mask_of(cards))
         self.nodes += int(self.state.budget.nodes)
         return verdict == LOST
 
@@ -71,17 +72,12 @@ def _written(position: Position, rows: list[list[int]]) -> Iterator[str]:
         for column in columns:
             column_code, height = divmod(column_code, len(column) + 1)
             cards += column[:height]
-        return _mask(cards)
+        return mask_of(cards)
 
     @cache
     def in_stock(places: int) -> int:
-        return _mask([card for place, card in enumerate(position._talon) if places >> place & 1])
+        return mask_of([card for place, card in enumerate(position._talon) if places >> place & 1])
 
     for key, loose in rows:
         line = f"{in_columns(key >> 24 & 0xFFFF) | in_stock(key & 0xFF_FFFF):x} {loose:x}"
         yield f"{line} {key >> 40 & 31:x} {key >> 45 & 31:x}" if key >> 50 else line
-
-
-def _mask(cards: Collection[Card]) -> int:
-    """The checker and the engine give each card the same bit."""
-    return sum(1 << CARDS[card] for card in cards)

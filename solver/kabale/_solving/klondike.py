@@ -14,7 +14,7 @@ from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
 from kabale._solving.kernel import Kernel
-from kabale._solving.klondike_moves import BIT_OF_CARD, real_moves
+from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.packing import pack, result_arrays
 from kabale._solving.solver import Solver
 from kabale._stopping import LOST, WON
@@ -76,7 +76,7 @@ class KlondikeSolver(Solver):
         covering, verdict = [column[hidden] for column, hidden in columns if hidden], LOST
         for deal in deals:
             cards = {*covering, *deal._talon}.difference(view._talon)
-            found, _, moves = self.solve_position(deal, -sum(1 << BIT_OF_CARD[c] for c in cards))
+            found, _, moves = self.solve_position(deal, -mask_of(cards))
             if found == WON:
                 return WON, until_a_card_shows(view, moves)
             verdict = verdict if found == LOST else found

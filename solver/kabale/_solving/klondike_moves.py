@@ -1,6 +1,6 @@
 """Turn the engine's steps into real moves, with the draws and the shifts that they take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from kabale._engine.klondike.cards import BIT_OF_NUMBER
 from kabale._rules.cards import DECK, PARENTS, Card
@@ -8,7 +8,12 @@ from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, TO_COLUMN, TO_FOUNDATION, Move
 
 CARD_OF_BIT = dict(zip(BIT_OF_NUMBER, DECK, strict=True))
-BIT_OF_CARD = dict(zip(DECK, BIT_OF_NUMBER, strict=True))
+_BIT_OF_CARD = dict(zip(DECK, BIT_OF_NUMBER, strict=True))
+
+
+def mask_of(cards: Iterable[Card]) -> int:
+    """A set of cards as the engine has it. The checker of proofs gives each card the same bit."""
+    return sum(1 << _BIT_OF_CARD[card] for card in cards)
 
 
 def real_moves(position: Position, steps: Sequence[int], *, foresee: bool) -> list[Move]:
