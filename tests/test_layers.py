@@ -106,7 +106,7 @@ def test_the_only_circle_is_that_of_a_position_drawing_itself():
 
 def test_an_import_of_the_engine_by_the_referee_is_caught_in_any_form():
     forms = {
-        "kabale._rules.referee": "import kabale._engine.bits",
+        "kabale._rules.showing": "import kabale._engine.bits",
         "kabale._rules.cards": "import os, kabale._engine.bits as bits",
         "kabale._rules.moves": "from kabale import _engine",
         "kabale._rules.traits": "from kabale._engine.bits import get",
@@ -119,7 +119,7 @@ def test_an_import_of_the_engine_by_the_referee_is_caught_in_any_form():
     }
     assert {a for a, _ in breaches(imports(forms)) - A_POSITION_DRAWS_ITSELF} == set(forms)
     with pytest.raises(AssertionError, match="unreadable"):
-        imports({"kabale._rules.referee": "import_module(name)"})
+        imports({"kabale._rules.showing": "import_module(name)"})
 
 
 def test_a_circle_within_a_layer_is_caught():

@@ -10,6 +10,7 @@ from ._advice.playouts import playout as playout
 from ._errors import IllegalMoveError as IllegalMoveError
 from ._errors import InputError as InputError
 from ._errors import KabaleError as KabaleError
+from ._formats.checking import Check as Check
 from ._formats.checking import check as check
 from ._formats.move_lists import read_moves as read_moves
 from ._formats.reading import read_position as read_position
@@ -24,7 +25,6 @@ from ._rules.game import Position as Position
 from ._rules.games.klondike import Klondike as Klondike
 from ._rules.games.scorpion import Scorpion as Scorpion
 from ._rules.moves import Move as Move
-from ._rules.referee import Check as Check
 from ._runs.api import compare as compare
 from ._runs.api import estimate as estimate
 from ._runs.api import load as load

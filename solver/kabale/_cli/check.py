@@ -6,12 +6,12 @@ import click
 
 from kabale._cli import deals, outputs
 from kabale._cli.options import game_options, json_option, print_json
+from kabale._formats.checking import Check
 from kabale._losses.proofs import fault_in
 from kabale._outputs import REPLAY
 from kabale._render.replay import page
 from kabale._render.tables import counted
 from kabale._rules.game import Game, Position
-from kabale._rules.referee import Check
 
 NOT_SHOWN = 1
 

@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 import click
 
 from kabale._errors import InputError
-from kabale._formats.checking import follow
+from kabale._formats.checking import Check, follow
 from kabale._formats.reading import ORDERS, read_deal
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import lines_of, quoted, read_file, text_of
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
-from kabale._rules.referee import Check
 
 DEAL_HELP = """\b
 GAME is klondike, scorpion or wasp.

@@ -1,11 +1,14 @@
 """Find the columns of a text board. Lines that nothing numbers are tried as columns and as rows."""
 
+import re
+from textwrap import dedent
+
 from kabale._errors import InputError
-from kabale._formats import upright
 from kabale._formats.labels import Entry
 from kabale._formats.piles import Columns, position_of
-from kabale._formats.spelling import number_of_cards, read_cards
+from kabale._formats.spelling import Written, number_of_cards, placed_cards, read_cards
 from kabale._formats.text import Line
+from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import COLUMNS
 from kabale._rules.openings import dealt_heights, has_opening_shape
@@ -26,8 +29,8 @@ def read(game: Game, entries: list[Entry], order: str | None) -> Position:
     as_typed, lines = list(holder.following), _take_tableau(game, entries, holder, order)
     if holder.kind == "heading" or order == "rows":
         heading = holder.line if holder.kind == "heading" else None
-        return _position(game, upright.columns_of(game, lines, order, heading), entries)
-    if order == "columns" or not upright.may_be_rows(lines):
+        return _position(game, _columns_of_rows(game, lines, order, heading), entries)
+    if order == "columns" or not _may_be_rows(lines):
         return _position(game, list(map(read_cards, lines)), entries)
     return _either_way(game, lines, entries, is_wrapped=not set(lines) <= set(as_typed))
 
@@ -37,7 +40,7 @@ def _either_way(game: Game, lines: list[Line], entries: list[Entry], is_wrapped:
     found, faults = {}, []
     for way in "columns", "rows":
         try:
-            columns = upright.columns_of(game, lines) if way == "rows" else map(read_cards, lines)
+            columns = _columns_of_rows(game, lines) if way == "rows" else map(read_cards, lines)
             found[way] = _position(game, list(columns), entries)
         except InputError as error:
             faults.append(str(error))
@@ -59,7 +62,7 @@ def _numbered(game: Game, numbered: list[Entry], order: str | None) -> Columns:
             raise entry.line.error(f"this is column {entry.number}, but column {due} is next")
     if order == "rows":
         rows = [line for entry in numbered for line in (entry.line, *entry.following)]
-        return upright.columns_of(game, rows, order)
+        return _columns_of_rows(game, rows, order)
     return [read_cards(_joined([entry.line, *entry.following])) for entry in numbered]
 
 
@@ -67,9 +70,9 @@ def _take_tableau(game: Game, entries: list[Entry], holder: Entry, order: str | 
     """Take the last of the holder's lines. Any that stay are the rest of its own pile."""
     lines, labels = holder.following, {entry.kind for entry in entries} - _TABLEAU
     is_bare_label = holder.kind in _CARD_PILES and not holder.line.text
-    if is_bare_label and not upright.may_be_rows(lines) and upright.may_be_rows(lines[1:]):
+    if is_bare_label and not _may_be_rows(lines) and _may_be_rows(lines[1:]):
         kept, tableau = lines[:1], lines[1:]
-    elif order == "rows" or holder.kind == "heading" or upright.may_be_rows(lines):
+    elif order == "rows" or holder.kind == "heading" or _may_be_rows(lines):
         kept, tableau = [], lines[:]
     elif labels == {"talon"} and (fresh := _unwrapped(lines, dealt_heights(game))):
         kept, tableau = fresh
@@ -117,3 +120,72 @@ def _position(game: Game, columns: Columns, entries: list[Entry]) -> Position:
             f"join the lines, or give each pile its label, as in '{max(missing).title()}: -'"
         )
     return position
+
+
+# Rows: the columns stand side by side.
+
+GAP = "."
+"""Stands where a column has ended. Without it, a card could slip into the column on its left."""
+
+_GAP = re.compile(r"\.++|-++|\[ *+\]")
+_BLANK = re.compile(r"""  |\t\t|[;|,][ "]*+[;|,]|^[\t;,]|\t$""", re.MULTILINE)
+_CELL = 24  # characters
+
+Place = tuple[int, int, Written | None]
+"""Where a card or a gap starts and ends on its line, and the card."""
+
+
+def _may_be_rows(lines: list[Line]) -> bool:
+    """No row is empty, or longer than the one above it."""
+    counts = [COLUMNS, *map(number_of_cards, lines)]
+    return bool(lines) and all(counts) and counts == sorted(counts, reverse=True)
+
+
+def _columns_of_rows(
+    game: Game, lines: list[Line], order: str | None = None, heading: Line | None = None
+) -> Columns:
+    """The columns that these rows make. A card of a short row is in the column that it is under."""
+    ends = "\t;|," if len({line.text.count("|") for line in lines}) == 1 else "\t;,"  # else boxes
+    cell_end = next((end for end in ends if lines and end in lines[0].text), None)
+    rows = [_places(line.saying(_lined_up(line, cell_end))) for line in lines]
+    label = r"[^\s,][^,]*+," if cell_end else "[0-7]"
+    numbers = re.finditer(label, _lined_up(heading, cell_end)) if heading else []
+    cells = [(n * _CELL, n * _CELL + _CELL) for n in range(COLUMNS) if cell_end]
+    tops = [place[:2] for place in rows[0]] if rows else []
+    guides = tops if len(tops) == COLUMNS else [number.span() for number in numbers] or cells
+    if not _BLANK.search(dedent("\n".join(line.spaced.rstrip(" ") for line in lines))):
+        guides = []  # with one space between all their cards, the rows may have lost their blanks
+    if _is_fresh(game, rows, order) and not (guides and rows[-1][0][0] >= guides[1][0]):
+        rows = [[*[(0, 0, None)] * (COLUMNS - len(row)), *row] for row in rows]
+    columns: Columns = [[] for _ in range(COLUMNS)]
+    for depth, (line, row) in enumerate(zip(lines, rows, strict=True)):
+        for index, (start, end, written) in enumerate(row):
+            above = [n for n, (left, right) in enumerate(guides) if left < end and start < right]
+            if len(row) != COLUMNS and len(above) != 1:
+                raise line.error(f"a row needs 7 places: each a card, or {GAP} for a gap")
+            column = columns[index if len(row) == COLUMNS else above[0]]
+            if written and len(column) != depth:
+                raise line.error(f"{written.card} is under a gap, or has no place of its own")
+            column += [written] if written else []
+    return columns
+
+
+def _is_fresh(game: Game, rows: list[list[Place]], order: str | None) -> bool:
+    """A fresh Klondike deal needs no gaps. With no marks, it could be columns from the right."""
+    marks = sum(not w or w.bracketed or w.card is UNSEEN for row in rows for _, _, w in row)
+    has_its_marks = marks == sum(game._traits.face_down) or (order == "rows" and not marks)
+    return has_its_marks and list(map(len, rows)) == dealt_heights(game)[::-1]
+
+
+def _lined_up(line: Line, cell_end: str | None) -> str:
+    """A spreadsheet's cells are given one width."""
+    if not cell_end:
+        return line.spaced.expandtabs()
+    return "".join(f"{cell.strip()},".ljust(_CELL) for cell in line.spaced.split(cell_end))
+
+
+def _places(line: Line) -> list[Place]:
+    cards = placed_cards(line.saying(_GAP.sub(lambda gap: " " * len(gap[0]), line.spaced)))
+    places: list[Place] = [(*gap.span(), None) for gap in _GAP.finditer(line.spaced)]
+    places += [(at.start() - w.bracketed, at.end() + w.bracketed, w) for at, w in cards]
+    return sorted(places, key=lambda place: place[0])

@@ -1,20 +1,39 @@
 """Judge moves that may come as text, and may name the cards that they showed."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._formats.move_lists import read_move_list
-from kabale._formats.pile_moves import Meaning, PileMoves, Step
+from kabale._formats.move_lists import Meaning, PileMoves, Step, Turn, cards_shown, read_move_list
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import text_of
-from kabale._formats.typed_moves import Turn, cards_shown
-from kabale._rules.game import Position
+from kabale._rules.game import Position, played_out
 from kabale._rules.moves import Move
-from kabale._rules.referee import Check, judge, played_out
 from kabale._rules.showing import names_of_unseen
 from kabale._rules.unseen import completed
 
 Moves = Iterable[str] | str
+
+
+@dataclass(frozen=True)
+class Check:
+    """What the plain rules say about a list of moves."""
+
+    position: Position = field(repr=False)
+    """The table after the last legal move."""
+    moves: list[Move] = field(repr=False)
+    """The moves up to the first illegal one."""
+    error: str | None
+    """The number of the first illegal move and why it is illegal, or None."""
+
+    @property
+    def legal(self) -> bool:
+        return self.error is None
+
+    @property
+    def won(self) -> bool:
+        """Whether every move is legal, and the game is won after the last."""
+        return self.legal and self.position.is_won
 
 
 def check(position: Position, moves: Moves) -> Check:
@@ -30,7 +49,7 @@ def legal_line(position: Position, moves: Moves) -> tuple[list[Move], list[Posit
     start, result = follow(position, moves, may_try_out=True)
     if result.error:
         raise IllegalMoveError(result.error)
-    return played_out(start, result.moves)
+    return result.moves, played_out(start, result.moves)
 
 
 def follow(start: Position, moves: Moves, may_try_out: bool = False) -> tuple[Position, Check]:
@@ -45,9 +64,8 @@ def follow(start: Position, moves: Moves, may_try_out: bool = False) -> tuple[Po
     turns = read_move_list(text) if isinstance(moves, str) else _from_words(list(map(str, moves)))
     if isinstance(turns, PileMoves):
         return _follow_piles(start, turns)
-    if may_try_out and not any(turn.shown for turn in turns):
-        return start, judge(start, [turn.move for turn in turns])
-    return _follow(start, turns, lambda turn, _: [turn])
+    needs_names = not may_try_out or any(turn.shown for turn in turns)
+    return _follow(start, turns, lambda turn, _: [turn], needs_names)
 
 
 def _from_words(words: list[str]) -> list[Turn] | PileMoves:
@@ -74,13 +92,15 @@ def _follow_piles(start: Position, moves: PileMoves) -> tuple[Position, Check]:
     return max(lines, key=lambda line: (line[1].legal, sum(bool(m.card) for m in line[1].moves)))
 
 
-def _follow(start: Position, steps: list[Step], meaning: Meaning[Step]) -> tuple[Position, Check]:
+def _follow(
+    start: Position, steps: list[Step], meaning: Meaning[Step], needs_names: bool = True
+) -> tuple[Position, Check]:
     position, played = start, list[Move]()
     try:
         for step in steps:
             for move, shown in meaning(step, position):
                 after = position.play(move)
-                if shown or after._shows_unseen:
+                if needs_names and (shown or after._shows_unseen):
                     names = names_of_unseen(position, move, shown)
                     start, after = completed(start, names), completed(position, names).play(move)
                 position = after

@@ -1,16 +1,38 @@
-"""Recognise the notation of a list of moves, and tell the moves from what stands above them."""
+"""Read a list of moves in any notation, and tell the moves from what stands above them."""
 
 import re
-from itertools import dropwhile
+from collections.abc import Callable, Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple, TypeVar
 
-from kabale._errors import InputError
-from kabale._formats import pile_moves, typed_moves
-from kabale._formats.json_deals import parse_json
-from kabale._formats.pile_moves import PileMoves
-from kabale._formats.spelling import CARD, FLAGS, RANK_WORD, SUIT_WORD
-from kabale._formats.text import Line, Source, joined, lines_of, text_of
-from kabale._formats.typed_moves import Turn
-from kabale._rules.moves import Move
+from kabale._errors import IllegalMoveError, InputError
+from kabale._formats.other_formats import parse_json
+from kabale._formats.spelling import CARD, FLAGS, RANK_WORD, SUIT_WORD, cards_in, read_card
+from kabale._formats.text import Line, Source, joined, lines_of, quoted, text_of
+from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
+from kabale._rules.game import Position
+from kabale._rules.moves import DRAW, REDEAL, RESERVE, TO_COLUMN, TO_FOUNDATION, Move
+
+MAX_MOVES = 50_000
+
+
+class Turn(NamedTuple):
+    """A move, and the cards that the player says it showed."""
+
+    move: Move
+    shown: tuple[Card, ...] = ()
+
+
+Step = TypeVar("Step")
+Meaning = Callable[[Step, Position], list[Turn]]
+
+
+class PileMoves(NamedTuple):
+    words: list[str]
+    meanings: Sequence[Meaning[str]]
+    """What a word stands for in each program that writes such words, the likeliest first."""
+    names_its_program: bool
+
 
 _HEADLINE = r"(?:Won|Lost|Unknown)(?::| in [0-9]| by \S++ (?:in|after) [0-9])"
 _VERDICT = r"(?:Minimal solution|Solved) in "
@@ -49,9 +71,9 @@ def read_move_list(text: str) -> list[Turn] | PileMoves:
     lines = lines_of(text)
     if lines and lines[0].text[0] in "{[":
         lines = [_from_json(lines)]
-    elif lines and (lines := lines_of(typed_moves.without_notes(joined(lines)), lines[0].number)):
+    elif lines and (lines := lines_of(_without_notes(joined(lines)), lines[0].number)):
         lines = _without_report(list(dropwhile(_is_title, lines)) or lines)
-    return pile_moves.read(lines, text) or typed_moves.read(lines)
+    return _read_piles(lines, text) or _read_typed(lines)
 
 
 def _from_json(lines: list[Line]) -> Line:
@@ -75,3 +97,182 @@ def _is_title(line: Line) -> bool:
     """Only kabale's headline, or a line that names the game and has none of the words of a move."""
     is_title = _NAMES_THE_GAME.search(line.text) and not _MAY_BE_A_MOVE.search(line.text)
     return bool(is_title or re.match(_HEADLINE, line.text))
+
+
+# Our own notation, as people type it and as `kabale solve` prints it.
+
+_FLAGS = re.IGNORECASE | re.ASCII | re.VERBOSE
+_COUNT = r"(?: [x*] [ ]? [1-9][0-9]? | [1-9][0-9]? [ ]? (?: [x*] | times ) )"
+_NAMED = r"""[^\s,;|."'/]*+"""
+_MOVE = re.compile(
+    rf"""(?: (?P<before> {_COUNT} ) [ ]*+ {DRAW}
+           | {DRAW} [ ]*+ (?P<after> {_COUNT} )
+           | (?P<word> {DRAW} | {REDEAL} | {RESERVE} )
+           | (?P<card> {CARD} ) \s*+ (?: --?>? | → | to\s ) \s*+
+             (?: (?:column|col)? \s*+ (?P<column> [1-7] ) | (?:(?:its|the)\s++)? f(?:oundation)? )
+         ) (?! [0-9a-z-] )
+         (?: [ \t]*+ = [ \t]*+ (?P<shown> {_NAMED} (?: [ ]*+ / [ ]*+ {_NAMED} )*+ ) )?""",
+    _FLAGS,
+)
+_BETWEEN = re.compile(
+    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {DRAW} ) \d{{1,6}} (?= [\s,;"]++ [^\s,;"] )
+           | [\s,;|."'] | \d{{1,6}} [.):]
+           | ^[-*•][ ] | ^(?:moves?|solution): )*+""",
+    _FLAGS | re.MULTILINE,
+)
+"""Separators, and what may stand before a move: its number, a bullet or a label."""
+_NUMBER_OR_COUNT = re.compile(r'(?m)^[,;"]*+(?!1\b)(\d++)[\s,;"]++draw|draw[ ]++(\d++)\.$', _FLAGS)
+_OFTEN = rf"{_COUNT} | [0-9]++ [ ] (?: more | draws ) | twice | thrice | \w++ [ ] times"
+_BY_A_DRAW = re.compile(rf"(?<=draw)[ ]*+\(({_OFTEN}|\d++)\)|\(({_OFTEN})\)(?=[ ]*+draw)", _FLAGS)
+_NAMES_PILES = re.compile(r"\b (?: w | [tf][1-7] ) \W++ (?: to[ ] )? [tf][1-7] \b", _FLAGS)
+
+
+def _without_notes(text: str) -> str:
+    """Words in round brackets are notes, unless they say how many times to draw."""
+    text = _BY_A_DRAW.sub(r" \1\2 ", text)
+    return re.sub(r"\([^()]*+\)", lambda note: " " + "\n" * note[0].count("\n"), text)
+
+
+def _read_typed(lines: list[Line]) -> list[Turn]:
+    text, at = "\n".join(line.text for line in lines), 0
+    turns, numbered = list[Turn](), list[tuple[int, Move]]()
+    while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
+        if not (match := _MOVE.match(text, gap.end())):
+            raise _no_move(lines[text.count("\n", 0, gap.end())], text[gap.end() :], len(turns) + 1)
+        turns += _turns(match)
+        if numbers := re.findall("[0-9]+", gap[0]):
+            numbered.append((int(numbers[-1]), turns[-1].move))
+        _check_count(len(turns))
+        at = match.end()
+    if (doubt := _NUMBER_OR_COUNT.search(text)) and not _is_a_numbering(numbered, len(turns)):
+        raise lines[text.count("\n", 0, doubt.start())].error(
+            f"{quoted(doubt[0])} may number a move or count draws: write 'draw' for one draw, "
+            f"or 'draw x{doubt[1] or doubt[2]}' for that many"
+        )
+    return turns
+
+
+def _is_a_numbering(numbered: list[tuple[int, Move]], moves: int) -> bool:
+    """Whether the numbers rise, and stand before other moves than draws, or before every move."""
+    is_rising = all(low < high for (low, _), (high, _) in pairwise(numbered))
+    numbers_all = [number for number, _ in numbered] in ([*range(moves)], [*range(1, moves + 1)])
+    return is_rising and (numbers_all or any(move is not DRAW for _, move in numbered))
+
+
+def _turns(match: re.Match[str]) -> list[Turn]:
+    shown = () if match["shown"] is None else cards_shown(match["shown"])
+    if count := match["before"] or match["after"]:
+        if shown:
+            raise InputError(f"{quoted(match[0])}: name the cards of each draw by themselves")
+        return [Turn(DRAW)] * int(re.sub("[^0-9]", "", count))
+    move = match["word"] or f"{read_card(match['card']).card}-{match['column'] or 'F'}"
+    return [Turn(Move(move), shown)]
+
+
+def cards_shown(names: str) -> tuple[Card, ...]:
+    try:
+        return tuple(read_card(name.strip()).card for name in names.split("/", 20))
+    except InputError as error:
+        raise InputError(f"after = come the cards that the move showed, and {error}") from None
+
+
+def _check_count(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise InputError(f"there are over {MAX_MOVES:,} moves, far more than any game needs")
+
+
+def _no_move(line: Line, rest: str, number: int) -> InputError:
+    words = re.split(r"[\n,;]", rest[:50])[0].strip()
+    fault = "names piles, and no card" if _NAMES_PILES.search(words) else "is not a move"
+    return line.error(
+        f"{quoted(words)} {fault} (it would be move {number}): "
+        "write a card and a column from 1 to 7 (9C-4), a card and F for its foundation (9C-F), or "
+        "draw, redeal or reserve; three draws are 'draw x3'. A title or a remark starts with #"
+    )
+
+
+# Klondike moves that name two piles and no card, so that only the position tells what moves.
+# A pile is "W" for the waste, a column from "1" to "7", or the letter of a foundation's suit.
+
+_SOLVER_WORD = re.compile(r"(?ai)NEW|DR[1-9]\d?|[1-7]{2}(-[1-9]\d?)?|[W1-7][CDSH]|[FWCDSH][1-7]")
+_WORDS = {"Klondike-Solver": _SOLVER_WORD, "MinimalKlondike": re.compile("@|[A-L][B-L]")}
+_FROM_KSOLVE = re.compile(r"(?i:ksolve)|flips in|WASTE|Minimum Moves:")
+_FROM_ANOTHER = re.compile(r"(?i:klondike-?solver|minimalklondike)|Moves Needed|\. Took|Deal:")
+_MINIMAL_PILES = dict(zip("ABCDEFGHIJKL", "WCDSH1234567", strict=True))
+
+
+def _read_piles(lines: list[Line], whole_text: str) -> PileMoves | None:
+    """None unless most of the first words are one program's moves."""
+    split = (re.findall(r"""@|[^\s,;"'@]++""", line.text.removeprefix("Moves:")) for line in lines)
+    placed = [(line, word) for line, words in zip(lines, split, strict=True) for word in words]
+    words, first = [word.upper() for _, word in placed], [word for _, word in placed[:20]]
+    program = max(_WORDS, key=lambda name: len(list(filter(_WORDS[name].fullmatch, first))))
+    if 2 * len(list(filter(_WORDS[program].fullmatch, first))) <= len(first):
+        return None
+    _check_count(len(words))
+    for line, word in placed:
+        if not _WORDS[program].fullmatch(word):
+            raise line.error(f"{quoted(word)} is not a move of {program}")
+    is_ksolve, is_another = _FROM_KSOLVE.search(whole_text), _FROM_ANOTHER.search(whole_text)
+    if not (is_named := bool(is_ksolve or is_another)) and all(map(cards_in, words)):
+        raise lines[0].error(
+            f"{words[0]} may be a card, or {program}'s move between two piles: write where the "
+            f"card goes, as in 9C-4, or start with the line '{program}'"
+        )
+    solvers = (_ksolve, _klondike_solver) if is_ksolve else (_klondike_solver, _ksolve)
+    return PileMoves(words, [_minimal] if program == "MinimalKlondike" else solvers, is_named)
+
+
+def _klondike_solver(word: str, position: Position) -> list[Turn]:
+    """`DR2 W4 36-2 F3 5S NEW`, where DR counts draws."""
+    if word.startswith("DR"):
+        return [Turn(DRAW)] * int(word[2:])
+    if word.startswith(("NEW", "F")):  # F turns a card up, which here needs no move
+        return [Turn(REDEAL)] if word == "NEW" else []
+    return [_pile_move(word, position, word[0], word[1], int(word[3:] or 1))]
+
+
+def _ksolve(word: str, position: Position) -> list[Turn]:
+    """The same words, but DR counts cards."""
+    if not word.startswith("DR"):
+        return _klondike_solver(word, position)
+    cards, draw = int(word[2:]), position.game._traits.draw
+    if cards % draw and cards != len(position._others.undealt):
+        raise IllegalMoveError(f"{word} is illegal: draws of {draw} cannot turn {cards} cards")
+    return [Turn(DRAW)] * -(-cards // draw)
+
+
+def _minimal(word: str, position: Position) -> list[Turn]:
+    """`@@AL KC`. As many cards move as end in the rank that the target column takes."""
+    if word == "@":
+        return [Turn(DRAW)] if position._others.undealt else [Turn(REDEAL), Turn(DRAW)]
+    source, target = _MINIMAL_PILES[word[0]], _MINIMAL_PILES[word[1]]
+    cards, count = _face_up(position, source), 1
+    if cards and target.isdigit():
+        onto = _face_up(position, target)
+        count = min(onto[-1].rank - cards[-1].rank if onto else len(cards), len(cards))
+    return [_pile_move(word, position, source, target, max(count, 1))]
+
+
+def _face_up(position: Position, pile: str) -> tuple[Card, ...]:
+    """The cards that can be picked up from a pile, with the top one last."""
+    if pile == "W":
+        return position._others.waste[-1:]
+    if pile in SUITS:
+        height = position._others.foundations[SUITS.index(pile)]
+        return (card_of(height, pile),) if height else ()
+    return position._face_up[int(pile) - 1]
+
+
+def _pile_move(word: str, position: Position, source: str, target: str, count: int) -> Turn:
+    cards = _face_up(position, source)
+    if len(cards) < count or cards[-count] is UNSEEN:
+        other = "the waste" if source == "W" else "its foundation"
+        pile = f"column {source}" if source.isdigit() else other
+        raise IllegalMoveError(f"{word} is illegal: {pile} has too few face-up cards")
+    card = cards[-count]
+    if target.isdigit():
+        return Turn(TO_COLUMN[card][int(target) - 1])
+    if card.suit != target:
+        raise IllegalMoveError(f"{word} is illegal: it takes {card} to another suit's foundation")
+    return Turn(TO_FOUNDATION[card])

@@ -7,8 +7,7 @@ import re
 from itertools import chain
 
 from kabale._errors import InputError
-from kabale._formats import board, card_lists, deal_names, foreign_boards, json_deals
-from kabale._formats.deal_names import is_surely_a_name
+from kabale._formats import board, decks, other_formats
 from kabale._formats.labels import entries_of, is_remark, label_of
 from kabale._formats.spelling import CARD, FLAGS, number_of_cards
 from kabale._formats.stated_rules import with_stated_rules
@@ -58,27 +57,29 @@ def read_deal(game: Game, text: str, order: str | None, first_line: int = 1) -> 
 
 def _read(game: Game, lines: list[Line], order: str | None) -> Position:
     if lines[0].text.startswith("{"):
-        lines = list(map(lines[0].saying, json_deals.as_board(game, lines, order)))
+        lines = list(map(lines[0].saying, other_formats.from_json(game, lines, order)))
     elif lines[0].text.startswith(("<?xml", "<kpat-game")):
-        lines = list(map(lines[0].saying, foreign_boards.kpatience(lines)))
-    elif position := deal_names.from_deck_string(game, lines := _without_report(lines)):
+        lines = list(map(lines[0].saying, other_formats.from_kpatience(lines)))
+    elif position := decks.from_deck_string(game, lines := _without_report(lines)):
         return position
-    elif deal_names.is_name(lines[0]) and len(entries_of(lines[:COLUMNS])) == 1:
-        return deal_names.read_name(game, lines)
+    elif decks.is_name(lines[0]) and len(entries_of(lines[:COLUMNS])) == 1:
+        return decks.read_name(game, lines)
     if len(joined(lines)) > _MAX_CHARACTERS or sum(map(number_of_cards, lines)) > _MAX_CARDS:
         raise InputError("the input is far too long for one deal")
-    entries = entries_of(foreign_boards.as_board(_without_wrapping(lines)))
+    entries = entries_of(other_formats.from_diagram(_without_wrapping(lines)))
     if len(entries) > 1:
         return board.read(game, entries, order)
-    return card_lists.read(game, entries[0].following, order)
+    return decks.read_list(game, entries[0].following, order)
 
 
 def _without_titles(lines: list[Line]) -> list[Line]:
     """With nothing below it, what looks like a title may be the deal's name."""
     if not lines:
         raise InputError("the input is empty")
-    starts = (n for n, line in enumerate(lines) if is_surely_a_name(line) or not is_remark(line))
-    names = (n for n, line in enumerate(lines) if deal_names.is_name(line))
+    starts = (
+        n for n, line in enumerate(lines) if decks.is_surely_a_name(line) or not is_remark(line)
+    )
+    names = (n for n, line in enumerate(lines) if decks.is_name(line))
     if (start := next(chain(starts, names), None)) is None:
         raise lines[0].error(f"{quoted(lines[0].text)} is not a deal number, a board or 52 cards")
     return lines[start:]

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from kabale._errors import InputError
-from kabale._formats.deal_names import DIGITS
+from kabale._formats.decks import DIGITS
 from kabale._formats.piles import needs_passes_used
 from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
 from kabale._rules.deals.shuffles import exact_number

@@ -9,9 +9,8 @@ from kabale._render.finished_suits import departures
 from kabale._render.tables import counted
 from kabale._render.terminal import Style
 from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Position
+from kabale._rules.game import Position, played_out
 from kabale._rules.moves import REDEAL, RESERVE, Move
-from kabale._rules.referee import played_out
 
 _PLAIN = Style()
 
@@ -28,7 +27,7 @@ class Step(NamedTuple):
 
 
 def steps_of(position: Position, moves: Iterable[str]) -> list[Step]:
-    line, positions = played_out(position, moves)
+    positions = played_out(position, line := list(map(Move, moves)))
     return list(map(describe, positions, line, positions[1:]))
 
 

@@ -3,11 +3,12 @@
 import os
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Self, TextIO
 
+from kabale._formats.board import GAP
 from kabale._formats.labels import NUMBERS
 from kabale._formats.spelling import SYMBOLS
-from kabale._formats.upright import rows_of
 from kabale._formats.writing import board_parts
 from kabale._rules.cards import Card
 from kabale._rules.game import Position
@@ -71,8 +72,9 @@ def picture(position: Position, style: Style) -> str:
     """The other piles as in the text board, and below them the columns side by side."""
     labelled, columns = board_parts(position)
     heading = "".join(f"{number:>{_CELL - 2}}  " for number in NUMBERS).rstrip()
-    rows = ["".join(_cell(cell, style) for cell in row).rstrip() for row in rows_of(columns)]
-    return "\n".join([*map(style.paint, labelled), "", style.dim(heading), *rows])
+    rows = zip_longest(*columns, fillvalue=GAP)
+    lines = ["".join(_cell(cell, style) for cell in row).rstrip() for row in rows]
+    return "\n".join([*map(style.paint, labelled), "", style.dim(heading), *lines])
 
 
 def _cell(cell: str, style: Style) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._rules.cards import DECK, KING, SUITS, UNSEEN, Card, shuffled_deck
+from kabale._rules.cards import DECK, KING, KINGS, PARENTS, SUITS, UNSEEN, Card, shuffled_deck
 from kabale._rules.deals.numberings import named_deck
-from kabale._rules.moves import Move
+from kabale._rules.moves import TO_COLUMN, Move
 from kabale._rules.options import Option
 from kabale._rules.traits import Traits
 
@@ -34,6 +35,10 @@ class Game(ABC):
 
     name: ClassVar[str]
     """As the command line and JSON have it."""
+
+    def __post_init__(self) -> None:
+        for name, option in self._options().items():
+            object.__setattr__(self, name, option.checked(name, getattr(self, name)))
 
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
@@ -70,16 +75,18 @@ class Game(ABC):
     def _options(cls) -> dict[str, Option]:
         return {field.name: field.metadata["option"] for field in fields(cls)}
 
+    @property
+    def _unusual_rules(self) -> dict[str, Any]:
+        return {
+            name: rule for name, rule in self.rules.items() if rule != getattr(type(self), name)
+        }
+
     def _flags(self) -> list[str]:
         """The command-line options that choose these rules."""
-        return [
-            word
-            for name, option in self._options().items()
-            if getattr(self, name) != getattr(type(self), name)
-            for word in option.words(getattr(self, name))
-        ]
+        options, rules = self._options(), self._unusual_rules
+        return [word for name in rules for word in options[name].words(rules[name])]
 
-    @property
+    @cached_property
     @abstractmethod
     def _traits(self) -> Traits:
         """What these rules allow."""
@@ -88,9 +95,11 @@ class Game(ABC):
     def _easier_games(self) -> list[tuple[Game, str]]:
         """Rules that may win more, the nearest first, and what to say of a deal that they win."""
 
-    @abstractmethod
     def _accepts(self, column: Pile, card: Card) -> bool:
         """Whether a card from elsewhere may go to this column."""
+        if column:
+            return column[-1] in PARENTS[self._traits.build][card]
+        return card in KINGS or self._traits.spaces == "any"
 
     @abstractmethod
     def _lay_out(self, deck: Pile) -> Position:
@@ -188,12 +197,19 @@ class Position(ABC):
         passes = self.game._traits.passes
         return None if passes is None else passes - 1 - self._others.redeals
 
+    @property
+    def _face_up(self) -> list[Pile]:
+        """The part of each column that is face up."""
+        return [pile[hidden:] for pile, hidden in zip(self.tableau, self.face_down, strict=True)]
+
+    def _with_others(self, **changes: Any) -> Position:
+        return self.game._position(self.tableau, self.face_down, self._others._replace(**changes))
+
     def _with_cards(self, exchange: Callable[[Card], Card]) -> Position:
         """The same table with each card exchanged, in the order of `_cards`."""
-        tableau, others = tuple(tuple(map(exchange, pile)) for pile in self.tableau), self._others
-        waste, undealt = (tuple(map(exchange, pile)) for pile in (others.waste, others.undealt))
-        others = others._replace(waste=waste, undealt=undealt)
-        return self.game._position(tableau, self.face_down, others)
+        piles = *self.tableau, self._others.waste, self._others.undealt
+        *tableau, waste, undealt = (tuple(map(exchange, pile)) for pile in piles)
+        return self._with(tableau=tuple(tableau))._with_others(waste=waste, undealt=undealt)
 
     @property
     def _has_unseen(self) -> bool:
@@ -202,8 +218,7 @@ class Position(ABC):
     @property
     def _shows_unseen(self) -> bool:
         """Whether a `??` lies face up, where a player would have seen what it is."""
-        columns = zip(self.tableau, self.face_down, strict=True)
-        return any(UNSEEN in column[hidden:] for column, hidden in columns)
+        return UNSEEN in self._others.waste[-1:] or any(UNSEEN in pile for pile in self._face_up)
 
     def _with(self, **fields: object) -> Self:
         """As `dataclasses.replace`, which is so slow that it would take half of a move's time."""
@@ -220,6 +235,22 @@ class Position(ABC):
             (UNSEEN,) * hidden + column[hidden:]
             for column, hidden in zip(self.tableau, self.face_down, strict=True)
         )
+
+    def _moves_to_columns(self, others_in_hand: Iterable[Card] = ()) -> list[Move]:
+        """Those of the columns' face-up cards, and then those of some cards from elsewhere."""
+        accepts = self.game._accepts
+        return [
+            TO_COLUMN[card][index]
+            for pile in (*self._face_up, others_in_hand)
+            for card in pile
+            if card is not UNSEEN
+            for index, column in enumerate(self.tableau)
+            if accepts(column, card) and card not in column
+        ]
+
+    def _departures(self, move: Move) -> Iterator[tuple[Position, Pile]]:
+        """Each finished suit that a move sends off, and the table just before it leaves."""
+        return iter(())
 
     def _is_shift(self, move: Move) -> bool:
         """Whether a move takes a whole column to an empty one."""
@@ -247,11 +278,17 @@ def turned_up(column: Pile, hidden: int) -> int:
     return min(hidden, len(column) - 1) if column else 0
 
 
-def replay(position: Position, moves: Iterable[str]) -> Position:
-    """Play the moves in turn. The error for a bad one starts with its number, counted from 1."""
-    for number, move in enumerate(moves, start=1):
+def played_out(start: Position, moves: Iterable[str]) -> list[Position]:
+    """The start, and the table after each move. The error for a bad move gives its number."""
+    positions = [start]
+    for move in moves:
         try:
-            position = position.play(move)
+            positions.append(positions[-1].play(move))
         except InputError as error:
-            raise type(error)(f"move {number}: {error}") from None
-    return position
+            raise type(error)(f"move {len(positions)}: {error}") from None
+    return positions
+
+
+def replay(start: Position, moves: Iterable[str]) -> Position:
+    """The table after the last move."""
+    return played_out(start, moves)[-1]

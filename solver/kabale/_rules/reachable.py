@@ -4,42 +4,30 @@ They are necessary conditions: a position is refused only when it is surely out 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from kabale._errors import InputError
 from kabale._rules.cards import DECK, FULL_SUITS, KING, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
-from kabale._rules.traits import ANY, Scope
 
 _MAX_NAMED = 8
 _STOCK_SIZE, _RESERVE_SIZE = 24, 3
-_UNDERSTOOD = Scope(
-    face_down=ANY,
-    build={"alternate", "suit"},
-    lift={"run", "group"},
-    spaces={"kings", "any"},
-    talon={"stock", "reserve"},
-    goal={"foundations", "columns"},
-    **dict.fromkeys(("draw", "passes", "only_when_stuck", "worry_back", "keep_suits"), ANY),
-)
 
 
 def check_reachable(position: Position) -> None:
     """Raise InputError, with what is wrong and where, unless the rules may lead here."""
     traits = position.game._traits
-    if misfits := _UNDERSTOOD.misfits(traits):
-        raise InputError(f"kabale cannot check a position of {position.game}: {', '.join(misfits)}")
-    if traits.talon == "reserve":
-        _check_reserve(position)
+    if not traits.has_stock and (size := len(position._talon)) not in (0, _RESERVE_SIZE):
+        raise InputError(f"the reserve has {_RESERVE_SIZE} cards, or none once dealt, not {size}")
     _check_cards(position)
     _check_columns(position)
     _check_face_down(position)
     if traits.lift == "run":
         _check_runs(position)
-    if traits.talon == "stock":
+    if traits.has_stock:
         _check_stock(position)
-    if traits.goal == "columns" and not traits.keep_suits:
+    if not (traits.has_foundations or traits.keep_suits):
         _check_suits_have_left(position)
 
 
@@ -64,7 +52,7 @@ def check_deck(placed: Iterable[tuple[str, Card]], suits: str = SUITS) -> None:
         raise InputError("; ".join(faults))
 
 
-def _some(names: list[str] | list[Card]) -> str:
+def _some(names: Sequence[str]) -> str:
     more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
     return ", ".join(names[:_MAX_NAMED]) + more
 
@@ -85,8 +73,7 @@ def _unreachable(reason: str) -> InputError:
 
 
 def _check_columns(position: Position) -> None:
-    for index, column in enumerate(position.tableau):
-        face_up = column[position.face_down[index] :]
+    for index, face_up in enumerate(position._face_up):
         if position.face_down[index] and not face_up:
             raise _unreachable(f"column {index + 1} ends face down, but that card would turn up")
         if UNSEEN in face_up:
@@ -110,8 +97,8 @@ def _check_face_down(position: Position) -> None:
 
 
 def _check_runs(position: Position) -> None:
-    for index, column in enumerate(position.tableau):
-        for below, card in pairwise(column[position.face_down[index] :]):
+    for index, face_up in enumerate(position._face_up):
+        for below, card in pairwise(face_up):
             if not position.game._accepts((below,), card):
                 raise _unreachable(
                     f"{card} cannot lie on a face-up {below} in column {index + 1}; "
@@ -141,14 +128,9 @@ def _check_stock(position: Position) -> None:
         )
 
 
-def _check_reserve(position: Position) -> None:
-    if (size := len(position._talon)) not in (0, _RESERVE_SIZE):
-        raise InputError(f"the reserve has {_RESERVE_SIZE} cards, or none once dealt, not {size}")
-
-
 def _check_suits_have_left(position: Position) -> None:
-    for index, column in enumerate(position.tableau):
-        if column[position.face_down[index] :][-KING:] in FULL_SUITS:
+    for index, face_up in enumerate(position._face_up):
+        if face_up[-KING:] in FULL_SUITS:
             raise _unreachable(
                 f"the finished suit in column {index + 1} would have left the table; "
                 "leave it out, or use --keep-suits"

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._formats.card_lists import orders_for, places
-from kabale._formats.deal_names import DECK_DIGITS
+from kabale._formats.decks import DECK_DIGITS, orders_for, places
 from kabale._rules.cards import DECK, KING
 from kabale._rules.game import Game
 

@@ -6,14 +6,13 @@ import time
 from dataclasses import replace
 
 from kabale._errors import InputError, KabaleError
-from kabale._formats.checking import follow
+from kabale._formats.checking import Check, follow
 from kabale._formats.reading import read_deal
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import text_of
 from kabale._rules.cards import Card
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
-from kabale._rules.referee import Check
 from kabale._solving.solution import solve
 from kabale._table.played_game import PlayedGame
 

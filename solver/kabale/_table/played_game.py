@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Self
 
 from kabale._errors import InputError
+from kabale._formats.checking import check
 from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Position
+from kabale._rules.game import Position, played_out
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, Move
-from kabale._rules.referee import judge, played_out
 
 MAX_MOVES = 2000
 
@@ -43,7 +43,7 @@ class PlayedGame:
     @cached_property
     def positions(self) -> list[Position]:
         """From the start to the last move, with all the names that were ever given."""
-        return played_out(self.start, self.moves)[1]
+        return played_out(self.start, self.moves)
 
     @cached_property
     def position(self) -> Position:
@@ -89,7 +89,7 @@ class PlayedGame:
     def as_far_as_possible(self) -> Self:
         """Set the moves aside from the first that is illegal, or waits for a card to be named."""
         line = self.moves + self.set_aside
-        legal = replace(self, moves=tuple(judge(self.start, line).moves), set_aside=())
+        legal = replace(self, moves=tuple(check(self.start, line).moves), set_aside=())
         unnamed = (n for n in range(len(legal.moves)) if legal.as_known(n)._shows_unseen)
         count = next(unnamed, len(legal.moves))
         return replace(self, moves=line[:count], set_aside=line[count:]).go_to(self.at)

@@ -1,6 +1,7 @@
 """All that the page shows of a game. A scene's frames never tell what a face-down card is."""
 
 from kabale._advice.circles import only_circles
+from kabale._formats.checking import check
 from kabale._render import geometry, svg
 from kabale._render.finished_suits import SUIT_NAMES
 from kabale._render.frames import Frame, frame, frames_of_move, in_words, spell
@@ -8,7 +9,6 @@ from kabale._render.steps import describe
 from kabale._rules.cards import SUITS, UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
-from kabale._rules.referee import judge
 from kabale._rules.unseen import unseen_cards
 from kabale._table.entering import EnteredTable
 from kabale._table.following import awaiting_names
@@ -64,7 +64,7 @@ def _why_set_aside(game: PlayedGame) -> Json | None:
     first = len(game.moves) + 1
     which = f"Moves {first} to {first + count - 1} are" if count > 1 else f"Move {first} is"
     end = game.as_known(len(game.moves))
-    error = None if end._shows_unseen else judge(end, game.set_aside[:1]).error
+    error = None if end._shows_unseen else check(end, game.set_aside[:1]).error
     cause = error.partition(": ")[2] if error else f"move {first - 1} shows a card to be named"
     return {"words": spell(f"{which} set aside, as {cause}."), "is_illegal": bool(error)}
 

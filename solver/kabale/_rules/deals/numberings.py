@@ -1,8 +1,8 @@
 """Deal numbers: ours, such as `42`, and other programs', such as `greenfelt:815`."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from math import factorial
 
@@ -18,8 +18,8 @@ class Numbering:
     name: str
     first: int
     last: int
-    _shuffles: Mapping[str, Callable[[int], list[Card]]] = field(repr=False, compare=False)
-    """A shuffle for each game that the program plays, by the game's name."""
+    klondike: Callable[[int], list[Card]]
+    scorpion: Callable[[int], list[Card]] | None = None
     is_shuffled: bool = True
     """False if the numbers count through the decks, so that neighbours are nearly the same deal."""
 
@@ -27,10 +27,9 @@ class Numbering:
         """For the game of this name, the cards that `deal_cards` lays out as the program does."""
         if self.name == "kabale":  # one deck for every game
             return shuffled_deck(number)
-        if game not in self._shuffles:
+        if not (shuffle := {"klondike": self.klondike, "scorpion": self.scorpion}.get(game)):
             raise InputError(f"the {self.name} numbering has no {game.title()} deals")
-        what = f"a deal number of {self.name}"
-        return self._shuffles[game](whole_number(what, number, self.first, self.last))
+        return shuffle(whole_number(f"a deal number of {self.name}", number, self.first, self.last))
 
     def deal_name(self, number: int) -> str:
         """What to give as DEAL to get this deal: `42`, `solvitaire:42` or `pysol:ms42`."""
@@ -42,25 +41,15 @@ class Numbering:
 NUMBERINGS: dict[str, Numbering] = {
     numbering.name: numbering
     for numbering in (
-        Numbering("kabale", 0, LAST_DEAL, {}),
-        Numbering("solvitaire", 0, 2**31 - 1, {"klondike": shuffles.solvitaire}),
-        Numbering("shootme", 0, 2**31 - 1, {"klondike": shuffles.shootme}),
-        Numbering("greenfelt", 1, 2**31 - 2, {"klondike": shuffles.greenfelt}),
-        Numbering("kpat", 1, 2**31 - 1, {"klondike": shuffles.kpatience}),
-        Numbering("microsoft", 0, factorial(52) - 1, {"klondike": shuffles.microsoft}, False),
-        Numbering("exact", 0, factorial(52) - 1, {"klondike": shuffles.exact}, False),
-        Numbering(
-            "pysol",
-            1,
-            10**20,
-            {"klondike": shuffles.pysol_klondike, "scorpion": shuffles.pysol_scorpion},
-        ),
-        Numbering(
-            "pysol:ms",
-            1,
-            2**33 - 1,
-            {"klondike": shuffles.freecell_klondike, "scorpion": shuffles.freecell_scorpion},
-        ),
+        Numbering("kabale", 0, LAST_DEAL, shuffled_deck),
+        Numbering("solvitaire", 0, 2**31 - 1, shuffles.solvitaire),
+        Numbering("shootme", 0, 2**31 - 1, shuffles.shootme),
+        Numbering("greenfelt", 1, 2**31 - 2, shuffles.greenfelt),
+        Numbering("kpat", 1, 2**31 - 1, shuffles.freecell),
+        Numbering("microsoft", 0, factorial(52) - 1, shuffles.microsoft, is_shuffled=False),
+        Numbering("exact", 0, factorial(52) - 1, shuffles.exact, is_shuffled=False),
+        Numbering("pysol", 1, 10**20, shuffles.pysol_klondike, shuffles.pysol),
+        Numbering("pysol:ms", 1, 2**33 - 1, shuffles.freecell_klondike, shuffles.freecell),
     )
 }
 

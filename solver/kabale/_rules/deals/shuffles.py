@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from kabale._rules.cards import RANKS, Card
-from kabale._rules.deals.orders import (
-    BY_COLUMNS,
-    BY_ROWS,
-    BY_ROWS_LEFTWARD,
-    FACE_DOWN_FIRST,
-    TABLEAU_CARDS,
-    redealt,
-)
+from kabale._rules.moves import COLUMNS
+
+# The orders in which programs deal Klondike's tableau. A place is a column and a row, from 0.
+_BY_ROWS = [(column, row) for row in range(COLUMNS) for column in range(row, COLUMNS)]  # ours
+_BY_ROWS_LEFTWARD = sorted(_BY_ROWS, key=lambda place: (place[1], -place[0]))
+_FACE_DOWN_FIRST = [(column, row) for column, row in _BY_ROWS_LEFTWARD if row < column]
+_FACE_DOWN_FIRST += [(column, column) for column in reversed(range(COLUMNS))]
+_TABLEAU_CARDS = len(_BY_ROWS)
 
 _WORD = 2**32
 _FIRST_MERSENNE_PYSOL_GAME = 32_000
@@ -43,6 +43,12 @@ def _shuffled(cards: tuple[Card, ...], pick_below: Callable[[int], int]) -> list
     return deck
 
 
+def _redealt(cards: list[Card], places: list[tuple[int, int]]) -> list[Card]:
+    """Our dealing order for a Klondike deal whose cards go to `places`, and then to the stock."""
+    card_at = dict(zip(places, cards, strict=False))
+    return [card_at[place] for place in _BY_ROWS] + cards[_TABLEAU_CARDS:]
+
+
 def solvitaire(number: int) -> list[Card]:
     outputs = _mersenne_twister(number)
 
@@ -52,7 +58,7 @@ def solvitaire(number: int) -> list[Card]:
         return pick
 
     deck = _shuffled(_SOLVITAIRE_DECK, pick_below)
-    return redealt(deck[TABLEAU_CARDS - 1 :: -1] + deck[TABLEAU_CARDS:], BY_ROWS_LEFTWARD)
+    return _redealt(deck[_TABLEAU_CARDS - 1 :: -1] + deck[_TABLEAU_CARDS:], _BY_ROWS_LEFTWARD)
 
 
 def _mersenne_twister(seed: int) -> Iterator[int]:
@@ -127,13 +133,13 @@ def exact(number: int) -> list[Card]:
     for i in range(1, 52):
         j = pick_below(i + 1)
         deck[i], deck[j] = deck[j], deck[i]
-    return redealt(deck, BY_COLUMNS)
+    return _redealt(deck, sorted(_BY_ROWS))
 
 
 def exact_number(deck: list[Card]) -> int:
     """The one number that `exact` turns into this deck."""
-    columns = sorted(zip(BY_ROWS, deck, strict=False))
-    cards = [card for _, card in columns] + deck[TABLEAU_CARDS:]
+    columns = sorted(zip(_BY_ROWS, deck, strict=False))
+    cards = [card for _, card in columns] + deck[_TABLEAU_CARDS:]
     number = 0
     for i, card in reversed(list(enumerate(_by_rank("HDCS")))[1:]):
         j = cards.index(card)
@@ -142,15 +148,15 @@ def exact_number(deck: list[Card]) -> int:
     return number
 
 
-def pysol_scorpion(number: int) -> list[Card]:
+def pysol(number: int) -> list[Card]:
     if number < _FIRST_MERSENNE_PYSOL_GAME:
-        return freecell_scorpion(number)
+        return freecell(number)
     generator = random.Random(number)
     return _shuffled(_by_suit("CSHD"), lambda limit: int(limit * generator.random()))[::-1]
 
 
-def freecell_scorpion(number: int) -> list[Card]:
-    """PySolFC's `ms` games, which borrow the generator of Microsoft FreeCell."""
+def freecell(number: int) -> list[Card]:
+    """PySolFC's `ms` games and KPatience's, which borrow the generator of Microsoft FreeCell."""
     state = number % _WORD
 
     def pick_below(limit: int) -> int:
@@ -163,13 +169,8 @@ def freecell_scorpion(number: int) -> list[Card]:
 
 
 def pysol_klondike(number: int) -> list[Card]:
-    return redealt(pysol_scorpion(number), FACE_DOWN_FIRST)
+    return _redealt(pysol(number), _FACE_DOWN_FIRST)
 
 
 def freecell_klondike(number: int) -> list[Card]:
-    return redealt(freecell_scorpion(number), FACE_DOWN_FIRST)
-
-
-def kpatience(number: int) -> list[Card]:
-    """The cards of PySolFC's `ms` game, but dealt in rows as ours are."""
-    return freecell_scorpion(number)
+    return _redealt(freecell(number), _FACE_DOWN_FIRST)

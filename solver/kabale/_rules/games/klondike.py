@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, Literal, Self
 
-from kabale._errors import true_or_false, whole_number
-from kabale._rules.cards import KINGS, PARENTS, SUITS, UNSEEN, Card, card_of
+from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
 from kabale._rules.game import Game, OtherPiles, Pile, Position, Refusal, turned_up
-from kabale._rules.moves import COLUMNS, DRAW, REDEAL, TO_COLUMN, TO_FOUNDATION, Move
-from kabale._rules.options import SPACES, Option
+from kabale._rules.moves import COLUMNS, DRAW, REDEAL, TO_FOUNDATION, Move
+from kabale._rules.options import option
 from kabale._rules.traits import Traits
-
-_DRAW = Option("--draw", "count", "cards a draw turns.  [default: 3]")
-_PASSES = Option("--passes", "count", "trips through the stock.  [default: no limit]")
-_WORRY_BACK = Option("--no-worry-back", "nothing", "no card comes back from a foundation.")
-_BUILD = Option(
-    "--build",
-    ("alternate", "suit"),
-    "columns alternate colours, or keep to one suit.  [default: alternate]",
-)
 
 
 @dataclass(frozen=True)
@@ -28,24 +19,25 @@ class Klondike(Game):
 
     name: ClassVar[str] = "klondike"
 
-    draw: int = field(default=3, metadata=_DRAW.metadata)
+    draw: int = option(3, "--draw", "count", "cards a draw turns", maximum=13)
     """How many cards a draw turns, from 1 to 13."""
-    passes: int | None = field(default=None, metadata=_PASSES.metadata)
+    passes: int | None = option(None, "--passes", "count", "trips through the stock")
     """How many trips through the stock are allowed; None for no limit."""
-    worry_back: bool = field(default=True, metadata=_WORRY_BACK.metadata)
+    worry_back: bool = option(
+        True, "--no-worry-back", "nothing", "no card comes back from a foundation"
+    )
     """Whether the top card of a foundation may come back to a column."""
-    spaces: Literal["kings", "any"] = field(default="kings", metadata=SPACES.metadata)
+    spaces: Literal["kings", "any"] = option(
+        "kings", "--spaces", ("kings", "any"), "what may go to an empty column"
+    )
     """What may go to an empty column: only a king, or any card."""
-    build: Literal["alternate", "suit"] = field(default="alternate", metadata=_BUILD.metadata)
+    build: Literal["alternate", "suit"] = option(
+        "alternate",
+        "--build",
+        ("alternate", "suit"),
+        "columns alternate colours, or keep to one suit",
+    )
     """Whether columns fall in alternating colours, or within one suit."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "draw", whole_number("draw", self.draw, 1, 13))
-        object.__setattr__(self, "worry_back", true_or_false("worry_back", self.worry_back))
-        if self.passes is not None:
-            object.__setattr__(self, "passes", whole_number("passes", self.passes, 1))
-        SPACES.check_word(self.spaces)
-        _BUILD.check_word(self.build)
 
     def __str__(self) -> str:
         passes = "1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes"
@@ -54,7 +46,7 @@ class Klondike(Game):
         spaces = ", any card on a space" if self.spaces == "any" else ""
         return f"Klondike (draw {self.draw}, {passes}, {worrying}{build}{spaces})"
 
-    @property
+    @cached_property
     def _traits(self) -> Traits:
         return Traits(
             face_down=tuple(range(COLUMNS)),
@@ -70,19 +62,12 @@ class Klondike(Game):
 
     def _easier_games(self) -> list[tuple[Game, str]]:
         unlimited = replace(self, worry_back=True, passes=None)
+        by_ones = replace(unlimited, draw=1)
         return [
             (replace(self, worry_back=True), "It could be won by worrying a card back."),
             (unlimited, "It could be won with more passes through the stock."),
-            (
-                replace(unlimited, draw=1),
-                "It could be won at draw 1, so the stock's order is to blame.",
-            ),
+            (by_ones, "It could be won at draw 1, so the stock's order is to blame."),
         ]
-
-    def _accepts(self, column: Pile, card: Card) -> bool:
-        if column:
-            return column[-1] in PARENTS[self.build][card]
-        return card in KINGS or self.spaces == "any"
 
     def _lay_out(self, deck: Pile) -> KlondikePosition:
         cards = iter(deck)
@@ -90,9 +75,8 @@ class Klondike(Game):
         for row in range(COLUMNS):
             for column in columns[row:]:
                 column.append(next(cards))
-        return KlondikePosition(
-            self, tuple(map(tuple, columns)), tuple(range(COLUMNS)), stock=tuple(cards)
-        )
+        tableau = tuple(map(tuple, columns))
+        return KlondikePosition(self, tableau, self._traits.face_down, stock=tuple(cards))
 
     def _position(
         self, tableau: tuple[Pile, ...], face_down: tuple[int, ...], others: OtherPiles
@@ -121,12 +105,8 @@ class KlondikePosition(Position):
     def legal_moves(self) -> list[Move]:
         exposed = [pile[-1] for pile in (*self.tableau, self.waste) if pile]
         moves = [TO_FOUNDATION[card] for card in exposed if self._can_go_up(card)]
-        for card in self._cards_in_hand():
-            moves += [
-                TO_COLUMN[card][index]
-                for index, column in enumerate(self.tableau)
-                if self.game._accepts(column, card) and card not in column
-            ]
+        tops = [card_of(self._height(suit), suit) for suit in SUITS if self._height(suit)]
+        moves += self._moves_to_columns([*self.waste[-1:], *(tops if self.game.worry_back else ())])
         if self.stock:
             moves.append(DRAW)
         elif self.waste and self.redeals + 1 != self.game.passes:
@@ -141,10 +121,6 @@ class KlondikePosition(Position):
     def _others(self) -> OtherPiles:
         return OtherPiles(self.stock, self.waste, self.foundations, self.redeals)
 
-    @property
-    def _shows_unseen(self) -> bool:
-        return UNSEEN in self.waste[-1:] or super()._shows_unseen
-
     def _without_idle_redeals(self) -> Self:
         # With unlimited passes, only the first redeal changes anything: it shows the stock.
         return self._with(redeals=1) if self.game.passes is None and self.redeals > 1 else self
@@ -154,18 +130,6 @@ class KlondikePosition(Position):
 
     def _can_go_up(self, card: Card) -> bool:
         return card is not UNSEEN and card.rank == self._height(card.suit) + 1
-
-    def _cards_in_hand(self) -> list[Card]:
-        """The cards that may go to a column if one accepts them."""
-        cards = [
-            card
-            for column, hidden in zip(self.tableau, self.face_down, strict=True)
-            for card in column[hidden:]
-        ]
-        cards += self.waste[-1:]
-        if self.game.worry_back:
-            cards += [card_of(self._height(suit), suit) for suit in SUITS if self._height(suit)]
-        return [card for card in cards if card is not UNSEEN]
 
     def _play(self, move: Move) -> Self:
         if move is DRAW:
