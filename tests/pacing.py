@@ -17,6 +17,6 @@ def paced(solver=KlondikeSolver, **fields):
 
 
 Eager = paced(first_run_length=1)
-"""Restarts, and so asks the easier game, even in a search of a few nodes."""
-Strict = paced(Eager, stricter_after=0, short_after=0)
+"""Restarts, and so asks the relaxation, even in a search of a few nodes."""
+Strict = paced(Eager, tighter_after=0, short_after=0)
 """Asks its other two forms as well."""

@@ -33,8 +33,8 @@ from ._runs.results.comparison import Comparison as Comparison
 from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimate import Estimate as Estimate
 from ._runs.sweeps import sweep as sweep
-from ._solving.most_cards import MostCards as MostCards
-from ._solving.most_cards import most_cards as most_cards
+from ._solving.scores import MostCards as MostCards
+from ._solving.scores import most_cards as most_cards
 from ._solving.solution import Solution as Solution
 from ._solving.solution import solve as solve
 

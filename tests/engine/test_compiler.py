@@ -7,7 +7,7 @@ import pytest
 from kabale._engine import bits, compiler
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import BIT_OF_NUMBER, safe_up
-from kabale._engine.klondike.house.tableau import HouseDeal
+from kabale._engine.klondike.house import HouseDeal
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
 from kabale._solving.packing import numbered_decks
 

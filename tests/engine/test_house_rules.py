@@ -21,7 +21,7 @@ from kabale import Klondike, Scorpion
 from kabale._engine.wasp.search import IN_DOUBT
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition
-from kabale._solving.house_klondike import HouseKlondikeSolver
+from kabale._solving.klondike import HouseKlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.plain import PlainSolver
 from kabale._solving.scores import best_scores, line_to
@@ -52,7 +52,7 @@ EagerKlondike = paced(HouseKlondikeSolver, first_run_length=1, short_after=0)
 
 
 class EagerWasp(WaspSolver):
-    first_run_length, easier_after = 1, 0
+    first_run_length, open_reserve_after = 1, 0
 
 
 def eager(game, *arguments, **options):
@@ -96,7 +96,7 @@ def test_a_deal_that_is_won_with_kings_is_won_with_any_card(game):
 
 
 def test_a_loss_that_is_in_doubt_goes_to_the_plain_search():
-    """The spades leave before the reserve, and the easier game is won."""
+    """The spades leave before the reserve, and the open-reserve game is won."""
     game = Scorpion(spaces="any")
     columns = "6C QC 3C 2C|8D QD 5C 9C|6D JC AD 4S 3S 2S AS|5D 7C 9D AC|3D 4D KD|4C 8C"
     tableau = (*map(cards, columns.split("|")), cards("2D TD 7D KS QS JS TS 9S 8S 7S 6S 5S"))

@@ -39,7 +39,7 @@ def test_published_counts_for_solvitaire_deals(worry_back, won):
 
 
 @pytest.mark.parametrize("number", [2284, 7152])
-def test_deals_that_come_out_won_if_the_layout_is_forgotten(number):
+def test_deals_that_come_out_won_if_the_cards_down_are_forgotten(number):
     assert kabale.solve(Klondike().deal(number)).verdict == "lost"
 
 
@@ -49,7 +49,7 @@ def test_a_win_that_lonelybot_prunes_away():
 
 
 @pytest.mark.parametrize("number", [5118817, 1017534, 1000956])
-def test_the_stricter_game_settles_deals_that_turn_on_a_pinned_twin(number):
+def test_the_tighter_relaxation_settles_deals_that_turn_on_a_pinned_twin(number):
     position, limit = Klondike().deal(number), 400_000
     assert kabale.solve(position, max_nodes=limit).verdict == "lost"
     without = solver_for(Klondike(), limit, without=["stricter-game"])
@@ -75,7 +75,7 @@ def test_a_line_repeats_no_position_and_takes_no_detour(game):
 
 
 def test_a_cramped_stack_or_memo_changes_no_result():
-    class Cramped(paced(stricter_after=200)):
+    class Cramped(paced(tighter_after=200)):
         buffer_words = 256
 
     class Roomy(Cramped):

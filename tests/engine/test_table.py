@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 from kabale import Card, Klondike
 from kabale._engine.compiler import entry
 from kabale._engine.memory import Struct
-from kabale._engine.rules import Rules
+from kabale._engine.packed import Rules
 from kabale._engine.table.dealer import Game, lay_out, pack_into, play
 from kabale._engine.table.moves import Moves, list_legal_moves, make
 from kabale._engine.table.samples import Sampler, sample_deal, start_sampling

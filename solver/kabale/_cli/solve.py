@@ -17,7 +17,7 @@ from kabale._render.steps import steps_of, steps_text
 from kabale._render.tables import counted
 from kabale._render.terminal import Style, picture
 from kabale._rules.game import Game
-from kabale._solving.most_cards import MostCards, most_cards
+from kabale._solving.scores import MostCards, most_cards
 from kabale._solving.searches import shortening_for
 from kabale._solving.solution import Solution, shorten, solve
 

@@ -1,8 +1,9 @@
-"""The decorators that compile the engine. Only this file uses what numba keeps private.
+"""The decorators that compile the engine, and a kernel's way into a `Buffer`.
 
 Kernels run without numba's reference counting, which can silently cost a factor of ten.
 So they cannot allocate: Python hands them all their memory (see `memory.py`).
 They also do without `:=`, which trips numba's type inference.
+Only this file uses what numba keeps private.
 """
 
 import inspect
@@ -14,11 +15,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import types
 from numba.core import event
 from numba.core.runtime import rtsys
-from numba.extending import overload
+from numba.extending import intrinsic, overload
 
 from kabale._engine import cache
+from kabale._engine.memory import Array, Buffer, dtype_of
 from kabale._errors import KabaleError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -173,3 +176,31 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
         tuple(numba.types.unliteral(argument) for argument in arguments), keywords
     )
     return dispatcher
+
+
+def viewed_as(item: type) -> Callable[[Buffer], Array]:
+    """A function for kernels that gives a buffer as an array, which bounds checks cover."""
+    dtype = dtype_of(item)
+    array_type = types.Array(numba.from_dtype(dtype), 1, "C")
+
+    def view(typing_context: Any, buffer: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+            word = context.get_value_type(types.int64)
+            address, length = (
+                context.get_getattr(buffer, name)(context, builder, buffer, operands[0], name)
+                for name in ("address", "length")
+            )
+            data = builder.inttoptr(address, context.get_data_type(array_type.dtype).as_pointer())
+            size, shape = word(dtype.itemsize), [builder.udiv(length, word(dtype.itemsize // 8))]
+            array = context.make_array(array_type)(context, builder)
+            context.populate_array(
+                array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
+            )
+            return array._getvalue()
+
+        return array_type(buffer), generate
+
+    return cast(Callable[[Buffer], Array], intrinsic(view))
+
+
+words = viewed_as(int)

@@ -13,8 +13,7 @@ It never forgets. When the buffer is too small, it ends the search with FULL.
 
 from kabale._engine.bits import shift_right, wrapping_multiply
 from kabale._engine.budget import FULL, Budget, give_up
-from kabale._engine.buffers import words
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, words
 from kabale._engine.memory import Buffer, Struct
 
 _FIRST_BITS = 7

@@ -1,8 +1,10 @@
-"""The form in which a position of either game is handed to the engine."""
+"""The forms in which a position and its rules are handed to the engine. This loads no numba."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from kabale._engine.memory import Bytes, Struct
+import numpy as np
+
+from kabale._engine.memory import Bytes, Ints, Struct
 
 COLUMNS = 7
 STOCK_SIZE = 24
@@ -26,3 +28,34 @@ class PackedPosition(Struct):
     waste_size: int
     redeals_left: int
     seen_talon: int  # a bit for each card of the talon that a player has seen, the first lowest
+
+
+class Draws(Struct):
+    """Where draws end in the row of the waste and the stock: klondike/stock.py has a picture."""
+
+    cards: int  # that a draw turns
+    stops: Annotated[Ints, STOCK_SIZE + 1]
+    """For each size of the waste: bit i is set if a draw can end on the row's card i."""
+    needed_for: Annotated[Ints, STOCK_SIZE + 1]  # the draws that turn so many cards
+
+
+class Rules(Struct):
+    """Each field but `draws` is the trait of that name."""
+
+    limits_passes: bool
+    worry_back: bool
+    only_when_stuck: bool
+    keep_suits: bool
+    by_suit: bool
+    any_on_space: bool
+    has_stock: bool
+    has_foundations: bool
+    draws: Draws
+
+
+def set_rules(rules: Any, traits: Any) -> None:
+    for name in rules.dtype.names[:-1]:
+        rules[name] = getattr(traits, name)
+    size, wastes = max(traits.draw, 1), np.arange(STOCK_SIZE + 1)
+    stops = [sum(1 << top >> 1 for top in range(waste, STOCK_SIZE + 1, size)) for waste in wastes]
+    rules["draws"] = size, stops, (wastes + size - 1) // size

@@ -28,7 +28,7 @@ _RANKS = (
 
 
 def doomed_cards(position: Position, stop: StopFlag) -> list[Card]:
-    """The smallest core that is found (see cores.py), or none."""
+    """The smallest core that is found (see proofs.py), or none."""
     cores = load("_losses.klondike_searches:Cores")(position, stop)
     if not cores.is_core(DECK, _FIRST_NODES):
         return []

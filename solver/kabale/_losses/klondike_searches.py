@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from kabale._engine.klondike.cores import solve_kept
-from kabale._engine.klondike.dead_ends import list_dead_ends
+from kabale._engine.klondike.proofs import list_dead_ends, solve_kept
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.packed import PackedPosition
 from kabale._losses.checker import MAX_STATES
@@ -63,7 +62,7 @@ class DeadEnds(_Search):
 
 
 def _written(position: Position, rows: list[list[int]]) -> Iterator[str]:
-    """dead_ends.py has a picture of the key."""
+    """proofs.py has a picture of the key."""
     columns = [c[: n + 1] for c, n in zip(position.tableau, position.face_down, strict=True)]
 
     @cache

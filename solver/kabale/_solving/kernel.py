@@ -5,12 +5,14 @@ from copy import copy
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kabale._engine.budget import Budget
 from kabale._engine.compiler import prepare
 from kabale._engine.hash_table import SMALLEST_BUFFER, HashTable
 from kabale._engine.memory import Buffer, Struct, parts
-from kabale._engine.rules import Rules, set_rules
+from kabale._engine.packed import Rules, set_rules
+from kabale._engine.random import Random, shuffle_decks
 from kabale._errors import KabaleError
 from kabale._rules.game import Game
 from kabale._stopping import StopFlag
@@ -79,3 +81,10 @@ class Kernel:
         for budget in parts(self.state, Budget):
             budget["stop_address"] = self.stop.address
         self._set_up(self.state)
+
+
+def shuffled(numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:
+    arguments = Random.new(), numbers.astype(np.int64), np.empty((len(numbers), 52), np.uint8)
+    prepare(shuffle_decks, *arguments, title="the shuffle", takes="a few seconds")
+    shuffle_decks(*arguments)
+    return arguments[-1]

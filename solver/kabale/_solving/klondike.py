@@ -1,14 +1,16 @@
-"""The Klondike solver."""
+"""Drive Klondike's searches: for a verdict, and for a short win."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from kabale._engine.klondike import house
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
-from kabale._engine.klondike.state import PRUNING_RULES, KlondikeSearch
-from kabale._engine.rules import Rules
+from kabale._engine.klondike.shortest import beam
+from kabale._engine.klondike.state import PRUNING_RULES, STRICTER_GAME, KlondikeSearch
+from kabale._engine.packed import PackedPosition, Rules
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
@@ -16,7 +18,7 @@ from kabale._rules.unseen import completed, each_in_each_place, until_a_card_sho
 from kabale._solving.kernel import Kernel
 from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.packing import pack, result_arrays
-from kabale._solving.solver import Solver
+from kabale._solving.solver import Shortener, Solver
 from kabale._stopping import LOST, WON
 
 _FEW_REDEALS = 4
@@ -28,16 +30,16 @@ class _Pace(NamedTuple):
     """The fields of these names in `KlondikeSearch`. None of them can change a verdict."""
 
     first_run_length: int = 100
-    stricter_after: int = 20_000
+    tighter_after: int = 20_000
     bonus: int = 0
 
 
 def _pace(rules: Rules) -> _Pace:
     """The less the stock is in the way, the more the games with a free stock have to say."""
     if rules.limits_passes:
-        return _Pace(stricter_after=200_000) if rules.draws.cards > 1 else _Pace()
+        return _Pace(tighter_after=200_000) if rules.draws.cards > 1 else _Pace()
     if rules.draws.cards <= 2 and rules.worry_back:
-        return _Pace(first_run_length=60, stricter_after=1000, bonus=100)
+        return _Pace(first_run_length=60, tighter_after=1000, bonus=100)
     return _Pace()
 
 
@@ -60,7 +62,7 @@ class KlondikeSolver(Solver):
         super().configure(search)
         rules = search.rules
         search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draws.cards, 0)
-        search.first_run_length, search.stricter_after, search.bonus = _pace(rules)
+        search.first_run_length, search.tighter_after, search.bonus = _pace(rules)
 
     def goals(self, cards: int) -> list[int]:
         return [cards]
@@ -104,3 +106,59 @@ class KlondikeSolver(Solver):
         self.call(type(self).solve_all, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)
+
+
+_RULES = {name: bit for name, bit in PRUNING_RULES.items() if bit != STRICTER_GAME}
+
+
+class HouseKlondikeSolver(KlondikeSolver):
+    title = "the Klondike search for house rules"
+    struct = house.HouseSearch
+    solve_all = house.solve_all
+    find_line = house.find_line
+    pruning_rules = _RULES
+
+
+_FIRST_WIDTH, _WIDENING = 100, 4
+_SHORT_WIDTHS = (1600, 25_600)
+"""A short line's last sweep: if a sweep has found a win, and if none has."""
+_NEARLY_SURE = 6400
+_NODES_A_WIDTH = 400  # so the node limit bounds the memory too
+
+
+class KlondikeShortener(Shortener):
+    title = "the search for short Klondike wins"
+    struct = beam.Beam
+    pruning_rules = beam.PRUNING_RULES
+    buffer_words = 1 << 25
+
+    def _compile(self) -> None:
+        self.compile(beam.sweep, PackedPosition.new(), 0)
+
+    def _efforts(self, to_the_end: bool) -> Iterator[int]:
+        """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
+        widest = max(self._max_nodes // _NODES_A_WIDTH, _SHORT_WIDTHS[1])
+        width, first = _FIRST_WIDTH, self.state.best
+        while width < widest:
+            before = self.state.best
+            yield width
+            has_won = self.state.best < first
+            if not to_the_end and width >= _SHORT_WIDTHS[not has_won]:
+                return
+            if has_won and width >= _NEARLY_SURE and self.state.best == before:
+                break
+            width *= _WIDENING
+        yield widest
+
+    def _restart(self, best: int, nodes: int) -> None:
+        super()._restart(best, nodes)
+        KlondikeSolver.configure(self.state.search)
+        self.state.is_under_way = False
+
+    def _attempt(self, packed: PackedPosition, effort: int) -> None:
+        self.call(beam.sweep, packed, effort)
+
+    def _best_line(self, position: Position) -> list[Move]:
+        return real_moves(
+            position, self.state.steps[: self.state.line_length].tolist(), foresee=True
+        )

@@ -26,7 +26,7 @@ def numbered_decks(first: int, count: int) -> Decks:
 
 def decks_of(numbers: NDArray[np.uint64]) -> Decks:
     """The deck of each deal number."""
-    decks: Decks = load("_solving.shuffler:shuffled")(numbers)
+    decks: Decks = load("_solving.kernel:shuffled")(numbers)
     return decks
 
 

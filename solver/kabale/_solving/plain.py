@@ -1,7 +1,14 @@
 """The plain solver: slow, but with next to no argument to trust."""
 
-from kabale._engine.plain.piles import HOME, TURN
-from kabale._engine.plain.search import OPENING, PRUNING_RULES, PlainSearch, solve_all, step_back
+from kabale._engine.plain import (
+    HOME,
+    OPENING,
+    PRUNING_RULES,
+    TURN,
+    PlainSearch,
+    solve_all,
+    step_back,
+)
 from kabale._rules.cards import DECK
 from kabale._rules.game import Position
 from kabale._rules.moves import TO_COLUMN, TO_FOUNDATION, Move

@@ -1,17 +1,19 @@
-"""Drive the Scorpion search, and turn its line into real moves."""
+"""Drive Scorpion's searches, and turn their lines into real moves."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
+from kabale._engine.packed import PackedPosition
 from kabale._engine.scorpion.search import solve_all
+from kabale._engine.scorpion.shortest import ANY_OTHER, Shortening, shorten
 from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, RULES, Search
 from kabale._errors import IllegalMoveError
 from kabale._rules.cards import DECK, KING, Card, card_of
 from kabale._rules.game import Position
 from kabale._rules.moves import RESERVE, TO_COLUMN, Move
-from kabale._solving.solver import Solver
+from kabale._solving.solver import Shortener, Solver
 
 
 class ScorpionSolver(Solver):
@@ -108,3 +110,33 @@ def _shifts(attempt: _Attempt) -> Iterator[_Attempt]:
         if column and column[0].rank == KING and not hidden:
             for move in moves_for(position, column[0]):
                 yield _Attempt(position.play(move), done, (*moves, move))
+
+
+_SHORT_NODES = 500_000
+
+
+class ScorpionShortener(Shortener):
+    title = "the search for short Scorpion wins"
+    struct = Shortening
+    pruning_rules = RULES
+
+    def _compile(self) -> None:
+        self.compile(shorten, PackedPosition.new())
+
+    def _efforts(self, to_the_end: bool) -> Iterator[int]:
+        yield self._max_nodes if to_the_end else min(self._max_nodes, _SHORT_NODES)
+
+    def _attempt(self, packed: PackedPosition, effort: int) -> None:
+        self.state.search.budget.limit = effort
+        self.call(shorten, packed)
+
+    def _best_line(self, position: Position) -> list[Move]:
+        state, moves = self.state, []
+        for number, column in zip(state.cards[: state.best], state.columns, strict=False):
+            card = None if number == DEAL_RESERVE else DECK[number]
+            is_chosen = card and column != ANY_OTHER
+            moves.append(
+                TO_COLUMN[DECK[number]][column] if is_chosen else moves_for(position, card)[-1]
+            )
+            position = position.play(moves[-1])
+        return moves

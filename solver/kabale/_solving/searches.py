@@ -12,8 +12,7 @@ from kabale._solving.methods import Method, method_for
 from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._solving.shortener import Shortener
-    from kabale._solving.solver import Solver
+    from kabale._solving.solver import Shortener, Solver
 
 DEFAULT_MAX_NODES = 200_000_000
 
@@ -46,12 +45,12 @@ WASP_RULES = SCORPION_RULES.but(spaces={"any"})
 SEARCHES: Sequence[Method[Solver]] = (
     Method(KLONDIKE_RULES, 3, 1e-4, "_solving.klondike:KlondikeSolver"),
     Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
-    Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.house_klondike:HouseKlondikeSolver"),
+    Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
     Method(WASP_RULES, 1, 1e-4, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (
-    Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike_shortener:KlondikeShortener"),
-    Method(SCORPION_RULES, 1, 0.01, "_solving.scorpion_shortener:ScorpionShortener"),
+    Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike:KlondikeShortener"),
+    Method(SCORPION_RULES, 1, 0.01, "_solving.scorpion:ScorpionShortener"),
 )
 
 

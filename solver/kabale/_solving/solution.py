@@ -24,14 +24,13 @@ from kabale._solving.searches import (
 from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
-    from kabale._solving.shortener import Shortener
-    from kabale._solving.solver import Solver
+    from kabale._solving.solver import Shortener, Solver
 
 Verdict = Literal["lost", "won", "unknown"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 """Indexed by LOST, WON and UNKNOWN."""
 
-Line = Literal["quick", "short", "shortest"]
+LineKind = Literal["quick", "short", "shortest"]
 Result = TypeVar("Result")
 
 _spare_solver: dict[tuple[Game, int], Solver] = {}
@@ -84,7 +83,7 @@ class Solution(Stepwise):
 
 
 def solve(
-    position: Position, *, max_nodes: int = DEFAULT_MAX_NODES, line: Line = "quick"
+    position: Position, *, max_nodes: int = DEFAULT_MAX_NODES, line: LineKind = "quick"
 ) -> Solution:
     """Decide whether a position can be won when every card is known.
 
@@ -99,7 +98,7 @@ def solve(
     While a line is being shortened, Ctrl-C raises a KeyboardInterrupt whose attribute `result` is
     the best solution so far.
     """
-    if line not in get_args(Line):
+    if line not in get_args(LineKind):
         raise InputError(f'line must be "quick", "short" or "shortest", not {line!r}')
     solution = with_solver(position, max_nodes, "solve", solve_with)
     return solution if line == "quick" else shorten(solution, max_nodes, line == "shortest")

@@ -1,6 +1,8 @@
 """The Wasp solver."""
 
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,16 +10,15 @@ from numpy.typing import NDArray
 from kabale._engine.memory import Array
 from kabale._engine.scorpion.position import GROUND
 from kabale._engine.scorpion.state import DEAL_RESERVE
+from kabale._engine.wasp.position import REARRANGE, RULES, WaspSearch
 from kabale._engine.wasp.search import IN_DOUBT, solve_all
-from kabale._engine.wasp.state import REARRANGE, RULES, WaspSearch
-from kabale._rules.cards import DECK, KING
+from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
-from kabale._rules.moves import Move
+from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
 from kabale._solving.packing import WIN
 from kabale._solving.plain import PlainSolver
 from kabale._solving.scorpion import suits_for
 from kabale._solving.solver import Solver
-from kabale._solving.wasp_moves import Dealing, real_moves
 
 _MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
 
@@ -31,12 +32,15 @@ class WaspSolver(Solver):
     pruning_rules = RULES
     cards_a_step = KING
     first_run_length = 100
-    easier_after = 1000
+    open_reserve_after = 1000
 
     @classmethod
     def configure(cls, search: WaspSearch) -> None:
         super().configure(search)
-        search.first_run_length, search.easier_after = cls.first_run_length, cls.easier_after
+        search.first_run_length, search.open_reserve_after = (
+            cls.first_run_length,
+            cls.open_reserve_after,
+        )
 
     def goals(self, cards: int) -> list[int]:
         return suits_for(cards)
@@ -71,3 +75,141 @@ class WaspSolver(Solver):
                 [None if bit == GROUND else DECK[bit] for bit in search.dealt_onto],
             )
         return real_moves(position, [DECK[step] for step in steps if step != DEAL_RESERVE], dealing)
+
+
+# Turn the Wasp search's line into real moves.
+#
+# A card *comes loose* by a *join*, onto the next card of its suit, or else by a *cut*, to a space.
+# The search gives the order in which cards do so, and which cards are at the bottoms of the columns
+# when it deals the reserve. It leaves out the joins of bottom cards, which are always made at once,
+# and how that table comes about. Arranging it takes a space, so that is done while there last is
+# one.
+
+
+class Dealing(NamedTuple):
+    """The table on which the reserve is dealt."""
+
+    step: int  # how many cards have come loose by then
+    bottoms: Collection[Card]
+    first_bottoms: Sequence[Card | None]  # of columns 1 to 3; None for a space
+
+
+class _Replay:
+    """Moves, and the positions before and after each."""
+
+    def __init__(self, start: Position) -> None:
+        self.moves: list[Move] = []
+        self.positions = [start]
+
+    @property
+    def bottoms(self) -> list[Card | None]:
+        return [column[0] if column else None for column in self.positions[-1].tableau]
+
+    def play(self, move: Move) -> None:
+        self.positions.append(self.positions[-1].play(move))
+        self.moves.append(move)
+
+    def take_back(self, length: int) -> list[Move]:
+        """Keep only so many moves, and return the others."""
+        later = self.moves[length:]
+        del self.moves[length:], self.positions[length + 1 :]
+        return later
+
+    def bottom_under(self, card: Card) -> Card:
+        return next(column[0] for column in self.positions[-1].tableau if card in column)
+
+    def cut(self, card: Card) -> Move:
+        return TO_COLUMN[card][self.bottoms.index(None)]
+
+    def join(self, card: Card) -> Move | None:
+        for index, column in enumerate(self.positions[-1].tableau):
+            if column and column[-1] in PARENTS["suit"][card] and card not in column:
+                return TO_COLUMN[card][index]
+        return None
+
+    def exchange(self, one: int, other: int) -> None:
+        """Make two columns change places. Unless one is empty, that takes a space."""
+        first, second = self.bottoms[one], self.bottoms[other]
+        if first and second:
+            self.play(self.cut(first))
+        if second:
+            self.play(TO_COLUMN[second][one])
+        if first:
+            self.play(TO_COLUMN[first][other])
+
+    def settle(self, staying: Collection[Card] = ()) -> None:
+        while True:
+            cards = zip(self.bottoms, self.positions[-1].face_down, strict=True)
+            loose = (card for card, hidden in cards if card and not hidden and card not in staying)
+            move = next(filter(None, map(self.join, loose)), None)
+            if move is None:
+                return
+            self.play(move)
+
+    def loosen(self, card: Card, staying: Collection[Card] = ()) -> None:
+        self.play(self.join(card) or self.cut(card))
+        self.settle(staying)
+
+
+def real_moves(start: Position, cards: Sequence[Card], dealing: Dealing | None) -> list[Move]:
+    line = _Replay(start)
+    line.settle()
+    if dealing:
+        _prepare(line, cards[: dealing.step], dealing)
+        line.play(RESERVE)
+        line.settle()
+    for card in cards[dealing.step if dealing else 0 :]:
+        line.loosen(card)
+    return line.moves
+
+
+def _prepare(line: _Replay, cards: Sequence[Card], dealing: Dealing) -> None:
+    """Make these cards come loose, and leave the table as it must be for the reserve."""
+    later = _play_to_last_space(line, cards)
+    if later is None:
+        return
+    _cut_out_bottoms(line, dealing.bottoms, but=later[:1])
+    for card in later:
+        line.loosen(card, dealing.bottoms)
+    _shift_columns(line, dealing.first_bottoms)
+
+
+def _play_to_last_space(line: _Replay, cards: Sequence[Card]) -> Sequence[Card] | None:
+    """Stop at the last table with a space, and return the cards that are left.
+
+    If there never is one, all the cards are played, and this is None.
+    """
+    last_space = None
+    for done in range(len(cards) + 1):
+        if None in line.bottoms:
+            last_space = len(line.moves), cards[done:]
+        if cards[done:]:
+            line.loosen(cards[done])
+    if last_space is None:
+        return None
+    length, later = last_space
+    line.take_back(length)
+    return later
+
+
+def _cut_out_bottoms(line: _Replay, bottoms: Collection[Card], but: Collection[Card]) -> None:
+    """Give each a column. First come those whose old bottom then joins, and so frees the space."""
+    while missing := sorted(set(bottoms) - {*line.bottoms, *but}):
+        card = min(missing, key=lambda card: line.bottom_under(card) in bottoms)
+        line.play(line.cut(card))
+        line.settle(bottoms)
+
+
+def _shift_columns(line: _Replay, wanted: Sequence[Card | None]) -> None:
+    """Go back to when there was last a space, and bring the wanted columns to the left."""
+    last_space = max(index for index, each in enumerate(line.positions) if () in each.tableau)
+    finals, origins = line.bottoms, list(range(COLUMNS))  # of the pile that each column now holds
+    later = line.take_back(last_space)
+    for column, bottom in enumerate(wanted):
+        other = next(each for each in range(column, COLUMNS) if finals[origins[each]] == bottom)
+        if other != column:
+            line.exchange(column, other)
+            origins[column], origins[other] = origins[other], origins[column]
+    for move in later:
+        assert move.card and move.column
+        line.play(TO_COLUMN[move.card][origins.index(move.column - 1)])

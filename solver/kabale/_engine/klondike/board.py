@@ -1,7 +1,7 @@
 """A position, described by which cards have come loose.
 
 A card is *dealt* while it lies where the deal put it, in a column or in the stock, and
-*loose* ever after. A *top* is a dealt card that is face up. Every move of the search makes
+*loose* ever after. A *head* is a dealt card that is face up. Every move of the search makes
 one card loose, so no line is longer than 52 moves and none can go round in circles.
 
 A face-up king at the bottom of a column counts as loose, and its column as a space that the
@@ -27,28 +27,28 @@ class Deal(Struct):
     card_at: Annotated[Ints, STOCK_SIZE]  # the stock card in each place
     stock_cards: int
     bottom_kings: int  # kings that come loose by being turned up
-    wild: int  # see cores.py; none in a real game
+    wild: int  # see proofs.py; none in a real game
 
 
 class Board(NamedTuple):
     loose: int
-    tops: int
+    heads: int
     spaces: int  # how many columns have no dealt cards
     column_code: int  # each column's count of dealt cards, in mixed radix: below 8! = 40,320
 
 
 @inlined
 def loosen(deal: Deal, board: Board, card: int) -> Board:
-    """The board after a top or a stock card has left its place."""
-    loose, tops, spaces, column_code = board
-    if not card & tops:
-        return Board(loose | card, tops, spaces, column_code)
+    """The board after a head or a stock card has left its place."""
+    loose, heads, spaces, column_code = board
+    if not card & heads:
+        return Board(loose | card, heads, spaces, column_code)
     bit = lowest_index(card)
     uncovered, weight = deal.beneath[bit], deal.weight[bit]
     if uncovered & deal.bottom_kings:
-        return Board(loose | card | uncovered, tops ^ card, spaces + 1, column_code - 2 * weight)
+        return Board(loose | card | uncovered, heads ^ card, spaces + 1, column_code - 2 * weight)
     return Board(
-        loose | card, tops ^ card | uncovered, spaces + (uncovered == 0), column_code - weight
+        loose | card, heads ^ card | uncovered, spaces + (uncovered == 0), column_code - weight
     )
 
 
@@ -61,10 +61,10 @@ def bared_king(deal: Deal, card: int) -> int:
 
 @inlined
 def with_loose(board: Board, cards: int) -> Board:
-    return Board(board.loose | cards, board.tops, board.spaces, board.column_code)
+    return Board(board.loose | cards, board.heads, board.spaces, board.column_code)
 
 
-@replaceable(by="house.tableau")
+@replaceable(by="house")
 def space_takers(deal: Deal) -> int:
     """The cards that may go to a space. At the bottom of a column, each is a *bottom king*."""
     return KINGS
@@ -73,24 +73,24 @@ def space_takers(deal: Deal) -> int:
 @kernel
 def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     """Fill in the deal. Returns the board, and the loose cards that are on the tableau."""
-    dealt = tops = layout = spaces = column_code = start = deal.bottom_kings = 0
+    dealt = heads = cards_down = spaces = column_code = start = deal.bottom_kings = 0
     weight = 1
     for column in range(COLUMNS):
         height = packed.heights[column] + 0  # widens the byte
         dealt_count = min(height, packed.face_down[column] + 1)
         if dealt_count == 1 and card_at(packed, start) & space_takers(deal):
             dealt_count = 0
-        top = 0
+        head = 0
         for row in range(dealt_count):
             card = card_at(packed, start + row)
             bit = lowest_index(card)
-            deal.beneath[bit], deal.row[bit], deal.weight[bit] = top, row, weight
+            deal.beneath[bit], deal.row[bit], deal.weight[bit] = head, row, weight
             deal.bottom_kings |= card & space_takers(deal) if row == 0 else 0
             dealt |= card
-            top = card
+            head = card
         for row in range(dealt_count, height):
-            layout |= card_at(packed, start + row)
-        tops |= top
+            cards_down |= card_at(packed, start + row)
+        heads |= head
         spaces += dealt_count == 0
         column_code += weight * dealt_count
         weight *= dealt_count + 1
@@ -98,7 +98,7 @@ def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     deal.stock_cards = 0
     for place in range(packed.talon_size):
         put_in_stock(deal, place, card_at(packed, start + place))
-    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, tops, spaces, column_code), layout
+    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, heads, spaces, column_code), cards_down
 
 
 @inlined

@@ -6,8 +6,8 @@
 Every pruning rule holds for them. A safe move leaves a line with the same cards up and loose, or
 more, and the rules about the stock do not depend on the goal. For the reasons, think of reaching
 the goal as one more move. If it fails for lack of cards that are loose or can rise, it blames
-nothing, since a position that is no further on has no more of them. If it fails in the layout, it
-blames what a move would.
+nothing, since a position that is no further on has no more of them. If it fails in the arrangement,
+it blames what a move would.
 """
 
 from kabale._engine.bits import count, lowest, without_lowest
@@ -22,9 +22,10 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     short_classes,
 )
-from kabale._engine.klondike.layouts import Needs, arrangement, can_rise, spare_cards
-from kabale._engine.klondike.reasons import NO_REASON, Outcome
+from kabale._engine.klondike.moves import arrangement
+from kabale._engine.klondike.refuted import NO_REASON, Outcome
 from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch
+from kabale._engine.klondike.tableau import Needs, can_rise, spare_cards
 from kabale._stopping import LOST, WON
 
 
@@ -39,22 +40,22 @@ def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outc
 
 
 @inlined
-def in_easier_game(search: KlondikeSearch, board: Board, free: int) -> Outcome:
+def in_relaxation(search: KlondikeSearch, board: Board, free: int) -> Outcome:
     """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
     if search.goal > 0:
         return enough_could_rise(search, board, free)
     return Outcome(WON, ALL_CARDS) if -search.goal & (board.loose | free) else Outcome(LOST, 0)
 
 
-@replaceable(by="house.search")
+@replaceable(by="house")
 def enough_up(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
-    """Whether one of the starting layouts on the stack gets to the goal by sending cards up."""
+    """Whether a starting arrangement on the stack gets to the goal by sending cards up."""
     outcome = enough_could_rise(search, board, 0)
     if outcome.verdict == LOST:
         return outcome
     risen = runs_from_aces(board.loose)
     for index in range(first_start, search.arrangements.size):
-        needs = Needs(0, board.tops, board.spaces, arrangement(search, index).layout & risen)
+        needs = Needs(0, board.heads, board.spaces, arrangement(search, index).cards_down & risen)
         if fit(needs, board.loose & ~risen, board.loose, search.goal).verdict == WON:
             end_line(search, board)
             return Outcome(WON, 0)
@@ -68,28 +69,28 @@ def end_line(search: KlondikeSearch, board: Board) -> None:
             search.loosened_at[bit] = NEVER_LOOSE
 
 
-@replaceable(by="house.search")
+@replaceable(by="house")
 def enough_could_rise(search: KlondikeSearch, board: Board, free: int) -> Outcome:
-    needs = Needs(0, board.tops, board.spaces, spare_cards(board, free))
+    needs = Needs(0, board.heads, board.spaces, spare_cards(board, free))
     return fit(needs, board.loose & ~can_rise(board, free), board.loose, search.goal)
 
 
 @kernel
-def fit(needs: Needs, layout: int, loose: int, goal: int) -> Outcome:
-    """Bring parents down until the layout fits, for as long as enough cards stay up."""
-    up = runs_from_aces((loose | needs.spare) & ~layout)
+def fit(needs: Needs, cards_down: int, loose: int, goal: int) -> Outcome:
+    """Bring parents down until the arrangement fits, for as long as enough cards stay up."""
+    up = runs_from_aces((loose | needs.spare) & ~cards_down)
     if count(up) < goal:
         return Outcome(LOST, 0)
-    needy = layout | needs.newcomer
+    needy = cards_down | needs.newcomer
     if count(needy & KINGS) > needs.spaces:
         return Outcome(LOST, needy & KINGS)
-    short = lowest(short_classes(needy, layout | needs.tops))
+    short = lowest(short_classes(needy, cards_down | needs.heads))
     if not short:
-        return Outcome(WON, layout | up)
-    candidates = parents(short) & needs.spare & ~layout
+        return Outcome(WON, cards_down | up)
+    candidates = parents(short) & needs.spare & ~cards_down
     reason = needy & members(short) | candidates & loose
     while candidates:
-        outcome = fit(needs, layout | brought_down(lowest(candidates), loose), loose, goal)
+        outcome = fit(needs, cards_down | brought_down(lowest(candidates), loose), loose, goal)
         if outcome.verdict == WON:
             return outcome
         reason, candidates = reason | outcome.reason, without_lowest(candidates)

@@ -1,6 +1,6 @@
 """From the order in which cards come loose to a line of single moves.
 
-The search moves between layouts in leaps, and sends cards up and down freely. This finds a
+The search moves between arrangements in leaps, and sends cards up and down freely. This finds a
 way through the same order of cards one move at a time, worrying back as seldom as that order
 allows. A *step* is [ the card's bit | 1 if it goes up, 0 if to the tableau ].
 """
@@ -55,9 +55,9 @@ def find_line(line: Line, deal: Deal, packed: PackedPosition, loosened_at: Ints)
 
 @inlined
 def steps_of_win(line: Line, deal: Deal, packed: PackedPosition, loosened_at: Ints) -> int:
-    board, layout = load(deal, packed)
+    board, cards_down = load(deal, packed)
     follow_search(line, deal, board, loosened_at)
-    return find_steps(line, deal, board, layout)
+    return find_steps(line, deal, board, cards_down)
 
 
 @inlined
@@ -72,40 +72,42 @@ def follow_search(line: Line, deal: Deal, board: Board, loosened_at: Ints) -> No
 
 
 @inlined
-def find_steps(line: Line, deal: Deal, board: Board, layout: int) -> int:
+def find_steps(line: Line, deal: Deal, board: Board, cards_down: int) -> int:
     """Fill in the steps and return how many there are, or FAILED if memory ran out."""
     hash_table.clear_map(line.dead_ends)
     line.budget.halt = 0
     for returns in range(_MAX_RETURNS):
-        length = _extend(line, deal, board, layout, returns, 0)
+        length = _extend(line, deal, board, cards_down, returns, 0)
         if length != FAILED:
             return length
     return FAILED
 
 
 @kernel
-def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, length: int) -> int:
+def _extend(
+    line: Line, deal: Deal, board: Board, cards_down: int, returns: int, length: int
+) -> int:
     """Finish the line, worrying back at most `returns` cards. Returns its length, or FAILED."""
-    foundations, due = board.loose & ~layout, line.card_due[count(board.loose)]
+    foundations, due = board.loose & ~cards_down, line.card_due[count(board.loose)]
     cards_up = 52 if board.loose == ALL_CARDS else line.cards_up
     if not due and (count(foundations) >= cards_up if cards_up else not line.goal & foundations):
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)
     if line.budget.halt or hash_table.get(line.dead_ends, key) or not (due or cards_up):
         return FAILED
-    for cards, goes_up in _options(board, layout, due, returns):
+    for cards, goes_up in _options(board, cards_down, due, returns):
         while cards:
             card = lowest_ranked(cards)  # so that a card goes up before the one it lies on
             cards ^= card
-            if not is_step(deal, board, layout, card, goes_up):
+            if not is_step(deal, board, cards_down, card, goes_up):
                 continue
             line.steps[length] = step_of(card, goes_up)
-            after, layout_after = board, layout & ~card if goes_up else layout | card
+            after, down_after = board, cards_down & ~card if goes_up else cards_down | card
             if card == due:
                 after = loosen(deal, board, card)
-                layout_after |= bared_king(deal, card)
+                down_after |= bared_king(deal, card)
             returns_left = returns - 1 if card & foundations else returns
-            total = _extend(line, deal, after, layout_after, returns_left, length + 1)
+            total = _extend(line, deal, after, down_after, returns_left, length + 1)
             if total != FAILED:
                 return total
     hash_table.put(line.dead_ends, key, 1, line.budget)
@@ -113,15 +115,15 @@ def _extend(line: Line, deal: Deal, board: Board, layout: int, returns: int, len
 
 
 @inlined
-def _options(board: Board, layout: int, due: int, returns: int) -> tuple[tuple[int, bool], ...]:
+def _options(board: Board, cards_down: int, due: int, returns: int) -> tuple[tuple[int, bool], ...]:
     """Sets of cards, and whether they are to go up, in the order that makes a natural line."""
-    foundations = board.loose & ~layout
+    foundations = board.loose & ~cards_down
     ready = next_up(foundations)
     before_due = lower_in_suit(due) if due & next_up(runs_from_aces(board.loose)) else 0
     return (
-        (layout & safe_up(foundations), True),
-        (ready & (due | layout & before_due), True),
+        (cards_down & safe_up(foundations), True),
+        (ready & (due | cards_down & before_due), True),
         (due, False),
-        (ready & layout, True),
+        (ready & cards_down, True),
         (foundation_tops(foundations) if returns else 0, False),
     )

@@ -1,4 +1,4 @@
-"""What an easier game remembers: positions won and lost, compared by inclusion.
+"""What a relaxation remembers: positions won and lost, compared by inclusion.
 
 In these games a position is a key and two sets of *burdens*, and more burdens never help. So
 a position is won if a won one has all its burdens, and lost if it has all of a lost one's.
@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from kabale._engine import hash_table
 from kabale._engine.budget import FULL, Budget, give_up
-from kabale._engine.buffers import words
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, words
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Array, Buffer, Struct
 from kabale._stopping import LOST, UNKNOWN, WON

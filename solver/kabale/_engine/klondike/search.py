@@ -4,19 +4,19 @@ from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index
 from kabale._engine.budget import FULL, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, replaceable, spliced
-from kabale._engine.klondike import free_stock, goal, one_way, refuted
+from kabale._engine.klondike import goal, refuted, relaxation
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces
-from kabale._engine.klondike.layouts import arrangement, with_safe_cards_up
 from kabale._engine.klondike.moves import (
+    arrangement,
     list_choices,
     promising_cards,
-    push_starting_layouts,
+    push_starts,
     push_ways,
     take_best_choice,
+    with_safe_cards_up,
 )
-from kabale._engine.klondike.piles import Pile, front_pile, pile_of, short_stock
-from kabale._engine.klondike.reasons import NO_REASON, Outcome, suspects, why_blocked
+from kabale._engine.klondike.refuted import NO_REASON, Outcome, suspects, why_blocked
 from kabale._engine.klondike.state import (
     EASIER_GAME,
     FRONT_PILE,
@@ -29,8 +29,12 @@ from kabale._engine.klondike.state import (
     KlondikeSearch,
 )
 from kabale._engine.klondike.stock import (
+    Pile,
     Stock,
     cards_in,
+    front_pile,
+    pile_of,
+    short_stock,
     still_to_try,
     stock_with,
     take,
@@ -51,14 +55,14 @@ def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: 
 
 @inlined
 def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
-    board, layout = load(search.deal, packed)
+    board, cards_down = load(search.deal, packed)
     places = (1 << packed.talon_size) - 1
     stock = stock_with(search.rules.draws, places, packed.waste_size, packed.redeals_left)
-    return solve(search, board, layout, stock)
+    return solve(search, board, cards_down, stock)
 
 
 @inlined
-def solve(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> int:
+def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -> int:
     """Search in short runs, each from the opening and in a new order.
 
     Pruning rule *restarts*, for all variants. One early mistake can hide a win behind millions
@@ -73,33 +77,33 @@ def solve(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> in
         search.run_left = search.first_run_length + _RUN_GROWTH * search.run
         if search.run and not search.pruning & RESTARTS:
             search.run_left = search.budget.limit + 1
-        verdict = _search(search, board, layout, stock).verdict
+        verdict = _search(search, board, cards_down, stock).verdict
         if verdict != _RUN_OVER:
             return verdict
         if not search.run:
-            free_stock.begin(search)
+            relaxation.begin(search)
         search.run += 1
 
 
 @kernel
-def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> Outcome:
+def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -> Outcome:
     """Settle a position. It leaves arrangements on the stack."""
     if search.pruning & SAFE_MOVES:
-        board, layout, stock = _play_safe_moves(search, board, layout, stock)
+        board, cards_down, stock = _play_safe_moves(search, board, cards_down, stock)
     if not board.column_code and not stock.left:
         return Outcome(WON, 0)  # with every card loose, the lowest can always go up
     if not spend(search.budget):
         return Outcome(search.budget.halt, 0)
 
     first_start = search.arrangements.size
-    layout = push_starting_layouts(search, board, layout)
-    key = refuted.key_of(board, layout, stock)
+    cards_down = push_starts(search, board, cards_down)
+    key = refuted.key_of(board, cards_down, stock)
     seen, stock, known_reason = refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
     outcome = Outcome(WON, 0)
     if search.run and not seen:  # the first run does without: most deals fall to it
-        outcome = _ask_easier_games(search, board, layout, stock)
+        outcome = _ask_relaxations(search, board, cards_down, stock)
     if outcome.verdict != WON:
         return _within(search, board, outcome)
     search.run_left -= 1
@@ -118,7 +122,7 @@ def _search(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> 
 def _try_moves(
     search: KlondikeSearch, board: Board, stock: Stock, first_start: int, promising: int
 ) -> Outcome:
-    """Make each card come loose, in each way that the starting layouts on the stack allow.
+    """Make each card come loose, in each way that the starting arrangements on the stack allow.
 
     A move is *harmless* if it fails for a reason without its card. Two rules make use of that.
     """
@@ -143,11 +147,11 @@ def _try_moves(
             return outcome
         unmoved, reason = unmoved ^ card, reason | outcome.reason
         is_harmless = not outcome.reason & (card | NO_REASON)
-        # Rule harmless-moves: after such a top, no other move needs trying.
-        if is_harmless and card & board.tops and search.pruning & HARMLESS_MOVES:
+        # Rule harmless-moves: after such a head, no other move needs trying.
+        if is_harmless and card & board.heads and search.pruning & HARMLESS_MOVES:
             return Outcome(LOST, outcome.reason | stock_reason)
         # Rule harmless-stock: after such a stock card, some or all of the others need none.
-        if is_harmless and card & ~board.tops and search.pruning & HARMLESS_STOCK:
+        if is_harmless and card & ~board.heads and search.pruning & HARMLESS_STOCK:
             place = search.deal.place[lowest_index(card)]
             stock = still_to_try(search.rules.draws, stock, place, stock_after)
             if place & ~(stock.now | stock.later):
@@ -162,17 +166,17 @@ def _try_moves(
 
 @inlined
 def _at_hand(search: KlondikeSearch, board: Board, stock: Stock) -> int:
-    return board.tops | cards_in(search.deal, stock.now | stock.later)
+    return board.heads | cards_in(search.deal, stock.now | stock.later)
 
 
 @spliced
 def _try_ways(search: KlondikeSearch, board: Board, stock: Stock, king: int, first: int) -> Outcome:
-    """Search on from each layout on the stack, with the bottom king that the move has bared."""
+    """Search on from each arrangement on the stack, with the bottom king that has been bared."""
     reason = 0
     for way in range(first, search.arrangements.size):
-        outcome = _search(search, board, arrangement(search, way).layout | king, stock)
-        holds_in_every_layout = search.pruning & HARMLESS_MOVES and not outcome.reason & NO_REASON
-        if outcome.verdict != LOST or holds_in_every_layout:
+        outcome = _search(search, board, arrangement(search, way).cards_down | king, stock)
+        holds_for_every_way = search.pruning & HARMLESS_MOVES and not outcome.reason & NO_REASON
+        if outcome.verdict != LOST or holds_for_every_way:
             return outcome
         reason |= outcome.reason
     return Outcome(LOST, reason)
@@ -188,14 +192,14 @@ def _within(search: KlondikeSearch, board: Board, outcome: Outcome) -> Outcome:
 def _play(search: KlondikeSearch, board: Board, stock: Stock, card: int) -> tuple[Board, Stock]:
     bit = lowest_index(card)
     search.loosened_at[bit] = count(board.loose)
-    if not card & board.tops:
+    if not card & board.heads:
         stock = take(search.rules.draws, stock, search.deal.place[bit])
     return loosen(search.deal, board, card), stock
 
 
 @inlined
 def _play_safe_moves(
-    search: KlondikeSearch, board: Board, layout: int, stock: Stock
+    search: KlondikeSearch, board: Board, cards_down: int, stock: Stock
 ) -> tuple[Board, int, Stock]:
     """Send safe cards up, without trying anything else.
 
@@ -208,29 +212,31 @@ def _play_safe_moves(
             # Nothing needs the cards below a safe one, so they are as good as up.
             foundations = runs_from_aces(board.loose)
         else:
-            layout = with_safe_cards_up(board.loose, layout, 0).layout
-            foundations = board.loose & ~layout
-        at_hand = board.tops | search.deal.stock_cards if stock_is_open else board.tops
+            cards_down = with_safe_cards_up(board.loose, cards_down, 0).cards_down
+            foundations = board.loose & ~cards_down
+        at_hand = board.heads | search.deal.stock_cards if stock_is_open else board.heads
         card = lowest(safe_cards(search.deal, foundations) & at_hand)
         if not card:
-            return board, layout, stock
-        layout |= bared_king(search.deal, card)
+            return board, cards_down, stock
+        cards_down |= bared_king(search.deal, card)
         board, stock = _play(search, board, stock, card)
 
 
 @inlined
-def _ask_easier_games(search: KlondikeSearch, board: Board, layout: int, stock: Stock) -> Outcome:
-    """LOST if even an easier game is lost. A win comes with the cards that spoil nothing in it."""
+def _ask_relaxations(
+    search: KlondikeSearch, board: Board, cards_down: int, stock: Stock
+) -> Outcome:
+    """LOST if even a relaxation is lost. A win comes with the cards that spoil nothing in it."""
     places = front_pile(search.rules.draws, stock) if search.pruning & FRONT_PILE else 0
     pile, outcome = pile_of(search.deal, places), Outcome(WON, 0)
     if search.pruning & EASIER_GAME:
-        outcome = free_stock.solve(search, board, pile)
+        outcome = relaxation.solve(search, board, pile)
     if outcome.verdict == WON and _wants_short_stock(search, stock):
         short = short_stock(search.deal, search.rules.draws, stock, search.short_length)
-        outcome = free_stock.solve(search, board, short)
-    is_due = search.budget.nodes >= search.stricter_after
+        outcome = relaxation.solve(search, board, short)
+    is_due = search.budget.nodes >= search.tighter_after
     if outcome.verdict == WON and search.pruning & STRICTER_GAME and is_due:
-        outcome = ask_stricter_game(search, board, pile, layout)
+        outcome = ask_tighter_relaxation(search, board, pile, cards_down)
     return outcome
 
 
@@ -240,8 +246,10 @@ def _wants_short_stock(search: KlondikeSearch, stock: Stock) -> bool:
     return is_due and search.short_length > 0 and search.pruning & SHORT_STOCK != 0
 
 
-@replaceable(by="house.search")
-def ask_stricter_game(search: KlondikeSearch, board: Board, pile: Pile, layout: int) -> Outcome:
+@replaceable(by="house")
+def ask_tighter_relaxation(
+    search: KlondikeSearch, board: Board, pile: Pile, cards_down: int
+) -> Outcome:
     if search.rules.worry_back:
-        return free_stock.solve_with_pins(search, board, pile, layout)
-    return Outcome(one_way.solve(search, board, pile, layout), NO_REASON)
+        return relaxation.solve_with_pins(search, board, pile, cards_down)
+    return Outcome(relaxation.solve_one_way(search, board, pile, cards_down), NO_REASON)

@@ -1,4 +1,4 @@
-"""A game as it lies on the table: the board, the layout, and how far the draws have got."""
+"""A game as it lies on the table: the board, the arrangement, and how far the draws have got."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,7 @@ from kabale._engine.bits import count, deposit
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.stock import Stock, stock_with
-from kabale._engine.packed import NO_LIMIT
-from kabale._engine.rules import Draws
+from kabale._engine.packed import NO_LIMIT, Draws
 
 
 class Talon(NamedTuple):
@@ -21,13 +20,13 @@ class Talon(NamedTuple):
 
 class View(NamedTuple):
     board: Board
-    layout: int
+    cards_down: int
     talon: Talon
 
 
 @inlined
 def cards_up(view: View) -> int:
-    return count(view.board.loose & ~view.layout)
+    return count(view.board.loose & ~view.cards_down)
 
 
 @inlined

@@ -1,11 +1,11 @@
-"""Rule `deadlock`: a position is lost if some card could not move even in a daydream.
+"""Rule `deadlock`: a position is lost if some card could not move even in a relaxation.
 
-In the daydream a card that moves covers nothing, so whatever has been exposed stays exposed,
+In the relaxation a card that moves covers nothing, so whatever has been exposed stays exposed,
 and the reserve cards are always at hand. No move can hurt there, so it simply plays all that it
-can. By induction along any real line, each card that really moves also moves in the daydream.
+can. By induction along any real line, each card that really moves also moves in the relaxation.
 This holds under every variant.
 
-Four more rules keep the daydream closer to the real game: `scarce-spaces`, `earlier-moves`,
+Four more rules keep the relaxation closer to the real game: `scarce-spaces`, `earlier-moves`,
 `lasting-sleep` and `never-stuck`. Each is argued at the function that applies it.
 """
 
@@ -24,6 +24,7 @@ from kabale._engine.scorpion.position import (
 )
 from kabale._engine.scorpion.sleep import can_be_spoilt
 from kabale._engine.scorpion.state import (
+    CARDS_AT_RISK,
     DEADLOCK,
     EARLIER_MOVES,
     LASTING_SLEEP,
@@ -38,8 +39,8 @@ from kabale._engine.scorpion.state import (
 _ALL_KINGS = 4
 
 
-class ScorpionDream(NamedTuple):
-    """How far the daydream has come."""
+class RelaxedScorpion(NamedTuple):
+    """How far the relaxation has come."""
 
     unplaced: int
     exposed: int
@@ -48,10 +49,10 @@ class ScorpionDream(NamedTuple):
 
 
 class Task(NamedTuple):
-    """What a daydream has to do."""
+    """What a relaxation has to do."""
 
     cards: int  # move all of these
-    most_kings: int  # and no more kings than this
+    max_kings: int  # and no more kings than this
     spaces_are_scarce: bool
 
 
@@ -68,8 +69,8 @@ def is_plainly_deadlocked(search: Search, position: Position) -> bool:
 
 
 @inlined
-def needs_more_kings(search: Search, position: Position, most_kings: int) -> bool:
-    return _fails(search, position, Task(DECK, most_kings, uses(search, SCARCE_SPACES)))
+def needs_more_kings(search: Search, position: Position, max_kings: int) -> bool:
+    return _fails(search, position, Task(DECK, max_kings, uses(search, SCARCE_SPACES)))
 
 
 @kernel
@@ -81,9 +82,11 @@ def _fails(search: Search, position: Position, task: Task) -> bool:
         return True  # a placed card never moves, so the card under it never turns up
     if uses(search, NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
         return True
-    dream = ScorpionDream(position.unplaced, position.exposed, position.face_down, position.spaces)
-    task = Task(task.cards & goal, task.most_kings, task.spaces_are_scarce)
-    return not _can_place(search, position, dream, task)
+    relaxed = RelaxedScorpion(
+        position.unplaced, position.exposed, position.face_down, position.spaces
+    )
+    task = Task(task.cards & goal, task.max_kings, task.spaces_are_scarce)
+    return not _can_place(search, position, relaxed, task)
 
 
 @inlined
@@ -91,43 +94,43 @@ def _is_never_stuck(search: Search, position: Position) -> bool:
     """Rule `never-stuck`, under `stuck`: the sleepers must wake without the reserve's help.
 
     A sleeper is a legal move that no win plays, so it holds back the reserve for as long as it
-    sleeps. A card that wakes on the way also moves in a daydream that has no reserve cards.
+    sleeps. A card that wakes on the way also moves in a relaxation that has no reserve cards.
     This is for wins alone, since a single suit may be finished without the reserve.
     """
     sleepers = _sleepers(search, position) & NON_KINGS
     if not (position.reserve and sleepers):
         return False
     exposed, face_down = position.exposed & ~position.reserve, position.face_down | position.reserve
-    dream = ScorpionDream(position.unplaced, exposed, face_down, position.spaces)
+    relaxed = RelaxedScorpion(position.unplaced, exposed, face_down, position.spaces)
     return not _can_place(
-        search, position, dream, Task(sleepers, _ALL_KINGS, uses(search, SCARCE_SPACES))
+        search, position, relaxed, Task(sleepers, _ALL_KINGS, uses(search, SCARCE_SPACES))
     )
 
 
 @kernel
-def _can_place(search: Search, position: Position, dream: ScorpionDream, task: Task) -> bool:
+def _can_place(search: Search, position: Position, relaxed: RelaxedScorpion, task: Task) -> bool:
     """Whether the task's cards all move: play what costs nothing, then try each king in a space.
 
     Rule `scarce-spaces`, for every variant: a king uses up its space, as it really does. The
     branch that takes the kings in the order of a real win has all that the win has at each step.
     """
-    goal, most_kings, is_scarce = task
-    dream = play_all_but_kings(search, position, dream, goal)
-    if dream.unplaced & goal == 0:
+    goal, max_kings, is_scarce = task
+    relaxed = play_all_but_kings(search, position, relaxed, goal)
+    if relaxed.unplaced & goal == 0:
         return True
-    if dream.spaces == 0 or most_kings == 0:
+    if relaxed.spaces == 0 or max_kings == 0:
         return False
     cost = int(is_scarce)
-    waiting = count(dream.unplaced & KINGS)
-    is_room_for_all = dream.spaces >= cost * waiting and most_kings >= waiting
-    kings = dream.unplaced & KINGS & ~dream.face_down
-    if count(position.unplaced & ~dream.unplaced & KINGS) < position.spaces:
+    waiting = count(relaxed.unplaced & KINGS)
+    is_room_for_all = relaxed.spaces >= cost * waiting and max_kings >= waiting
+    kings = relaxed.unplaced & KINGS & ~relaxed.face_down
+    if count(position.unplaced & ~relaxed.unplaced & KINGS) < position.spaces:
         kings &= ~_sleepers(search, position)
     while kings:
         king, kings = lowest_index(kings), without_lowest(kings)
-        after = _move(search, position, dream, king, _earlier_moves(search, position, king))
-        after = ScorpionDream(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
-        if _can_place(search, position, after, Task(goal, most_kings - 1, is_scarce)):
+        after = _move(search, position, relaxed, king, _earlier_moves(search, position, king))
+        after = RelaxedScorpion(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
+        if _can_place(search, position, after, Task(goal, max_kings - 1, is_scarce)):
             return True
         if is_room_for_all:  # so the order of the kings does not matter
             break
@@ -136,64 +139,64 @@ def _can_place(search: Search, position: Position, dream: ScorpionDream, task: T
 
 @inlined
 def play_all_but_kings(
-    search: Search, position: Position, dream: ScorpionDream, goal: int
-) -> ScorpionDream:
+    search: Search, position: Position, relaxed: RelaxedScorpion, goal: int
+) -> RelaxedScorpion:
     """Move cards and lift suits until nothing more happens, or the `goal` cards have moved."""
     sleepers = _sleepers(search, position)
     while True:
-        before, tried = dream.unplaced, 0
-        while _ready(dream) & ~tried:
-            if not dream.unplaced & goal:
-                return dream
-            ready = _ready(dream) & ~tried
+        before, tried = relaxed.unplaced, 0
+        while _ready(relaxed) & ~tried:
+            if not relaxed.unplaced & goal:
+                return relaxed
+            ready = _ready(relaxed) & ~tried
             tried |= ready
             while ready:
                 card, ready = lowest_index(ready), without_lowest(ready)
-                moved = position.unplaced & ~dream.unplaced
+                moved = position.unplaced & ~relaxed.unplaced
                 if sleepers >> card & 1 and not can_be_spoilt(position, card, moved):
                     continue
                 earlier = _earlier_moves(search, position, card)
                 if _can_land(position, card, earlier, moved):
-                    dream = _move(search, position, dream, card, earlier)
-        kings = finished_kings(dream.unplaced, dream.exposed, dream.face_down)
+                    relaxed = _move(search, position, relaxed, card, earlier)
+        kings = finished_kings(relaxed.unplaced, relaxed.exposed, relaxed.face_down)
         if kings and not search.rules.keep_suits:
-            dream = _lift_suit(search, position, dream, lowest_index(kings))
-        elif dream.unplaced == before or tried & dream.unplaced == 0:
-            return dream
+            relaxed = _lift_suit(search, position, relaxed, lowest_index(kings))
+        elif relaxed.unplaced == before or tried & relaxed.unplaced == 0:
+            return relaxed
 
 
 @inlined
-def _ready(dream: ScorpionDream) -> int:
+def _ready(relaxed: RelaxedScorpion) -> int:
     """The face-up cards that have yet to move, and whose successors have been exposed."""
-    return dream.unplaced & NON_KINGS & ~dream.face_down & dream.exposed >> 1
+    return relaxed.unplaced & NON_KINGS & ~relaxed.face_down & relaxed.exposed >> 1
 
 
 @inlined
 def _move(
-    search: Search, position: Position, dream: ScorpionDream, card: int, earlier: int
-) -> ScorpionDream:
+    search: Search, position: Position, relaxed: RelaxedScorpion, card: int, earlier: int
+) -> RelaxedScorpion:
     """Take a card off its support, which the `earlier` moves have made possible."""
     support = position.support[card]
     search.uncovered_by[support] = earlier | 1 << card
-    return ScorpionDream(
-        dream.unplaced & ~(1 << card),
-        dream.exposed | 1 << support & DECK,
-        dream.face_down & ~(1 << support),
-        dream.spaces + (support == GROUND),
+    return RelaxedScorpion(
+        relaxed.unplaced & ~(1 << card),
+        relaxed.exposed | 1 << support & DECK,
+        relaxed.face_down & ~(1 << support),
+        relaxed.spaces + (support == GROUND),
     )
 
 
 @inlined
 def _lift_suit(
-    search: Search, position: Position, dream: ScorpionDream, king: int
-) -> ScorpionDream:
+    search: Search, position: Position, relaxed: RelaxedScorpion, king: int
+) -> RelaxedScorpion:
     """A finished suit gives back its king's column or, if it has none, leaves without one."""
-    spaces = dream.spaces + 1
-    if dream.unplaced >> king & 1:
-        dream = _move(search, position, dream, king, _earlier_moves(search, position, king))
-        spaces = dream.spaces
+    spaces = relaxed.spaces + 1
+    if relaxed.unplaced >> king & 1:
+        relaxed = _move(search, position, relaxed, king, _earlier_moves(search, position, king))
+        spaces = relaxed.spaces
     ace = 1 << king - ACE_TO_KING
-    return ScorpionDream(dream.unplaced, dream.exposed & ~ace, dream.face_down, spaces)
+    return RelaxedScorpion(relaxed.unplaced, relaxed.exposed & ~ace, relaxed.face_down, spaces)
 
 
 @inlined
@@ -210,7 +213,7 @@ def _can_land(position: Position, card: int, earlier: int, moved: int) -> bool:
     """Whether the successor might be in another column than the card when its turn comes.
 
     If so, some chain of supports leads from the successor to the ground and avoids the card.
-    A card that has `moved` in the daydream may by then lie where it does now, or be placed.
+    A card that has `moved` in the relaxation may by then lie where it does now, or be placed.
     Rule `earlier-moves`, for every variant: the `earlier` cards are placed for certain.
     """
     obstacles = earlier | 1 << card
@@ -234,7 +237,7 @@ def _can_land(position: Position, card: int, earlier: int, moved: int) -> bool:
 
 @inlined
 def _sleepers(search: Search, position: Position) -> int:
-    """Rule `lasting-sleep`, after the reserve or under `stuck`: sleepers sleep in the daydream.
+    """Rule `lasting-sleep`, after the reserve or under `stuck`: sleepers sleep in the relaxation.
 
     No win plays a sleeper until it has been illegal (see sleep.py). So a king waits until other
     kings may have taken all the present spaces, and any other card until the cards that have
@@ -242,3 +245,36 @@ def _sleepers(search: Search, position: Position) -> int:
     """
     applies = uses(search, LASTING_SLEEP) and not reserve_can_interrupt(search, position)
     return position.asleep if applies else 0
+
+
+# Rule `cards-at-risk`: test only what may have gone wrong since the last relaxation.
+#
+# A card that lands on its successor covers nothing that another card wants. So a relaxation that
+# passed will mostly pass again, and only the cards *at risk* have to move in the next. Asking less
+# of a relaxation can only delay a loss, so this changes no verdict, under any variant.
+
+
+@inlined
+def risk_all(position: Position) -> None:
+    """At the opening, after the reserve, and after a move has lost."""
+    position.at_risk = DECK
+
+
+@inlined
+def note_risks(search: Search, position: Position, card: int, pile: int) -> None:
+    """After a card has moved with this pile.
+
+    A king takes a space, on which any card may depend. Another pile endangers the cards whose
+    successors are in it, if it has buried them or they sleep. Before the reserve that is so seldom
+    fatal that it does not pay to look.
+    """
+    if KINGS >> card & 1 or not uses(search, CARDS_AT_RISK):
+        risk_all(position)
+    elif not reserve_can_interrupt(search, position):
+        position.at_risk |= pile >> 1 & NON_KINGS & (position.beneath[card + 1] | position.asleep)
+
+
+@inlined
+def finds_deadlock(search: Search, position: Position) -> bool:
+    cards, position.at_risk = position.at_risk, 0
+    return cards != 0 and is_deadlocked(search, position, cards)

@@ -41,7 +41,7 @@ class Position(Struct):
     gone: int  # the kings whose suits have left the table
     shiftable: int  # the kings whose columns could have changed places: see reserve.py
     asleep: int  # legal moves that are known not to win: see sleep.py
-    at_risk: int  # the cards that must move in the next daydream: see risks.py
+    at_risk: int  # the cards that must move in the next relaxation: see deadlock.py
     support: Annotated[Bytes, HAND + 1]  # what each card lies on
     beneath: Annotated[Ints, HAND + 1]  # each card with all that lies under it
 

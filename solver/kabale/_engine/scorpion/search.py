@@ -3,11 +3,9 @@
     position.py   a position as masks, and the moves of cards
     reserve.py    the ways to deal the reserve, which stand in for shifting whole columns
     deadlock.py   proves most lost positions lost without making a move
-    risks.py      when that proof is worth trying
     sleep.py      moves that need no second try
-    ordering.py   which move to try first
+    memo.py       positions that are settled already, and which move to try first
     shortest.py   another search, which counts moves
-    memo.py       positions that are settled already
 
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
@@ -17,12 +15,21 @@ from kabale._engine.budget import FULL, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
-from kabale._engine.scorpion.deadlock import is_plainly_deadlocked
-from kabale._engine.scorpion.memo import is_known, remember
-from kabale._engine.scorpion.ordering import count_failure, first_choice, forget_failures
+from kabale._engine.scorpion.deadlock import (
+    finds_deadlock,
+    is_plainly_deadlocked,
+    note_risks,
+    risk_all,
+)
+from kabale._engine.scorpion.memo import (
+    count_failure,
+    first_choice,
+    forget_failures,
+    is_known,
+    remember,
+)
 from kabale._engine.scorpion.position import legal_moves, load, play
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
-from kabale._engine.scorpion.risks import finds_deadlock, note_risks, risk_all
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import (
     DEAL_RESERVE,
@@ -60,7 +67,7 @@ def solve(search: Search, packed: PackedPosition) -> int:
     hash_table.clear_set(search.memo)
     forget_failures(search)
     risk_all(root)
-    search.in_easier_game = False
+    search.reserve_is_open = False
     verdict = _in_runs(search) if root.reserve else _after_reserve(search, 0)
     return search.budget.halt or verdict
 
@@ -95,7 +102,7 @@ def _before_reserve(search: Search, depth: int) -> int:
         return LOST
     if search.budget.nodes > search.run_end:
         return _RUN_OVER
-    outlook = _ask_easier_game(search, depth)
+    outlook = _try_open_reserve(search, depth)
     if outlook != WON:
         return outlook
 
@@ -139,7 +146,7 @@ def _after_reserve(search: Search, depth: int) -> int:
         return WON
     if is_known(search, position, LOST):
         return LOST
-    if search.in_easier_game and is_known(search, position, WON):
+    if search.reserve_is_open and is_known(search, position, WON):
         return WON
 
     legal = legal_moves(position)
@@ -158,7 +165,7 @@ def _after_reserve(search: Search, depth: int) -> int:
 
 
 @inlined
-def _ask_easier_game(search: Search, depth: int) -> int:
+def _try_open_reserve(search: Search, depth: int) -> int:
     """Rule `easier-game`: LOST if the position is lost even with help.
 
     The help is that the reserve cards are three more piles, in play at once, which never become
@@ -169,11 +176,11 @@ def _ask_easier_game(search: Search, depth: int) -> int:
     """
     if not search.run or search.rules.only_when_stuck or not uses(search, EASIER_GAME):
         return WON
-    easier = step(search, depth, DEAL_RESERVE)
-    easier.reserve = easier.asleep = 0  # a move that really lost may win with help
-    search.in_easier_game = True
+    opened = step(search, depth, DEAL_RESERVE)
+    opened.reserve = opened.asleep = 0  # a move that really lost may win with help
+    search.reserve_is_open = True
     verdict = _after_reserve(search, depth + 1)
-    search.in_easier_game = False
+    search.reserve_is_open = False
     return verdict
 
 

@@ -22,8 +22,13 @@ from kabale._engine.compiler import entry, inlined, kernel, spliced
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import PackedPosition
 from kabale._engine.scorpion.deadlock import needs_more_kings
-from kabale._engine.scorpion.memo import ANY_CARDS, reserve_supports
-from kabale._engine.scorpion.ordering import count_failure, first_choice, forget_failures
+from kabale._engine.scorpion.memo import (
+    ANY_CARDS,
+    count_failure,
+    first_choice,
+    forget_failures,
+    reserve_supports,
+)
 from kabale._engine.scorpion.position import (
     GROUND,
     KINGS,
@@ -85,11 +90,11 @@ def shorten(state: Shortening, packed: PackedPosition) -> None:
 
 
 @kernel
-def _search(state: Shortening, depth: int, fronts: int, most: int) -> int:
+def _search(state: Shortening, depth: int, fronts: int, max_moves: int) -> int:
     """Whether the line so far can be made a win of at most `most` moves in all."""
     search = state.search
     position = search.path[depth]
-    spare = most - depth - _certain(position)
+    spare = max_moves - depth - _certain(position)
     if spare < 0:
         return LOST
     if is_won(position):
@@ -101,14 +106,14 @@ def _search(state: Shortening, depth: int, fronts: int, most: int) -> int:
     key, second = position.unplaced | ANY_CARDS, where << 7 | spare
     if hash_table.contains(search.memo, key, second):
         return LOST
-    verdict = _try_moves(state, depth, fronts, most, spare)
+    verdict = _try_moves(state, depth, fronts, max_moves, spare)
     if verdict == LOST and uses(search, TRANSPOSITIONS):
         hash_table.add(search.memo, key, second, search.budget)
     return verdict
 
 
 @spliced
-def _try_moves(state: Shortening, depth: int, fronts: int, most: int, spare: int) -> int:
+def _try_moves(state: Shortening, depth: int, fronts: int, max_moves: int, spare: int) -> int:
     search = state.search
     position = search.path[depth]
     legal = legal_moves(position)
@@ -124,7 +129,7 @@ def _try_moves(state: Shortening, depth: int, fronts: int, most: int, spare: int
         while columns:
             state.trying[depth], columns = lowest_index(columns), without_lowest(columns)
             fronts_after = _play(search, depth, fronts, card, state.trying[depth])
-            verdict = _search(state, depth + 1, fronts_after, most)
+            verdict = _search(state, depth + 1, fronts_after, max_moves)
             if verdict != LOST:
                 return verdict
         if cards:

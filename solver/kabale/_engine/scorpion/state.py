@@ -6,7 +6,7 @@ from kabale._engine.budget import Budget
 from kabale._engine.compiler import inlined
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.rules import Rules
+from kabale._engine.packed import Rules
 from kabale._engine.scorpion.position import (
     ACE_TO_KING,
     CARDS,
@@ -21,13 +21,13 @@ TRANSPOSITIONS = 1 << 0  # memo.py
 DEADLOCK = 1 << 1  # deadlock.py
 SCARCE_SPACES = 1 << 2  # deadlock.py
 EARLIER_MOVES = 1 << 3  # deadlock.py
-CARDS_AT_RISK = 1 << 4  # risks.py
+CARDS_AT_RISK = 1 << 4  # deadlock.py
 RESTARTS = 1 << 5  # search.py
 SLEEP = 1 << 6  # sleep.py
 LASTING_SLEEP = 1 << 7  # deadlock.py
 NEVER_STUCK = 1 << 8  # deadlock.py
 EASIER_GAME = 1 << 9  # search.py
-FAILURES_FIRST = 1 << 10  # ordering.py
+FAILURES_FIRST = 1 << 10  # memo.py
 
 RULES = {
     "transpositions": TRANSPOSITIONS,
@@ -74,7 +74,7 @@ class Search(Struct):
     failed: int  # the cards for which that is not 0
     run: int  # how many restarts there have been
     run_end: int  # the node at which the next comes
-    in_easier_game: bool
+    reserve_is_open: bool
 
     # Room to work in.
     dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]  # for reserve.py

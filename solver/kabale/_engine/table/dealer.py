@@ -6,8 +6,7 @@ from kabale._engine.bits import count, extract, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.packed import COLUMNS, PackedPosition
-from kabale._engine.rules import Rules
+from kabale._engine.packed import COLUMNS, PackedPosition, Rules
 from kabale._engine.table.moves import make
 from kabale._engine.table.table import (
     CARDS,

@@ -4,7 +4,7 @@ from kabale._engine.bits import count, lowest_index
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.cards import KINGS, lowest_ranked, next_up, safe_up
 from kabale._engine.klondike.view import taken
-from kabale._engine.rules import Rules
+from kabale._engine.packed import Rules
 from kabale._engine.table.features import FEATURES, Features
 from kabale._engine.table.moves import Masks, Move, as_host, in_reach, movable
 from kabale._engine.table.table import (

@@ -12,8 +12,7 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, next_up, suit_of
 from kabale._engine.klondike.view import Talon, can_turn, playable, taken, top_of_waste, turned
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import COLUMNS, NO_LIMIT
-from kabale._engine.rules import Rules
+from kabale._engine.packed import COLUMNS, NO_LIMIT, Rules
 from kabale._engine.table.table import (
     CARDS,
     NOWHERE,

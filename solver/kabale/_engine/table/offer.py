@@ -13,8 +13,7 @@ from kabale._engine.bits import highest_index, lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import accepting
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import COLUMNS, NO_LIMIT
-from kabale._engine.rules import Rules
+from kabale._engine.packed import COLUMNS, NO_LIMIT, Rules
 from kabale._engine.table.moves import (
     TURN,
     Masks,

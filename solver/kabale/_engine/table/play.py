@@ -5,9 +5,8 @@ from typing import Annotated
 from kabale._engine.budget import Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Floats, Struct
-from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.packed import NO_LIMIT, PackedPosition, Rules
 from kabale._engine.random import Random, below, scramble
-from kabale._engine.rules import Rules
 from kabale._engine.table.dealer import MAX_GAME_LENGTH, Game, lay_out, play
 from kabale._engine.table.describe import describe
 from kabale._engine.table.features import FEATURES

@@ -5,9 +5,8 @@ from typing import Annotated
 from kabale._engine.bits import wrapping_add
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition
+from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition, Rules
 from kabale._engine.random import Random, scramble, shuffle
-from kabale._engine.rules import Rules
 from kabale._engine.table.dealer import Dealer, pack_into, show_all
 from kabale._engine.table.table import CARDS, NO_BLANK, Table, blank_to_show, mask_of, number_in
 
@@ -19,7 +18,7 @@ _COUNTLESS = 1 << 62
 class Sampler(Struct):
     """Samples have numbers. With few blanks, the first `total` are each order of the cards once."""
 
-    luck: int
+    seed: int
     total: int
     count: int
     blanks: Annotated[Ints, CARDS]
@@ -34,8 +33,8 @@ class Sampler(Struct):
 
 
 @kernel
-def start_sampling(sampler: Sampler, table: Table, luck: int) -> None:
-    sampler.luck, sampler.total, sampler.count, seen = luck, 1, 0, table.home
+def start_sampling(sampler: Sampler, table: Table, seed: int) -> None:
+    sampler.seed, sampler.total, sampler.count, seen = seed, 1, 0, table.home
     for column in range(COLUMNS):
         for row in range(table.heights[column]):
             seen |= _note(sampler, number_in(table, column, row))
@@ -81,10 +80,10 @@ def _arrange(sampler: Sampler, sample: int) -> None:
     for index in range(sampler.count):
         order[index] = sampler.unseen[index]
     if sampler.count > _FEW_BLANKS:
-        sampler.random.state = scramble(wrapping_add(sampler.luck, sample))
+        sampler.random.state = scramble(wrapping_add(sampler.seed, sample))
         shuffle(sampler.random, order, sampler.count)
         return
-    digits = (sampler.luck % sampler.total + sample * _STRIDE) % sampler.total
+    digits = (sampler.seed % sampler.total + sample * _STRIDE) % sampler.total
     for last in range(sampler.count - 1, 0, -1):  # a shuffle that reads its choices off a number
         digits, other = divmod(digits, last + 1)
         order[last], order[other] = order[other], order[last]

@@ -26,8 +26,7 @@ from kabale._engine.klondike.cards import (
 )
 from kabale._engine.klondike.view import Talon
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.packed import COLUMNS, STOCK_SIZE
-from kabale._engine.rules import Rules
+from kabale._engine.packed import COLUMNS, STOCK_SIZE, Rules
 
 CARDS = FIRST_BLANK = 52
 FIRST_IN_TALON = FIRST_BLANK + 7 * COLUMNS

@@ -1,13 +1,13 @@
-"""Positions that are lost even in a daydream, in which a card that moves covers nothing.
+"""Positions that are lost even in a relaxation, in which a card that moves covers nothing.
 
 Rule `deadlock`, for every variant: every win has a space at some time. Until then the moves are
-Scorpion's, so its daydream must make one, or else reach a lesser goal.
+Scorpion's, so its relaxation must make one, or else reach a lesser goal.
 
-Rule `scarce-spaces`, for every variant, dreams on from there. A card is *home* once it has joined,
+Rule `scarce-spaces`, for every variant, goes on from there. A card is *home* once it has joined,
 and a card that is cut *holds* a space until then. Joins can never hurt here, since the only rings
-are those that the present columns make certain. Nor can a cut whose card gets home. So the daydream
-makes all of those, and tries the other cuts in turn. The branch that takes them in the order of a
-real win has at each step all that the win has, and holds no more spaces.
+are those that the present columns make certain. Nor can a cut whose card gets home. So the
+relaxation makes all of those, and tries the other cuts in turn. The branch that takes them in the
+order of a real win has at each step all that the win has, and holds no more spaces.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.packed import COLUMNS
-from kabale._engine.scorpion.deadlock import ScorpionDream, play_all_but_kings
+from kabale._engine.scorpion.deadlock import RelaxedScorpion, play_all_but_kings
 from kabale._engine.scorpion.position import DECK, NON_KINGS, finished_kings
 from kabale._engine.scorpion.sleep import can_be_spoilt
 from kabale._engine.scorpion.state import (
@@ -25,13 +25,12 @@ from kabale._engine.scorpion.state import (
     cards_of_goal,
     uses,
 )
-from kabale._engine.wasp.position import WaspPosition, dealt
-from kabale._engine.wasp.state import WaspSearch
+from kabale._engine.wasp.position import WaspPosition, WaspSearch, dealt
 
 _PLENTY = 2  # spaces, with which there is nearly always a way; a win ends with three or more
 
 
-class WaspDream(NamedTuple):
+class RelaxedWasp(NamedTuple):
     waiting: int  # the dealt and bottom cards that are not yet home
     holders: int  # the cards that hold a space, or did until they got home
     exposed: int
@@ -40,117 +39,134 @@ class WaspDream(NamedTuple):
 
 @kernel
 def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
-    """The second daydream costs far more, so it waits for a restart, and for the last space."""
+    """The second relaxation costs far more, so it waits for a restart, and for the last space."""
     if not position.spaces and uses(search, DEADLOCK):
-        dream = ScorpionDream(position.unplaced, position.exposed, position.face_down, 0)
-        dream = play_all_but_kings(search, position, dream, cards_of_goal(search))
-        return not dream.spaces and dream.unplaced & cards_of_goal(search) != 0
+        relaxed = RelaxedScorpion(position.unplaced, position.exposed, position.face_down, 0)
+        relaxed = play_all_but_kings(search, position, relaxed, cards_of_goal(search))
+        return not relaxed.spaces and relaxed.unplaced & cards_of_goal(search) != 0
     if not (position.spaces == 1 and search.run and uses(search, SCARCE_SPACES)):
         return False
-    search.dreams_tried = 0
+    search.branches_tried = 0
     waiting = dealt(position) | position.bottoms
-    start = WaspDream(waiting, position.bottoms, position.exposed, position.face_down)
+    start = RelaxedWasp(waiting, position.bottoms, position.exposed, position.face_down)
     return not _has_way_out(search, position, _join_all(search, position, start))
 
 
 @kernel
-def _has_way_out(search: WaspSearch, position: WaspPosition, dream: WaspDream) -> bool:
+def _has_way_out(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp) -> bool:
     """Whether it gets to the goal or to plenty of spaces, or has too many branches to tell."""
     tried = costly = 0
-    while not _is_out(search, dream):
-        cards = dream.waiting & ~(dream.holders | dream.face_down | tried) if _spaces(dream) else 0
+    while not _is_out(search, relaxed):
+        cards = (
+            relaxed.waiting & ~(relaxed.holders | relaxed.face_down | tried)
+            if _spaces(relaxed)
+            else 0
+        )
         if not cards:
             break
         card = lowest_index(cards)
         tried |= 1 << card
-        if not _sleeps(search, position, dream, card):
-            after = _cut(search, position, dream, card)
+        if not _sleeps(search, position, relaxed, card):
+            after = _cut(search, position, relaxed, card)
             if not after.waiting >> card & 1:
-                dream, tried, costly = after, 0, 0
+                relaxed, tried, costly = after, 0, 0
             elif _spaces(after) or _is_out(search, after):
                 costly |= 1 << card
-    if _is_out(search, dream):
+    if _is_out(search, relaxed):
         return True
     while costly:
-        after, costly = _cut(search, position, dream, lowest_index(costly)), without_lowest(costly)
+        after, costly = (
+            _cut(search, position, relaxed, lowest_index(costly)),
+            without_lowest(costly),
+        )
         if _is_new(search, after) and (
-            search.dreams_tried == len(search.dreams) or _has_way_out(search, position, after)
+            search.branches_tried == len(search.branches) or _has_way_out(search, position, after)
         ):
             return True
     return False
 
 
 @inlined
-def _spaces(dream: WaspDream) -> int:
-    return COLUMNS - count(dream.holders & dream.waiting)
+def _spaces(relaxed: RelaxedWasp) -> int:
+    return COLUMNS - count(relaxed.holders & relaxed.waiting)
 
 
 @inlined
-def _is_out(search: WaspSearch, dream: WaspDream) -> bool:
-    return _spaces(dream) >= _PLENTY or not dream.waiting & cards_of_goal(search)
+def _is_out(search: WaspSearch, relaxed: RelaxedWasp) -> bool:
+    return _spaces(relaxed) >= _PLENTY or not relaxed.waiting & cards_of_goal(search)
 
 
 @inlined
-def _is_new(search: WaspSearch, dream: WaspDream) -> bool:
-    """Note a daydream by its cards that have not moved, unless it has been noted before."""
-    unmoved = dream.waiting & ~dream.holders
-    for index in range(search.dreams_tried):
-        if search.dreams[index] == unmoved:
+def _is_new(search: WaspSearch, relaxed: RelaxedWasp) -> bool:
+    """Note a relaxation by its cards that have not moved, unless it has been noted before."""
+    unmoved = relaxed.waiting & ~relaxed.holders
+    for index in range(search.branches_tried):
+        if search.branches[index] == unmoved:
             return False
-    search.dreams[search.dreams_tried] = unmoved
-    search.dreams_tried += 1
+    search.branches[search.branches_tried] = unmoved
+    search.branches_tried += 1
     return True
 
 
 @inlined
-def _cut(search: WaspSearch, position: WaspPosition, dream: WaspDream, card: int) -> WaspDream:
-    waiting, holders, exposed, face_down = _lift(position, dream, card)
-    return _join_all(search, position, WaspDream(waiting, holders | 1 << card, exposed, face_down))
+def _cut(
+    search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp, card: int
+) -> RelaxedWasp:
+    waiting, holders, exposed, face_down = _lift(position, relaxed, card)
+    return _join_all(
+        search, position, RelaxedWasp(waiting, holders | 1 << card, exposed, face_down)
+    )
 
 
 @kernel
-def _join_all(search: WaspSearch, position: WaspPosition, dream: WaspDream) -> WaspDream:
+def _join_all(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp) -> RelaxedWasp:
     """Make joins and lift suits until nothing more happens."""
     while True:
-        before = dream.waiting
-        ready = dream.waiting & NON_KINGS & ~dream.face_down & dream.exposed >> 1
+        before = relaxed.waiting
+        ready = relaxed.waiting & NON_KINGS & ~relaxed.face_down & relaxed.exposed >> 1
         if not search.rules.keep_suits:
-            ready |= dream.waiting & finished_kings(dream.waiting, dream.exposed, dream.face_down)
+            ready |= relaxed.waiting & finished_kings(
+                relaxed.waiting, relaxed.exposed, relaxed.face_down
+            )
         while ready:
             card, ready = lowest_index(ready), without_lowest(ready)
-            if not _is_in_ring(position, dream, card) and not _sleeps(
-                search, position, dream, card
+            if not _is_in_ring(position, relaxed, card) and not _sleeps(
+                search, position, relaxed, card
             ):
-                waiting, holders, exposed, face_down = _lift(position, dream, card)
-                dream = WaspDream(waiting ^ 1 << card, holders, exposed, face_down)
-        if dream.waiting == before:
-            return dream
+                waiting, holders, exposed, face_down = _lift(position, relaxed, card)
+                relaxed = RelaxedWasp(waiting ^ 1 << card, holders, exposed, face_down)
+        if relaxed.waiting == before:
+            return relaxed
 
 
 @inlined
-def _lift(position: WaspPosition, dream: WaspDream, card: int) -> WaspDream:
+def _lift(position: WaspPosition, relaxed: RelaxedWasp, card: int) -> RelaxedWasp:
     support = 1 << position.support[card] & DECK
-    return WaspDream(
-        dream.waiting, dream.holders, dream.exposed | support, dream.face_down & ~support
+    return RelaxedWasp(
+        relaxed.waiting, relaxed.holders, relaxed.exposed | support, relaxed.face_down & ~support
     )
 
 
 @inlined
-def _moved(position: WaspPosition, dream: WaspDream) -> int:
-    return (dealt(position) | position.bottoms) & ~dream.waiting | dream.holders & ~position.bottoms
+def _moved(position: WaspPosition, relaxed: RelaxedWasp) -> int:
+    return (
+        dealt(position) | position.bottoms
+    ) & ~relaxed.waiting | relaxed.holders & ~position.bottoms
 
 
 @inlined
-def _is_in_ring(position: WaspPosition, dream: WaspDream, card: int) -> bool:
+def _is_in_ring(position: WaspPosition, relaxed: RelaxedWasp, card: int) -> bool:
     """Whether a card's successor lies on top of it, and no card between them has come loose."""
     under_successor: int = position.beneath[card + 1]
     between: int = under_successor & ~position.beneath[card]
-    return (under_successor & NON_KINGS) >> card & 1 != 0 and not between & _moved(position, dream)
+    return (under_successor & NON_KINGS) >> card & 1 != 0 and not between & _moved(
+        position, relaxed
+    )
 
 
 @inlined
-def _sleeps(search: WaspSearch, position: WaspPosition, dream: WaspDream, card: int) -> bool:
+def _sleeps(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp, card: int) -> bool:
     """Rule `lasting-sleep`: no win plays a sleeper until its successor has lain on top of it."""
     if not (position.asleep >> card & 1 and uses(search, LASTING_SLEEP)):
         return False
-    return not can_be_spoilt(position, card, _moved(position, dream))
+    return not can_be_spoilt(position, card, _moved(position, relaxed))

@@ -13,14 +13,21 @@ So the dealt cards say what a position is, and there is one kind of move: a card
 space any face-up card can, and without one it must join. No position recurs.
 
 A finished suit leaves as soon as it can. That only uncovers a card or makes a space, which never
-hurts once the reserve is down; reserve.py has what else is different before then.
+hurts once the reserve is down; the last part of this file has what else is different before then.
 """
+
+from collections.abc import Callable
+from typing import Annotated, cast
 
 from kabale._engine.bits import lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
+from kabale._engine.memory import Bytes, Ints
 from kabale._engine.packed import COLUMNS, PackedPosition
+from kabale._engine.random import Random
 from kabale._engine.scorpion import position as scorpion
-from kabale._engine.scorpion.position import GROUND, NON_KINGS, Position
+from kabale._engine.scorpion import reserve, state
+from kabale._engine.scorpion.position import ACE_TO_KING, GROUND, NON_KINGS, Position
+from kabale._engine.scorpion.state import LONGEST_LINE, RESERVE_SIZE, Search
 
 
 class WaspPosition(Position):
@@ -104,3 +111,94 @@ def _note_freedom(position: WaspPosition) -> None:
     while ends:
         position.turnable |= position.beneath[lowest_index(ends)]
         ends = without_lowest(ends)
+
+
+# All that a Wasp search keeps, and the switches of its pruning rules.
+
+
+RULES = {
+    "transpositions": state.TRANSPOSITIONS,  # argued in search.py
+    "deadlock": state.DEADLOCK,  # deadlock.py
+    "earlier-moves": state.EARLIER_MOVES,  # scorpion/deadlock.py
+    "scarce-spaces": state.SCARCE_SPACES,  # deadlock.py
+    "sleep": state.SLEEP,  # search.py
+    "lasting-sleep": state.LASTING_SLEEP,  # deadlock.py
+    "easier-game": state.EASIER_GAME,  # search.py
+    "failures-first": state.FAILURES_FIRST,  # scorpion/memo.py
+    "restarts": state.RESTARTS,  # search.py
+}
+
+REARRANGE = 255
+"""A step of a line that only prepares the table for the reserve."""
+_MAX_DEALINGS = 7 * 6 * 5
+_MAX_BRANCHES = 64
+
+
+class WaspSearch(Search):
+    # Set by Python.
+    first_run_length: int  # nodes before the first restart
+    open_reserve_after: int  # nodes spent on a deal before the open-reserve game joins in
+
+    # In place of Scorpion's.
+    path: Annotated[list[WaspPosition], LONGEST_LINE + 1]  # type: ignore[assignment]
+    dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]
+
+    # The table on which the line deals the reserve.
+    bottoms_at_deal: int
+    dealt_onto: Annotated[Bytes, RESERVE_SIZE]  # the bottom cards of columns 1 to 3, or GROUND
+
+    gone_at_start: int  # the kings whose suits had left by then
+    is_in_doubt: bool  # see `search._note_doubt`
+
+    random: Random
+
+    branches: Annotated[Ints, _MAX_BRANCHES]  # for deadlock.py
+    branches_tried: int
+
+
+step = cast(Callable[[WaspSearch, int, int], WaspPosition], state.step)
+
+
+# The tables on which the reserve can be dealt.
+#
+# The search sees only settled positions, but the reserve may come down on any other that has the
+# same dealt cards. Those differ in three ways, each of which takes a space to bring about:
+#
+# - The columns lie in another order. scorpion/reserve.py tries those that `shiftable` allows.
+# - A ring is *turned*, so that another of its loose cards is at the bottom.
+# - A placed card is *split* off its successor, and holds a space.
+#
+# Once the last space is filled, only dealt cards can join, and the first to break a ring or to free
+# a bottom card makes a space again. So the order and the turns that could be chosen with the last
+# space are still there when the reserve comes down, and nothing else is.
+
+
+@inlined
+def splittable(position: WaspPosition) -> int:
+    """The placed cards that are loose."""
+    gone = position.gone - (position.gone >> ACE_TO_KING)
+    return NON_KINGS & ~(position.unplaced | dealt(position) | gone)
+
+
+@kernel
+def split(position: WaspPosition, card: int, turns_ring: bool) -> None:
+    """Take a placed card to a space. To turn a ring, its old bottom card then joins."""
+    bottom = lowest_index(position.beneath[card] & position.bottoms)
+    if position.turnable >> card & 1:
+        position.turnable &= ~position.beneath[bottom + 1]
+    move(position, card, GROUND)
+    position.shiftable |= 1 << card
+    if turns_ring:
+        move(position, bottom, bottom + 1)
+
+
+@kernel
+def deal_reserve(search: WaspSearch, position: WaspPosition, dealing: int) -> None:
+    """Deal the reserve in one of the ways that `list_dealings` has just found."""
+    search.bottoms_at_deal = position.bottoms
+    for column in range(RESERVE_SIZE):
+        bottom = position.beneath[search.dealings[dealing][column]] & position.bottoms
+        search.dealt_onto[column] = lowest_index(bottom) if bottom else GROUND
+        position.bottoms |= int(not bottom) << search.reserve_cards[column]
+    reserve.deal_reserve(search, position, dealing)
+    settle(position, search.rules.keep_suits)

@@ -4,23 +4,40 @@ Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
 from kabale._engine import hash_table
-from kabale._engine.bits import lowest_index, without_lowest
+from kabale._engine.bits import extract, lowest_index, without_lowest
 from kabale._engine.budget import FULL, reset, solve_each, spend
-from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.compiler import entry, inlined, kernel, replaces
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import below
-from kabale._engine.scorpion.memo import is_known, remember
-from kabale._engine.scorpion.ordering import count_failure, forget_failures
+from kabale._engine.scorpion.memo import (
+    ANY_CARDS,
+    count_failure,
+    forget_failures,
+    is_known,
+    pair_of,
+    remember,
+    reserve_supports,
+)
+from kabale._engine.scorpion.position import CARDS, DECK, NON_KINGS
 from kabale._engine.scorpion.reserve import list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, EASIER_GAME, RESTARTS, is_at_goal, uses
-from kabale._engine.wasp import memo  # noqa: F401  # for what it replaces
 from kabale._engine.wasp.deadlock import is_deadlocked
-from kabale._engine.wasp.ordering import first_choice
-from kabale._engine.wasp.position import cuts, joins, load, loosen
-from kabale._engine.wasp.reserve import deal_reserve, split, splittable
-from kabale._engine.wasp.state import REARRANGE, WaspSearch, step
+from kabale._engine.wasp.position import (
+    REARRANGE,
+    WaspPosition,
+    WaspSearch,
+    cuts,
+    deal_reserve,
+    dealt,
+    joins,
+    load,
+    loosen,
+    split,
+    splittable,
+    step,
+)
 from kabale._stopping import LOST, WON
 
 IN_DOUBT = FULL + 1
@@ -47,7 +64,7 @@ def _solve(search: WaspSearch, packed: PackedPosition) -> int:
     forget_failures(search)
     load_reserve(search, packed)
     search.random.state = search.run = search.run_end = 0
-    search.in_easier_game = search.is_in_doubt = False
+    search.reserve_is_open = search.is_in_doubt = False
     search.gone_at_start = load(root, packed, search.rules.keep_suits)
     verdict = _RUN_OVER
     while verdict == _RUN_OVER:
@@ -76,7 +93,7 @@ def _after_reserve(search: WaspSearch, depth: int) -> int:
         return WON
     if is_known(search, position, LOST):
         return LOST
-    if search.in_easier_game and is_known(search, position, WON):
+    if search.reserve_is_open and is_known(search, position, WON):
         return WON
     if search.budget.nodes > search.run_end:
         return _RUN_OVER
@@ -117,8 +134,8 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
         return LOST
     if search.budget.nodes > search.run_end:
         return _RUN_OVER
-    is_hard = search.budget.nodes > search.easier_after and not search.rules.only_when_stuck
-    outlook = _ask_easier_game(search, depth) if is_hard and uses(search, EASIER_GAME) else WON
+    is_hard = search.budget.nodes > search.open_reserve_after and not search.rules.only_when_stuck
+    outlook = _try_open_reserve(search, depth) if is_hard and uses(search, EASIER_GAME) else WON
     if outlook != WON:
         return outlook
 
@@ -166,16 +183,16 @@ def _try_reserve(search: WaspSearch, depth: int, cards: int) -> int:
 
 
 @kernel
-def _ask_easier_game(search: WaspSearch, depth: int) -> int:
+def _try_open_reserve(search: WaspSearch, depth: int) -> int:
     """Rule `easier-game`, for every variant: LOST if the position is lost even with help.
 
     The reserve cards are three more piles, in play at once, which never become spaces. A real line
     can be copied there: each pile is a stretch of a real column, and no more spaces are filled.
     """
     step(search, depth, DEAL_RESERVE).reserve = 0
-    search.in_easier_game = True
+    search.reserve_is_open = True
     verdict = _after_reserve(search, depth + 1)
-    search.in_easier_game = False
+    search.reserve_is_open = False
     return verdict
 
 
@@ -184,11 +201,63 @@ def _note_doubt(search: WaspSearch, depth: int) -> int:
     """Look again at a loss before the reserve, if a suit has left on the way to it.
 
     A player might have kept that suit split, for the reserve to land on. The search never does, so
-    it has a proof only if the easier game is lost as well. Under `stuck` a split suit would hold
-    the reserve back, and its join makes a space, so nothing is gained by waiting.
+    it has a proof only if the open-reserve game is lost as well. Under `stuck` a split suit would
+    hold the reserve back, and its join makes a space, so nothing is gained by waiting.
     """
     if search.rules.only_when_stuck or search.path[depth].gone == search.gone_at_start:
         return LOST
-    verdict = _ask_easier_game(search, depth)
+    verdict = _try_open_reserve(search, depth)
     search.is_in_doubt |= verdict == WON
     return LOST if verdict == WON else verdict
+
+
+# Which move to try first. The order changes no verdict.
+
+
+# What a move is worth, beside a point for each time that it has lost: see scorpion/memo.py.
+_FREES_COLUMN = 100
+_TURNS_UP = 20
+_MAKES_JOIN = 10
+_NOISE = 30  # at most, and none in the first run
+
+
+@kernel
+def first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: int) -> int:
+    """The card to try next, from a mask that is not empty. Joins come before cuts."""
+    moves = moves & joins or moves
+    best, most = 0, -1
+    while moves:
+        card, moves = lowest_index(moves), without_lowest(moves)
+        uncovered = 1 << position.support[card] & DECK
+        follower = uncovered >> 1 & NON_KINGS & ~position.face_down & ~position.reserve
+        worth = search.failures[card] + (below(search.random, _NOISE) if search.run else 0)
+        worth += _FREES_COLUMN if follower & position.bottoms & ~position.beneath[card] else 0
+        worth += _TURNS_UP if uncovered & position.face_down else 0
+        worth += _MAKES_JOIN if follower else 0
+        if worth > most:
+            best, most = card, worth
+    return best
+
+
+# Rule `transpositions`: settle each position once. It holds under every variant.
+#
+# The memo is Scorpion's, with other pairs of words. After the reserve, w marks a win of the easier
+# game:
+#
+#     [ 1 | 0 |                  | the dealt cards ]   [ what each reserve card lies on | w ]
+#
+# Before it, the pair also says how the columns could be arranged, with a bit for each bottom card:
+#
+#     [ 1 | 1 | turnable: 7 bits | the dealt cards ]   [ shiftable: 7 bits | the bottom cards ]
+
+
+_BEFORE_RESERVE = ANY_CARDS >> 1
+
+
+@replaces(pair_of)
+def _pair_of(search: WaspSearch, position: WaspPosition, verdict: int) -> tuple[int, int]:
+    key, bottoms = ANY_CARDS | dealt(position), position.bottoms
+    if not position.reserve:
+        return key, reserve_supports(search, position) << 1 | (verdict == WON)
+    key |= _BEFORE_RESERVE | extract(position.turnable, bottoms) << CARDS
+    return key, extract(position.shiftable, bottoms) << CARDS | bottoms

@@ -12,13 +12,13 @@ from kabale._engine.klondike.players.hidden_cards import (
     TURN,
     HiddenCards,
     begin_game,
-    covering_tops,
+    covering_heads,
     make_step,
     sample_deal,
     send_up_the_rest,
 )
+from kabale._engine.klondike.players.plan_tree import Plans, follow_plan, view_at
 from kabale._engine.klondike.players.plans import MAX_PLANS, list_plans
-from kabale._engine.klondike.players.waypoints import Plans, follow_plan, view_at
 from kabale._engine.klondike.search import solve
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.view import View, as_stock, cards_up
@@ -73,7 +73,7 @@ def _decide(expert: KlondikeExpert, view: View) -> tuple[int, bool]:
     """Put steps in `expert.line`. Returns how many, and whether the stock is then turned."""
     hidden, search, turns = expert.hidden, expert.search, False
     sample_deal(hidden, view, search.deal)
-    if view.talon.unseen or covering_tops(hidden, view.board.tops):
+    if view.talon.unseen or covering_heads(hidden, view.board.heads):
         list_plans(expert.plans, hidden, search, view)
         if not expert.plans.total:
             return 0, False
@@ -82,7 +82,7 @@ def _decide(expert: KlondikeExpert, view: View) -> tuple[int, bool]:
         follow_search(expert.line, search.deal, view.board, search.loosened_at)
     else:
         return 0, False
-    return find_steps(expert.line, search.deal, view.board, view.layout), turns
+    return find_steps(expert.line, search.deal, view.board, view.cards_down), turns
 
 
 @kernel
@@ -107,11 +107,11 @@ def _best_plan(expert: KlondikeExpert, view: View) -> int:
 @inlined
 def _trial(expert: KlondikeExpert, end: int) -> float:
     """How well a plan does on the sampled deal: near 1 for a quick win, and 0 for none."""
-    at, deal = expert.plans.waypoints[end], expert.search.deal
-    board, layout, talon = view_at(at)
+    at, deal = expert.plans.nodes[end], expert.search.deal
+    board, cards_down, talon = view_at(at)
     if at.card:
-        board, layout = loosen(deal, board, at.card), layout | bared_king(deal, at.card)
-    if _try(expert, View(board, layout, talon), _TRIAL_NODES) != WON:
+        board, cards_down = loosen(deal, board, at.card), cards_down | bared_king(deal, at.card)
+    if _try(expert, View(board, cards_down, talon), _TRIAL_NODES) != WON:
         return 0.0
     return _HALF_WORTH / (_HALF_WORTH + expert.search.budget.nodes)
 
@@ -120,7 +120,7 @@ def _trial(expert: KlondikeExpert, end: int) -> float:
 def _try(expert: KlondikeExpert, view: View, nodes: int) -> int:
     search = expert.search
     search.budget.limit = nodes
-    verdict = solve(search, view.board, view.layout, as_stock(search.rules.draws, view.talon))
+    verdict = solve(search, view.board, view.cards_down, as_stock(search.rules.draws, view.talon))
     expert.nodes += search.budget.nodes + 1
     return verdict
 

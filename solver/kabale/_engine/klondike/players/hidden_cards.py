@@ -10,14 +10,13 @@ from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Deal, bared_king, load, loosen, put_in_stock
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS
-from kabale._engine.klondike.layouts import next_to_rise
 from kabale._engine.klondike.line import step_of
 from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.tableau import next_to_rise
 from kabale._engine.klondike.view import Talon, View, playable, taken, turned
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.packed import NO_LIMIT, PackedPosition, Rules
 from kabale._engine.random import Random, scramble, shuffle
-from kabale._engine.rules import Rules
 
 TURN = -1
 """A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
@@ -37,17 +36,17 @@ class HiddenCards(Struct):
 
 @inlined
 def sit_down(hidden: HiddenCards, packed: PackedPosition, seed: int) -> View:
-    """Start from a position. The luck of the game comes from the seed and the cards on view.
+    """Start from a position. Its random numbers come from the seed and the cards on view.
 
     It does not depend on how the loose cards lie, so a move that can be taken back changes no
     decision. Hints that are followed one by one therefore never undo each other.
     """
-    board, layout = load(hidden.truth, packed)
-    hidden.random.state = scramble(scramble(seed) ^ (board.tops | board.loose))
+    board, cards_down = load(hidden.truth, packed)
+    hidden.random.state = scramble(scramble(seed) ^ (board.heads | board.loose))
     hidden.length = 0
     left = (1 << packed.talon_size) - 1
     talon = Talon(left, packed.waste_size, packed.redeals_left, left & ~packed.seen_talon)
-    return View(board, layout, talon)
+    return View(board, cards_down, talon)
 
 
 @kernel
@@ -64,23 +63,25 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
     """Make a step for real, and record it."""
     hidden.steps[hidden.length] = step
     hidden.length += 1
-    board, layout, talon = view
+    board, cards_down, talon = view
     if step == TURN:
-        return View(board, layout, turned(hidden.rules.draws, talon))
+        return View(board, cards_down, turned(hidden.rules.draws, talon))
     card = 1 << (step >> 1)
-    layout = layout & ~card if step & 1 else layout | card
+    cards_down = cards_down & ~card if step & 1 else cards_down | card
     if card & board.loose:
-        return View(board, layout, talon)
-    if not card & board.tops:
+        return View(board, cards_down, talon)
+    if not card & board.heads:
         talon = taken(hidden.rules.draws, talon, place_of(hidden, card))
-    return View(loosen(hidden.truth, board, card), layout | bared_king(hidden.truth, card), talon)
+    return View(
+        loosen(hidden.truth, board, card), cards_down | bared_king(hidden.truth, card), talon
+    )
 
 
 @kernel
 def send_up_the_rest(hidden: HiddenCards, view: View) -> View:
     """End a game with every loose card that can go up."""
-    while next_to_rise(view.board, view.layout) and hidden.length < MAX_STEPS:
-        view = make_step(hidden, view, step_of(next_to_rise(view.board, view.layout), True))
+    while next_to_rise(view.board, view.cards_down) and hidden.length < MAX_STEPS:
+        view = make_step(hidden, view, step_of(next_to_rise(view.board, view.cards_down), True))
     return view
 
 
@@ -97,18 +98,18 @@ def place_of(hidden: HiddenCards, seen_card: int) -> int:
 
 
 @inlined
-def cards_beneath(hidden: HiddenCards, top: int) -> int:
-    row: int = hidden.truth.row[lowest_index(top)]
+def cards_beneath(hidden: HiddenCards, head: int) -> int:
+    row: int = hidden.truth.row[lowest_index(head)]
     return row
 
 
 @inlined
-def covering_tops(hidden: HiddenCards, tops: int) -> int:
-    """The tops that have face-down cards beneath them."""
+def covering_heads(hidden: HiddenCards, heads: int) -> int:
+    """The heads that have face-down cards beneath them."""
     covering = 0
-    while tops:
-        covering |= lowest(tops) if cards_beneath(hidden, lowest(tops)) else 0
-        tops = without_lowest(tops)
+    while heads:
+        covering |= lowest(heads) if cards_beneath(hidden, lowest(heads)) else 0
+        heads = without_lowest(heads)
     return covering
 
 
@@ -116,7 +117,7 @@ def covering_tops(hidden: HiddenCards, tops: int) -> int:
 def sample_deal(hidden: HiddenCards, view: View, deal: Deal) -> None:
     """Fill in a deal that agrees with all that has been seen, and is otherwise random."""
     board, talon = view.board, view.talon
-    unseen = ALL_CARDS & ~board.loose & ~board.tops
+    unseen = ALL_CARDS & ~board.loose & ~board.heads
     unseen &= ~cards_in(hidden.truth, talon.left & ~talon.unseen)
     spare = count(unseen)
     for index in range(spare):
@@ -124,9 +125,9 @@ def sample_deal(hidden: HiddenCards, view: View, deal: Deal) -> None:
         unseen = without_lowest(unseen)
     shuffle(hidden.random, hidden.shuffled, spare)
 
-    tops, deal.bottom_kings = board.tops, 0
-    while tops:
-        card, tops = lowest(tops), without_lowest(tops)
+    heads, deal.bottom_kings = board.heads, 0
+    while heads:
+        card, heads = lowest(heads), without_lowest(heads)
         weight = hidden.truth.weight[lowest_index(card)]
         for row in range(cards_beneath(hidden, card), -1, -1):
             spare -= row > 0
@@ -149,21 +150,23 @@ def sample_deal(hidden: HiddenCards, view: View, deal: Deal) -> None:
 def seen_deal(hidden: HiddenCards, view: View, deal: Deal) -> int:
     """Fill in a deal with only what has been seen, and return the cards that have not.
 
-    A top lies on BLANK if it covers anything.
+    A head lies on BLANK if it covers anything.
     """
     board, _, talon = view
-    tops, deal.bottom_kings, deal.stock_cards = board.tops, 0, 0
-    while tops:
-        top, tops = lowest(tops), without_lowest(tops)
-        put_in_column(deal, top, cards_beneath(hidden, top), hidden.truth.weight[lowest_index(top)])
+    heads, deal.bottom_kings, deal.stock_cards = board.heads, 0, 0
+    while heads:
+        head, heads = lowest(heads), without_lowest(heads)
+        put_in_column(
+            deal, head, cards_beneath(hidden, head), hidden.truth.weight[lowest_index(head)]
+        )
     places = talon.left & ~talon.unseen
     while places:
         place, places = lowest_index(places), without_lowest(places)
         put_in_stock(deal, place, hidden.truth.card_at[place])
-    return ALL_CARDS & ~(board.loose | board.tops | deal.stock_cards)
+    return ALL_CARDS & ~(board.loose | board.heads | deal.stock_cards)
 
 
 @inlined
-def put_in_column(deal: Deal, top: int, row: int, weight: int) -> None:
-    bit = lowest_index(top)
+def put_in_column(deal: Deal, head: int, row: int, weight: int) -> None:
+    bit = lowest_index(head)
     deal.beneath[bit], deal.row[bit], deal.weight[bit] = BLANK if row else 0, row, weight

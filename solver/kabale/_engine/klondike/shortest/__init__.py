@@ -1,9 +1,7 @@
 """Short and shortest wins. docs/shortest.md explains them; the modules read best in this order:
 
-pairing  which of its two parents each loose card lies on
-spot     a position in the detail that counting moves needs, and its moves
+nodes    a position in the detail that counting moves needs, and its moves
 bounds   how many moves a position still needs, at the least
 layers   the positions with the same number of loose cards, best first
-state    all that the search keeps, and the switches of its rules
-beam     the search itself
+beam     the search itself, and the switches of its rules
 """

@@ -10,17 +10,16 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, Deal, loosen
 from kabale._engine.klondike.cards import lower_in_suit, next_up
 from kabale._engine.klondike.goal import fit
-from kabale._engine.klondike.layouts import Needs, can_rise, needs_of, spare_cards
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.tableau import Needs, can_rise, needs_of, spare_cards
 from kabale._engine.klondike.view import Talon
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import STOCK_SIZE
-from kabale._engine.rules import Draws
+from kabale._engine.packed import STOCK_SIZE, Draws
 from kabale._stopping import WON
 
 NO_WIN = 1000  # more moves than any line that is looked for
-_POINTS = 40_320
+_COLUMN_CODES = 40_320
 _UNKNOWN = -1
 
 
@@ -28,13 +27,13 @@ class Columns(Struct):
     """What a board's column code decides."""
 
     loose: int  # but for the stock cards
-    tops: int
+    heads: int
     spaces: int
     parks: int
 
 
 class Bounds(Struct):
-    columns: Annotated[list[Columns], _POINTS]  # filled in by `parks`, as needed
+    columns: Annotated[list[Columns], _COLUMN_CODES]  # filled in by `parks`, as needed
     # For each byte of a mask of stock places.
     cards: Annotated[Ints, 3, 256]
     blocked: Annotated[Ints, 3, 256]  # the later places that hold a higher card of such a suit
@@ -59,7 +58,7 @@ def board_at(bounds: Bounds, deal: Deal, column_code: int, left: int) -> Board:
     """The board with these stock places left, and a code whose parks have been asked for."""
     columns = bounds.columns[column_code]
     loose = columns.loose | deal.stock_cards & ~stock_cards(bounds, left)
-    return Board(loose, columns.tops, columns.spaces, column_code)
+    return Board(loose, columns.heads, columns.spaces, column_code)
 
 
 @inlined
@@ -70,9 +69,9 @@ def stock_cards(bounds: Bounds, places: int) -> int:
 
 @inlined
 def parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
-    """Rule *parks*: the fewest tops that must go to the tableau instead of straight up.
+    """Rule *parks*: the fewest heads that must go to the tableau instead of straight up.
 
-    They are counted in an easier game, in which stock cards are free and loose cards move for
+    They are counted in a relaxation, in which stock cards are free and loose cards move for
     nothing, but every card still needs a parent or a space. NO_WIN if even that game is lost.
     """
     known = bounds.columns[board.column_code].parks
@@ -84,16 +83,16 @@ def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
     columns, free = bounds.columns[board.column_code], search.deal.stock_cards
     if columns.parks != _UNKNOWN:
         return columns.parks
-    board = Board(board.loose & ~free, board.tops, board.spaces, board.column_code)
-    fewest, tops, spare = NO_WIN if board.column_code else 0, board.tops, spare_cards(board, free)
-    while tops:
-        top, tops = lowest(tops), without_lowest(tops)
-        is_next = top & next_up(can_rise(board, free))
-        goes_up = is_next != 0 and _is_possible(search, board, needs_of(board, top, True, spare))
-        if goes_up or _is_possible(search, board, needs_of(board, top, False, spare)):
-            later = _find_parks(bounds, search, loosen(search.deal, board, top))
+    board = Board(board.loose & ~free, board.heads, board.spaces, board.column_code)
+    fewest, heads, spare = NO_WIN if board.column_code else 0, board.heads, spare_cards(board, free)
+    while heads:
+        head, heads = lowest(heads), without_lowest(heads)
+        is_next = head & next_up(can_rise(board, free))
+        goes_up = is_next != 0 and _is_possible(search, board, needs_of(board, head, True, spare))
+        if goes_up or _is_possible(search, board, needs_of(board, head, False, spare)):
+            later = _find_parks(bounds, search, loosen(search.deal, board, head))
             fewest = min(fewest, later if goes_up else later + 1)
-    columns.loose, columns.tops, columns.spaces, _ = board
+    columns.loose, columns.heads, columns.spaces, _ = board
     columns.parks = fewest
     return fewest
 

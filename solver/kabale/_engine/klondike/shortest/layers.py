@@ -1,31 +1,29 @@
-"""A layer holds the spots that have the same number of loose cards, and gives them out best first.
+"""A layer holds the nodes that have the same number of loose cards, and gives them out best first.
 
     key:  bit 61 | 60 ....... 45 | 44 . 29 | 28 ...... 24 | 23 ........ 0
              1   |  foundations  | columns | waste's size | stock places
 
-Spots with the same key are *rivals*. They differ in their pairing, their length or their redeals.
+Nodes with the same key are *rivals*. They differ in their pairing, their length or their redeals.
 """
 
 from typing import Annotated
 
 from kabale._engine import hash_table
 from kabale._engine.budget import FULL, Budget, give_up
-from kabale._engine.buffers import viewed_as
-from kabale._engine.compiler import inlined
+from kabale._engine.compiler import inlined, viewed_as
 from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import foundations_of, heights
 from kabale._engine.klondike.shortest.bounds import NO_WIN, Bounds, board_at
-from kabale._engine.klondike.shortest.pairing import Pairing, most_shifts_to_copy
-from kabale._engine.klondike.shortest.spot import Spot
+from kabale._engine.klondike.shortest.nodes import BeamNode, Pairing, max_shifts_to_copy
 from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Buffer, Int16, Int32, Ints, Struct
 
 _SCORES = 1024
 
 
-class Node(Struct):
-    """A stored spot. Nodes are numbered from 1, and 0 ends a list."""
+class StoredNode(Struct):
+    """A stored node. Nodes are numbered from 1, and 0 ends a list."""
 
     key: int
     link: int  # how it was reached: see beam.py
@@ -46,7 +44,7 @@ class Layer(Struct):
     lowest_score: int  # of those
 
 
-_nodes = viewed_as(Node)
+_nodes = viewed_as(StoredNode)
 
 
 @inlined
@@ -57,25 +55,25 @@ def clear(layer: Layer) -> None:
 
 
 @inlined
-def node_at(layer: Layer, number: int) -> Node:
-    node: Node = _nodes(layer.nodes)[number]
-    return node
+def stored_at(layer: Layer, number: int) -> StoredNode:
+    stored: StoredNode = _nodes(layer.nodes)[number]
+    return stored
 
 
 @inlined
-def add(layer: Layer, spot: Spot, may_shift: bool, budget: Budget) -> int:
-    """Store a spot and return its number, or 0 if a rival is at least as good."""
+def add(layer: Layer, node: BeamNode, may_shift: bool, budget: Budget) -> int:
+    """Store a node and return its number, or 0 if a rival is at least as good."""
     if layer.size + 2 >= len(_nodes(layer.nodes)):
         give_up(budget, FULL)
         return 0
-    (board, layout, talon), new = spot.position, node_at(layer, layer.size + 1)
-    key = 1 << 61 | heights(board.loose & ~layout) << 45 | board.column_code << 29
+    (board, cards_down, talon), new = node.position, stored_at(layer, layer.size + 1)
+    key = 1 << 61 | heights(board.loose & ~cards_down) << 45 | board.column_code << 29
     new.key = key = key | talon.waste_size << 24 | talon.left
-    new.crossed, new.undecided = spot.pairing
-    new.length, new.redeals = spot.length, talon.redeals
+    new.crossed, new.undecided = node.pairing
+    new.length, new.redeals = node.length, talon.redeals
     new.rival = rival = hash_table.get(layer.latest, key)
     while rival:
-        other = node_at(layer, rival)
+        other = stored_at(layer, rival)
         if _is_as_good(other, new, may_shift):
             return 0
         if _is_as_good(new, other, may_shift):
@@ -87,16 +85,16 @@ def add(layer: Layer, spot: Spot, may_shift: bool, budget: Budget) -> int:
 
 
 @inlined
-def _is_as_good(node: Node, other: Node, may_shift: bool) -> bool:
-    shifts = most_shifts_to_copy(_pairing(node), _pairing(other))
-    is_as_short = node.length + shifts <= other.length and (may_shift or shifts == 0)
-    return is_as_short and node.redeals >= other.redeals
+def _is_as_good(stored: StoredNode, other: StoredNode, may_shift: bool) -> bool:
+    shifts = max_shifts_to_copy(_pairing(stored), _pairing(other))
+    is_as_short = stored.length + shifts <= other.length and (may_shift or shifts == 0)
+    return is_as_short and stored.redeals >= other.redeals
 
 
 @inlined
 def queue(layer: Layer, number: int, score: int) -> None:
     score = max(0, min(score, _SCORES - 1))
-    node_at(layer, number).next, layer.waiting[score] = layer.waiting[score], number
+    stored_at(layer, number).next, layer.waiting[score] = layer.waiting[score], number
     layer.lowest_score = min(layer.lowest_score, score)
 
 
@@ -106,20 +104,20 @@ def take_best(layer: Layer) -> int:
     while layer.lowest_score < _SCORES:
         number: int = layer.waiting[layer.lowest_score]
         if number:
-            layer.waiting[layer.lowest_score] = node_at(layer, number).next
+            layer.waiting[layer.lowest_score] = stored_at(layer, number).next
             return number
         layer.lowest_score += 1
     return 0
 
 
 @inlined
-def spot_of(node: Node, bounds: Bounds, deal: Deal) -> Spot:
-    talon = Talon(node.key & 0xFF_FFFF, node.key >> 24 & 31, node.redeals + 0, 0)
-    board = board_at(bounds, deal, node.key >> 29 & 0xFFFF, talon.left)
-    layout = board.loose & ~foundations_of(node.key >> 45)
-    return Spot(View(board, layout, talon), _pairing(node), node.length + 0)
+def node_of(stored: StoredNode, bounds: Bounds, deal: Deal) -> BeamNode:
+    talon = Talon(stored.key & 0xFF_FFFF, stored.key >> 24 & 31, stored.redeals + 0, 0)
+    board = board_at(bounds, deal, stored.key >> 29 & 0xFFFF, talon.left)
+    cards_down = board.loose & ~foundations_of(stored.key >> 45)
+    return BeamNode(View(board, cards_down, talon), _pairing(stored), stored.length + 0)
 
 
 @inlined
-def _pairing(node: Node) -> Pairing:
-    return Pairing(node.crossed + 0, node.undecided + 0)
+def _pairing(stored: StoredNode) -> Pairing:
+    return Pairing(stored.crossed + 0, stored.undecided + 0)

@@ -77,9 +77,9 @@ def _play(expert: ScorpionExpert, until_a_card_shows: bool) -> None:
 
 @inlined
 def _shuffle_for(expert: ScorpionExpert, table: Table) -> None:
-    """The luck comes from the seed and the cards on view."""
-    luck = scramble(expert.seed) ^ fingerprint(table, COLUMNS)
-    start_sampling(expert.choice.sampler, table, luck)
+    """The samples come from the seed and the cards on view."""
+    seed = scramble(expert.seed) ^ fingerprint(table, COLUMNS)
+    start_sampling(expert.choice.sampler, table, seed)
 
 
 @inlined

@@ -15,9 +15,8 @@ from kabale._engine.compiler import inlined, kernel
 from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import COLUMNS
+from kabale._engine.packed import COLUMNS, Rules
 from kabale._engine.random import scramble
-from kabale._engine.rules import Rules
 from kabale._engine.scorpion.state import RESERVE_SIZE
 from kabale._engine.table.moves import Moves, list_legal_moves, make, move_of
 from kabale._engine.table.table import Table, locate, number_in

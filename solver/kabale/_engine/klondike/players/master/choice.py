@@ -13,13 +13,7 @@ from kabale._engine.klondike.board import Board, put_in_stock
 from kabale._engine.klondike.cards import KINGS
 from kabale._engine.klondike.players.hidden_cards import BLANK, put_in_column
 from kabale._engine.klondike.players.master.features import Description, Notes, describe
-from kabale._engine.klondike.players.master.net import (
-    Activations,
-    Net,
-    Worth,
-    activate,
-    worth_of,
-)
+from kabale._engine.klondike.players.master.net import Activations, Net, Worth, activate, worth_of
 from kabale._engine.klondike.players.master.plans import (
     NOWHERE,
     Planner,
@@ -27,7 +21,7 @@ from kabale._engine.klondike.players.master.plans import (
     list_plans,
     raised,
 )
-from kabale._engine.klondike.players.waypoints import MAX_WAYPOINTS, view_at
+from kabale._engine.klondike.players.plan_tree import MAX_PLAN_NODES, view_at
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.view import View, turned
 from kabale._engine.memory import Floats, Struct
@@ -41,7 +35,7 @@ class Breadth(Struct):
     """How widely the master looks at one level."""
 
     plans: int  # listed
-    branched: int  # waypoints whose moves are listed
+    branched: int  # nodes whose moves are listed
     deepened: int  # the best plans, for which it looks at the next card
 
 
@@ -49,9 +43,9 @@ class Level(Struct):
     """The plans of one position."""
 
     planner: Planner
-    chances: Annotated[Floats, MAX_WAYPOINTS]  # by waypoint, as the next two
-    cards: Annotated[Floats, MAX_WAYPOINTS]
-    scores: Annotated[Floats, MAX_WAYPOINTS]
+    chances: Annotated[Floats, MAX_PLAN_NODES]  # by node, as the next two
+    cards: Annotated[Floats, MAX_PLAN_NODES]
+    scores: Annotated[Floats, MAX_PLAN_NODES]
 
 
 class Thinker(Struct):
@@ -77,12 +71,12 @@ class BeforeReveal(NamedTuple):
     """A view in which a card is about to show."""
 
     position: View
-    top: int  # that has just left it; 0 if the stock is to be turned
+    head: int  # that has just left it; 0 if the stock is to be turned
     unseen: int
 
 
 class Choice(NamedTuple):
-    end: int  # a waypoint of this level: a plan, a win, or else the most cards that can go up
+    end: int  # a node of this level: a plan, a win, or else the most cards that can go up
     worth: Worth
 
 
@@ -136,7 +130,7 @@ def blended(thinker: Thinker, own: Worth, deeper: Worth) -> Worth:
 def rate(thinker: Thinker, reveal: BeforeReveal) -> Worth:
     """The net's opinion. Its description and its activations stay in the thinker."""
     deal, draws = thinker.search.deal, thinker.search.rules.draws
-    showing = deal.row[lowest_index(reveal.top)] if reveal.top else 0
+    showing = deal.row[lowest_index(reveal.head)] if reveal.head else 0
     describe(
         thinker.description, thinker.notes, deal, draws, reveal.position, reveal.unseen, showing
     )
@@ -147,7 +141,7 @@ def rate(thinker: Thinker, reveal: BeforeReveal) -> Worth:
 
 @inlined
 def before_reveal(here: Level, end: int, unseen: int) -> BeforeReveal:
-    at = here.planner.plans.waypoints[end]
+    at = here.planner.plans.nodes[end]
     return BeforeReveal(view_at(at), at.card, unseen)
 
 
@@ -163,7 +157,7 @@ def _score(thinker: Thinker, here: Level, end: int, worth: Worth) -> None:
     value = min(worth.chance + thinker.card_value * worth.cards, 1.0)
     log_odds = math.log((value + 1e-6) / (1 + 1e-6 - value))
     here.chances[end], here.cards[end] = worth
-    here.scores[end] = log_odds - thinker.move_penalty * here.planner.plans.waypoints[end].depth
+    here.scores[end] = log_odds - thinker.move_penalty * here.planner.plans.nodes[end].depth
 
 
 @kernel
@@ -181,11 +175,11 @@ def keep_best(here: Level, among: int, most: int, margin: float) -> int:
 
 @kernel
 def _most_cards(here: Level) -> Choice:
-    """For a game that is lost: the waypoint from which most cards can go up."""
+    """For a game that is lost: the node from which most cards can go up."""
     plans, best, most = here.planner.plans, 0, -1
     for index in range(plans.size):
-        board, layout, _ = view_at(plans.waypoints[index])
-        cards = count(board.loose & ~raised(board, layout))
+        board, cards_down, _ = view_at(plans.nodes[index])
+        cards = count(board.loose & ~raised(board, cards_down))
         if cards > most:
             best, most = index, cards
     return Choice(best, Worth(0.0, most / 52))
@@ -194,30 +188,30 @@ def _most_cards(here: Level) -> Choice:
 @kernel
 def show(thinker: Thinker, reveal: BeforeReveal, card: int) -> tuple[View, int]:
     """The view and the unseen cards, supposing that this card shows."""
-    deal, (board, layout, talon) = thinker.search.deal, reveal.position
-    if not reveal.top:
+    deal, (board, cards_down, talon) = thinker.search.deal, reveal.position
+    if not reveal.head:
         return _show_draw(thinker, reveal, card)
-    bit, tops = lowest_index(reveal.top), board.tops & ~BLANK
+    bit, heads = lowest_index(reveal.head), board.heads & ~BLANK
     row, weight = deal.row[bit] - 1, deal.weight[bit]
     if row == 0 and card & KINGS:
-        after = Board(board.loose | card, tops, board.spaces + 1, board.column_code - weight)
-        return View(after, layout | card, talon), reveal.unseen ^ card
+        after = Board(board.loose | card, heads, board.spaces + 1, board.column_code - weight)
+        return View(after, cards_down | card, talon), reveal.unseen ^ card
     put_in_column(deal, card, row, weight)
-    after = Board(board.loose, tops | card, board.spaces, board.column_code)
-    return View(after, layout, talon), reveal.unseen ^ card
+    after = Board(board.loose, heads | card, board.spaces, board.column_code)
+    return View(after, cards_down, talon), reveal.unseen ^ card
 
 
 @inlined
 def _show_draw(thinker: Thinker, reveal: BeforeReveal, top: int) -> tuple[View, int]:
     """The cards under the top one of a draw are guessed, the same way for every plan."""
-    (board, layout, talon), unseen, card = reveal.position, reveal.unseen, top
+    (board, cards_down, talon), unseen, card = reveal.position, reveal.unseen, top
     after = turned(thinker.search.rules.draws, talon)
     places, thinker.random.state = talon.unseen & ~after.unseen, scramble(unseen ^ top)
     while places:
         put_in_stock(thinker.search.deal, highest_index(places), card)
         places, unseen = places ^ 1 << highest_index(places), unseen ^ card
         card = any_of(thinker.random, unseen)
-    return View(board, layout, after), unseen
+    return View(board, cards_down, after), unseen
 
 
 @inlined

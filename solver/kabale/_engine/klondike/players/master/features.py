@@ -5,7 +5,7 @@ row depends on a suit. Three words recur:
 
     ease     when a card will have somewhere to go: now (0), soon, ever, or never (3)
     access   the same for a stock card coming to the top of the waste
-    kind     a top on nothing (0), a covering top, unseen, or in reach now, ever or never (5)
+    kind     a head on nothing (0), a covering head, unseen, or in reach now, ever or never (5)
 """
 
 from math import prod
@@ -15,7 +15,6 @@ from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, lower_in_suit
-from kabale._engine.klondike.layouts import Room, room_in
 from kabale._engine.klondike.players.hidden_cards import BLANK
 from kabale._engine.klondike.players.master.prospects import (
     Known,
@@ -24,10 +23,10 @@ from kabale._engine.klondike.players.master.prospects import (
     prospects_of,
 )
 from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.tableau import Room, room_in
 from kabale._engine.klondike.view import Talon, View
 from kabale._engine.memory import Bytes, Shorts, Struct
-from kabale._engine.packed import NO_LIMIT, STOCK_SIZE
-from kabale._engine.rules import Draws
+from kabale._engine.packed import NO_LIMIT, STOCK_SIZE, Draws
 
 # A card's *status* is what its neighbours are told about it. Aces and kings lack some neighbours.
 (
@@ -64,7 +63,7 @@ _SELF = _table(rank=13, detail_of_kind=12, ease=_LEVELS)
 _TWIN = _table(kind=_KINDS, twin=_STATUSES, quarter_of_ranks=4, has_place=2, is_bare=2)
 _PARENTS = _table(kind=_KINDS, has_place=2, parents_or_room=_PAIRS + _KING_ROOMS)
 _CHILDREN = _table(kind=_KINDS, is_bare=2, children=_PAIRS)
-_LOWER = _table(kind=_KINDS, unseen=4, in_stock=4, tops=3, loose=3)
+_LOWER = _table(kind=_KINDS, unseen=4, in_stock=4, heads=3, loose=3)
 _SUIT = _table(kind=_KINDS, one_lower=_STATUSES, one_higher=_STATUSES)
 # For a stock card.
 _NEAR = _table(phase=3, in_reach=2, ease_before=5, ease_after=5, ease_two_after=5)
@@ -110,13 +109,13 @@ def describe(
     out: Description, notes: Notes, deal: Deal, draws: Draws, view: View, unseen: int, showing: int
 ) -> None:
     """`showing` counts the face-down cards of the column that is to show one; 0 for the stock."""
-    board, layout, talon = view
-    tops = board.tops & ~BLANK
-    covering, face_down = _covering(deal, tops)
-    known = Known(covering, tops & ~covering, ALL_CARDS & ~(board.loose | tops | unseen))
-    room = room_in(layout, tops, board.spaces)
+    board, cards_down, talon = view
+    heads = board.heads & ~BLANK
+    covering, face_down = _covering(deal, heads)
+    known = Known(covering, heads & ~covering, ALL_CARDS & ~(board.loose | heads | unseen))
+    room = room_in(cards_down, heads, board.spaces)
     prospects = prospects_of(deal, draws, view, known, room)
-    king_room = min(board.spaces - count(layout & KINGS), 2) * 4 + min(count(known.alone), 3)
+    king_room = min(board.spaces - count(cards_down & KINGS), 2) * 4 + min(count(known.alone), 3)
     _note_statuses(notes, deal, view, known, room, prospects, unseen)
     _note_stock(notes, deal, talon, prospects)
 
@@ -126,7 +125,9 @@ def describe(
         kind, detail = _kind(notes, deal, known, prospects, bit)
         out.rows[bit][_IN_SELF] = _row(_SELF, (bit & 15, detail, _ease(prospects, bit)))
         _describe_neighbours(out.rows[bit], notes, room, king_room, bit, kind)
-        out.rows[bit][_IN_LOWER] = _lower_row(1 << bit, kind, unseen, known.stock, tops, layout)
+        out.rows[bit][_IN_LOWER] = _lower_row(
+            1 << bit, kind, unseen, known.stock, heads, cards_down
+        )
 
     order_matters = draws.cards > 1 or talon.redeals != NO_LIMIT
     out.stock = known.stock if order_matters else 0
@@ -140,7 +141,7 @@ def describe(
     out.context[2] = _row(_PASS, (count(talon.unseen), min(talon.redeals, 2)))
     out.context[3] = _row(_SHOWING, (showing, king_room))
     out.context[4] = _row(_MOBILITY, mobility)
-    out.context[5] = _row(_HOME, (count(board.loose & ~layout), 0))
+    out.context[5] = _row(_HOME, (count(board.loose & ~cards_down), 0))
 
 
 @inlined
@@ -158,11 +159,11 @@ def _unordered(a: int, b: int) -> int:
 
 
 @inlined
-def _covering(deal: Deal, tops: int) -> tuple[int, int]:
-    """The tops that cover cards, and how many cards they cover."""
+def _covering(deal: Deal, heads: int) -> tuple[int, int]:
+    """The heads that cover cards, and how many cards they cover."""
     covering = face_down = 0
-    while tops:
-        bit, tops = lowest_index(tops), without_lowest(tops)
+    while heads:
+        bit, heads = lowest_index(heads), without_lowest(heads)
         covering |= min(deal.row[bit], 1) << bit
         face_down += deal.row[bit]
     return covering, face_down
@@ -184,7 +185,7 @@ def _access(prospects: Prospects, index: int) -> int:
 def _kind(
     notes: Notes, deal: Deal, known: Known, prospects: Prospects, bit: int
 ) -> tuple[int, int]:
-    """A card's kind, and in more detail: the cards under a top, unseen (7), or 8 + its access."""
+    """A card's kind, and in more detail: the cards under a head, unseen (7), or 8 + its access."""
     if known.stock >> bit & 1:
         access = _access(prospects, notes.index[bit] + 0)
         return 3 + (access + 1 >> 1), 8 + access
@@ -203,14 +204,14 @@ def _note_statuses(
     prospects: Prospects,
     unseen: int,
 ) -> None:
-    board, layout, talon = view
+    board, cards_down, talon = view
     now, _, ever = prospects
     playable = cards_in(deal, deposit(now.reach, talon.left)) & now.fits
     in_reach = cards_in(deal, deposit(ever.reach, talon.left))
     notes.status[:] = _UP  # type: ignore[call-overload]
-    _mark(notes, foundation_tops(board.loose & ~layout) & room.place, _UP_BUT_CAN_RETURN)
-    _mark(notes, layout & room.bare, _LOOSE_AND_BARE)
-    _mark(notes, layout & ~room.bare, _LOOSE_AND_COVERED)
+    _mark(notes, foundation_tops(board.loose & ~cards_down) & room.place, _UP_BUT_CAN_RETURN)
+    _mark(notes, cards_down & room.bare, _LOOSE_AND_BARE)
+    _mark(notes, cards_down & ~room.bare, _LOOSE_AND_COVERED)
     _mark(notes, known.alone, _TOP_ALONE)
     _mark(notes, known.covering & ever.fits, _TOP_THAT_MAY_MOVE)
     _mark(notes, known.covering & ~ever.fits, _TOP_STUCK)
@@ -262,11 +263,13 @@ def _describe_neighbours(
 
 
 @inlined
-def _lower_row(card: int, kind: int, unseen: int, stock: int, tops: int, layout: int) -> int:
+def _lower_row(card: int, kind: int, unseen: int, stock: int, heads: int, cards_down: int) -> int:
     """Where the cards are that must go up before this one."""
     lower = lower_in_suit(card)
     hidden = min(count(lower & unseen), 3), min(count(lower & stock), 3)
-    return _row(_LOWER, (kind, *hidden, min(count(lower & tops), 2), min(count(lower & layout), 2)))
+    return _row(
+        _LOWER, (kind, *hidden, min(count(lower & heads), 2), min(count(lower & cards_down), 2))
+    )
 
 
 @inlined

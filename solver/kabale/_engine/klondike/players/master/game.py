@@ -14,11 +14,8 @@ from kabale._engine.klondike.players.hidden_cards import (
     send_up_the_rest,
     sit_down,
 )
-from kabale._engine.klondike.players.master.choice import (
-    Thinker,
-    choose,
-)
-from kabale._engine.klondike.players.waypoints import follow_plan
+from kabale._engine.klondike.players.master.choice import Thinker, choose
+from kabale._engine.klondike.players.plan_tree import follow_plan
 from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Array, Struct
 from kabale._engine.packed import PackedPosition
@@ -64,11 +61,11 @@ def _play_a_plan(master: KlondikeMaster, view: View) -> AfterPlan:
     plans, deal = thinker.levels[0].planner.plans, thinker.search.deal
     end, worth = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
     turns = follow_plan(line, plans, end)
-    length = find_steps(line, deal, view.board, view.layout)
+    length = find_steps(line, deal, view.board, view.cards_down)
     if length == FAILED or hidden.length + length >= MAX_STEPS:
         return AfterPlan(view, worth.chance, True)
     for index in range(length + turns):
         view = make_step(hidden, view, line.steps[index] if index < length else TURN)
-    if plans.waypoints[end].is_plan:
+    if plans.nodes[end].is_plan:
         return AfterPlan(view, worth.chance, False)
     return AfterPlan(send_up_the_rest(hidden, view), worth.chance, True)

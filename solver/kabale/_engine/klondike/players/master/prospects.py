@@ -16,11 +16,10 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     twins,
 )
-from kabale._engine.klondike.layouts import Room
 from kabale._engine.klondike.stock import cards_in
+from kabale._engine.klondike.tableau import Room
 from kabale._engine.klondike.view import View, playable
-from kabale._engine.packed import NO_LIMIT
-from kabale._engine.rules import Draws
+from kabale._engine.packed import NO_LIMIT, Draws
 
 
 class Stage(NamedTuple):
@@ -38,15 +37,15 @@ class Prospects(NamedTuple):
 class Known(NamedTuple):
     """The cards whose places are known, besides the loose ones."""
 
-    covering: int  # tops on face-down cards
-    alone: int  # tops on nothing
+    covering: int  # heads on face-down cards
+    alone: int  # heads on nothing
     stock: int
 
 
 @inlined
 def prospects_of(deal: Deal, draws: Draws, view: View, known: Known, room: Room) -> Prospects:
-    board, layout, talon = view
-    fits = room.place | next_up(board.loose & ~layout)
+    board, cards_down, talon = view
+    fits = room.place | next_up(board.loose & ~cards_down)
     now = stage = Stage(fits, extract(playable(draws, talon, False), talon.left), 0)
     soon, may_redeal = now, talon.redeals == NO_LIMIT
     while True:
@@ -65,13 +64,13 @@ def _play_a_round(
     deal: Deal, draws: Draws, view: View, known: Known, stage: Stage, may_redeal: bool
 ) -> Stage:
     """Make every move that is possible, all at once."""
-    board, layout, talon = view
-    foundations, fits = board.loose & ~layout, stage.fits
+    board, cards_down, talon = view
+    foundations, fits = board.loose & ~cards_down, stage.fits
     taken = indexes_of(deal, talon.left, fits & known.stock) & stage.reach
     from_stock = cards_in(deal, deposit(taken, talon.left))
     risen = runs_from_aces(board.loose | from_stock | fits & (known.covering | known.alone))
     fits |= accepted_by(from_stock | foundation_tops(foundations) & fits) | next_up(risen)
-    fits |= twins(risen & layout)  # a card that goes up leaves its place to its twin
+    fits |= twins(risen & cards_down)  # a card that goes up leaves its place to its twin
     fits |= KINGS if stage.fits & known.alone else 0
 
     reach = stage.reach | taken >> 1
