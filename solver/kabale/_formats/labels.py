@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from kabale._formats.spelling import CARD, FLAGS, SUIT, cards_in, is_empty_pile, words_of
 from kabale._formats.text import Line
-
-NUMBERS = list("1234567")
+from kabale._rules.moves import COLUMN_NAMES
 
 _COLUMN = r"(?:(?:column|col|pile|tableau|stack|[tcp](?=[0-9] *+:)) *+)?"
 _STOCK = r"(?:cards in (?:the )?)?(?:(?:stock|draw) ?pile|talon|stock|reserve)"
@@ -82,7 +81,7 @@ def is_remark(line: Line) -> bool:
 def _with_column_labels(lines: list[Line]) -> list[Line]:
     """A spreadsheet has the numbers 1 to 7 in its first cells, with no colon."""
     numbers = {line: n for line in lines if (n := _BARE_NUMBER.match(line.spaced))}
-    if [number[1] for number in numbers.values()] != NUMBERS:
+    if tuple(number[1] for number in numbers.values()) != COLUMN_NAMES:
         return lines
     labelled = {line: f"{n[1]}: {line.spaced[n.end() :]}" for line, n in numbers.items()}
     return [line.saying(labelled.get(line, line.spaced)) for line in lines]

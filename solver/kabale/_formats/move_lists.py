@@ -9,7 +9,7 @@ from kabale._errors import IllegalMoveError, InputError
 from kabale._formats.other_formats import parse_json
 from kabale._formats.spelling import CARD, FLAGS, RANK_WORD, SUIT_WORD, cards_in, read_card
 from kabale._formats.text import Line, Source, joined, lines_of, quoted, text_of
-from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
+from kabale._rules.cards import SUITS, UNSEEN, Card
 from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, TO_COLUMN, TO_FOUNDATION, Move
 
@@ -259,8 +259,7 @@ def _face_up(position: Position, pile: str) -> tuple[Card, ...]:
     if pile == "W":
         return position._others.waste[-1:]
     if pile in SUITS:
-        height = position._others.foundations[SUITS.index(pile)]
-        return (card_of(height, pile),) if height else ()
+        return position._others.foundation(pile)[-1:]
     return position._face_up[int(pile) - 1]
 
 

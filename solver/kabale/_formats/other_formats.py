@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 
 from kabale._errors import InputError
 from kabale._formats.decks import whole_deck
-from kabale._formats.labels import NUMBERS
 from kabale._formats.spelling import FLAGS, read_card, read_cards, words_of
 from kabale._formats.text import Line, joined, quoted
 from kabale._rules.game import Game
+from kabale._rules.moves import COLUMN_NAMES
 from kabale._rules.openings import dealt_heights
 
 _SUITS = ["clubs", "diamonds", "spades", "hearts"]
-_KSOLVE = ["waste", *(f"tableau {number}" for number in NUMBERS), "stock", *_SUITS]
+_KSOLVE = ["waste", *(f"tableau {number}" for number in COLUMN_NAMES), "stock", *_SUITS]
 _DIAGRAM = {key: name for number, name in enumerate(_KSOLVE) for key in (str(number), name)}
 """The piles that KSolve names, and that Klondike-Solver numbers from 0."""
 _UNDER_FACE_UP = re.compile(r"(?:tableau )?[1-7] *+:\s*+(?:\w\w++\s++)++-\w\w", FLAGS)
@@ -64,7 +64,7 @@ def _sigoden(lines: list[Line]) -> list[Line]:
             "this looks like a board of sigoden/klondike, which draws the last card of its stock "
             "first: if so, give it whole, with 'DrawCount:'; if not, label the columns 1: to 7:"
         )
-    piles = [Line(0, f"tableau{n}:") for n in NUMBERS if f"tableau{n}" not in names]
+    piles = [Line(0, f"tableau{n}:") for n in COLUMN_NAMES if f"tableau{n}" not in names]
     for name, line in zip(names, lines, strict=True):
         down, _, up = re.sub("(?<=[♣♦♥♠])", " ", line.text.partition(":")[2]).rpartition("|")
         cards = " ".join(words_of(down + up)[::-1]) if name == "stock" else f"<{down}> {up}"
@@ -77,7 +77,7 @@ def _nalot(lines: list[Line]) -> list[Line]:
     bare = (line.saying(re.sub("[<>:-]", " ", _NALOT.sub("", line.text))) for line in lines)
     piles = list(map(read_cards, bare))
     cards = whole_deck([written.card for pile in piles for written in pile])
-    heights, last = list(map(int, NUMBERS)), [len(pile) for pile in piles[-7:]]
+    heights, last = list(map(int, COLUMN_NAMES)), [len(pile) for pile in piles[-7:]]
     if sum(last) == sum(heights) and last != heights:
         raise InputError("under naloT:, column 1 has one card, column 2 has two, and so on")
     starts = list(accumulate(heights, initial=len(cards) - sum(heights)))

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Iterable
-from itertools import chain
 from typing import Any
 
 from kabale._errors import InputError
 from kabale._formats.decks import DIGITS
 from kabale._formats.piles import needs_passes_used
-from kabale._rules.cards import SUITS, UNSEEN, Card, card_of
+from kabale._rules.cards import SUITS, UNSEEN, Card
 from kabale._rules.deals.shuffles import exact_number
 from kabale._rules.game import Position
 from kabale._rules.openings import deck_of, has_opening_shape, is_opening
@@ -35,7 +34,7 @@ def json_keys(position: Position) -> dict[str, Any]:
     keys[talon] = list(others.undealt)
     if talon == "stock" and not is_opening(position):
         keys["waste"] = list(others.waste)
-        keys["foundations"] = [_foundation(position, suit) for suit in SUITS]
+        keys["foundations"] = [list(others.foundation(suit)) for suit in SUITS]
         keys["passes_used"] = others.redeals
     return keys
 
@@ -45,7 +44,7 @@ def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
     talon, others = position.game._traits.talon, position._others
     lines = [_line("Talon", others.undealt)]
     if talon == "stock" and not is_opening(position):
-        tops = [card for suit in SUITS for card in _foundation(position, suit)[-1:]]
+        tops = [card for suit in SUITS for card in others.foundation(suit)[-1:]]
         lines = [_line("Foundations", tops), *lines]
         lines += [_line("Waste", others.waste), f"Passes used: {others.redeals}"]
     elif talon == "reserve" and not others.undealt:
@@ -79,11 +78,6 @@ def _columns(position: Position, face_down: Callable[[Card], str]) -> list[list[
     ]
 
 
-def _foundation(position: Position, suit: str) -> list[Card]:
-    height = position._others.foundations[SUITS.index(suit)]
-    return [card_of(rank, suit) for rank in range(1, height + 1)]
-
-
 def _other_json(position: Position, is_lonelybots: bool = False) -> str:
     """Solvitaire's JSON or lonelybot's. Both spell a ten 10, and neither counts passes."""
     if position._others.redeals or needs_passes_used(position):
@@ -91,12 +85,12 @@ def _other_json(position: Position, is_lonelybots: bool = False) -> str:
     if has_opening_shape(position) and not is_opening(position):
         raise InputError("in this JSON format the game would pass for a fresh deal: use the board")
     columns = _columns(position, str.capitalize if is_lonelybots else str.lower)
-    piles: dict[str, Any] = {"tableau piles": columns, "stock": position._others.undealt[::-1]}
-    waste, home = position._others.waste, {suit: _foundation(position, suit) for suit in SUITS}
+    others = position._others
+    piles: dict[str, Any] = {"tableau piles": columns, "stock": others.undealt[::-1]}
     if is_lonelybots:
-        piles |= {"waste": waste, "foundation": [home[suit] for suit in "HDCS"]}
+        piles |= {"waste": others.waste, "foundation": list(map(others.foundation, "HDCS"))}
     else:
-        optional = {"waste": waste, "foundations": [*chain(*home.values())]}
+        optional = {"waste": others.waste, "foundations": sum(map(others.foundation, SUITS), ())}
         piles |= {key: cards for key, cards in optional.items() if cards}
     lines = [f'"{key}": {re.sub("[Tt]", "10", json.dumps(cards))}' for key, cards in piles.items()]
     return "{" + ",\n ".join(lines) + "}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 
 from kabale._losses import klondike_reasons, scorpion_reasons
-from kabale._render.terminal import Style
+from kabale._render.terminal import spell
 from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Game, Position
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
@@ -49,7 +49,7 @@ def explain(position: Position) -> Reason | None:
         return None
     text = f"These {len(cards)} cards doom the game, wherever the others lie."
     text = finder.story(position, cards) if len(cards) <= MAX_TOLD else text
-    return Reason(cards, Style(symbols=True).spell(text), text)
+    return Reason(cards, spell(text), text)
 
 
 def rule_to_blame(position: Position) -> str | None:

@@ -1,13 +1,14 @@
 """One self-contained page that plays a list of moves on a card table."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from itertools import pairwise
 
 from kabale._errors import InputError
 from kabale._formats.checking import legal_line
 from kabale._render import svg
-from kabale._render.frames import FELT, Frame, frames_of_line, spell
+from kabale._render.frames import Frame, frame, frames_of_move
 from kabale._render.tables import counted
+from kabale._render.terminal import spell
 from kabale._rules.cards import Card
 from kabale._rules.game import Position
 
@@ -35,8 +36,13 @@ def page(
     line, positions = legal_line(position, moves)
     if positions[0]._has_unseen:
         raise InputError("a replay needs every card, and this position has unseen ones (??)")
-    frames = frames_of_line(line, positions)
-    after_move = {frame["number"]: frame for frame in frames}
+    frames: list[Frame] = [frame(positions[0]) | {"number": 0, "action": "The start", "note": ""}]
+    for number, move in enumerate(line, start=1):
+        of_move = frames_of_move(positions[number - 1], move, positions[number])
+        frames += [each | {"number": number} for each in of_move]
+    for before, after in reversed(list(pairwise(frames))):  # keep only the spots that change
+        after["spots"] = dict(after["spots"].items() - before["spots"].items())
+    after_move = {each["number"]: each for each in frames}
     for number, cards in (marks or {}).items():
         after_move[number]["marked"] = cards
     ending = "Won in" if positions[-1].is_won else "Not won after"
@@ -45,18 +51,9 @@ def page(
         title=title or position.game.name.title(),
         rules=str(position.game),
         outcome=spell(outcome or f"{ending} {counted(len(line), 'move')}."),
-        felt=FELT,
+        felt=svg.FELT,
         markings=svg.markings(position),
-        frames=_only_changes(frames),
+        frames=frames,
         losing=losing,
         opening=frames.index(after_move[max([0, *(marks or ()), *losing])]),
     )
-
-
-def _only_changes(frames: list[Frame]) -> list[Frame]:
-    """Each frame with just the spots that differ from those of the one before."""
-    earlier: list[dict[str, Any]] = [{}, *(frame["spots"] for frame in frames)]
-    return [
-        frame | {"spots": dict(sorted(frame["spots"].items() - before.items()))}
-        for frame, before in zip(frames, earlier, strict=False)
-    ]

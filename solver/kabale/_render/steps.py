@@ -5,14 +5,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from kabale._render.finished_suits import departures
 from kabale._render.tables import counted
-from kabale._render.terminal import Style
-from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Position, played_out
+from kabale._render.terminal import Style, spell
+from kabale._rules.cards import SUIT_NAMES, UNSEEN, Card
+from kabale._rules.game import Pile, Position, played_out
 from kabale._rules.moves import REDEAL, RESERVE, Move
-
-_PLAIN = Style()
 
 
 class Step(NamedTuple):
@@ -22,7 +19,7 @@ class Step(NamedTuple):
     """What to do: `9C to column 4`."""
     note: str
     """Where to look, and what comes of it: `from the waste, onto TD`."""
-    cards: tuple[Card, ...]
+    cards: Pile
     """The cards that move."""
 
 
@@ -37,10 +34,14 @@ def describe(before: Position, move: Move, after: Position) -> Step:
     for column, was, now in zip(before.tableau, before.face_down, after.face_down, strict=True):
         if now < was and column[now] is not UNSEEN:
             notes.append(f"turns up {column[now]}")
-    notes += [departure.words for departure in departures(before, move, after)]
+    notes += [leaving(suit) for _, suit in before._departures(move, after)]
     if after.is_won:
         notes.append("the game is won")
-    return step._replace(note="; ".join(notes))
+    return Step(step.action, "; ".join(notes), step.cards)
+
+
+def leaving(suit: Pile) -> str:
+    return f"the {SUIT_NAMES[suit[0].suit]} leave"
 
 
 def _talon_step(before: Position, move: Move) -> Step:
@@ -54,7 +55,7 @@ def _talon_step(before: Position, move: Move) -> Step:
 
 
 def _card_step(before: Position, move: Move, card: Card) -> Step:
-    run: tuple[Card, ...] = (card,)
+    run: Pile = (card,)
     if place := before._locate(card):
         run, note = before.tableau[place[0]][place[1] :], f"from column {place[0] + 1}"
     else:
@@ -68,26 +69,13 @@ def _card_step(before: Position, move: Move, card: Card) -> Step:
     return Step(f"{card} to column {move.column}", note, run)
 
 
-def steps_text(heading: str, steps: Sequence[Step], style: Style = _PLAIN) -> str:
+def steps_text(heading: str, steps: Sequence[Step], style: Style) -> str:
     lines = [style.bold(heading), *([""] if steps else [])]
     for number, step in enumerate(steps, start=1):
         gap = " " * (19 - len(style.spell(step.action)))
         note = style.dim(f"({style.spell(step.note)})")
         lines.append(f"{number:>3}. {style.paint(step.action)}{gap}{note}")
     return "\n".join(lines)
-
-
-def steps_html(heading: str, rules: str, steps: Sequence[Step]) -> str:
-    """For a notebook. A long list of steps scrolls."""
-    cell, spell = '<td style="text-align:left;white-space:nowrap">', Style(symbols=True).spell
-    rows = "".join(
-        f"<tr><td>{number}</td>{cell}<b>{spell(step.action)}</b></td>"
-        f"{cell}{spell(step.note)}</td></tr>"
-        for number, step in enumerate(steps, start=1)
-    )
-    top = f"<p><b>{escape(heading)}</b><br>{escape(rules)}</p>"
-    table = f'<div style="max-height:24em;overflow:auto"><table>{rows}</table></div>'
-    return top + table if rows else top
 
 
 class Stepwise(ABC):
@@ -101,8 +89,15 @@ class Stepwise(ABC):
     def _headline(self) -> str: ...
 
     def __str__(self) -> str:
-        return steps_text(self._headline, steps_of(self.position, self.moves))
+        return steps_text(self._headline, steps_of(self.position, self.moves), Style())
 
     def _repr_html_(self) -> str:
-        steps = steps_of(self.position, self.moves)
-        return steps_html(self._headline, str(self.position.game), steps)
+        """For a notebook. A long list of steps scrolls."""
+        cell = '<td style="text-align:left;white-space:nowrap">'
+        rows = "".join(
+            f"<tr><td>{number}</td>{cell}<b>{spell(action)}</b></td>{cell}{spell(note)}</td></tr>"
+            for number, (action, note, _) in enumerate(steps_of(self.position, self.moves), start=1)
+        )
+        top = f"<p><b>{escape(self._headline)}</b><br>{escape(str(self.position.game))}</p>"
+        table = f'<div style="max-height:24em;overflow:auto"><table>{rows}</table></div>'
+        return top + table if rows else top

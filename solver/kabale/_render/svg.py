@@ -3,8 +3,8 @@
 from html import escape
 
 from kabale._render import geometry
-from kabale._render.geometry import CARD_HEIGHT, CARD_WIDTH, WIDTH
-from kabale._rules.cards import ACE, SUITS, UNSEEN, Card
+from kabale._render.geometry import CARD_HEIGHT, CARD_WIDTH, COLUMN_TOP, WIDTH
+from kabale._rules.cards import ACE, DECK, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
 
 _FONT = 'font-family="Helvetica Neue,Arial,Liberation Sans,sans-serif" font-weight="700"'
@@ -48,10 +48,8 @@ def _outline(paint: str, x: int = 0, y: int = 0) -> str:
 
 _BLANK = _outline('fill="#fffdf8" stroke="#9a9c94"')
 _LATTICE = "".join(f"M{x} {y}l5 6-5 6-5-6z" for y in range(10, 130, 12) for x in range(15, 90, 10))
-BACK = '<use href="#kabale-back"/>'
-UNNAMED = f'{_BLANK}<text x="11" y="88" font-size="56" fill="#8a8f88" {_FONT}>?</text>'
-"""The face of a card that has turned up on a table that lies elsewhere."""
-DEFINITIONS = (
+_BACK = '<use href="#kabale-back"/>'
+_DEFINITIONS = (
     "<defs>"
     + "".join(f'<path id="kabale-{suit}" d="{shape}"/>' for suit, shape in _SUIT_SHAPES.items())
     + f'<g id="kabale-back">{_BLANK}<rect x="5" y="5" width="90" height="130" rx="5" '
@@ -65,15 +63,15 @@ def _pip(suit: str, x: int, y: int, scale: float, upside_down: bool = False) -> 
     return f'<use href="#kabale-{suit}" transform="translate({x} {y}) scale({size})"/>'
 
 
-def face(card: Card) -> str:
+def _face(card: Card) -> str:
     """The front of a card. Its rank and suit stay in view when the card is covered."""
+    if card is UNSEEN:  # it has turned up on a table that lies elsewhere
+        return f'{_BLANK}<text x="11" y="88" font-size="56" fill="#8a8f88" {_FONT}>?</text>'
     rank = card[0].replace("T", "10")
     squeeze = ' textLength="26" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
-    index = (
-        f'<text x="18" y="24" font-size="26" text-anchor="middle" {_FONT}{squeeze}>{rank}</text>'
-    )
+    index = f'<text x="18" y="24" font-size="26" text-anchor="middle" {_FONT}{squeeze}>{rank}'
     ink = _RED if card.is_red else _BLACK
-    corner = f'<g class="corner">{index}{_pip(card.suit, 43, 15, 1.05)}</g>'
+    corner = f'<g class="corner">{index}</text>{_pip(card.suit, 43, 15, 1.05)}</g>'
     return f'{_BLANK}<g fill="{ink}">{corner}{_middle(card)}</g>'
 
 
@@ -91,38 +89,50 @@ def _middle(card: Card) -> str:
     )
 
 
+FELT = {
+    "width": WIDTH,
+    "column_top": COLUMN_TOP,
+    "definitions": _DEFINITIONS,
+    "cards": {card: f'{_face(card)}<g class="back">{_BACK}</g>' for card in (*DECK, UNSEEN)},
+}
+"""What templates/felt.html needs."""
+
+
 def markings(position: Position) -> str:
     """What is printed on the cloth: the outlines of the piles, and their names."""
     paint = 'fill="#000" fill-opacity=".1" stroke="#fff" stroke-opacity=".25" stroke-width="2"'
-    parts = [_outline(paint, x, y) for x, y, _ in geometry.slots(position)]
-    parts += [
-        f'<g fill="#fff" opacity=".18">{_pip(suit, x + 50, y + 70, 2.4)}</g>'
-        for x, y, suit in geometry.slots(position)
-        if suit in SUITS
-    ]
-    parts += [
-        f'<text x="{x}" y="{y}" fill="#fff" opacity=".75" font-size="20" text-anchor="middle" '
-        f"{_FONT}>{text}</text>"
-        for x, y, text in geometry.captions(position)
-    ]
+    homes = "Foundations" if position.game._traits.has_foundations else "Finished suits"
+    slots, parts = geometry.slots(position), []
+    for pile, (x, y) in slots.items():
+        parts.append(_outline(paint, x, y))
+        if pile not in SUITS:
+            parts.append(_caption(pile.title(), x + CARD_WIDTH // 2, y - 10))
+            continue
+        parts.append(f'<g fill="#fff" opacity=".18">{_pip(pile, x + 50, y + 70, 2.4)}</g>')
+        if pile == SUITS[-1]:
+            parts.append(_caption(homes, (slots[SUITS[0]][0] + x + CARD_WIDTH) // 2, y - 10))
     return "".join(parts)
+
+
+def _caption(words: str, x: int, y: int, size: int = 20, anchor: str = "middle") -> str:
+    font = f'font-size="{size}" text-anchor="{anchor}" {_FONT}'
+    return f'<text x="{x}" y="{y}" fill="#fff" opacity=".75" {font}>{words}</text>'
 
 
 def table_svg(position: Position) -> str:
     """The table as a player sees it."""
-    height = geometry.height_for(geometry.longest_column([position]))
+    height = geometry.height_for(max(map(len, position.tableau)))
     # Only the top card of a squared-up pile shows, so it replaces those under it.
     showing = {(spot.x, spot.y): (card, spot) for card, spot in geometry.spots(position, height)}
     cards = "".join(
         f'<g transform="translate({spot.x} {spot.y})">'
-        f"{face(card) if spot.face_up and card is not UNSEEN else BACK}</g>"
+        f"{_face(card) if spot.face_up and card is not UNSEEN else _BACK}</g>"
         for card, spot in showing.values()
     )
-    footer = height + 12
+    status = _caption(geometry.status(position), 16, height + 12, size=18, anchor="start")
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {footer + 16}" width="520" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height + 28}" width="520" '
         f'style="max-width:100%" role="img"><title>{escape(str(position.game))}</title>'
-        f'{DEFINITIONS}<rect width="100%" height="100%" rx="14" fill="#17694a"/>'
-        f'{markings(position)}{cards}<text x="16" y="{footer}" fill="#fff" opacity=".75" '
-        f'font-size="18" {_FONT}>{geometry.status(position)}</text></svg>'
+        f'{_DEFINITIONS}<rect width="100%" height="100%" rx="14" fill="#17694a"/>'
+        f"{markings(position)}{cards}{status}</svg>"
     )

@@ -7,15 +7,21 @@ from itertools import zip_longest
 from typing import Self, TextIO
 
 from kabale._formats.board import GAP
-from kabale._formats.labels import NUMBERS
 from kabale._formats.spelling import SYMBOLS
 from kabale._formats.writing import board_parts
 from kabale._rules.cards import Card
 from kabale._rules.game import Position
+from kabale._rules.moves import COLUMN_NAMES
 
-_CARD = re.compile(r"<(\w\w)>|\b([2-9ATJQK][CDHS])\b")
+_CARD = re.compile(r"\b[2-9ATJQK][CDHS]\b")
+_PAINTED = re.compile(rf"<\w\w>|{_CARD.pattern}")
 _RED, _DIM, _BOLD = "91", "2", "1"
 _CELL = 6
+
+
+def spell(text: str) -> str:
+    """The text with suit symbols for its cards."""
+    return _CARD.sub(lambda card: card[0][0].replace("T", "10") + SYMBOLS[card[0][1]], text)
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,11 @@ class Style:
 
     def spell(self, text: str) -> str:
         """The text with suit symbols for its cards, if they can be shown."""
-        return _CARD.sub(self._spelled, text) if self.symbols else text
+        return spell(text) if self.symbols else text
 
     def paint(self, text: str) -> str:
         """The text with its cards spelled out and in colour."""
-        return _CARD.sub(self._painted, text)
+        return _PAINTED.sub(self._painted, text)
 
     def bold(self, text: str) -> str:
         return self._coloured(text, _BOLD)
@@ -50,28 +56,18 @@ class Style:
     def dim(self, text: str) -> str:
         return self._coloured(text, _DIM)
 
-    def _spelled(self, match: re.Match[str]) -> str:
-        name = with_symbol(Card(match[1] or match[2]))
-        return f"<{name}>" if match[1] else name
-
-    def _painted(self, match: re.Match[str]) -> str:
-        name = self.spell(match[0])
-        if match[1]:
-            return self.dim(name)
-        return self._coloured(name, _RED if Card(match[2]).is_red else _BOLD)
+    def _painted(self, card: re.Match[str]) -> str:
+        code = _DIM if "<" in card[0] else _RED if Card(card[0]).is_red else _BOLD
+        return self._coloured(self.spell(card[0]), code)
 
     def _coloured(self, text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
 
 
-def with_symbol(card: Card) -> str:
-    return card[0].replace("T", "10") + SYMBOLS[card.suit]
-
-
 def picture(position: Position, style: Style) -> str:
     """The other piles as in the text board, and below them the columns side by side."""
     labelled, columns = board_parts(position)
-    heading = "".join(f"{number:>{_CELL - 2}}  " for number in NUMBERS).rstrip()
+    heading = "".join(f"{number:>{_CELL - 2}}  " for number in COLUMN_NAMES).rstrip()
     rows = zip_longest(*columns, fillvalue=GAP)
     lines = ["".join(_cell(cell, style) for cell in row).rstrip() for row in rows]
     return "\n".join([*map(style.paint, labelled), "", style.dim(heading), *lines])
@@ -81,4 +77,4 @@ def _cell(cell: str, style: Style) -> str:
     """Every suit in a column comes under the one above, with or without a bracket after it."""
     after = "" if cell.endswith(">") else " "
     before = " " * (_CELL - len(style.spell(cell)) - len(after))
-    return before + (style.paint(cell) if _CARD.match(cell) else style.dim(cell)) + after
+    return before + (style.paint(cell) if _CARD.search(cell) else style.dim(cell)) + after

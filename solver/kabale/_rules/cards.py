@@ -8,6 +8,7 @@ from kabale._errors import InputError, whole_number
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 ACE, KING = 1, 13
 LAST_DEAL = 2**64 - 1
 
@@ -78,7 +79,9 @@ PARENTS = {
 }
 """For each way of building, the cards that each card may be put on."""
 
-FULL_SUITS = {tuple(card_of(rank, suit) for rank in range(KING, 0, -1)) for suit in SUITS}
+RISING = {suit: tuple(card for card in DECK if card.suit == suit) for suit in SUITS}
+"""Each suit from its ace up, as a foundation takes it."""
+FULL_SUITS = {cards[::-1] for cards in RISING.values()}
 """Each suit from its king down to its ace."""
 
 

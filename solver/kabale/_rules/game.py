@@ -10,7 +10,17 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._rules.cards import DECK, KING, KINGS, PARENTS, SUITS, UNSEEN, Card, shuffled_deck
+from kabale._rules.cards import (
+    DECK,
+    KING,
+    KINGS,
+    PARENTS,
+    RISING,
+    SUITS,
+    UNSEEN,
+    Card,
+    shuffled_deck,
+)
 from kabale._rules.deals.numberings import named_deck
 from kabale._rules.moves import TO_COLUMN, Move
 from kabale._rules.options import Option
@@ -27,6 +37,13 @@ class OtherPiles(NamedTuple):
     waste: Pile = ()
     foundations: tuple[int, ...] = (0, 0, 0, 0)
     redeals: int = 0
+
+    @property
+    def heights(self) -> dict[str, int]:
+        return dict(zip(SUITS, self.foundations, strict=True))
+
+    def foundation(self, suit: str) -> Pile:
+        return RISING[suit][: self.foundations[SUITS.index(suit)]]
 
 
 @dataclass(frozen=True)
@@ -248,7 +265,7 @@ class Position(ABC):
             if accepts(column, card) and card not in column
         ]
 
-    def _departures(self, move: Move) -> Iterator[tuple[Position, Pile]]:
+    def _departures(self, move: Move, after: Self) -> Iterator[tuple[Position, Pile]]:
         """Each finished suit that a move sends off, and the table just before it leaves."""
         return iter(())
 

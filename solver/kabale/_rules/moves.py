@@ -8,6 +8,7 @@ from kabale._errors import InputError
 from kabale._rules.cards import DECK, Card
 
 COLUMNS = 7
+COLUMN_NAMES = tuple("1234567")
 
 
 class Move(str):

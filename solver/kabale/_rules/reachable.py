@@ -59,12 +59,11 @@ def _some(names: Sequence[str]) -> str:
 
 def _check_cards(position: Position) -> None:
     traits, others = position.game._traits, position._others
-    heights = dict(zip(SUITS, others.foundations, strict=True))
     piles = {f"column {number}": column for number, column in enumerate(position.tableau, start=1)}
     piles |= {f"the {traits.talon}": others.undealt, "the waste": others.waste}
-    piles["its foundation"] = tuple(card for card in DECK if card.rank <= heights[card.suit])
-    home = dict(zip(SUITS, position._home, strict=True))
-    in_play = "".join(suit for suit in SUITS if home[suit] == heights[suit])
+    piles["its foundation"] = sum(map(others.foundation, SUITS), ())
+    home = zip(SUITS, position._home, others.foundations, strict=True)
+    in_play = "".join(suit for suit, gone, on_foundation in home if gone == on_foundation)
     check_deck(((place, card) for place, pile in piles.items() for card in pile), in_play)
 
 

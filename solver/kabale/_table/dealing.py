@@ -39,15 +39,14 @@ def winnable(game: Game) -> PlayedGame:
 def numbered(game: Game, number: str) -> PlayedGame:
     if not is_deal_name(number):
         raise InputError(f"{number!r} is not a deal number, such as 42 or pysol:24")
-    return pasted(game, number, "", None)
+    return pasted(game, number, "", "")
 
 
-def pasted(game: Game, deal: str, moves: str, order: str | None) -> PlayedGame:
+def pasted(game: Game, deal: str, moves: str, order: str) -> PlayedGame:
     """The game that DEAL and MOVES describe. Rules that they state replace the usual ones."""
-    text = text_of(deal)
-    chosen = [rule for rule, value in game.rules.items() if value != getattr(type(game), rule)]
+    text, chosen = text_of(deal), game._unusual_rules
     game = with_stated_rules(game, text_of(moves), chosen, of_moves=True)
-    typed = read_deal(with_stated_rules(game, text, chosen), text, order)
+    typed = read_deal(with_stated_rules(game, text, chosen), text, order or None)
     return taken_up(deal, typed, *follow(typed, moves))
 
 

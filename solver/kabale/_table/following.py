@@ -6,7 +6,7 @@ from itertools import takewhile
 from kabale._errors import InputError
 from kabale._render.frames import key_of
 from kabale._render.geometry import FANNED
-from kabale._rules.cards import KING, SUITS, UNSEEN, Card
+from kabale._rules.cards import KING, UNSEEN, Card
 from kabale._rules.moves import Move
 from kabale._rules.reachable import check_reachable
 from kabale._rules.showing import check_unplaced, unnamed_shown, unseen_places
@@ -86,7 +86,7 @@ def _later_names_changed(game: PlayedGame, wrong: Card, right: Card) -> list[str
 def _correct_foundation(game: PlayedGame, wrong: Card, right: Card) -> tuple[PlayedGame, list[str]]:
     """For a card that had gone up before the table was entered. The stock has the other cards."""
     start, others = game.start, game.start._others
-    heights = dict(zip(SUITS, others.foundations, strict=True))
+    heights = others.heights
     if wrong.rank > heights[wrong.suit]:
         raise InputError(f"{wrong} has not been entered: change the table itself")
     if right is UNSEEN or right.suit != wrong.suit or right.rank >= wrong.rank:
@@ -102,8 +102,7 @@ def _correct_foundation(game: PlayedGame, wrong: Card, right: Card) -> tuple[Pla
     stock = resized(others.undealt[::-1], size)[::-1]  # at its far end, which is drawn last
     if len(stock) != len(others.undealt):
         notes.append(f"So the stock began with {len(stock)} cards, not {len(others.undealt)}.")
-    others = others._replace(undealt=stock, foundations=tuple(heights.values()))
-    start = start.game._position(start.tableau, start.face_down, others)
+    start = start._with_others(undealt=stock, foundations=tuple(heights.values()))
     return replace(_with_moves_of({wrong: right}, game), start=start), notes
 
 

@@ -29,7 +29,7 @@ class PlayedGame:
     """The moves that came after `moves`, until a corrected name made the first impossible."""
 
     def __post_init__(self) -> None:
-        if len(self.moves + self.set_aside) > MAX_MOVES:
+        if len(self.line) > MAX_MOVES:
             raise InputError(f"a game at the table has at most {MAX_MOVES:,} moves")
 
     @property
@@ -39,6 +39,10 @@ class PlayedGame:
     @property
     def played(self) -> tuple[Move, ...]:
         return self.moves[: self.at]
+
+    @property
+    def line(self) -> tuple[Move, ...]:
+        return self.moves + self.set_aside
 
     @cached_property
     def positions(self) -> list[Position]:
@@ -64,7 +68,7 @@ class PlayedGame:
     @property
     def talon_move(self) -> Move:
         """What a tap on the stock or the reserve asks for, be it legal or not."""
-        if self.start.game._traits.talon == "reserve":
+        if not self.start.game._traits.has_stock:
             return RESERVE
         return DRAW if self.position._others.undealt else REDEAL
 
@@ -88,11 +92,10 @@ class PlayedGame:
 
     def as_far_as_possible(self) -> Self:
         """Set the moves aside from the first that is illegal, or waits for a card to be named."""
-        line = self.moves + self.set_aside
-        legal = replace(self, moves=tuple(check(self.start, line).moves), set_aside=())
+        legal = replace(self, moves=tuple(check(self.start, self.line).moves), set_aside=())
         unnamed = (n for n in range(len(legal.moves)) if legal.as_known(n)._shows_unseen)
         count = next(unnamed, len(legal.moves))
-        return replace(self, moves=line[:count], set_aside=line[count:]).go_to(self.at)
+        return replace(self, moves=self.line[:count], set_aside=self.line[count:]).go_to(self.at)
 
     def without_first_set_aside(self) -> Self:
         """Go on with the others, as if that move had never been made."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from kabale._errors import InputError, whole_number
 from kabale._rules.cards import DECK, KING, SUITS, Card
-from kabale._rules.game import Game, OtherPiles, Pile, Position
+from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.games import GAMES
 from kabale._rules.moves import COLUMNS, Move
 from kabale._rules.reachable import check_reachable
@@ -17,12 +17,14 @@ _MAX_CARDS = 3 * len(DECK)  # an entry may count its unseen cards more than once
 
 
 def saved(game: PlayedGame | EnteredTable) -> Json:
+    table = game.table if isinstance(game, EnteredTable) else game.start
+    data: Json = {"game": table.game.name, "rules": table.game.rules}
+    data |= {"tableau": table.tableau, "face_down": table.face_down, **table._others._asdict()}
     if isinstance(game, EnteredTable):
-        return _saved_table(game.table) | {"pile": game.pile, "is_fresh": game.is_fresh}
-    history = {"moves": game.moves, "at": game.at, "named_at": game.named_at}
+        return data | {"pile": game.pile, "is_fresh": game.is_fresh}
     if game.set_aside:  # the page knows a deal again by its JSON, so that must not gain a key
-        history["set_aside"] = game.set_aside
-    return _saved_table(game.start) | {"number": game.number} | history
+        data["set_aside"] = game.set_aside
+    return data | {name: getattr(game, name) for name in ("number", "moves", "at", "named_at")}
 
 
 def restored(data: Json) -> PlayedGame | EnteredTable:
@@ -48,28 +50,16 @@ def game_named(name: str, rules: Json) -> Game:
     return GAMES[name](**rules)
 
 
-def _saved_table(table: Position) -> Json:
-    piles = {"tableau": table.tableau, "face_down": table.face_down, **table._others._asdict()}
-    return {"game": table.game.name, "rules": table.game.rules, **piles}
-
-
 def _restored_table(data: Json) -> Position:
-    tableau = tuple(_pile(data["tableau"][index]) for index in range(COLUMNS))
+    piles = *(data["tableau"][index] for index in range(COLUMNS)), data["undealt"], data["waste"]
+    *tableau, undealt, waste = (tuple(map(Card, pile)) for pile in piles)
     face_down = tuple(
         whole_number("face_down", data["face_down"][index], 0, len(column))
         for index, column in enumerate(tableau)
     )
-    heights = (data["foundations"][index] for index in range(len(SUITS)))
-    others = OtherPiles(
-        _pile(data["undealt"]),
-        _pile(data["waste"]),
-        tuple(whole_number("a foundation", height, 0, KING) for height in heights),
-        whole_number("redeals", data["redeals"], 0),
-    )
-    table = game_named(data["game"], data["rules"])._position(tableau, face_down, others)
+    tops = (data["foundations"][index] for index in range(len(SUITS)))
+    heights = tuple(whole_number("a foundation", top, 0, KING) for top in tops)
+    others = OtherPiles(undealt, waste, heights, whole_number("redeals", data["redeals"], 0))
+    table = game_named(data["game"], data["rules"])._position(tuple(tableau), face_down, others)
     whole_number("the number of cards", len(table._cards), 0, _MAX_CARDS)
     return table
-
-
-def _pile(names: list[str]) -> Pile:
-    return tuple(map(Card, names))

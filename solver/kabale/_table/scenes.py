@@ -3,10 +3,10 @@
 from kabale._advice.circles import only_circles
 from kabale._formats.checking import check
 from kabale._render import geometry, svg
-from kabale._render.finished_suits import SUIT_NAMES
-from kabale._render.frames import Frame, frame, frames_of_move, in_words, spell
+from kabale._render.frames import frame, frames_of_move, in_words
 from kabale._render.steps import describe
-from kabale._rules.cards import SUITS, UNSEEN
+from kabale._render.terminal import spell
+from kabale._rules.cards import SUITS
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import unseen_cards
@@ -18,7 +18,7 @@ from kabale._table.saving import Json, saved
 _LONGEST_NUMBER = 24
 
 
-def scene(game: PlayedGame | EnteredTable, *, has_moved: bool = False) -> Json:
+def scene(game: PlayedGame | EnteredTable, has_moved: bool = False) -> Json:
     """If a move has just been made, the frames show it happen."""
     table = game.table if isinstance(game, EnteredTable) else game.position
     return {
@@ -26,7 +26,7 @@ def scene(game: PlayedGame | EnteredTable, *, has_moved: bool = False) -> Json:
         "rules": str(table.game),
         "talon": table.game._traits.talon,
         "markings": svg.markings(table),
-        "slots": {pile: {"x": x, "y": y} for x, y, pile in geometry.slots(table)},
+        "slots": {pile: {"x": x, "y": y} for pile, (x, y) in geometry.slots(table).items()},
         **(_of_entry(game) if isinstance(game, EnteredTable) else _of_played_game(game, has_moved)),
     }
 
@@ -88,42 +88,15 @@ def _easy_finish(position: Position) -> list[Move]:
 
 
 def _of_entry(entry: EnteredTable) -> Json:
-    counter = entry.counter
+    drawn: Json = frame(entry.table, shown=()) | {"status": ""}
+    if not entry.table.game._traits.has_foundations:  # a suit that is not entered is not finished
+        drawn["spots"] = {key: at for key, at in drawn["spots"].items() if at.pile not in SUITS}
+    asking = {"piles": entry.piles, "question": spell(entry.question), "counter": entry.counter}
     return {
         "title": f"{entry.table.game._title}, followed",
-        "frames": [_frame_of_entry(entry.table)],
-        "steps": [],
-        "routes": [],
-        "ending": None,
-        "easy_finish": [],
+        "frames": [drawn],
+        **{nothing_yet: [] for nothing_yet in ("steps", "routes", "easy_finish", "asked")},
         "is_followed": True,
-        "can_peek": False,
-        "asked": [],
         "free": entry.free_cards,
-        "entry": {
-            "piles": entry.piles,
-            "question": _question(entry),
-            "counter": counter and counter._asdict(),
-        },
+        "entry": asking,
     }
-
-
-def _frame_of_entry(table: Position) -> Frame:
-    """A suit that has not been entered yet must not look finished."""
-    drawn: Frame = frame(table, shown=()) | {"status": ""}
-    if table.game._traits.goal == "columns":
-        drawn["spots"] = {key: at for key, at in drawn["spots"].items() if at.pile not in SUITS}
-    return drawn
-
-
-def _question(entry: EnteredTable) -> str:
-    if entry.pile in SUITS:
-        return f"Foundation of {SUIT_NAMES[entry.pile]}: its top card, if any"
-    if entry.pile == "stock":
-        stock = entry.table._others.undealt
-        known = f", in this order: {' '.join(stock)}" if set(stock) - {UNSEEN} else ""
-        return spell(f"Stock: it has all the other cards{known}".replace(UNSEEN, "?"))
-    if entry.is_fresh and entry.table.game._traits.talon == "stock":
-        return f"Column {entry.pile}: which card is face up?"
-    pile = "Waste" if entry.pile == "waste" else f"Column {entry.pile}"
-    return f"{pile}: the cards on view, the uncovered one last"

@@ -13,10 +13,11 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from kabale import _render
 from kabale._errors import KabaleError
 from kabale._formats.reading import ORDERS
-from kabale._render.frames import FELT, spell
-from kabale._rules.cards import RANKS, SUITS
+from kabale._render.svg import FELT
+from kabale._render.terminal import spell
+from kabale._rules.cards import DECK
 from kabale._rules.games import GAMES
-from kabale._table.api import api
+from kabale._table.api import answer
 from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json, saved
 
@@ -34,7 +35,7 @@ def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BYTES)
     felt = Blueprint("felt", _render.__name__, "templates", "/felt", template_folder="templates")
     app.register_blueprint(felt)
-    app.register_blueprint(api)
+    app.post("/<path:address>")(answer)
     app.before_request(_refuse_other_sites)
     app.after_request(_confine)
     app.register_error_handler(HTTPException, _refusal)
@@ -42,8 +43,8 @@ def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
     @app.get("/")
     def page() -> str:
         start = {"saved": saved(opening()), "resumes": resumes}
-        choices = {"games": GAMES, "orders": ORDERS, "ranks": RANKS, "suits": SUITS}
-        return render_template("table.html", felt=FELT, opening=start, spell=spell, **choices)
+        choices = {"games": GAMES, "orders": ORDERS, "cards": {card: spell(card) for card in DECK}}
+        return render_template("table.html", felt=FELT, opening=start, **choices)
 
     return app
 

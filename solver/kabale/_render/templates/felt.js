@@ -16,6 +16,12 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// The buttons that name a key of theirs, by that key in lower case.
+function buttonsByKey() {
+  const buttons = [...document.querySelectorAll("[aria-keyshortcuts]")];
+  return Object.fromEntries(buttons.flatMap((button) => button.ariaKeyShortcuts.toLowerCase().split(" ").map((key) => [key, button])));
+}
+
 // Scroll a list by as little as brings the item into view, with a neighbour if there is room.
 function keepInView(list, item) {
   const top = item?.offsetTop ?? 0;
@@ -51,16 +57,12 @@ class Felt {
     this.spots = new Map(Object.entries(frame.spots).map(
       ([key, [x, y, depth, faceUp, pile]]) => [key, { x, y, depth, faceUp, pile }],
     ));
-    for (const [key, card] of this.cards) {
-      if (this.spots.has(key)) continue;
-      card.remove();
-      this.cards.delete(key);
-    }
+    this.#removeStrays();
     for (const [key, spot] of this.spots) {
       if (!this.cards.has(key)) this.#add(key, origin(spot) ?? start ?? spot);
     }
     byId("table").getBoundingClientRect(); // new cards must be in place before they can glide
-    for (const key of this.spots.keys()) this.#dress(key, lifted);
+    for (const pile of new Set([...this.spots.values()].map((spot) => spot.pile))) this.#dress(pile, lifted);
     this.outline("moving", frame.moving);
     this.outline("marked", frame.marked ?? []);
     byId("table").classList.toggle("has-marks", Boolean(frame.marked));
@@ -70,9 +72,8 @@ class Felt {
   }
 
   clear() {
-    for (const card of this.cards.values()) card.remove();
-    this.cards.clear();
     this.spots.clear();
+    this.#removeStrays();
   }
 
   // The keys of a pile, from the bottom up.
@@ -80,6 +81,8 @@ class Felt {
     const keys = [...this.spots.keys()].filter((key) => this.spots.get(key).pile === name);
     return keys.sort((a, b) => this.spots.get(a).depth - this.spots.get(b).depth);
   }
+
+  top = (pile) => this.pile(pile).at(-1);
 
   // Give these cards, and no others, a class.
   outline(name, keys) {
@@ -116,24 +119,30 @@ class Felt {
     this.cards.set(key, card);
   }
 
-  #dress(key, lifted) {
-    const card = this.cards.get(key);
-    const { x, y, depth, faceUp, pile } = this.spots.get(key);
-    const keys = this.pile(pile);
-    const top = keys.findLast((other) => {
-      const spot = this.spots.get(other);
-      return spot.x === x && spot.y === y;
+  #removeStrays() {
+    for (const [key, card] of this.cards) {
+      if (this.spots.has(key)) continue;
+      card.remove();
+      this.cards.delete(key);
+    }
+  }
+
+  // Whatever lies on a lifted card is lifted with it, so that a pile is always drawn in order.
+  #dress(pile, lifted) {
+    let isLifted = false;
+    this.pile(pile).forEach((key, index, keys) => {
+      const card = this.cards.get(key);
+      const [{ x, y, depth, faceUp }, above] = [key, keys[index + 1]].map((each) => this.spots.get(each));
+      const isBuried = above?.x === x && above.y === y;
+      isLifted ||= lifted.includes(key);
+      card.dataset.pile = pile;
+      card.style.setProperty("--depth", depth);
+      card.classList.toggle("lifted", isLifted);
+      card.classList.toggle("down", !faceUp);
+      card.classList.toggle("buried", isBuried);
+      card.ariaHidden = isBuried;
+      card.ariaLabel = `${faceUp && !isUnseen(key) ? spell(key) : "Unseen card"}, pile ${pile}`;
     });
-    // Whatever lies on a lifted card is lifted with it, so that a pile is always drawn in order.
-    const lowestLifted = this.spots.get(keys.find((other) => lifted.includes(other)))?.depth ?? Infinity;
-    card.dataset.pile = pile;
-    card.style.setProperty("--depth", depth);
-    card.classList.toggle("lifted", depth >= lowestLifted);
-    card.classList.toggle("down", !faceUp);
-    card.classList.toggle("buried", top !== key);
-    card.role = "img";
-    card.ariaHidden = top !== key;
-    card.ariaLabel = `${faceUp && !isUnseen(key) ? spell(key) : "Unseen card"}, pile ${pile}`;
   }
 
   // A squared-up pile shows one card, so the stock and the waste can also be listed.

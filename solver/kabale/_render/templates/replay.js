@@ -13,6 +13,7 @@ const addresses = frames.map(({ number }, n) => {
 
 let current = 0;
 let timer = null;
+let remembering = null;
 
 function show(wanted, { scrollsList = true } = {}) {
   const n = clamp(0, wanted, steps.length);
@@ -29,19 +30,9 @@ function show(wanted, { scrollsList = true } = {}) {
   for (const id of ["first", "previous"]) byId(id).ariaDisabled = n === 0;
   for (const id of ["next", "last"]) byId(id).ariaDisabled = n === steps.length;
   if (n === steps.length) pause();
-  remember();
-}
-
-// Browsers limit how often the address may change, and a page in a frame may have none.
-let remembering = null;
-function remember() {
-  if (remembering || location.protocol === "about:") return;
-  const address = addresses[current];
-  history.replaceState(null, "", address);
-  remembering = setTimeout(() => {
-    remembering = null;
-    if (address !== addresses[current]) remember();
-  }, 120);
+  // Browsers limit how often the address may change, and a page in a frame may have none.
+  clearTimeout(remembering);
+  if (location.protocol !== "about:") remembering = setTimeout(() => history.replaceState(null, "", addresses[n]), 100);
 }
 
 function pause() {
@@ -68,19 +59,11 @@ function goToAddress() {
   goTo(n < 0 ? Number(byId("slider").defaultValue) : n);
 }
 
-const actions = {
-  first: () => goTo(0),
-  previous: () => goTo(current - 1),
-  play: playOrPause,
-  next: () => goTo(current + 1),
-  last: () => goTo(steps.length),
-};
-const keys = {
-  Home: "first", ArrowLeft: "previous", ArrowUp: "previous", " ": "play",
-  ArrowRight: "next", ArrowDown: "next", End: "last",
-};
-
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+byId("first").onclick = () => goTo(0);
+byId("previous").onclick = () => goTo(current - 1);
+byId("play").onclick = playOrPause;
+byId("next").onclick = () => goTo(current + 1);
+byId("last").onclick = () => goTo(steps.length);
 steps.forEach((step, index) => step.addEventListener("click", () => goTo(index + 1, { scrollsList: false })));
 byId("slider").addEventListener("input", (event) => goTo(event.target.valueAsNumber));
 byId("reveal").addEventListener("change", ({ target }) => {
@@ -91,10 +74,11 @@ byId("reveal").parentElement.addEventListener("click", ({ detail }) => {
   if (detail) setTimeout(() => byId("reveal").blur()); // or the space bar would tick it again
 });
 document.addEventListener("keydown", (event) => {
+  const button = buttonsByKey()[event.key.replace(" ", "Space").toLowerCase()];
   const ticksTheSwitch = event.key === " " && event.target.matches("#reveal");
-  if (!keys[event.key] || ticksTheSwitch || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!button || ticksTheSwitch || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  actions[keys[event.key]]();
+  button.click();
 });
 document.addEventListener("keyup", (event) => {
   if (event.key === " " && event.target.matches("button")) event.preventDefault();

@@ -127,17 +127,15 @@ class ScorpionPosition(Position):
         reserve = () if move is RESERVE else self.reserve
         return self._with(tableau=tuple(tableau), face_down=tuple(face_down), reserve=reserve)
 
-    def _departures(self, move: Move) -> Iterator[tuple[Position, Pile]]:
+    def _departures(self, move: Move, after: Self) -> Iterator[tuple[Position, Pile]]:
         """First where the move lands, and in a column the uppermost. No game stops in between."""
-        after, landed = self._play(move), self._landed(move)
+        landed = self._landed(move)
         columns = [landed.get(index, column) for index, column in enumerate(self.tableau)]
         for index in landed:
             while len(columns[index]) > len(after.tableau[index]):
                 face_down = tuple(map(turned_up, columns, self.face_down))
-                yield (
-                    after._with(tableau=tuple(columns), face_down=face_down),
-                    columns[index][-KING:],
-                )
+                table = after._with(tableau=tuple(columns), face_down=face_down)
+                yield table, columns[index][-KING:]
                 columns[index] = columns[index][:-KING]
 
     def _landed(self, move: Move) -> dict[int, Pile]:

@@ -1,26 +1,16 @@
 // What is drawn over the cards: rings round places, and the arrow of a suggested move.
 import { felt, onScene, scene } from "./game.js";
 
-const drawings = new Map(); // by name: a function that gives the elements, wherever the cards now lie
-const board = make("div", { id: "chalk", ariaHidden: true });
-byId("table").append(board);
+let drawings = {}; // by name: a function that gives the elements, wherever the cards now lie
+const board = byId("table").appendChild(make("div", { id: "chalk", ariaHidden: true }));
 
-function redraw() {
-  board.replaceChildren(...[...drawings.values()].flatMap((elements) => elements()));
-}
-
-function draw(name, elements) {
-  drawings.set(name, elements);
-  redraw();
-}
-
-export function erase(name) {
-  drawings.delete(name);
-  redraw();
+function draw(changes) {
+  drawings = { ...drawings, ...changes };
+  board.replaceChildren(...Object.values(drawings).flatMap((elements) => elements()));
 }
 
 // The top card of a pile, or its outline.
-export const topOf = (pile) => felt.spots.get(felt.pile(pile).at(-1)) ?? { ...scene.slots[pile], pile };
+const topOf = (pile) => felt.spots.get(felt.top(pile)) ?? { ...scene.slots[pile], pile };
 
 // From a card to the end of its column.
 function ring(name, spot) {
@@ -31,10 +21,10 @@ function ring(name, spot) {
   return element;
 }
 
-// A place is a pile's name or a card's key.
+// A place is a pile's name or a card's key. They replace the rings that had this name.
 export function drawRings(name, places) {
   const spotOf = (place) => (place in scene.slots ? topOf(place) : felt.spots.get(place));
-  draw(name, () => places.map(spotOf).filter(Boolean).map((spot) => ring(name, spot)));
+  draw({ [name]: () => places.map(spotOf).filter(Boolean).map((spot) => ring(name, spot)) });
 }
 
 function arrow(source, target) {
@@ -51,16 +41,16 @@ function arrow(source, target) {
 }
 
 export function drawMove({ card, pile }) {
-  draw("move", () => {
+  const move = () => {
     const [source, target] = [felt.spots.get(card), topOf(pile)];
-    if (source) return [ring("advised", source), ring("advised goal", target), arrow(source, target)];
-    return [ring("advised", target)];
-  });
-  felt.scrollTo([card, felt.pile(pile).at(-1)]);
+    return source ? [ring("advised", source), ring("advised goal", target), arrow(source, target)] : [ring("advised", target)];
+  };
+  draw({ move });
+  felt.scrollTo([card, felt.top(pile)]);
 }
 
-byId("felt").addEventListener("fitted", redraw);
+byId("felt").addEventListener("fitted", () => draw());
 onScene(() => {
-  drawings.clear();
-  redraw();
+  drawings = {};
+  draw();
 });

@@ -1,14 +1,16 @@
-// The game on the table. Its `scene` comes from scenes.py, and every change is the server's.
-import { ask, patiently } from "./asking.js";
+// The game on the table. Its `scene` comes from scenes.py, and every change is the server's,
+// which knows the rules and remembers nothing.
+import { say, sayWaiting } from "./panel.js";
 import { copyOf, keep } from "./shelf.js";
-import { say, sayWaiting, sayWhyNot } from "./voice.js";
 
 const MILLISECONDS_A_FRAME = 500;
+const PATIENCE = 300; // milliseconds before slow work says so
 
 export const felt = new Felt();
 export let scene = null; // what is on the table
 export let own = null; // the player's game: the same, unless they are watching the solver play
 export let record = null;
+export let stopPlaying = () => {};
 
 const watchers = [];
 const questions = {}; // the latest of each kind
@@ -19,9 +21,44 @@ export const onScene = (watcher) => watchers.push(watcher);
 export const settled = () => turns;
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
+// The server's answer when it will not or cannot do a thing, with the cause.
+class Refusal extends Error {}
+
+// For `catch`: tell the cause of a refusal. Any other error is a fault of the page.
+export const refused = (tell) => (error) => (error instanceof Refusal ? tell(error.message) : reportError(error));
+export const sayWhyNot = (cause, headline = "") => say(headline, cause, {}, "refusal");
+
+export async function ask(path, fields = {}) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  const response = await fetch(path, post).catch(() => {
+    throw new Refusal("kabale does not answer. Start kabale play again, and go on: the game is kept.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Refusal(answer.error);
+  return answer;
+}
+
+// Wait for an answer. Meanwhile `report` is told what takes the time, and at last gets "".
+export async function patiently(answer, doing, report) {
+  const started = Date.now();
+  let isWaiting = true;
+  const timer = setInterval(async () => {
+    const { compiling } = await ask("/progress").catch(() => ({}));
+    const seconds = Math.floor((Date.now() - started) / 1000);
+    if (isWaiting) report(`${compiling || doing}${seconds > 1 ? ` ${seconds} s` : ""}`);
+  }, PATIENCE);
+  try {
+    return await answer;
+  } finally {
+    isWaiting = false;
+    clearInterval(timer);
+    report("");
+  }
+}
+
 // Quick taps wait their turn, so that each acts on the table that the last one left.
 function queue(action) {
-  const turn = turns.then(action).catch(sayWhyNot).finally(() => {
+  const turn = turns.then(action).catch(refused(sayWhyNot)).finally(() => {
     if (turns === turn) byId("felt").ariaBusy = false;
   });
   byId("felt").ariaBusy = true;
@@ -39,13 +76,11 @@ function endWatching() {
 }
 
 export const askAbout = (path, fields) => ask(path, { saved: own.saved, ...fields });
-
-export async function change(path, fields) {
-  adopt(await patiently(askAbout(path, fields), "Waiting for kabale…", sayWaiting));
-}
-
+export const change = async (path, fields) => adopt(await patiently(askAbout(path, fields), "Waiting for kabale…", sayWaiting));
 export const play = (move) => change("/move", { move });
 export const goTo = (to) => change("/go", { to });
+// What a button does that asks for a change.
+export const request = (path, fields) => () => inTurn(() => change(path, fields));
 
 // A slow question holds up no move, and its answer is null if the table has changed meanwhile.
 // Questions of one kind go one at a time, so that impatience does not crowd the server.
@@ -70,8 +105,7 @@ export function adopt(next) {
   record = keep(record, next);
   own = next;
   show(next);
-  if (record.id === id) return;
-  say("This tab plays on in a copy.", "The game has changed in another tab, and that one is kept under New.", {}, "refusal");
+  if (record.id !== id) sayWhyNot("The game has changed in another tab, and that one is kept under New.", "This tab plays on in a copy.");
 }
 
 // Go on from what has been watched. If that would drop undone moves, it is a game apart.
@@ -96,8 +130,6 @@ export function showFrames([frame, ...later]) {
   byId("talon").hidden = !frame.marked?.some((key) => ["stock", "waste"].includes(felt.spots.get(key).pile));
   if (later.length) nextFrame = setTimeout(showFrames, MILLISECONDS_A_FRAME, later);
 }
-
-export let stopPlaying = () => {};
 
 // Play moves one by one, until they end or are stopped. The answer is false if anything else
 // has changed the table, or a move has failed.

@@ -1,15 +1,12 @@
 // The card picker of a followed game: enter the table, name a card that shows, correct a slip.
-import { drawRings, erase } from "./chalk.js";
-import { closePane, isOpen } from "./drawer.js";
-import { askAbout, begin, change, felt, inTurn, onScene, record, scene } from "./game.js";
+import { drawRings } from "./chalk.js";
+import { askAbout, begin, change, felt, inTurn, onScene, record, request, scene } from "./game.js";
+import { buttons, closePane, isOpen, say } from "./panel.js";
 import { copyOf, discard, shelved } from "./shelf.js";
-import { buttons, say } from "./voice.js";
 
 const choices = [...byId("cards").children];
 let subject = null; // the key of the card that is being named
 let typedRank = null;
-
-const request = (path, fields) => () => inTurn(() => change(path, fields));
 
 async function pick(card) {
   if (scene.entry) return change("/entry/add", { card });
@@ -24,28 +21,27 @@ function pose(question, place, offers, free = scene.free) {
   byId("picker-offers").replaceChildren(...buttons(offers));
   for (const choice of choices) choice.disabled = !free.includes(choice.value);
   drawRings("asked", [place]);
-  felt.scrollTo([felt.spots.has(place) ? place : felt.pile(place).at(-1)]);
-}
-
-function turnToNextPile() {
-  const { piles } = scene.entry;
-  return change("/entry/pile", { pile: piles[(piles.indexOf(scene.saved.pile) + 1) % piles.length] });
+  felt.scrollTo([felt.spots.has(place) ? place : felt.top(place)]);
 }
 
 function askForEntry() {
-  const isUnderWay = !scene.saved.is_fresh;
-  pose(scene.entry.question, scene.saved.pile, {
+  const { entry: { question, piles, counter }, saved: { pile, is_fresh } } = scene;
+  const turnToNextPile = () => change("/entry/pile", { pile: piles[(piles.indexOf(scene.saved.pile) + 1) % piles.length] });
+  pose(question, pile, {
     "Take back": request("/entry/back"),
-    "Next pile": isUnderWay && (() => inTurn(turnToNextPile)),
-    Begin: isUnderWay && request("/entry/begin"),
+    "Next pile": !is_fresh && (() => inTurn(turnToNextPile)),
+    Begin: !is_fresh && request("/entry/begin"),
     Cancel: shelved(record.changedFrom) && (() => inTurn(cancelChanges)),
   });
+  if (!counter) return;
+  byId("counted").textContent = counter.label;
+  byId("count").value = counter.value;
+  byId("fewer").disabled = counter.value === 0;
+  byId("more").disabled = counter.value === counter.maximum;
 }
 
 // The table is changed in a copy, so the game and its moves stay as they were.
-async function changeTable() {
-  begin({ ...copyOf(record), changedFrom: record.id }, await askAbout("/entry/again"));
-}
+const changeTable = async () => begin({ ...copyOf(record), changedFrom: record.id }, await askAbout("/entry/again"));
 
 async function cancelChanges() {
   const [changed, original] = [record, shelved(record.changedFrom)];
@@ -73,31 +69,19 @@ function askForCorrection(key) {
 }
 
 function askWhatIsDue() {
-  const { counter } = scene.entry ?? {};
   subject = null;
   byId("picker").hidden = true;
-  byId("counter").hidden = !counter;
-  erase("asked");
-  if (counter) showCounter(counter);
+  byId("counter").hidden = !scene.entry?.counter;
+  drawRings("asked", []);
   if (scene.entry) askForEntry();
   else if (scene.asked.length && !isOpen("correct")) askForName(scene.asked[0]);
 }
 
-function showCounter({ label, value, maximum }) {
-  byId("counted").textContent = label;
-  byId("count").value = value;
-  byId("fewer").disabled = value === 0;
-  byId("more").disabled = value === maximum;
-}
-
 // Whether a tap on the table is the picker's.
 export function takesTap(pile, key) {
-  if (scene.entry) {
-    if (scene.entry.piles.includes(pile)) request("/entry/pile", { pile })();
-  } else if (isOpen("correct")) {
-    if (key) askForCorrection(key);
-  } else return false;
-  return true;
+  if (scene.entry?.piles.includes(pile)) request("/entry/pile", { pile })();
+  else if (key && isOpen("correct")) askForCorrection(key);
+  return Boolean(scene.entry) || isOpen("correct");
 }
 
 // Whether a key is the picker's. A card is typed as its rank and then its suit; 10 ends in 0.

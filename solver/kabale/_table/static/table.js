@@ -1,15 +1,9 @@
 // The page of `kabale play`: the panel's account of the game, and the game that it opens with.
-import { ask, Refusal } from "./asking.js";
-import { offerNewGame } from "./dealing.js";
-import { offerPane, openPane } from "./drawer.js";
-import { adopt, begin, change, goTo, inTurn, onScene, playOut, scene } from "./game.js";
+import { offerNewGame } from "./dialogs.js";
+import { adopt, ask, begin, goTo, inTurn, onScene, playOut, refused, request, sayWhyNot, scene } from "./game.js";
+import { counted, offerPane, openPane, say } from "./panel.js";
 import { candidates } from "./shelf.js";
-import { counted, say } from "./voice.js";
-import "./copying.js";
-import "./keyboard.js";
-import "./peek.js";
-import "./pointer.js";
-import "./review.js";
+import "./hand.js";
 
 const MILLISECONDS_A_CARD_UP = 90;
 
@@ -40,8 +34,8 @@ function warn() {
   const { notes = [], before, set_aside } = scene;
   const cure = set_aside?.is_illegal ? "Another correction may mend that." : "";
   say("", [...notes, set_aside?.words, cure].filter(Boolean).join(" "), {
-    "Leave it out": set_aside?.is_illegal && (() => inTurn(() => change("/leave-out"))),
-    "Take that back": before && (() => inTurn(() => change("/open", { saved: before }))),
+    "Leave it out": set_aside?.is_illegal && request("/leave-out"),
+    "Take that back": before && request("/open", { saved: before }),
   }, before || set_aside ? "refusal" : "");
 }
 
@@ -78,8 +72,8 @@ onScene(() => {
   listSteps();
 });
 
-byId("undo").onclick = () => inTurn(() => change("/step", { by: -1 }));
-byId("redo").onclick = () => inTurn(() => change("/step", { by: 1 }));
+byId("undo").onclick = request("/step", { by: -1 });
+byId("redo").onclick = request("/step", { by: 1 });
 byId("help").onclick = () => byId("help-dialog").showModal();
 byId("moves").addEventListener("toggle", showCurrentStep);
 byId("felt").append(make("p", { id: "status" }));
@@ -90,13 +84,10 @@ byId("scroller").tabIndex = 0;
 inTurn(async () => {
   let cause = "";
   for (const record of candidates()) {
-    try {
-      begin(record, await ask("/open", { saved: record.saved }));
-      break;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      cause = error.message;
-    }
+    const first = await ask("/open", { saved: record.saved }).catch(refused((words) => { cause = words; }));
+    if (!first) continue;
+    begin(record, first);
+    break;
   }
-  if (cause) throw new Refusal(cause);
+  if (cause) sayWhyNot(cause);
 });

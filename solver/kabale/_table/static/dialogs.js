@@ -1,8 +1,7 @@
-// The dialog that brings a game to the table.
-import { ask, patiently, Refusal } from "./asking.js";
-import { backToOwn, begin, inTurn, record, scene } from "./game.js";
+// The dialogs in which a game comes to the table, and leaves it as text.
+import { ask, askAbout, backToOwn, begin, inTurn, patiently, record, refused, scene } from "./game.js";
+import { counted } from "./panel.js";
 import { newRecord, unfinished } from "./shelf.js";
-import { counted } from "./voice.js";
 
 const dialog = byId("new-dialog");
 const fields = byId("new-form").elements;
@@ -12,14 +11,11 @@ const rulesOf = (game) => [...dialog.querySelectorAll(`[data-when="${game}"] [da
 const inputsOf = (rule) => [...rule.querySelectorAll("input, select")];
 const usual = (rule) => JSON.parse(rule.dataset.usual);
 
+// An empty number is NaN, which JSON sends as null.
 function readRule(rule) {
-  const inputs = inputsOf(rule);
-  return {
-    nothing: () => inputs[0].checked !== usual(rule),
-    count: () => (inputs[0].value ? inputs[0].valueAsNumber : null),
-    size: () => inputs.map((input) => input.valueAsNumber),
-    word: () => inputs[0].value,
-  }[rule.dataset.takes]();
+  const read = ({ type, checked, valueAsNumber, value }) => ({ checkbox: checked !== usual(rule), number: valueAsNumber })[type] ?? value;
+  const values = inputsOf(rule).map(read);
+  return values.length > 1 ? values : values[0];
 }
 
 function writeRule(rule, value) {
@@ -33,11 +29,9 @@ function showChoices() {
   for (const part of dialog.querySelectorAll("[data-when]")) {
     part.hidden = part.disabled = ![fields.game.value, fields.source.value].includes(part.dataset.when);
   }
-  const changed = rulesOf(fields.game.value).filter((rule) => `${readRule(rule)}` !== `${usual(rule)}`);
-  const inWords = (rule) => {
-    const value = rule.dataset.takes === "nothing" ? "" : ` ${[readRule(rule)].flat().join("x")}`;
-    return rule.querySelector("b").textContent.toLowerCase() + value;
-  };
+  const changed = rulesOf(fields.game.value).filter((rule) => JSON.stringify(readRule(rule)) !== JSON.stringify(usual(rule)));
+  const typed = (rule) => inputsOf(rule).map(({ type, value }) => (type === "checkbox" ? "" : value)).join("x");
+  const inWords = (rule) => `${rule.querySelector("b").textContent.toLowerCase()} ${typed(rule)}`.trim();
   byId("rules-chosen").textContent = changed.map(inWords).join(", ") || "the usual";
 }
 
@@ -50,27 +44,20 @@ function tell(words, tone = "") {
 async function bring(itsRecord, answer) {
   const mine = (attempt = {});
   const isWanted = () => attempt === mine && dialog.open;
-  try {
-    const first = await patiently(answer, "Looking for a deal…", (words) => isWanted() && tell(words));
-    if (!isWanted()) return;
-    backToOwn();
-    inTurn(() => begin(itsRecord, first));
-    dialog.close();
-    byId("scroller").focus();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (isWanted()) tell(error.message, "refusal");
-  }
+  const first = await patiently(answer, "Looking for a deal…", (words) => isWanted() && tell(words))
+    .catch(refused((cause) => isWanted() && tell(cause, "refusal")));
+  if (!first || !isWanted()) return;
+  backToOwn();
+  inTurn(() => begin(itsRecord, first));
+  dialog.close();
+  byId("scroller").focus();
 }
 
+// The fields of the other sources are disabled, and so are not sent.
 function deal(event) {
   event.preventDefault();
-  const [game, source] = [fields.game.value, fields.source.value];
+  const { source, game, ...texts } = Object.fromEntries(new FormData(event.target));
   const rules = Object.fromEntries(rulesOf(game).map((rule) => [rule.dataset.rule, readRule(rule)]));
-  const texts = {
-    numbered: { number: fields.number.value },
-    pasted: { deal: fields.deal.value, moves: fields.moves.value, order: fields.order.value },
-  }[source];
   bring(newRecord(), ask(`/new/${source}`, { game, rules, ...texts }));
 }
 
@@ -97,3 +84,27 @@ byId("new-form").addEventListener("input", showChoices);
 byId("new-form").addEventListener("submit", deal);
 byId("rule-choices").addEventListener("invalid", () => { byId("rule-choices").open = true; }, true);
 byId("new").onclick = offerNewGame;
+
+const copiers = [...document.querySelectorAll("[data-copies]")];
+const markCopied = (copied) => copiers.forEach((copier) => { copier.textContent = copier === copied ? "Copied" : "Copy"; });
+
+async function offerTexts() {
+  for (const [name, text] of Object.entries(await askAbout("/text"))) byId(`${name}-text`).value = text;
+  Object.assign(byId("whole"), { open: false, hidden: !scene.can_peek });
+  markCopied(null);
+  byId("copy-dialog").showModal();
+}
+
+byId("copy").onclick = () => {
+  backToOwn();
+  inTurn(offerTexts);
+};
+
+for (const copier of copiers) {
+  copier.onclick = async () => {
+    const text = byId(copier.dataset.copies);
+    text.select();
+    await navigator.clipboard.writeText(text.value);
+    markCopied(copier);
+  };
+}
