@@ -10,7 +10,7 @@ import kabale
 from at_table import Player, card
 from browsing import PHONE, boxes, covered_corners
 from kabale import KabaleError, Klondike, Scorpion
-from kabale._table import advice, api
+from kabale._table import advice, server
 from playing import SCORPION_WIN, easy_deal, random_game
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -123,7 +123,7 @@ def test_slow_work_shows_and_holds_up_no_move(sit, monkeypatch):
         raise KabaleError("the master does not play these rules")
 
     monkeypatch.setattr(advice, "best_move", slow_refusal)
-    monkeypatch.setattr(api, "under_way", ["Compiling the master."])
+    monkeypatch.setattr(server, "under_way", ["Compiling the master."])
     player = sit(Klondike().deal(42))
     try:
         player.type("h")

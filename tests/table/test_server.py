@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from kabale import Klondike
-from kabale._table import api, server
+from kabale._table import server
 from kabale._table.played_game import MAX_MOVES
 
 
@@ -66,7 +66,7 @@ def test_the_size_and_the_work_of_requests_are_capped(table, monkeypatch):
     table.paste(Klondike(), 42, " ".join(round_the_stock[:MAX_MOVES]))
     assert "at most 2,000 moves" in table.refusal("/talon")
     assert "200,000 bytes" in table.ask("/new/pasted", 413, deal=" " * server.MAX_BYTES)["error"]
-    monkeypatch.setattr(api, "_searches", BoundedSemaphore(0))
+    monkeypatch.setattr(server, "_searches", BoundedSemaphore(0))
     assert "busy" in table.ask("/hint", 429)["error"]
     assert table.do("/go", to=1)["saved"]["at"] == 1
 

@@ -39,7 +39,7 @@ def with_stated_rules(game: Game, text: str, given: Container[str], of_moves: bo
     meant = replace(game, **stated) if stated else game
     for rule in (r for r in stated if r in given and getattr(meant, r) != getattr(game, r)):
         option, value = game._options()[rule], getattr(meant, rule)
-        is_usual = value == getattr(type(game), rule)
+        is_usual = value == option.default
         remedy = ["leave out", option.flag] if is_usual else ["use", *option.words(value)]
         raise InputError(
             f"the input states the rules {meant}, but you asked for {game}: {' '.join(remedy)} "

@@ -49,8 +49,8 @@ def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
         lines += [_line("Waste", others.waste), f"Passes used: {others.redeals}"]
     elif talon == "reserve" and not others.undealt:
         lines = ["Reserve: dealt"]
-    if "--hidden" in (flags := position.game._flags()):
-        lines.append(f"Hidden: {flags[flags.index('--hidden') + 1]}")
+    if hidden := position.game._unusual_rules.get("hidden"):
+        lines.append("Hidden: {}x{}".format(*hidden))
     if has_opening_shape(position) and not is_opening(position):
         # Without this line, a table with no brackets left on it would pass for a fresh deal.
         lines.append(f"Face down: {' '.join(map(str, position.face_down))}")
@@ -62,7 +62,7 @@ def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
 def _board(position: Position) -> str:
     """Under another layout, a fresh deal's columns could pass for rows, and so are numbered."""
     lines, columns = board_parts(position)
-    if is_opening(position) and "--hidden" not in position.game._flags():
+    if is_opening(position) and "hidden" not in position.game._unusual_rules:
         return "\n".join([*lines, *map(" ".join, columns)])
     return "\n".join([*lines, *(_line(str(n), column) for n, column in enumerate(columns, 1))])
 

@@ -40,12 +40,8 @@ def height_for(longest: int) -> int:
 def slots(position: Position) -> dict[str, tuple[int, int]]:
     """The top left corner of each pile's outline."""
     traits = position.game._traits
-    above = [
-        traits.talon,
-        "waste" if traits.has_stock else "",
-        "",
-        *("" if traits.keep_suits else SUITS),
-    ]
+    waste, homes = "waste" if traits.has_stock else None, () if traits.keep_suits else SUITS
+    above = [traits.talon, waste, None, *homes]
     return {
         pile: (_MARGIN + place * _PITCH, y)
         for y, row in ((_TOP, above), (COLUMN_TOP, COLUMN_NAMES))
@@ -57,9 +53,9 @@ def slots(position: Position) -> dict[str, tuple[int, int]]:
 def spots(position: Position, height: int) -> Iterator[tuple[Card, Spot]]:
     """Every card with its spot, each pile from the bottom up."""
     traits, others, corners = position.game._traits, position._others, slots(position)
-    above = {suit: RISING[suit][:top] for suit, top in zip(SUITS, position._home, strict=True)}
-    above[traits.talon] = others.undealt[::-1] if traits.has_stock else others.undealt
-    above["waste"] = others.waste
+    undealt = others.undealt[::-1] if traits.has_stock else others.undealt
+    above = {traits.talon: undealt, "waste": others.waste}
+    above |= {suit: RISING[suit][:top] for suit, top in zip(SUITS, position._home, strict=True)}
     spread = {"waste": min(traits.draw, FANNED), "reserve": FANNED}
     for pile, cards in above.items():
         squared_up = max(len(cards) - spread.get(pile, 1), 0)

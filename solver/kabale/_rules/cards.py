@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NoReturn
 
 from kabale._errors import InputError, whole_number
 
@@ -39,17 +39,11 @@ class Card(str):
         return Card, (str(self),)
 
 
-def _unknown(name: str) -> Any:
-    def read(card: Card) -> None:
-        raise InputError(f'?? is an unseen card, so its {name} is not known: test card == "??"')
-
-    return property(read)
-
-
 class _UnseenCard(Card):
-    rank = _unknown("rank")
-    suit = _unknown("suit")
-    is_red = _unknown("colour")
+    def __getattr__(self, name: str) -> NoReturn:
+        if not (word := {"rank": "rank", "suit": "suit", "is_red": "colour"}.get(name)):
+            raise AttributeError(name)
+        raise InputError(f'?? is an unseen card, so its {word} is not known: test card == "??"')
 
 
 def _make_card(name: str) -> Card:
@@ -78,6 +72,10 @@ PARENTS = {
     "suit": {c: {p for p in _ONE_HIGHER[c] if p.suit == c.suit} for c in DECK},
 }
 """For each way of building, the cards that each card may be put on."""
+CHILDREN = {
+    build: {card: {c for c in DECK if card in parents[c]} for card in (*DECK, UNSEEN)}
+    for build, parents in PARENTS.items()
+}
 
 RISING = {suit: tuple(card for card in DECK if card.suit == suit) for suit in SUITS}
 """Each suit from its ace up, as a foundation takes it."""

@@ -4,23 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from kabale._errors import IllegalMoveError, InputError
-from kabale._rules.cards import (
-    DECK,
-    KING,
-    KINGS,
-    PARENTS,
-    RISING,
-    SUITS,
-    UNSEEN,
-    Card,
-    shuffled_deck,
-)
+from kabale._rules.cards import CHILDREN, DECK, KING, KINGS, RISING, SUITS, UNSEEN, Card
 from kabale._rules.deals.numberings import named_deck
 from kabale._rules.moves import TO_COLUMN, Move
 from kabale._rules.options import Option
@@ -59,9 +49,7 @@ class Game(ABC):
 
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
-        if isinstance(number, str):
-            return self.deal_cards(named_deck(self.name, number))
-        return self._lay_out(tuple(shuffled_deck(number)))
+        return self._lay_out(tuple(named_deck(self.name, number)))
 
     def deal_cards(self, cards: Iterable[str]) -> Position:
         """The opening position from the 52 cards in dealing order."""
@@ -89,14 +77,14 @@ class Game(ABC):
         return self.name.title()
 
     @classmethod
+    @cache
     def _options(cls) -> dict[str, Option]:
         return {field.name: field.metadata["option"] for field in fields(cls)}
 
     @property
     def _unusual_rules(self) -> dict[str, Any]:
-        return {
-            name: rule for name, rule in self.rules.items() if rule != getattr(type(self), name)
-        }
+        rules, options = self.rules, self._options()
+        return {name: rules[name] for name in rules if rules[name] != options[name].default}
 
     def _flags(self) -> list[str]:
         """The command-line options that choose these rules."""
@@ -112,11 +100,11 @@ class Game(ABC):
     def _easier_games(self) -> list[tuple[Game, str]]:
         """Rules that may win more, the nearest first, and what to say of a deal that they win."""
 
-    def _accepts(self, column: Pile, card: Card) -> bool:
-        """Whether a card from elsewhere may go to this column."""
+    def _takes(self, column: Pile) -> Container[Card]:
+        """The cards that may go to this column from elsewhere."""
         if column:
-            return column[-1] in PARENTS[self._traits.build][card]
-        return card in KINGS or self._traits.spaces == "any"
+            return CHILDREN[self._traits.build][column[-1]]
+        return DECK if self._traits.spaces == "any" else KINGS
 
     @abstractmethod
     def _lay_out(self, deck: Pile) -> Position:
@@ -255,14 +243,13 @@ class Position(ABC):
 
     def _moves_to_columns(self, others_in_hand: Iterable[Card] = ()) -> list[Move]:
         """Those of the columns' face-up cards, and then those of some cards from elsewhere."""
-        accepts = self.game._accepts
+        targets = list(enumerate(map(self.game._takes, self.tableau)))
         return [
             TO_COLUMN[card][index]
             for pile in (*self._face_up, others_in_hand)
             for card in pile
-            if card is not UNSEEN
-            for index, column in enumerate(self.tableau)
-            if accepts(column, card) and card not in column
+            for index, takes in targets
+            if card in takes and card not in self.tableau[index]
         ]
 
     def _departures(self, move: Move, after: Self) -> Iterator[tuple[Position, Pile]]:

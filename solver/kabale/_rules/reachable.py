@@ -23,12 +23,9 @@ def check_reachable(position: Position) -> None:
     _check_cards(position)
     _check_columns(position)
     _check_face_down(position)
-    if traits.lift == "run":
-        _check_runs(position)
+    _check_face_up(position)
     if traits.has_stock:
         _check_stock(position)
-    if not (traits.has_foundations or traits.keep_suits):
-        _check_suits_have_left(position)
 
 
 def check_deck(placed: Iterable[tuple[str, Card]], suits: str = SUITS) -> None:
@@ -95,14 +92,20 @@ def _check_face_down(position: Position) -> None:
         raise _unreachable(f"{fault} {in_force} deals it {dealt}; {advice} would fit")
 
 
-def _check_runs(position: Position) -> None:
-    for index, face_up in enumerate(position._face_up):
-        for below, card in pairwise(face_up):
-            if not position.game._accepts((below,), card):
+def _check_face_up(position: Position) -> None:
+    traits = position.game._traits
+    for number, face_up in enumerate(position._face_up, start=1):
+        for below, card in pairwise(face_up if traits.lift == "run" else ()):
+            if card not in position.game._takes((below,)):
                 raise _unreachable(
-                    f"{card} cannot lie on a face-up {below} in column {index + 1}; "
+                    f"{card} cannot lie on a face-up {below} in column {number}; "
                     f"if {below} is face down, write <{below}>"
                 )
+        if face_up[-KING:] in FULL_SUITS and not (traits.has_foundations or traits.keep_suits):
+            raise _unreachable(
+                f"the finished suit in column {number} would have left the table; "
+                "leave it out, or use --keep-suits"
+            )
 
 
 def _check_stock(position: Position) -> None:
@@ -125,12 +128,3 @@ def _check_stock(position: Position) -> None:
             f"in the first pass, draws of {draw} cannot leave {left} in the stock; "
             "check --draw, or add a line such as 'Passes used: 1'"
         )
-
-
-def _check_suits_have_left(position: Position) -> None:
-    for index, face_up in enumerate(position._face_up):
-        if face_up[-KING:] in FULL_SUITS:
-            raise _unreachable(
-                f"the finished suit in column {index + 1} would have left the table; "
-                "leave it out, or use --keep-suits"
-            )

@@ -11,7 +11,7 @@ from kabale._rules.game import Game, OtherPiles, Pile, Position
 from kabale._rules.moves import COLUMN_NAMES
 from kabale._rules.openings import dealt_heights
 from kabale._rules.reachable import check_reachable
-from kabale._table.played_game import PlayedGame
+from kabale._table.played_game import PlayedGame, resized
 
 
 @dataclass(frozen=True)
@@ -172,14 +172,6 @@ class EnteredTable:
 
     def _with_others(self, **changes: Any) -> Self:
         return replace(self, table=self.table._with_others(**changes))
-
-
-def resized(pile: Pile, size: int) -> Pile:
-    """The pile with `??` put before it, or with its first `??` taken out. No named card goes."""
-    cards = [UNSEEN] * (size - len(pile)) + list(pile)
-    while len(cards) > size and UNSEEN in cards:
-        cards.remove(UNSEEN)
-    return tuple(cards)
 
 
 def _without_names(pile: Pile, names: Collection[Card]) -> Pile:

@@ -1,15 +1,23 @@
-"""A game at the table: its start, its moves, and how many of them have not been undone."""
+"""A game at the table: its start, its moves, and how many of them have not been undone.
+
+A followed game lies elsewhere. The player names its cards as they show, and may put a name right.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Self
 
 from kabale._errors import InputError
 from kabale._formats.checking import check
-from kabale._rules.cards import UNSEEN, Card
-from kabale._rules.game import Position, played_out
+from kabale._render.frames import key_of
+from kabale._render.geometry import FANNED
+from kabale._rules.cards import KING, UNSEEN, Card
+from kabale._rules.game import Pile, Position, played_out
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, Move
+from kabale._rules.reachable import check_reachable
+from kabale._rules.showing import check_unplaced, unnamed_shown, unseen_places
 
 MAX_MOVES = 2000
 
@@ -17,7 +25,7 @@ MAX_MOVES = 2000
 @dataclass(frozen=True)
 class PlayedGame:
     start: Position
-    """In a followed game, which lies somewhere else, a card is `??` until the player names it."""
+    """In a followed game, a card is `??` until the player names it."""
     number: str = ""
     """Of the deal, if it has one: `42` or `pysol:24`."""
     moves: tuple[Move, ...] = ()
@@ -55,7 +63,7 @@ class PlayedGame:
 
     def as_known(self, count: int) -> Position:
         """The table after so many moves, without the names that came later."""
-        return self.without_later_names(self.positions[count], count)
+        return self._without_later_names(self.positions[count], count)
 
     @property
     def view(self) -> Position:
@@ -87,28 +95,124 @@ class PlayedGame:
     def without_undone(self) -> Self:
         """Drop the moves that were undone, and the names of the cards that they showed."""
         named_at = {card: count for card, count in self.named_at.items() if count <= self.at}
-        start = self.without_later_names(self.start, self.at)
+        start = self._without_later_names(self.start, self.at)
         return replace(self, start=start, moves=self.played, named_at=named_at, set_aside=())
 
-    def as_far_as_possible(self) -> Self:
-        """Set the moves aside from the first that is illegal, or waits for a card to be named."""
-        legal = replace(self, moves=tuple(check(self.start, self.line).moves), set_aside=())
-        unnamed = (n for n in range(len(legal.moves)) if legal.as_known(n)._shows_unseen)
-        count = next(unnamed, len(legal.moves))
-        return replace(self, moves=self.line[:count], set_aside=self.line[count:]).go_to(self.at)
+    # Following.
+
+    @property
+    def awaiting_names(self) -> list[str]:
+        """The keys of the `??` that have just shown, in that order. The last must be named."""
+        if not self.at or not self.position._shows_unseen:
+            return []
+        before = self._without_later_names(self.positions[self.at - 1], self.at)
+        # Of a draw, the cards under one that has been named were passed over.
+        waste = self.position._others.waste
+        on_top = takewhile(lambda card: card is UNSEEN, reversed(waste[-FANNED:]))
+        lowest = len(waste) - len(list(on_top))
+        return [
+            key_of(UNSEEN, pile, depth)
+            for pile, depth in unnamed_shown(before, self.played[-1])
+            if pile != "waste" or depth >= lowest
+        ]
+
+    def check_named(self) -> None:
+        if self.position._shows_unseen:
+            raise InputError("first name the card that has turned up")
+
+    def name(self, key: str, card: Card) -> tuple[Self, list[str]]:
+        """Say which card the one with this key really is. The notes tell what else that changes.
+
+        It holds for the whole game, so the moves that have been undone are kept too.
+        """
+        if key.startswith(UNSEEN) or Card(key) in self.start._cards:
+            renamed, notes = self._renamed(self._index_at_start(key), card)
+        else:
+            renamed, notes = self._with_foundation_corrected(Card(key), card)
+        check_reachable(renamed.start)
+        return renamed._as_far_as_possible(), notes
 
     def without_first_set_aside(self) -> Self:
         """Go on with the others, as if that move had never been made."""
         if not self.set_aside:
             raise InputError("no move has been set aside")
         named_at = {card: n - 1 if n > len(self.moves) else n for card, n in self.named_at.items()}
-        return replace(self, set_aside=self.set_aside[1:], named_at=named_at).as_far_as_possible()
+        return replace(self, set_aside=self.set_aside[1:], named_at=named_at)._as_far_as_possible()
 
-    def check_named(self) -> None:
-        if self.position._shows_unseen:
-            raise InputError("first name the card that has turned up")
+    def _index_at_start(self, key: str) -> int:
+        """Where the card with this key is in `start._cards`."""
+        start = self._without_later_names(self.start, self.at)
+        indices = {str(card): n for n, card in enumerate(start._cards) if card is not UNSEEN}
+        for index, place in unseen_places(start, self.position).items():
+            indices[key_of(UNSEEN, *place)] = index
+        if key not in indices:
+            raise InputError("no such card lies on the table")
+        return indices[key]
 
-    def without_later_names(self, position: Position, count: int) -> Position:
-        return position._with_cards(
-            lambda card: UNSEEN if self.named_at.get(card, 0) > count else card
+    def _renamed(self, index: int, right: Card) -> tuple[Self, list[str]]:
+        """A card that got the right name later in the game gets the wrong one in exchange."""
+        check_unplaced(self.position, right)
+        wrong, notes = self.start._cards[index], []
+        cards = [wrong if card is right else card for card in self.start._cards]
+        cards[index] = right
+        start = self.start._with_cards(lambda _: cards.pop(0))
+        exchange = {wrong: right, right: wrong}
+        named_at = {exchange.get(card, card): count for card, count in self.named_at.items()}
+        named_at.pop(UNSEEN, None)
+        later = {card: count for card, count in self.named_at.items() if count > self.at}
+        if wrong is UNSEEN or wrong in later:
+            named_at[right] = self.at
+        if wrong in later and wrong is not right:
+            notes.append(f"That card had been named {wrong} at move {later[wrong]}.")
+        if right in later and wrong is not right:
+            outcome = "will be asked for again" if wrong is UNSEEN else f"is taken to be {wrong}"
+            notes.append(f"The card that was named {right} at move {later[right]} {outcome}.")
+        moved = self if wrong is UNSEEN else self._with_moves_of(exchange)
+        return replace(moved, start=start, named_at=named_at), notes
+
+    def _with_foundation_corrected(self, wrong: Card, right: Card) -> tuple[Self, list[str]]:
+        """For a card that had gone up before the table was entered. The stock has the others."""
+        others, notes = self.start._others, []
+        heights = others.heights
+        if wrong.rank > heights[wrong.suit]:
+            raise InputError(f"{wrong} has not been entered: change the table itself")
+        if right is UNSEEN or right.suit != wrong.suit or right.rank >= wrong.rank:
+            check_unplaced(self.position, right)
+        if (height := heights[wrong.suit] + right.rank - wrong.rank) > KING:
+            raise InputError(f"{wrong} lay under other cards of its foundation, and {right} cannot")
+        if right.suit != wrong.suit:
+            notes.append(f"The foundations of {wrong} and {right} have changed places.")
+        heights |= {wrong.suit: heights[right.suit], right.suit: height}
+        size = len(others.undealt) + sum(others.foundations) - sum(heights.values())
+        stock = resized(others.undealt[::-1], size)[::-1]  # at its far end, which is drawn last
+        if len(stock) != len(others.undealt):
+            notes.append(f"So the stock began with {len(stock)} cards, not {len(others.undealt)}.")
+        start = self.start._with_others(undealt=stock, foundations=tuple(heights.values()))
+        return replace(self._with_moves_of({wrong: right}), start=start), notes
+
+    def _with_moves_of(self, exchange: Mapping[Card, Card]) -> Self:
+        """The moves that were made with a wrong card become those of the right one."""
+        line = tuple(
+            Move(move.replace(card, exchange.get(card, card))) if (card := move.card) else move
+            for move in self.line
         )
+        return replace(self, moves=line, set_aside=())
+
+    def _as_far_as_possible(self) -> Self:
+        """Set the moves aside from the first that is illegal, or waits for a card to be named."""
+        legal = replace(self, moves=tuple(check(self.start, self.line).moves), set_aside=())
+        unnamed = (n for n in range(len(legal.moves)) if legal.as_known(n)._shows_unseen)
+        count = next(unnamed, len(legal.moves))
+        return replace(self, moves=self.line[:count], set_aside=self.line[count:]).go_to(self.at)
+
+    def _without_later_names(self, position: Position, count: int) -> Position:
+        later = {card for card, named_at in self.named_at.items() if named_at > count}
+        return position._with_cards(lambda card: UNSEEN if card in later else card)
+
+
+def resized(pile: Pile, size: int) -> Pile:
+    """The pile with `??` put before it, or with its first `??` taken out. No named card goes."""
+    cards = [UNSEEN] * (size - len(pile)) + list(pile)
+    while len(cards) > size and UNSEEN in cards:
+        cards.remove(UNSEEN)
+    return tuple(cards)

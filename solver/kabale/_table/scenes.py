@@ -11,7 +11,6 @@ from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import unseen_cards
 from kabale._table.entering import EnteredTable
-from kabale._table.following import awaiting_names
 from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json, saved
 
@@ -39,10 +38,11 @@ def route(position: Position, move: Move) -> Json:
 
 
 def _of_played_game(game: PlayedGame, has_moved: bool) -> Json:
-    position, positions, asked = game.position, game.positions, awaiting_names(game)
-    frames = [frame(position, shown=())]
+    position, positions, asked = game.position, game.positions, game.awaiting_names
     if has_moved:
-        frames = [*frames_of_move(positions[game.at - 1], game.played[-1], position, ())]
+        frames = list(frames_of_move(positions[game.at - 1], game.played[-1], position, shown=()))
+    else:
+        frames = [frame(position, shown=())]
     return {
         "title": _title(game),
         "frames": frames,
@@ -95,7 +95,7 @@ def _of_entry(entry: EnteredTable) -> Json:
     return {
         "title": f"{entry.table.game._title}, followed",
         "frames": [drawn],
-        **{nothing_yet: [] for nothing_yet in ("steps", "routes", "easy_finish", "asked")},
+        **dict.fromkeys(("steps", "routes", "easy_finish", "asked"), ()),
         "is_followed": True,
         "free": entry.free_cards,
         "entry": asking,

@@ -1,33 +1,42 @@
-"""The web application: its one page, where it listens, and whom it refuses."""
+"""The web application: its one page, where it listens, whom it refuses, and what it answers."""
 
 import logging
 import os
 import socket
 from collections.abc import Callable
-from typing import Literal
+from threading import BoundedSemaphore
+from typing import Any, Literal, TypeVar
 
-from flask import Blueprint, Flask, Response, abort, render_template, request
+from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from kabale import _render
-from kabale._errors import KabaleError
+from kabale._engine.compiler import under_way
+from kabale._errors import IllegalMoveError, InputError, KabaleError
 from kabale._formats.reading import ORDERS
 from kabale._render.svg import FELT
 from kabale._render.terminal import spell
-from kabale._rules.cards import DECK
+from kabale._rules.cards import DECK, Card
+from kabale._rules.game import Game
 from kabale._rules.games import GAMES
-from kabale._table.api import answer
+from kabale._rules.moves import Move
+from kabale._table import advice, dealing
+from kabale._table.entering import EnteredTable
 from kabale._table.played_game import PlayedGame
-from kabale._table.saving import Json, saved
+from kabale._table.saving import Json, game_named, restored, saved
+from kabale._table.scenes import scene
 
 HOST = "127.0.0.1"
 MAX_BYTES = 200_000
+MAX_SEARCHES = 4
 
+Kind = TypeVar("Kind")
 Resumes = Literal["any", "rules", "deal"]
 """Which unfinished game of the browser's may take the place of the opening one."""
 
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
+_searches = BoundedSemaphore(MAX_SEARCHES)
 
 
 def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
@@ -35,7 +44,7 @@ def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BYTES)
     felt = Blueprint("felt", _render.__name__, "templates", "/felt", template_folder="templates")
     app.register_blueprint(felt)
-    app.post("/<path:address>")(answer)
+    app.post("/<path:address>")(_answer)
     app.before_request(_refuse_other_sites)
     app.after_request(_confine)
     app.register_error_handler(HTTPException, _refusal)
@@ -75,3 +84,102 @@ def _confine(response: Response) -> Response:
 def _refusal(error: HTTPException) -> tuple[Json, int]:
     too_long = f"That is over {MAX_BYTES:,} bytes, far more than any game needs."
     return {"error": too_long if error.code == 413 else error.description}, error.code or 500
+
+
+# What the page may ask: an address for each thing that a player can do, or want to know.
+
+_ADDRESSES: dict[str, Callable[[], Any]] = {
+    # Games that come and go.
+    "open": lambda: scene(restored(_field("saved", dict))),
+    "new/random": lambda: scene(dealing.at_random(_rules())),
+    "new/winnable": lambda: scene(_search(dealing.winnable, _rules())),
+    "new/numbered": lambda: scene(dealing.numbered(_rules(), _text("number"))),
+    "new/pasted": lambda: scene(dealing.pasted(_rules(), *map(_text, ("deal", "moves", "order")))),
+    "new/fresh": lambda: scene(EnteredTable.blank(_rules(), is_fresh=True)),
+    "new/begun": lambda: scene(EnteredTable.blank(_rules(), is_fresh=False)),
+    "text": lambda: dealing.as_text(_game()),
+    # Playing.
+    "move": lambda: _after(_game(), Move(_text("move"))),
+    "talon": lambda: _after(game := _game(), game.talon_move),
+    "go": lambda: scene(_game().go_to(_field("to", int))),
+    "step": lambda: scene((game := _game()).go_to(game.at + _field("by", int))),
+    # Following.
+    "name": lambda: _noted(*_game().name(_text("key"), Card(_text("card")))),
+    "leave-out": lambda: _noted(_game().without_first_set_aside(), ["The move is left out."]),
+    "entry/again": lambda: scene(EnteredTable.like(_game().position)),
+    "entry/pile": lambda: scene(_entry().turn_to(_text("pile"))),
+    "entry/add": lambda: scene(_entry().add(Card(_text("card")))),
+    "entry/back": lambda: scene(_entry().take_back()),
+    "entry/count": lambda: scene(_entry().count(_field("by", int))),
+    "entry/begin": lambda: scene(_entry().begin()),
+    # Advice.
+    "progress": lambda: {"compiling": " ".join(under_way)},
+    "hint": lambda: _search(advice.best_move, _game()),
+    "review": lambda: _search(advice.review, _game(), _field("first", int)),
+    "peek": lambda: _search(advice.peek, _game()),
+    "finish": lambda: _search(advice.short_finish, _game()),
+}
+
+
+def _answer(address: str) -> Response:
+    """A refusal names its cause. Cards get their symbols, except in what is said of a text."""
+    if address not in _ADDRESSES:
+        abort(404)
+    try:
+        return jsonify(_ADDRESSES[address]())
+    except KabaleError as error:
+        cause = str(error) if address.startswith("new/") else spell(str(error))
+        if isinstance(error, IllegalMoveError) and address in ("move", "talon"):
+            cause = cause.partition(": ")[2]  # the player knows which move it was
+        abort(400, f"{cause[:1].upper()}{cause[1:]}.")
+
+
+def _field(name: str, kind: type[Kind]) -> Kind:
+    body = request.get_json()
+    value = body.get(name) if isinstance(body, dict) else None
+    if not isinstance(value, kind):
+        raise InputError(f"the request needs {name!r}, of type {kind.__name__}")
+    return value
+
+
+def _text(name: str) -> str:
+    return _field(name, str)
+
+
+def _rules() -> Game:
+    return game_named(_text("game"), _field("rules", dict))
+
+
+def _game() -> PlayedGame:
+    if not isinstance(game := restored(_field("saved", dict)), PlayedGame):
+        raise InputError("the game has not yet begun")
+    return game
+
+
+def _entry() -> EnteredTable:
+    if not isinstance(entry := restored(_field("saved", dict)), EnteredTable):
+        raise InputError("the game has already begun")
+    return entry
+
+
+def _search(search: Callable[..., Kind], *arguments: Any) -> Kind:
+    if not _searches.acquire(blocking=False):
+        abort(429, "kabale is busy with other searches. Ask again in a moment.")
+    try:
+        return search(*arguments)
+    finally:
+        _searches.release()
+
+
+def _after(game: PlayedGame, move: Move) -> Json:
+    """In a followed game, a move that replaces several, or any that is set aside, says so."""
+    played, dropped = game.play(move), len(game.line) - game.at
+    if game.is_followed and played.line != game.line and (dropped > 1 or game.set_aside):
+        return _noted(played, [f"That move replaces {dropped} that came after."], has_moved=True)
+    return scene(played, has_moved=True)
+
+
+def _noted(game: PlayedGame, notes: list[str], has_moved: bool = False) -> Json:
+    """For a change that goes further than the player may think, and so can be taken back."""
+    before = _field("saved", dict)
+    return scene(game, has_moved) | {"notes": list(map(spell, notes)), "before": before}

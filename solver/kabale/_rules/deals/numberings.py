@@ -76,10 +76,11 @@ def is_deal_name(text: str) -> bool:
     return bool(match and (match["program"] or re.fullmatch(r"[-+0-9.,_e]+", match["number"])))
 
 
-def named_deck(game: str, name: str) -> list[Card]:
+def named_deck(game: str, name: int | str) -> list[Card]:
     """For the game of this name, the deck of `42` or `greenfelt:815`."""
-    match = _NAME.fullmatch(name.strip().lower())
-    if not match:
+    if not isinstance(name, str):
+        return shuffled_deck(name)
+    if not (match := _NAME.fullmatch(name.strip().lower())):
         raise InputError(f"{name!r} is not a deal number, such as 42 or greenfelt:815")
     program = (match["program"] or "kabale") + (":ms" if match["ms"] else "")
     if program not in NUMBERINGS:

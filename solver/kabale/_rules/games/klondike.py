@@ -12,6 +12,8 @@ from kabale._rules.moves import COLUMNS, DRAW, REDEAL, TO_FOUNDATION, Move
 from kabale._rules.options import option
 from kabale._rules.traits import Traits
 
+_FACE_DOWN = tuple(range(COLUMNS))
+
 
 @dataclass(frozen=True)
 class Klondike(Game):
@@ -49,7 +51,7 @@ class Klondike(Game):
     @cached_property
     def _traits(self) -> Traits:
         return Traits(
-            face_down=tuple(range(COLUMNS)),
+            face_down=_FACE_DOWN,
             build=self.build,
             lift="run",
             spaces=self.spaces,
@@ -75,8 +77,7 @@ class Klondike(Game):
         for row in range(COLUMNS):
             for column in columns[row:]:
                 column.append(next(cards))
-        tableau = tuple(map(tuple, columns))
-        return KlondikePosition(self, tableau, self._traits.face_down, stock=tuple(cards))
+        return KlondikePosition(self, tuple(map(tuple, columns)), _FACE_DOWN, stock=tuple(cards))
 
     def _position(
         self, tableau: tuple[Pile, ...], face_down: tuple[int, ...], others: OtherPiles
@@ -172,7 +173,7 @@ class KlondikePosition(Position):
         column = self.tableau[index]
         if card in column:
             raise Refusal(f"{card} is already in column {index + 1}")
-        if not self.game._accepts(column, card):
+        if card not in self.game._takes(column):
             how = "within one suit" if self.game.build == "suit" else "in alternating colours"
             raise Refusal(
                 f"{card} cannot lie on {column[-1]}, since columns fall by one rank {how}"

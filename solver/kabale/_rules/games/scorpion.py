@@ -163,7 +163,7 @@ class ScorpionPosition(Position):
         column, target = self.tableau[source], self.tableau[index]
         if source == index:
             raise Refusal(f"{card} is already in column {index + 1}")
-        if not self.game._accepts(target, card):
+        if card not in self.game._takes(target):
             found = f"ends in {target[-1]}" if target else "is empty"
             wanted = "an empty column" if card.rank == KING else card_of(card.rank + 1, card.suit)
             if card.rank != KING and self.game.spaces == "any":

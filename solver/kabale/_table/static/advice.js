@@ -1,10 +1,10 @@
-// What kabale says: the hint and the review, which go by the cards that were seen, and the peek.
+// The hint, which goes by the cards that were seen, and the peek, which does not.
 import { drawMove } from "./chalk.js";
 import {
-  ask, backToOwn, consult, felt, goTo, inTurn, onScene, own, patiently, play, playOnFromWatched, playOut,
-  record, refused, sayWhyNot, scene, show, showFrames, stopPlaying,
+  backToOwn, consult, felt, goTo, inTurn, onScene, own, play, playOnFromWatched, playOut,
+  refused, sayWhyNot, scene, show, showFrames, stopPlaying,
 } from "./game.js";
-import { buttons, closePane, counted, isOpen, percent, say } from "./panel.js";
+import { buttons, closePane, percent, say } from "./panel.js";
 
 let advised = null;
 
@@ -17,7 +17,7 @@ function advise(move, detail, tone = "hint") {
   say(move.action, detail, { "Play it": () => inTurn(playAdvice) }, tone);
 }
 
-const adviseAt = (count, ...advice) => inTurn(async () => {
+export const adviseAt = (count, ...advice) => inTurn(async () => {
   await goTo(count);
   advise(...advice);
 });
@@ -34,7 +34,7 @@ async function hint() {
 byId("hint").onclick = () => hint().catch(refused((cause) => sayWhyNot(cause, "No hint.")));
 onScene(() => { advised = null; });
 
-// The peek uses the face-down cards. Its answers stay in their own pane, and go with the next move.
+// The answers of a peek stay in their own pane, and go with the next move.
 
 function tellPeeked(headline, details, offers) {
   byId("peeked").replaceChildren(
@@ -76,95 +76,3 @@ async function watch() {
 
 byId("peek").addEventListener("toggle", () => felt.frame?.marked && showFrames(scene.frames.slice(-1)));
 onScene(() => offerToPeek());
-
-// The review: the chance of winning after each move, and the moves that cost the most of it.
-// Under rules where no chance is given, the costs only rank the moves.
-
-const MAX_LISTED = 5;
-const LEAST_COST = 0.02; // less is within the noise of the estimates
-
-let review = null; // a row for the start and for each move, as far as they have come
-
-const subjectNow = () => JSON.stringify([record.id, { ...scene.saved, at: 0 }]);
-const isCurrent = (which) => which === review && which?.subject === subjectNow();
-const hasChances = () => review.rows.every(({ chance }) => chance !== null);
-const tellReviewed = (words) => { byId("review-words").textContent = words; };
-
-async function startReview() {
-  await backToOwn();
-  const { saved, steps } = scene;
-  const mine = (review = { subject: subjectNow(), steps, rows: [] });
-  const report = (words) => words && isCurrent(mine) && tellReviewed(words);
-  drawReview();
-  if (!steps.length) return tellReviewed("There is no move to review yet.");
-  try {
-    while (isCurrent(mine) && mine.rows.length <= steps.length) {
-      const doing = `Reviewing move ${Math.max(mine.rows.length, 1)} of ${steps.length}…`;
-      tellReviewed(doing);
-      mine.rows.push(...(await patiently(ask("/review", { saved, first: mine.rows.length }), doing, report)));
-      if (isCurrent(mine)) drawReview();
-    }
-  } catch (error) {
-    refused((cause) => isCurrent(mine) && forgetReview(cause))(error);
-  }
-}
-
-function forgetReview(words) {
-  review = null;
-  drawReview();
-  tellReviewed(words);
-}
-
-function costliest() {
-  const counts = hasChances() ? (cost) => cost >= LEAST_COST : (cost) => cost > 0;
-  const slips = review.rows.map((row, at) => ({ ...row, at })).filter((row) => counts(row.cost));
-  return slips.sort((a, b) => b.cost - a.cost).slice(0, MAX_LISTED);
-}
-
-function drawReview() {
-  const slips = review ? costliest() : [];
-  byId("review-again").hidden = Boolean(review);
-  byId("chances").hidden = !review?.rows.length || !hasChances();
-  byId("costliest").replaceChildren(...slips.map(itemOf));
-  if (!review?.rows.length) return;
-  if (hasChances()) drawChart(slips);
-  if (review.rows.length > review.steps.length) tellReviewed(conclusion(slips));
-}
-
-function conclusion(slips) {
-  const moves = counted(review.steps.length, "move");
-  if (hasChances()) return slips.length ? "The costliest moves:" : `In ${moves}, none cost as much as ${100 * LEAST_COST} points.`;
-  return slips.length ? "The moves that kabale thinks cost the most, the worst first:" : `In ${moves}, kabale finds none to improve.`;
-}
-
-function drawChart(slips) {
-  const { rows, steps } = review;
-  const now = scene.saved.at;
-  const x = (at) => (100 * at) / steps.length;
-  const points = rows.map(({ chance }, at) => `${x(at)} ${100 - 100 * chance}`);
-  byId("curve").setAttribute("d", `M${points.join("L")}`);
-  byId("area").setAttribute("d", `M0 100L${points.join("L")}V100z`);
-  byId("slips").setAttribute("d", slips.map(({ at }) => `M${points[at]}h0`).join(""));
-  byId("place").setAttribute("d", `M${x(now)} 0v100`);
-  byId("chance-now").value = rows[now] ? `${percent(rows[now].chance)} at ${now ? `move ${now}` : "the start"}` : "";
-}
-
-function itemOf({ at, cost, chance, better }) {
-  const played = review.steps[at].action;
-  const detail = hasChances()
-    ? `Chance of winning: ${percent(chance)}, against ${percent(chance - cost)} after ${played}.`
-    : `kabale prefers this to ${played}.`;
-  const onclick = () => adviseAt(at, better, detail);
-  return make("li", {}, make("button", { onclick },
-    make("b", {}, `${at + 1}. ${played}`),
-    make("span", {}, `Better: ${better.action}`),
-    make("em", {}, hasChances() ? `−${Math.round(100 * cost)} points` : "")));
-}
-
-byId("chart").onclick = ({ clientX }) => {
-  const { left, width } = byId("chart").getBoundingClientRect();
-  inTurn(() => goTo(Math.round(((clientX - left) / width) * scene.steps.length)));
-};
-byId("review-again").onclick = startReview;
-byId("review").addEventListener("toggle", () => isOpen("review") && !isCurrent(review) && startReview());
-onScene(() => (isCurrent(review) ? drawReview() : forgetReview("")));

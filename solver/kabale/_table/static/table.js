@@ -4,6 +4,7 @@ import { adopt, ask, begin, goTo, inTurn, onScene, playOut, refused, request, sa
 import { counted, offerPane, openPane, say } from "./panel.js";
 import { candidates } from "./shelf.js";
 import "./hand.js";
+import "./review.js";
 
 const MILLISECONDS_A_CARD_UP = 90;
 
