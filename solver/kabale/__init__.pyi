@@ -29,9 +29,9 @@ from ._runs.api import compare as compare
 from ._runs.api import estimate as estimate
 from ._runs.api import load as load
 from ._runs.api import solve_many as solve_many
-from ._runs.results.comparison import Comparison as Comparison
 from ._runs.results.difference import Difference as Difference
-from ._runs.results.estimate import Estimate as Estimate
+from ._runs.results.estimates import Comparison as Comparison
+from ._runs.results.estimates import Estimate as Estimate
 from ._runs.sweeps import sweep as sweep
 from ._solving.scores import MostCards as MostCards
 from ._solving.scores import most_cards as most_cards

@@ -10,7 +10,7 @@ import pytest
 import kabale
 from kabale._players import perfect
 from kabale._runs import runner
-from kabale._runs.results.precision import half_width
+from kabale._runs.results.run import half_width
 from kabale._runs.results.tally import checkpoints
 from kabale._runs.workers import pools
 from kabale._runs.workers.worker import Worker

@@ -12,7 +12,7 @@ import pytest
 import kabale
 from kabale import InputError, KabaleError
 from kabale._outputs import Output
-from kabale._runs.store.csv_file import ROWS
+from kabale._runs.rows import ROWS
 
 SCORPION = kabale.Scorpion()
 OLD = "deal,verdict,nodes\n7,won,1\n"

@@ -1,6 +1,8 @@
 """`--deals-from` and `solve_many`."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -171,9 +173,13 @@ def test_what_generate_prints_reads_back_with_its_rules(run, tmp_path, as_json):
 
 def test_games_under_way_resume_however_numpy_prints(tmp_path):
     positions = [Klondike().deal(number).play("draw") for number in range(3)]
-    first = kabale.solve_many(positions, out=tmp_path)
-    manifest = json.loads((tmp_path / "_manifest.json").read_text())
+    first = kabale.solve_many(positions, out=tmp_path / "new")
+    old = shutil.copytree(Path(__file__).parent / "format2/under_way", tmp_path / "old")
+    manifest = json.loads((old / "_manifest.json").read_text())
     assert manifest["own_deals"]["digest"].startswith("6d9f154315a4746a")  # as in release 0.1.0
     odd = {"linewidth": 200, "threshold": 5, "formatter": {"int": hex}, "legacy": "1.13"}
-    with np.printoptions(**odd):
-        assert kabale.solve_many(positions, out=tmp_path).equals(first)
+    for out in tmp_path / "new", old:
+        with np.printoptions(**odd):
+            assert kabale.solve_many(positions, out=out).equals(first)
+        with pytest.raises(InputError, match="list has changed"):
+            kabale.solve_many([*positions[:2], positions[2].play("draw")], out=out)

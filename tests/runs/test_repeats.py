@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
-from kabale._runs.deal_list import too_alike
+from kabale._runs.own_deals import too_alike
 
 DEAL = Klondike().deal(42)
 ALIKE = {

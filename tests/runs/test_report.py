@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kabale
-from kabale._runs.results.charts import round_ticks
+from kabale._runs.results.charts import Charts
 
 ANYTIME, STUCK = kabale.Scorpion(), kabale.Scorpion(reserve="stuck")
 
@@ -99,7 +99,7 @@ def test_the_page_is_self_contained_and_names_stay_text(deals, run):
 
 @pytest.mark.parametrize(("low", "high"), [(0, 0), (0, 1), (0.81941, 0.81952), (-0.031, 0.002)])
 def test_an_axis_covers_its_range_with_a_few_ticks(low, high):
-    ticks = round_ticks([low, high])
+    ticks = Charts.round_ticks([low, high])
     assert ticks[0] <= min(0, low) and high <= ticks[-1]
     assert 2 <= len({f"{tick:g}" for tick in ticks}) == len(ticks) <= 7
 

@@ -9,7 +9,7 @@ import pytest
 from scipy import optimize, signal, stats
 
 from kabale._runs.results.difference import Difference
-from kabale._runs.results.precision import Precision
+from kabale._runs.results.run import Precision
 from kabale._runs.results.tally import PairTally, checkpoints
 from kabale._statistics import CONTINUITY, holm, mcnemar, tango, wilson
 from kabale._stopping import LOST, UNKNOWN, WON

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,9 +10,6 @@ from kabale._cli.options import json_option
 from kabale._cli.outputs import claim, write_page
 from kabale._cli.run_options import pair_json, run_json
 from kabale._outputs import REPORT
-
-if TYPE_CHECKING:
-    from kabale._runs.results.report import Report
 
 
 @click.command()
@@ -34,15 +30,13 @@ def command(folders: tuple[str, ...], page: Path | None, as_json: bool) -> None:
     report = Report({folder: kabale.load(folder) for folder in folders})
     if page_file:
         write_page(page_file, report.html())
-    click.echo(json.dumps(_as_json(report)) if as_json else report.text())
-
-
-def _as_json(report: "Report") -> dict[str, Any]:
-    """`game` and `rules` are those that all the runs share, or null."""
-    games = [entry.result.game for entry in report.entries]
-    return {
+    if not as_json:
+        click.echo(report.text())
+        return
+    games = [result.game for result in report.runs.values()]
+    shared = {
         "game": games[0].name if len({game.name for game in games}) == 1 else None,
         "rules": games[0].rules if len(set(games)) == 1 else None,
-        "runs": [{"run": entry.name, **run_json(entry.result)} for entry in report.entries],
-        "pairs": [pair_json(pair) for pair in report.pairs],
     }
+    runs = [{"run": name, **run_json(result)} for name, result in report.runs.items()]
+    click.echo(json.dumps({**shared, "runs": runs, "pairs": list(map(pair_json, report.pairs))}))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -17,7 +18,6 @@ from kabale._cli.options import (
     Count,
     json_option,
     max_nodes_option,
-    print_json,
     progress_option,
     seed_option,
     workers_option,
@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-_SCORE_KEYS = ("mean_cards", "cards_interval", "vegas", "vegas_interval")
+_KEYS = "strategy numbering first deals won lost unknown circles rate interval nodes seconds"
+_SCORE_KEYS = "mean_cards cards_interval vegas vegas_interval"
+_SHARE_KEYS = "share_of_winnable share_interval"
 _RUN_OPTIONS = [
     click.option("--deals", type=Count(1), help="How many deals, such as 1e6.  [default: 10,000]"),
     click.option(
@@ -70,8 +72,6 @@ _RUN_OPTIONS = [
     progress_option,
     json_option,
 ]
-
-
 strategy_option = click.option(
     "--strategy",
     metavar="NAME",
@@ -99,52 +99,31 @@ def run_and_show(work: Callable[[], Result], show: Callable[[Result], None]) -> 
 
 
 def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> None:
-    run_and_show(work, lambda result: _print(result, as_json))
+    def show(result: Estimate | Comparison) -> None:
+        click.echo(json.dumps(run_json(result)) if as_json else str(result))
+        for remark in result._run.caveats() if as_json else ():
+            click.echo(remark, err=True)
 
-
-def _print(result: Estimate | Comparison, as_json: bool) -> None:
-    if not as_json:
-        click.echo(str(result))
-        return
-    print_json(result.game, **result_json(result))
-    for remark in result._run.caveats():
-        click.echo(remark, err=True)
-
-
-def result_json(result: Estimate | Comparison) -> dict[str, Any]:
-    """The keys of a result, besides `game` and `rules`."""
-    if isinstance(result, kabale.Estimate):
-        return {
-            "strategy": result.strategy,
-            "numbering": result.numbering,
-            "first": str(result.first),
-            "deals": result.deals,
-            "won": result.won,
-            "lost": result.lost,
-            "unknown": result.unknown,
-            "circles": result.circles,
-            "rate": result.rate if result.deals else None,
-            "interval": result.interval,
-            "nodes": result.nodes,
-            "seconds": result.seconds,
-            **({} if result.certified is None else {"certified": result.certified}),
-            **{
-                key: getattr(result, key) for key in _SCORE_KEYS if result._run.tally.settings.score
-            },
-        }
-    strategies = [
-        {
-            **run_json(each),
-            "share_of_winnable": each.share_of_winnable,
-            "share_interval": each.share_interval,
-        }
-        for each in result.strategies
-    ]
-    return {"strategies": strategies, "pairs": [pair_json(pair) for pair in result.pairs]}
+    run_and_show(work, show)
 
 
 def run_json(result: Estimate | Comparison) -> dict[str, Any]:
-    return {"game": result.game.name, "rules": result.game.rules, **result_json(result)}
+    keys = {"game": result.game.name, "rules": result.game.rules}
+    if isinstance(result, kabale.Comparison):
+        strategies = [run_json(each) | _named(each, _SHARE_KEYS) for each in result.strategies]
+        return {**keys, "strategies": strategies, "pairs": list(map(pair_json, result.pairs))}
+    return {
+        **keys,
+        **_named(result, _KEYS),
+        "first": str(result.first),
+        "rate": result.rate if result.deals else None,
+        **({} if result.certified is None else {"certified": result.certified}),
+        **(_named(result, _SCORE_KEYS) if result._run.settings.score else {}),
+    }
+
+
+def _named(estimate: Estimate, attributes: str) -> dict[str, Any]:
+    return {name: getattr(estimate, name) for name in attributes.split()}
 
 
 def pair_json(pair: Difference) -> dict[str, Any]:

@@ -4,19 +4,15 @@ import json
 import re
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from kabale._cli import outputs
 from kabale._cli.options import RULE_OPTIONS, make_game, rule_help, rule_type, usual_value
+from kabale._cli.outputs import claim, write_page
 from kabale._cli.run_options import run_and_show, run_json, run_options, strategy_option
-from kabale._outputs import REPORT, Output
-from kabale._rules.game import Game
+from kabale._outputs import REPORT
 from kabale._rules.options import Option
-
-if TYPE_CHECKING:
-    from kabale._runs.sweeps import Sweep
 
 _RANGE = re.compile(r"([0-9]{1,2}) *(?:-|\.\.) *([0-9]{1,2})")
 _NO_LIMIT = ("none", "unlimited", "inf")
@@ -60,12 +56,7 @@ def _rule_lists(command: Any) -> Any:
 @click.argument("game")
 @_rule_lists
 @strategy_option
-@click.option(
-    "--html",
-    metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a page with a chart.",
-)
+@click.option("--html", metavar="FILE", type=Path, help="Write a page with a chart.")
 @run_options
 def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None:
     """Estimate the win rate under every combination of some rules.
@@ -77,30 +68,22 @@ def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None
     kabale sweep klondike --draw 1,3 --passes 1,3,none --csv rates.csv
     kabale sweep scorpion --hidden 4x3,3x3 --keep-suits yes,no --html chart.html
     """
+    from kabale._runs.results.report import Report
     from kabale._runs.sweeps import Sweep
 
     lists = {rule: values for rule in RULE_OPTIONS if (values := options.pop(rule))}
     games = [
         make_game(game, dict(zip(lists, each, strict=True))) for each in product(*lists.values())
     ]
-    page = outputs.claim(html, REPORT)
-    run_and_show(
-        lambda: Sweep.run(games, page, **options), lambda sweep: _show(sweep, page, as_json)
-    )
+    page = claim(html, REPORT)
 
-
-def _show(sweep: "Sweep", page: Output | None, as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps({**_shared(sweep.games), "runs": list(map(run_json, sweep.runs))}))
-        for remark in sweep.remarks():
+    def show(sweep: Sweep) -> None:
+        runs = list(map(run_json, sweep.runs))
+        keys = {"game": games[0].name, "rules": games[0].rules if len(games) == 1 else None}
+        click.echo(json.dumps({**keys, "runs": runs}) if as_json else str(sweep))
+        for remark in sweep.remarks() if as_json else ():
             click.echo(remark, err=True)
-    else:
-        click.echo(str(sweep))
-    if page and (runs := {sweep.label(run.game): run for run in sweep.runs if run.deals}):
-        from kabale._runs.results.report import Report
+        if page and (played := {sweep.label(run.game): run for run in sweep.runs if run.deals}):
+            write_page(page, Report(played, are_paired=False).html())
 
-        outputs.write_page(page, Report(runs, are_paired=False).html())
-
-
-def _shared(games: list[Game]) -> dict[str, Any]:
-    return {"game": games[0].name, "rules": games[0].rules if len(games) == 1 else None}
+    run_and_show(lambda: Sweep.run(games, page, **options), show)

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import nullcontext
-from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
-
-import numpy as np
 
 from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
 from kabale._formats.text import quoted
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
-from kabale._runs.results.comparison import Comparison
-from kabale._runs.results.estimate import Estimate
-from kabale._runs.results.rows import ORIGINS
+from kabale._runs.deals import ORIGINS, NumberedDeals
+from kabale._runs.own_deals import read_deals
+from kabale._runs.results.estimates import Comparison, Estimate
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
+from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
-from kabale._runs.store.csv_file import ROWS, csv_output
-from kabale._runs.store.manifest import Manifest
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
 
@@ -82,7 +77,8 @@ def estimate(
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
     """
-    settings = Settings("estimate", game, numbering, first, max_nodes, seed, score, features)
+    numbered = NumberedDeals.of(numbering, first)
+    settings = Settings("estimate", game, numbered, max_nodes, seed, score, features)
     options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
     return cast(Estimate, _run(Job.of(settings, [strategy], verify), options, deals_from, order))
 
@@ -123,7 +119,8 @@ def compare(
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f'strategies must be a list, such as ["perfect"], not {strategies!r}')
     wanted = strategies if isinstance(strategies, Mapping) else list(strategies)
-    settings = Settings("compare", game, numbering, first, max_nodes, seed, score, features)
+    numbered = NumberedDeals.of(numbering, first)
+    settings = Settings("compare", game, numbered, max_nodes, seed, score, features)
     options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
     job = Job.of(settings, wanted, verify, solver)
     return cast(Comparison, _run(job, options, deals_from, order))
@@ -141,7 +138,7 @@ def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
         raise InputError(f"solve_many takes a list of positions, not {quoted(repr(positions))}")
     checked = _of_one_game(positions)
     if (first := next(checked, None)) is None:
-        return pd.DataFrame({"verdict": pd.Categorical([], VERDICTS), "nodes": np.zeros(0, int)})
+        return pd.DataFrame({"verdict": pd.Categorical([], VERDICTS), "nodes": pd.Index([], int)})
     result = estimate(first.game, strategy="perfect", deals_from=chain([first], checked), **options)
     return result.to_pandas().drop(columns=list(ORIGINS))
 
@@ -160,20 +157,19 @@ def _run(
     job: Job, options: RunOptions, deals_from: DealSource | None, order: str | None
 ) -> Estimate | Comparison:
     """Reading the user's deals may take long, so all else is checked first."""
-    if deals_from is not None and (job.settings.first or job.settings.numbering != "kabale"):
+    settings, numbered = job.settings, job.settings.deals
+    if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
         raise InputError("--first and --numbering choose deals, and so does --deals-from")
     if order is not None and deals_from is None:
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
     if order not in (None, *ORDERS):
         raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
-    inputs = inputs_of(job.strategies, deals_from)
-    with csv_output(options.csv, ROWS, inputs) if options.csv else nullcontext() as csv:
+    with csv_output(options.csv, ROWS, inputs_of(job.strategies, deals_from)) as csv:
         if deals_from is not None:
-            from kabale._runs.own_deals import OwnDeals
-
-            own = OwnDeals(job.settings.game, deals_from, order)
-            settings = replace(job.settings, own=own.identity)
-            job, options = replace(job, settings=settings), replace(options, own_deals=own)
+            only_solves = all(each.peeks for each in job.strategies) and not settings.features
+            settings.deals, options.spool = read_deals(
+                settings.game, deals_from, order, allow_under_way=only_solves
+            )
         return _result(Runner(job, options, csv).run())
 
 
@@ -181,22 +177,20 @@ def load(folder: AnyPath) -> Estimate | Comparison:
     """The result of a run that was stored with `out`, or of as much of it as is done."""
     from kabale._runs.store.folder import Store
 
-    path = as_path("folder", folder)
-    manifest = Manifest.read(path)
-    store = Store(path, manifest)
-    tally = Tally(store.settings(), manifest.precision)
+    store = Store.open(as_path("folder", folder))
+    manifest = store.manifest
+    tally = Tally(manifest.settings, manifest.precision)
     for rows in store.unbroken():
         tally.add(rows)
     if not tally.deals:
-        raise KabaleError(f"{path} holds no deals that can be counted: run its command again")
-    rows_again = Store(path.absolute(), manifest).read
+        raise KabaleError(f"{folder} holds no deals that can be counted: run its command again")
     verified = manifest.verified >= tally.deals
     unproved = manifest.unproved if manifest.proved >= tally.deals else None
-    return _result(Run(tally, manifest.seconds, rows_again, verified, unproved))
+    return _result(Run(tally, manifest.seconds, store.reader(), verified, unproved))
 
 
 def _result(run: Run) -> Estimate | Comparison:
-    result = Comparison._of(run) if run.tally.settings.kind == "compare" else Estimate._of(run, 0)
+    result = Comparison._of(run) if run.settings.kind == "compare" else Estimate._of(run, 0)
     if run.interrupted:
         raise Interrupted(result)
     return result

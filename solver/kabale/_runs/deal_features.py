@@ -1,10 +1,10 @@
 """Numbers that describe a fresh deal, found for many at once. docs/runs.md defines them."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kabale._engine.memory import Array
 from kabale._rules.cards import DECK, KING
 from kabale._rules.game import Game
 from kabale._rules.openings import dealt_heights
@@ -20,79 +20,65 @@ FEATURES = {
 }
 """The name of each column, and the same in words."""
 
-Cards = NDArray[np.int64]
-"""For each deal a set of cards, with a bit for each index in `DECK`."""
-
-_SUIT = (1 << KING) - 1
-_ACES = sum(1 << KING * suit for suit in range(4))
-_KINGS = _ACES << KING - 1
-_RED = _SUIT << KING | _SUIT << 2 * KING
-_BLACK = (1 << len(DECK)) - 1 ^ _RED
-_LOWER_IN_SUIT = np.array([(1 << card) - (1 << card - card % KING) for card in range(len(DECK))])
+_HOST_SUITS = {"suit": [[0, 1, 2, 3]], "alternate": [[1, 0, 0, 1], [2, 3, 3, 2]]}
+"""In each list, a suit that clubs, diamonds, hearts and spades may be laid on."""
 
 
-def features_of(game: Game, cards: NDArray[np.uint8]) -> dict[str, NDArray[np.uint8]]:
-    """`cards` is that field of the packed deals."""
-    traits, places = game._traits, np.ascontiguousarray(cards.T)
-    cuts = np.cumsum(dealt_heights(game))
-    *columns, talon = np.split(np.int64(1) << places, cuts)
-    hidden = [column[:count] for column, count in zip(columns, traits.face_down, strict=True)]
-    face_down = _all(np.concatenate(hidden))
-    shown = [_all(column) & ~face_down for column in columns]
-    ends = [column[-1] for column in columns]
+def features_of(game: Game, cards: Array) -> dict[str, Array]:
+    """`cards` is that field of the packed deals. A card's place is its index there."""
+    traits, heights = game._traits, dealt_heights(game)
+    places = np.empty((4, KING, len(cards)), np.uint8)  # by suit, rank and deal
+    cells = len(cards) * cards.T.astype(np.intp) + np.arange(len(cards))
+    places.ravel()[cells] = np.arange(len(DECK), dtype=np.uint8)[:, None]
+
+    # These go by place. The talon is one more pile, after the columns.
+    sizes = [*heights, talon_size := len(DECK) - sum(heights)]
+    pile = np.arange(len(sizes), dtype=np.uint8).repeat(sizes)
+    row = np.concatenate([np.arange(size) for size in sizes])
+    is_dealt = pile < len(heights)
+    depth = (np.repeat(sizes, sizes) - 1 - row) * is_dealt
+    is_face_down = row < np.repeat([*traits.face_down, 0], sizes)
+    is_shown, is_end = is_dealt & ~is_face_down, is_dealt & (depth == 0)
+
     if traits.talon == "stock":
-        draws = _all(talon[traits.draw - 1 :: traits.draw]) | talon[-1]
-        wanted = _accepted_by(game, _all(ends)) | _ACES
-        movable = ever = (_all(shown) | draws) & wanted
-        needs = np.split(_LOWER_IN_SUIT[places], cuts)
+        is_shown |= ~is_dealt & (((row + 1) % traits.draw == 0) | (row == talon_size - 1))
+        movable = _movable(game, places, pile, is_shown, is_end)
+        movable[:, 0] = is_shown[places[:, 0]]
+        can_move = movable.any((0, 1))
+        blockers = _above_a_lower_card(places, pile, gaps=range(1, KING))
     else:
-        movable = _onto_other_columns(game, shown, ends)
-        for index, card in enumerate(talon):
-            shown[index], ends[index] = shown[index] | card, card
-        ever = movable | _onto_other_columns(game, shown, ends)
-        needs = [(column & ~_KINGS) << 1 for column in columns]
+        movable = _movable(game, places, pile, is_shown, is_end)
+        can_move = movable.any((0, 1))
+        # If nothing can, the reserve goes on the first columns, a card on each.
+        piles, ends = np.where(is_dealt, pile, row), (is_end & (pile >= talon_size)) | ~is_dealt
+        later = _movable(game, places[..., ~can_move], piles, ~is_face_down, ends)
+        can_move[~can_move] = later.any((0, 1))
+        blockers = _above_a_lower_card(places[:, ::-1], pile, gaps=[1])
+    aces, kings = places[:, :1], places[:, -1:]
     found = {
-        "ace_depth": sum(_count(pile & _ACES) for column in columns for pile in _piles(column)),
-        "undealt_aces": _count(_all(talon) & _ACES),
-        "face_down_aces": _count(face_down & _ACES),
-        "face_down_kings": _count(face_down & _KINGS),
-        "blockers": sum(
-            pile & need != 0
-            for column, column_needs in zip(columns, needs, strict=False)
-            for pile, need in zip(_piles(column), column_needs, strict=True)
-        ),
-        "opening_moves": _count(movable),
-        "can_move": ever != 0,
+        "ace_depth": depth[aces],
+        "undealt_aces": ~is_dealt[aces],
+        "face_down_aces": is_face_down[aces],
+        "face_down_kings": is_face_down[kings],
+        "blockers": blockers,
+        "opening_moves": movable,
+        "can_move": can_move[None, None],
     }
-    return {name: np.asarray(found[name], np.uint8) for name in FEATURES}
+    return {name: counts.sum((0, 1), np.uint8) for name, counts in found.items()}
 
 
-def _all(sets: Any) -> Any:
-    return np.bitwise_or.reduce(sets)
+def _movable(game: Game, places: Array, pile: Array, is_shown: Array, is_end: Array) -> Array:
+    """Which cards can be laid on the end of another pile."""
+    pile, is_end, fits = pile.take(places), is_end.take(places), np.zeros(places.shape, bool)
+    for suits in _HOST_SUITS[game._traits.build]:
+        fits[:, :-1] |= is_end[suits, 1:] & (pile[suits, 1:] != pile[:, :-1])
+    return fits & is_shown.take(places)
 
 
-def _count(cards: Cards) -> NDArray[np.uint8]:
-    return np.bitwise_count(cards)
-
-
-def _piles(column: Cards) -> Any:
-    """What lies under each card."""
-    return np.bitwise_or.accumulate(column) ^ column
-
-
-def _accepted_by(game: Game, cards: Cards) -> Any:
-    lower = (cards & ~_ACES) >> 1
-    if game._traits.build == "suit":
-        return lower
-    black, red = (
-        _all([(lower & colour) >> KING * suit for suit in range(4)]) & _SUIT
-        for colour in (_BLACK, _RED)
-    )
-    return black * (_ACES & _RED) | red * (_ACES & _BLACK)
-
-
-def _onto_other_columns(game: Game, shown: list[Cards], ends: list[Cards]) -> Any:
-    face_up = _all(shown)
-    return _all(
-        [_accepted_by(game, end) & face_up & ~own for own, end in zip(shown, ends, strict=True)]
-    )
+def _above_a_lower_card(places: Array, pile: Array, gaps: Iterable[int]) -> Array:
+    """Which cards lie in a column above one of their suit that is so many ranks lower."""
+    column, found = pile.take(places), np.zeros(places.shape, bool)
+    for gap in gaps:
+        is_later = places[:, gap:] > places[:, :-gap]
+        found[:, gap:] |= is_later & (column[:, gap:] == column[:, :-gap])
+    return found & (column != pile[-1])

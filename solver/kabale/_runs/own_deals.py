@@ -1,6 +1,4 @@
-"""The user's own deals. All are read and checked before any is played, and wait in a file."""
-
-from __future__ import annotations
+"""Read the user's own deals. All are checked before any is played, and they wait in a file."""
 
 import hashlib
 import os
@@ -8,149 +6,138 @@ import re
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 
 from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
 from kabale._formats.deal_files import DealFile
+from kabale._formats.decks import DECK_DIGITS, orders_for, places
 from kabale._formats.reading import read_deal
-from kabale._formats.text import Source, quoted, text_of
-from kabale._rules.cards import CARD_NUMBERS, LAST_DEAL
+from kabale._formats.text import quoted, text_of
+from kabale._rules.cards import CARD_NUMBERS, DECK, KING, LAST_DEAL
 from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import deck_of, is_opening
-from kabale._runs.bulk_decks import plain_decks
-from kabale._runs.deal_list import (
-    NUMBERING_NAMES,
-    UNSHUFFLED,
-    UNSHUFFLED_KEY,
-    DealList,
-    Keys,
-    keys_of,
-    too_alike,
-)
-from kabale._solving.packing import deal, decks_of, pack
+from kabale._runs.deals import NUMBERING_NAMES, RECORD, UNSHUFFLED, OwnDeals
+from kabale._solving.packing import Decks, deal, decks_of, pack
 from kabale._solving.solution import check_position
 
-_AT_ONCE = 8192
+AT_ONCE = 8192
 """The digest of a list, which stored runs keep, depends on this."""
 _NAME = re.compile(r"""["']?(?:([a-z]+(?::ms)?):?)?([0-9]{1,20})["',;\s]*(#.*)?""")
 _GRADED = re.compile(r'(?:Deal |"deal": ")([0-9]{1,19})[:"].{0,200}\bpar\b')
 _UNSHUFFLED_NAME = re.compile(rf"({'|'.join(UNSHUFFLED)})\s*:[\s#+]*[0-9]", re.IGNORECASE)
-_RECORD = np.dtype([("origin", "<u8", 3), ("start", pack([]).dtype)])
-"""`origin` has the `ORIGINS` columns of its row."""
+_NO_CARD = 63
+_DEALS_FOR_A_PAIR = 50
+"""With one pair of equal deals in so many, a rate's variance is 4% larger than its interval
+supposes, and the interval's 95% is 94.5%."""
 
 
-class OwnDeals:
-    """From a path, `-` for standard input, or numbers, texts and positions."""
+class Spool:
+    """A temporary file with a `RECORD` for each deal."""
 
-    def __init__(self, game: Game, source: Any, order: str | None = None) -> None:
-        is_file = isinstance(source, str | os.PathLike)
-        if not is_file and not isinstance(source, Iterable):
-            raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
-        file = file_of_deals(source) if is_file else None
-        name = "a list" if file is None else "standard input" if file == "-" else Path(file).name
-        self._game, self._order, self._lock = game, order, threading.Lock()
-        self._keys: list[Keys] = []
-        self.first_under_way: int | None = None
-        """The line of the first that is no fresh deal."""
-        self._digest, self._spool = hashlib.sha256(), tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._spool.close)
-        try:
-            count = self._take(_listed(source) if file is None else file.entries(game))
-        except InputError as error:
-            fault = f"{name if file == '-' else file}: {error}"
-            raise InputError(fault if is_file else re.sub("^line", "item", str(error))) from None
-        except OSError as error:
-            raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
-        self.identity = DealList(name, count, self._digest.hexdigest(), too_alike(self._keys))
-        self._keys.clear()
+    def __init__(self) -> None:
+        self.file, self._lock = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115
+        weakref.finalize(self, self.file.close)
 
-    def records(self, offsets: range) -> Array:
+    def read(self, offsets: range) -> bytes:
         with self._lock:
-            self._spool.seek(offsets.start * _RECORD.itemsize)
-            return np.frombuffer(
-                bytearray(self._spool.read(len(offsets) * _RECORD.itemsize)), _RECORD
-            )
-
-    def _take(self, items: Iterator[tuple[int, Any]]) -> int:
-        count = 0
-        while batch := list(islice(items, _AT_ONCE)):
-            records = self._records(*zip(*batch, strict=True))
-            self._digest.update(records["origin"].tobytes() + records["start"]["cards"].tobytes())
-            self._spool.write(records.data)
-            count += len(batch)
-        return count
-
-    def _records(self, lines: tuple[int, ...], items: tuple[Any, ...]) -> Array:
-        records = np.zeros(len(items), _RECORD)
-        numberings, numbers, places = records["origin"].T
-        numbers[:] = places[:] = lines
-        texts = [item if isinstance(item, str) else "" for item in items]
-        is_number = np.array(
-            [len(text) < 20 and text.isascii() and text.isdigit() for text in texts]
-        )
-        decks, is_read = np.zeros((len(items), 52), np.uint8), is_number.copy()
-        numbers[is_number] = [int(texts[row]) for row in np.flatnonzero(is_number).tolist()]
-        numberings[is_number] = NUMBERING_NAMES.index("kabale")
-        decks[is_number] = decks_of(numbers[is_number])
-        others = np.flatnonzero(~is_number)
-        listed = (texts[row] for row in others.tolist())
-        decks[others], is_read[others] = plain_decks(self._game, listed, self._order)
-        under_way, unshuffled = {}, []
-        for row in np.flatnonzero(~is_read).tolist():
-            position = self._position(lines[row], items[row])
-            numberings[row], numbers[row] = _name_in(texts[row], position) or (0, lines[row])
-            if _UNSHUFFLED_NAME.search(texts[row]):
-                unshuffled.append(row)
-            if is_opening(position):
-                decks[row] = [CARD_NUMBERS[card] for card in deck_of(position)]
-            else:
-                under_way[row] = position
-                self.first_under_way = self.first_under_way or lines[row]
-        records["start"], packed = deal(self._game, decks), pack(list(under_way.values()))
-        records["start"][list(under_way)] = packed
-        self._digest.update(_spelled_out(packed) if under_way else b"")
-        self._keys.append(keys_of(records["start"]))
-        self._keys[-1][unshuffled] = UNSHUFFLED_KEY
-        return records
-
-    def _position(self, line: int, item: Any) -> Position:
-        try:
-            if isinstance(item, str):
-                item = read_deal(self._game, text_of(item), self._order, line)
-            if not isinstance(item, Position):
-                raise InputError(f"{quoted(repr(item))} is no deal number, text or position")
-            check_position(item, "a run")
-            if item.game != self._game and not (
-                item.game.name == self._game.name and is_opening(item)
-            ):
-                raise InputError(f"it is a position of {item.game}, not of {self._game}")
-        except InputError as error:
-            where = "" if re.match("line [0-9]", str(error)) else f"line {line}: "
-            raise InputError(f"{where}{error}") from None
-        return item
+            self.file.seek(offsets.start * RECORD.itemsize)
+            return self.file.read(len(offsets) * RECORD.itemsize)
 
 
-def file_of_deals(name: Source) -> DealFile:
-    return name if isinstance(name, DealFile) else DealFile(Path(name).expanduser())
-
-
-def _spelled_out(packed: Array) -> bytes:
-    """Games under way, as the digest in a stored run takes them, whatever the user has set."""
-    with np.printoptions(linewidth=75, threshold=1000, sign="-", formatter=None, legacy=False):
-        return repr([tuple(table) for *table, _ in packed.tolist()]).encode()
+def read_deals(
+    game: Game, source: Any, order: str | None, allow_under_way: bool
+) -> tuple[OwnDeals, Spool]:
+    """From a path, `-` for standard input, or numbers, texts and positions."""
+    if isinstance(source, str | os.PathLike):
+        file = source if isinstance(source, DealFile) else DealFile(Path(source).expanduser())
+        name = "standard input" if file == "-" else Path(file).name
+    elif isinstance(source, Iterable):
+        file, name = None, "a list"
+    else:
+        raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
+    try:
+        spool, digest, keys = Spool(), hashlib.sha256(), []
+        items = _listed(source) if file is None else file.entries(game)
+        while batch := list(islice(items, AT_ONCE)):
+            records, unshuffled = _records(game, order, *zip(*batch, strict=True))
+            under_way = records[records["is_under_way"]]
+            if len(under_way) and not allow_under_way:
+                raise InputError(
+                    f"line {under_way['origin'][0, -1]}: this is a game under way, or was dealt "
+                    "by other rules, and only the solver takes those, without --features"
+                )
+            spool.file.write(records.data)
+            digest.update(records["origin"].tobytes() + records["start"]["cards"].tobytes())
+            starts = structured_to_unstructured(records["start"], np.uint8)
+            digest.update(starts[records["is_under_way"]].tobytes())
+            keys.append(repeat_keys(starts, unshuffled))
+    except InputError as error:
+        fault = f"{name if file == '-' else file}: {error}"
+        raise InputError(re.sub("^line", "item", str(error)) if file is None else fault) from None
+    except OSError as error:
+        raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
+    return OwnDeals(name, sum(map(len, keys)), digest.hexdigest(), too_alike(keys)), spool
 
 
 def _listed(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
     for place, item in enumerate(items, start=1):
         yield place, without_decimals(str(item)) if isinstance(item, Real) else item
+
+
+def _records(
+    game: Game, order: str | None, lines: Sequence[int], items: Sequence[Any]
+) -> tuple[Array, list[int]]:
+    """A `RECORD` for each item, and the rows of those that an unshuffled numbering names."""
+    records, decks = np.zeros(len(items), RECORD), np.zeros((len(items), len(DECK)), np.uint8)
+    numberings, numbers, line_numbers = records["origin"].T
+    numbers[:] = line_numbers[:] = lines
+    texts = [item if isinstance(item, str) else "" for item in items]
+
+    # Bare numbers are read in bulk, and so are plain decks.
+    is_number = np.array([len(text) < 20 and text.isascii() and text.isdigit() for text in texts])
+    numbers[is_number] = [int(texts[row]) for row in np.flatnonzero(is_number).tolist()]
+    numberings[is_number] = NUMBERING_NAMES.index("kabale")
+    decks[is_number] = decks_of(numbers[is_number])
+    others = np.flatnonzero(~is_number)
+    decks[others], is_deck = plain_decks(game, [texts[row] for row in others.tolist()], order)
+
+    # The rest go through the reader of one deal.
+    rest, under_way = others[~is_deck].tolist(), []
+    for row in rest:
+        position = _position(game, order, lines[row], items[row])
+        numberings[row], numbers[row] = _name_in(texts[row], position) or (0, lines[row])
+        if is_opening(position):
+            decks[row] = [CARD_NUMBERS[card] for card in deck_of(position)]
+        else:
+            records["is_under_way"][row] = True
+            under_way.append(position)
+    records["start"] = deal(game, decks)
+    records["start"][records["is_under_way"]] = pack(under_way)
+    return records, [row for row in rest if _UNSHUFFLED_NAME.search(texts[row])]
+
+
+def _position(game: Game, order: str | None, line: int, item: Any) -> Position:
+    try:
+        if isinstance(item, str):
+            item = read_deal(game, text_of(item), order, line)
+        if not isinstance(item, Position):
+            raise InputError(f"{quoted(repr(item))} is no deal number, text or position")
+        check_position(item, "a run")
+        if item.game != game and not (item.game.name == game.name and is_opening(item)):
+            raise InputError(f"it is a position of {item.game}, not of {game}")
+    except InputError as error:
+        where = "" if re.match("line [0-9]", str(error)) else f"line {line}: "
+        raise InputError(f"{where}{error}") from None
+    return item
 
 
 def _name_in(text: str, position: Position) -> tuple[int, int] | None:
@@ -161,3 +148,56 @@ def _name_in(text: str, position: Position) -> tuple[int, int] | None:
     if match and (match[1] or "kabale") in NUMBERING_NAMES and int(match[2]) <= LAST_DEAL:
         return NUMBERING_NAMES.index(match[1] or "kabale"), int(match[2])
     return None
+
+
+def plain_decks(game: Game, texts: Iterable[str], order: str | None) -> tuple[Decks, Array]:
+    """The decks of deck strings and of lists such as `9S 7S ...`, and which texts are just that."""
+    fitted = ((text if len(text) <= DECK_DIGITS else "").ljust(DECK_DIGITS) for text in texts)
+    data = "".join(fitted).encode("ascii", "replace")
+    cells = np.frombuffer(data, [("pair", "<u2"), ("last", "u1")]).reshape(-1, len(DECK))
+    pairs, last = cells["pair"], cells["last"]
+    decks = _look_up(pairs, DECK)
+    decks[(last != ord(" ")) & (last != ord(","))] = _NO_CARD
+    if order not in orders_for(game, [len(DECK)]):
+        decks[:] = _NO_CARD
+    elif order != "dealt":
+        decks = decks[:, places(game, order)]
+    rows = decks[:, 0] == _NO_CARD
+    ranks = _look_up(pairs[rows], [f"{rank + 1:02}" for rank in range(KING)])
+    decks[rows] = np.minimum(ranks + _look_up(last[rows], "1234", step=KING), _NO_CARD)
+    return decks, np.bitwise_or.reduce(np.int64(1) << decks, axis=1) == (1 << len(DECK)) - 1
+
+
+def _look_up(codes: Array, words: Sequence[str], step: int = 1) -> Array:
+    """For the bytes of each word, `step` times its index; for any others, `_NO_CARD`."""
+    table = np.full(1 << 16, _NO_CARD, np.uint8)
+    table[np.frombuffer("".join(words).encode(), codes.dtype)] = step * np.arange(len(words))
+    return table.take(codes)
+
+
+def repeat_keys(rows: Array, unshuffled: Any) -> Array:
+    """A hash of each row. The unshuffled are so nearly the same deal that they share one."""
+    keys = rows @ np.random.default_rng(0).integers(2**64, size=rows.shape[1], dtype=np.uint64)
+    keys[unshuffled] = 0
+    return keys
+
+
+def too_alike(batches: Sequence[Array]) -> range:
+    """From the fewest to the most first deals whose keys repeat too often for an interval."""
+    ordered, found = np.concatenate([np.zeros(0, np.uint64), *batches]), range(0)
+    ordered.sort()
+    if not (ordered[1:] == ordered[:-1]).any():
+        return found
+    seen = np.zeros(len(ordered), np.uint32)  # at the first place of each key in `ordered`
+    deals = pairs = 0
+    for keys in batches:
+        order = keys.argsort(kind="stable")
+        firsts = ordered.searchsorted(keys[order])
+        earlier_copies = np.empty(len(keys), np.int64)
+        earlier_copies[order] = seen[firsts] + np.arange(len(keys)) - firsts.searchsorted(firsts)
+        np.add.at(seen, firsts, np.uint32(1))
+        lengths, pairs_so_far = deals + 1 + np.arange(len(keys)), pairs + earlier_copies.cumsum()
+        if (unfit := lengths[pairs_so_far > lengths // _DEALS_FOR_A_PAIR]).size:
+            found = range(found.start or int(unfit[0]), int(unfit[-1]) + 1)
+        deals, pairs = lengths[-1], pairs_so_far[-1]
+    return found

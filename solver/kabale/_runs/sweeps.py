@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kabale._errors import InputError, Interrupted
 from kabale._outputs import Kind, Output, keep_out_of_runs
-from kabale._players.protocol import Strategy
 from kabale._players.registry import find_strategy
 from kabale._render.tables import Displayed, Summary, duration
 from kabale._rules.game import Game
 from kabale._runs.api import estimate
-from kabale._runs.results.estimate import Estimate, rates_tables
+from kabale._runs.results.estimates import Estimate, rates_tables
+from kabale._runs.rows import csv_output
 from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
-from kabale._runs.store.csv_file import csv_output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,18 +55,25 @@ class Sweep(Displayed):
         **options: Any,
     ) -> Sweep:
         """The caller writes the page, but it is checked here with the rest."""
-        found = cls(_checked(games), [])
+        listed = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else []
+        if not listed:
+            raise InputError(f"sweep takes a list of games, such as [Klondike()], not {games!r}")
+        strategy = options["strategy"] = find_strategy(options.get("strategy", "perfect"))
+        for game in listed:
+            check_game("each run of a sweep", game)
+            strategy.source(game)  # which raises if it cannot play these rules
         if isinstance(source := options.get("deals_from"), Iterator):
             options["deals_from"] = list(source)
-        options["strategy"] = find_strategy(options.get("strategy", "perfect"))
-        inputs = found._inputs(options["strategy"], source)
-        folders = {} if out is None else _folders(found.games, as_path("out", out))
+        elif isinstance(source, str) and source == "-":
+            raise InputError("a sweep reads the deals for each set of rules: give them as a file")
+        found, inputs = cls(listed, []), inputs_of([strategy], source)
+        folders = {game: as_path("out", out) / _folder(game) for game in listed if out is not None}
         table = None if csv is None else as_path("csv", csv)
         for path in filter(None, (table, page.path if page else None)):
             keep_out_of_runs(path, planned=folders.values())
         if page:
             page.keep_off(inputs)
-        with csv_output(table, _TABLE, inputs) if table else nullcontext() as output:
+        with csv_output(table, _TABLE, inputs) as output:
             for game in found.games:
                 try:
                     found._add(estimate(game, out=folders.get(game), **options), output)
@@ -78,16 +82,6 @@ class Sweep(Displayed):
                         found._add(interruption.result, output)
                     raise Interrupted(found) if found.runs else interruption from None
         return found
-
-    def _inputs(self, strategy: Strategy, deals_from: Any) -> list[Path]:
-        """The files that the runs will read. Raises if one of the runs could not start."""
-        for game in self.games:
-            strategy.source(game)  # which raises if it cannot play these rules
-        if isinstance(deals_from, str) and deals_from == "-":
-            raise InputError(
-                "a sweep reads the deals for each set of rules, so give them as a file"
-            )
-        return inputs_of([strategy], deals_from)
 
     def _add(self, run: Estimate, csv: Output | None) -> None:
         self.runs.append(run)
@@ -134,20 +128,8 @@ class Sweep(Displayed):
         )
 
 
-def _checked(games: Any) -> list[Game]:
-    found = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else []
-    if not found:
-        raise InputError(f"sweep takes a list of games, such as [Klondike()], not {games!r}")
-    for game in found:
-        check_game("each run of a sweep", game)
-    return found
-
-
-def _folders(games: list[Game], out: Path) -> dict[Game, Path]:
-    return {
-        game: out / "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
-        for game in games
-    }
+def _folder(game: Game) -> str:
+    return "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
 
 
 def _title(rule: str) -> str:

@@ -1,1 +1,1 @@
-"""What a run has found: its rows, their tally, and the results, words and report made from it."""
+"""What a run has found: the tally of its rows, and the results, words and report made from it."""

@@ -5,13 +5,15 @@ The user's names stay out of the pictures: the page sets them as text, which wra
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import cycle
 
 import numpy as np
 from matplotlib import style
-from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from kabale._runs.results.tally import Checkpoint, StrategyTally, Tally
@@ -19,97 +21,111 @@ from kabale._solving.solution import VERDICTS
 from kabale._statistics import wilson
 from kabale._stopping import UNKNOWN, WON
 
-COLOURS = ("#1f8a62", "#d97a29", "#3b78c3", "#c2527f", "#7d62b8", "#8f9aa3")
-VERDICT_COLOURS = {"won": COLOURS[0], "lost": COLOURS[-1], "unknown": COLOURS[1]}
 _MIN_DEALS = 20
 _SHORT_COUNT = EngFormatter(sep="")
+_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _STYLE = {
     **{"svg.fonttype": "none", "svg.hashsalt": "kabale", "font.size": 11},
     **{f"axes.spines.{side}": False for side in ("top", "left", "right")},
     **{"axes.grid": True, "axes.grid.axis": "y", "axes.axisbelow": True, "ytick.left": False},
     **dict.fromkeys(["axes.edgecolor", "xtick.color"], "#888"),
-    "grid.color": "#8883",
+    **{"grid.color": "#8883", "axes.titley": 1},
 }
-_styled = style.context(["default", _STYLE])
 
 
-def round_ticks(values: Sequence[float]) -> list[float]:
-    """A few round numbers that reach from 0 to all of these."""
-    locator = MaxNLocator(5, steps=[1, 2, 5, 10])
-    return list(locator.tick_values(min(0, *values), max(1e-7, *values)))
+class Charts:
+    """Axes are slow to make, and so are their ticks and their logarithmic scales. So all the
+    charts of a page are drawn in turn on the same linear axes, and take logarithms themselves.
+    """
+
+    COLOURS = ("#1f8a62", "#d97a29", "#3b78c3", "#c2527f", "#7d62b8", "#8f9aa3")
+    VERDICT_COLOURS: Mapping[str, str] = {"won": "#1f8a62", "lost": "#8f9aa3", "unknown": "#d97a29"}
+
+    def __init__(self) -> None:
+        figure = Figure(figsize=(5, 2.8), frameon=False)
+        self._canvas = FigureCanvasSVG(figure)
+        self._axes = axes = figure.add_axes((0.14, 0.18, 0.82, 0.78), facecolor="none")
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        axes.xaxis.set_label_coords(0.5, -0.14)  # or every label would be measured to place these
+        axes.yaxis.set_label_coords(0, 0)
+
+    @staticmethod
+    def round_ticks(values: Sequence[float]) -> list[float]:
+        """A few round numbers that reach from 0 to all of these."""
+        locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+        return list(locator.tick_values(min(0, *values), max(1e-7, *values)))
+
+    def converging(self, tally: Tally) -> str:
+        """The last three decades of a run. Before them the interval would dwarf all the rest."""
+        for each, colour in zip(tally.strategies, cycle(self.COLOURS)):
+            points = [at for at in each.checkpoints if tally.deals / 1000 <= at.deals]
+            points.append(Checkpoint(tally.deals, each.won, each.unknown))
+            self._draw_rates({np.log10(at.deals): at for at in points}, tally, colour)
+        self._axes.xaxis.set_major_formatter(_power_of_ten)
+        return self._svg("deals played")
+
+    def by_feature(self, tally: Tally, feature: str) -> str | None:
+        """A value that few deals have is left out, since its interval would dwarf the rest."""
+        deals = tally.strategies[0].by_feature[feature].sum(axis=0)
+        if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
+            return None
+        for each, colour in zip(tally.strategies, cycle(self.COLOURS)):
+            won, unknown = each.by_feature[feature][[WON, UNKNOWN]].tolist()
+            points = {float(n): Checkpoint(int(deals[n]), won[n], unknown[n]) for n in values}
+            self._draw_rates(points, tally, colour, marker=".")
+        self._axes.set_xlim(values[0] - 0.3, values[-1] + 0.3)
+        self._axes.xaxis.set_major_formatter("{x:g}")
+        return self._svg(feature)
+
+    def effort(self, tally: StrategyTally) -> tuple[str, list[str]]:
+        """How many deals took how many nodes, and the verdicts that are among them."""
+        table = tally.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
+        table[:, 0] += tally.effort[:, 0]
+        counts = {str(verdict): row for verdict, row in zip(VERDICTS, table, strict=True)}
+        shown = [verdict for verdict in self.VERDICT_COLOURS if counts[verdict].any()]
+        axes, twice = self._axes, np.log10(2)
+        for order, verdict in enumerate(shown):
+            width, colour = 0.86 * twice / len(shown), self.VERDICT_COLOURS[verdict]
+            for n in np.flatnonzero(counts[verdict]).tolist():
+                deals, corner = counts[verdict][n], (n * twice + order * width, -twice)
+                tip = f"tip {deals:,} {verdict}: {n and 1 << n:,} to {(2 << n) - 1:,} nodes"
+                axes.add_artist(Rectangle(corner, width, np.log10(2 * deals), fc=colour, gid=tip))
+        columns = np.flatnonzero(table.any(axis=0)).max(initial=3) + 1
+        axes.set(xlim=(0, columns * twice), ylim=(-twice, np.log10(1.5 * table.max())))
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_major_formatter(_power_of_ten)
+        return self._svg("nodes"), shown
+
+    def _draw_rates(
+        self, points: Mapping[float, Checkpoint], tally: Tally, colour: str, marker: str = ""
+    ) -> None:
+        axes, counts = self._axes, points.values()
+        bands = np.array([wilson(at.won, at.deals, at.unknown, tally.correction) for at in counts])
+        axes.fill_between(list(points), *bands.T, color=colour, alpha=0.18, linewidth=0)
+        axes.plot(list(points), [at.won / at.deals for at in counts], c=colour, marker=marker)
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
+
+    def _svg(self, x_title: str) -> str:
+        """Without the ids that pictures share, and with a tooltip for each that starts `tip`."""
+        axes, file = self._axes, io.StringIO()
+        axes.set_xlabel(x_title)
+        self._canvas.print_svg(file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+        for artist in *axes.lines, *axes.collections, *axes.patches:
+            artist.remove()
+        axes.relim()
+        axes.set_autoscale_on(True)
+        text = re.sub(r'<g id="tip (.*?)">', r"<g><title>\1</title>", file.getvalue())
+        return re.sub(r'<g id=".*?"', "<g", text[text.index("<svg") :])
 
 
-@_styled
-def converging(tally: Tally) -> str:
-    """The last three decades of a run. Before them the interval would dwarf all the rest."""
-    axes = _axes("deals played")
-    for each, colour in zip(tally.strategies, cycle(COLOURS)):
-        points = [at for at in each.checkpoints if tally.deals / 1000 <= at.deals < tally.deals]
-        points.append(Checkpoint(tally.deals, each.won, each.unknown))
-        _draw_rates(axes, {at.deals: at for at in points}, tally.correction, colour)
-    axes.set_xscale("log")
-    axes.xaxis.set_major_formatter(_SHORT_COUNT)
-    return _svg(axes)
+def _power_of_ten(exponent: float, _: object) -> str:
+    return _SHORT_COUNT(10**exponent)
 
 
-@_styled
-def by_feature(tally: Tally, feature: str) -> str | None:
-    """A value that few deals have is left out, since its interval would dwarf the rest."""
-    deals = tally.strategies[0].by_feature[feature].sum(axis=0)
-    if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
-        return None
-    axes = _axes(feature)
-    for each, colour in zip(tally.strategies, cycle(COLOURS)):
-        won, unknown = each.by_feature[feature][[WON, UNKNOWN]].tolist()
-        points = {n: Checkpoint(int(deals[n]), won[n], unknown[n]) for n in values}
-        _draw_rates(axes, points, tally.correction, colour, marker=".")
-    axes.set_xlim(values[0] - 0.3, values[-1] + 0.3)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    return _svg(axes)
-
-
-@_styled
-def effort(tally: StrategyTally) -> tuple[str, list[str]]:
-    """How many deals took how many nodes, and the verdicts that are among them."""
-    table = tally.effort[:, 1:].copy()  # column n: from 2**n nodes up to twice that
-    table[:, 0] += tally.effort[:, 0]
-    counts = {str(verdict): row for verdict, row in zip(VERDICTS, table, strict=True)}
-    axes, shown = _axes("nodes"), [each for each in VERDICT_COLOURS if counts[each].any()]
-    for order, verdict in enumerate(shown):
-        places = np.flatnonzero(counts[verdict])
-        left = 2 ** (places + 0.86 * order / len(shown))
-        width, colour = left * (2 ** (0.86 / len(shown)) - 1), VERDICT_COLOURS[verdict]
-        bars = axes.bar(left, counts[verdict][places], width, align="edge", color=colour)
-        for bar, n in zip(bars, places.tolist(), strict=True):
-            nodes = f"{n and 1 << n:,} to {(2 << n) - 1:,} nodes"
-            bar.set_gid(f"tip {counts[verdict][n]:,} {verdict}: {nodes}")
-    axes.set(xscale="log", yscale="log")
-    axes.set(xlim=(1, max(16, axes.get_xlim()[1])), ylim=(0.5, None))
-    for axis in axes.xaxis, axes.yaxis:
-        axis.set_major_formatter(_SHORT_COUNT)
-    return _svg(axes), shown
-
-
-def _axes(x_title: str) -> Axes:
-    axes = Figure(figsize=(5, 2.8)).add_axes((0.14, 0.18, 0.82, 0.78))
-    axes.set_xlabel(x_title)
-    return axes
-
-
-def _draw_rates(
-    axes: Axes, points: Mapping[int, Checkpoint], correction: float, colour: str, marker: str = ""
-) -> None:
-    bands = np.array([wilson(at.won, at.deals, at.unknown, correction) for at in points.values()])
-    axes.fill_between(list(points), *bands.T, color=colour, alpha=0.18, linewidth=0)
-    axes.plot(list(points), [at.won / at.deals for at in points.values()], c=colour, marker=marker)
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
-
-
-def _svg(axes: Axes) -> str:
-    """Without the ids that every picture shares, and with a tooltip for each that starts `tip`."""
-    axes.minorticks_off()
-    file, no_metadata = io.StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
-    axes.figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)  # type: ignore[union-attr]
-    text = re.sub(r'<g id="tip (.*?)">', r"<g><title>\1</title>", file.getvalue())
-    return re.sub(r'<g id=".*?"', "<g", text[text.index("<svg") :])
+@contextmanager
+def drawing() -> Iterator[Charts]:
+    """In kabale's style, whatever the user's is."""
+    with style.context(["default", _STYLE]):
+        yield Charts()

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from kabale._render.tables import Displayed, Summary, Table, p_value, with_interval
-from kabale._runs.results.cards import SCORE_HEADER, Score
-from kabale._runs.results.tally import PairTally
+from kabale._runs.results.tally import SCORE_HEADER, PairTally, Score
 from kabale._statistics import Interval, holm, mcnemar
-from kabale._stopping import UNKNOWN
+from kabale._stopping import UNKNOWN, WON
 
 DIFFERENCE_NOTE = (
     "A difference is a's rate less b's on the same deals, in percentage points. "
@@ -51,7 +50,7 @@ class Difference(Displayed):
 
     @classmethod
     def _of(cls, a: str, b: str, pair: PairTally, is_sample: bool, correction: float) -> Self:
-        deals, (only_a, only_b) = int(pair.table.sum()), pair.only()
+        deals, (only_a, only_b) = int(pair.table.sum()), pair.only([WON], [WON])
         p, score = mcnemar(only_a, only_b) if is_sample else None, pair.cards.score(is_sample)
         return cls(
             *(a, b, deals, only_a, only_b),
@@ -90,6 +89,13 @@ class Difference(Displayed):
         points = with_interval(self.difference, self.interval, signed=True)[0].lstrip("+-")
         return f"{better} wins more often than {worse}, by {points} points."
 
+    def _cells(self) -> list[str]:
+        counts = (f"{count:,}" for count in (self.deals, self.only_a, self.only_b))
+        points = with_interval(self.difference, self.interval, signed=True)
+        tests = self.p_value, self.adjusted_p_value
+        p_values = (p_value(None if self._hangs_on_unknown_deals else p) for p in tests)
+        return [self.a, self.b, *counts, *points, *p_values]
+
     def _summary(self) -> Summary:
         heading = ["Paired difference", self._in_words]
         return Summary(heading, pairs_tables([self]), [DIFFERENCE_NOTE])
@@ -111,29 +117,13 @@ def pairs_remarks(pairs: Sequence[Difference]) -> list[str]:
 
 def pairs_tables(pairs: Sequence[Difference]) -> list[Table]:
     """The differences in wins and, if there are any, those in cards."""
-    scored = [
+    header = ["a", "b", "Deals", "Only a", "Only b", "Difference", "95% interval", "p"]
+    header += ["Holm p"] if len(pairs) > 1 else []
+    wins = [pair._cells()[: len(header)] for pair in pairs]
+    cards = [
         [pair.a, pair.b, *Score(pair.cards_difference, pair.cards_interval, stake=0).cells()]
         for pair in pairs
         if pair.cards_difference is not None
     ]
-    cards = [Table(["a", "b", *SCORE_HEADER], scored, words=2)] if scored else []
-    return [_wins_table(pairs), *cards] if pairs else []
-
-
-def _wins_table(pairs: Sequence[Difference]) -> Table:
-    header = ["a", "b", "Deals", "Only a", "Only b", "Difference", "95% interval", "p", "Holm p"]
-    rows = [
-        [
-            pair.a,
-            pair.b,
-            *(f"{count:,}" for count in (pair.deals, pair.only_a, pair.only_b)),
-            *with_interval(pair.difference, pair.interval, signed=True),
-            *(
-                p_value(None if pair._hangs_on_unknown_deals else p)
-                for p in (pair.p_value, pair.adjusted_p_value)
-            ),
-        ]
-        for pair in pairs
-    ]
-    shown = slice(None if len(pairs) > 1 else -1)
-    return Table(header[shown], [row[shown] for row in rows], words=2)
+    tables = Table(header, wins, words=2), Table(["a", "b", *SCORE_HEADER], cards, words=2)
+    return [table for table in tables if table.rows]

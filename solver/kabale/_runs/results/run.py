@@ -1,23 +1,86 @@
-"""A run that has ended, and what is said of it whatever its kind."""
+"""When a run ends, and what is then said of it whatever its kind."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kabale._losses.proofs import can_prove
 from kabale._render.tables import counted
-from kabale._runs.results.cards import VEGAS_NOTE
-from kabale._runs.results.precision import Precision
-from kabale._runs.results.rows import Rows, labels, table_of
-from kabale._runs.results.tally import Tally
+from kabale._runs.deals import OwnDeals
+from kabale._runs.results.tally import VEGAS_NOTE, Tally
+from kabale._runs.rows import Rows, labels, table_of
+from kabale._runs.spec import Settings
+from kabale._statistics import CONTINUITY, Interval, tango, wilson
+from kabale._stopping import WON
 
 if TYPE_CHECKING:
     import pandas as pd
 
 RowSource = Callable[[int, int], Rows]
 """Gives the rows of the deals from one offset up to another."""
+MIN_DEALS = 100
+_MIN_UNKNOWN = 10
+
+
+def half_width(interval: Interval) -> float:
+    """In percentage points."""
+    return 50 * (interval[1] - interval[0])
+
+
+class Precision(NamedTuple):
+    """That of a rate or, where strategies are compared, of their least precise difference.
+
+    A run asks it only at fixed checkpoints, about the unbroken run of deals from the first.
+    Counting whichever deals were done by then would favour the quick ones.
+    """
+
+    deals: int
+    unknown: int
+    reached: float
+    sampling: float
+    """What it would be if the unknown deals were settled."""
+
+    @classmethod
+    def of_rate(cls, deals: int, won: int, unknown: int) -> Precision:
+        sampling = max(half_width(wilson(wins, deals)) for wins in (won, won + unknown))
+        return cls(deals, unknown, half_width(wilson(won, deals, unknown, CONTINUITY)), sampling)
+
+    @classmethod
+    def of(cls, tally: Tally) -> Precision:
+        unknown = sum(each.unknown for each in tally.strategies)
+        if not (pairs := tally.pairs.values()):
+            return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)
+        reached = max(half_width(pair.interval(CONTINUITY)) for pair in pairs)
+        sampling = max(half_width(tango(*pair.only([WON], [WON]), tally.deals)) for pair in pairs)
+        return cls(tally.deals, unknown, reached, sampling)
+
+    def may_stop(self, points: float) -> bool:
+        return self.deals >= MIN_DEALS and (self.reached <= points or self._is_stuck(points))
+
+    def shortfall(self, points: float) -> list[str]:
+        """Why a run has ended short of its precision, if it has."""
+        if self.reached <= points:
+            return []
+        if self._is_stuck(points):
+            share = self.unknown / self.deals
+            return [
+                f"A precision of {points:g} points is out of reach: {share:.3%} of the deals "
+                "are unknown, and the half-width never falls below half of that."
+            ]
+        return [
+            f"The deals ran out at a precision of {self.reached:.3g} points, short of {points:g}."
+        ]
+
+    def _is_stuck(self, points: float) -> bool:
+        """Whether unknown deals keep the interval too wide, however many more deals are played.
+
+        The half-width never falls below half their share. That share is either clearly too large,
+        or so near the limit that 16 times the deals that would otherwise do have not been enough.
+        """
+        least = 50 * wilson(self.unknown, self.deals)[0]
+        return (self.unknown >= _MIN_UNKNOWN and least >= points) or 4 * self.sampling <= points
 
 
 @dataclass(frozen=True)
@@ -30,6 +93,10 @@ class Run:
     """The offsets of the solver's losses that got no proof; None unless all were tried."""
     precision: float | None = None
     interrupted: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.tally.settings
 
     @property
     def certified(self) -> int | None:
@@ -46,23 +113,18 @@ class Run:
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 
-        table = pd.DataFrame(table_of(self.rows(0, self.tally.deals), self.tally.settings))
-        for name, words in labels(self.tally.settings).items():
+        table = pd.DataFrame(table_of(self.rows(0, self.tally.deals), self.settings))
+        for name, words in labels(self.settings).items():
             if name in table:
                 table[name] = pd.Categorical.from_codes(table[name].to_numpy(), pd.Index(words))
         return table
 
     def which_deals(self) -> str:
-        settings, deals = self.tally.settings, self.tally.deals
-        if settings.own:
-            return f"{counted(deals, 'deal')} from {settings.own.name}"
-        if deals < 2:
-            return f"deal {settings.deal_name(0)}" if deals else "no deals"
-        return f"{deals:,} deals ({settings.deal_name(0)} to {settings.deal_name(deals - 1)})"
+        return self.settings.deals.in_words(self.tally.deals)
 
     def remarks(self) -> list[str]:
         """What a reader must know besides the figures."""
-        tally, settings = self.tally, self.tally.settings
+        tally, settings = self.tally, self.settings
         found = ["Interrupted: this is the result so far."] if self.interrupted else []
         if tally.solver and (unknown := tally.solver.unknown):
             allowed = ", and the intervals allow for either outcome" if tally.is_sample else ""
@@ -81,7 +143,7 @@ class Run:
             for name, games in zip(settings.strategies, tally.strategies, strict=True)
             if games.circles
         ]
-        if settings.own and tally.is_sample:
+        if isinstance(settings.deals, OwnDeals) and tally.is_sample:
             found.append("An interval holds for whatever these deals are a random sample of.")
         if settings.score:
             found.append(VEGAS_NOTE)
@@ -99,8 +161,8 @@ class Run:
 
     def caveats(self) -> list[str]:
         """Why there is no interval, or not the one that was asked for."""
-        if not self.tally.is_sample:
-            return [f"There is no interval or test: {self.tally.settings.why_no_sample}."]
+        if reason := self.settings.deals.why_no_sample(self.tally.deals):
+            return [f"There is no interval or test: {reason}."]
         if self.precision is None or self.interrupted:
             return []
         return Precision.of(self.tally).shortfall(self.precision)

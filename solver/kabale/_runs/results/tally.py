@@ -1,26 +1,25 @@
 """All that is remembered of a run's rows. Its size does not grow with the number of deals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kabale._engine.memory import Array
 from kabale._runs.deal_features import FEATURES
-from kabale._runs.results.cards import CardSums
-from kabale._runs.results.rows import UNCOUNTED, Rows
+from kabale._runs.deals import Deals
+from kabale._runs.rows import SCORES, UNCOUNTED, Rows
 from kabale._runs.spec import Settings
-from kabale._statistics import CONTINUITY, Interval, tango
+from kabale._statistics import CONTINUITY, Interval, mean_interval, tango
 from kabale._stopping import LOST, UNKNOWN, WON
 
-_HARDEST_KEPT = 10
-_EXAMPLES_KEPT = 10
+_HARDEST_KEPT = _EXAMPLES_KEPT = 10
 _FEATURE_VALUES = 256
-
-Counts = tuple[int, int]
+STAKE, PRIZE = 52, 5
+"""Vegas play: dollars for the deck, and for each card on a foundation."""
+VEGAS_NOTE = f"Vegas play pays ${PRIZE} for each card that comes home, less ${STAKE} for the deck."
+SCORE_HEADER = ("Mean cards", "95% interval", "Vegas, $", "95% interval")
 
 
 class Checkpoint(NamedTuple):
@@ -48,9 +47,62 @@ def checkpoints(start: int, stop: int) -> Iterator[int]:
         yield deals
 
 
+class Score(NamedTuple):
+    """A mean number of cards, or with no stake a difference of two, and what it is worth."""
+
+    cards: float | None
+    interval: Interval | None
+    stake: int
+
+    @property
+    def dollars(self) -> float | None:
+        return None if self.cards is None else PRIZE * self.cards - self.stake
+
+    @property
+    def dollars_interval(self) -> Interval | None:
+        if self.interval is None:
+            return None
+        return PRIZE * self.interval[0] - self.stake, PRIZE * self.interval[1] - self.stake
+
+    def cells(self) -> list[str]:
+        """Under SCORE_HEADER."""
+        cells = []
+        for value, interval, form in (
+            (self.cards, self.interval, "z.2f" if self.stake else "+z.2f"),
+            (self.dollars, self.dollars_interval, "+z.2f"),
+        ):
+            ends = " to ".join(format(end, form) for end in interval or ())
+            cells += ["-" if value is None else format(value, form), ends or "-"]
+        return cells
+
+
+class CardSums:
+    """Of one strategy's cards, or of a's less b's. Deals left open count both ways."""
+
+    def __init__(self, is_difference: bool) -> None:
+        self._fewest, self._stake = (-52, 0) if is_difference else (0, STAKE)
+        self._sums = np.zeros((3, 2), np.int64)
+        """For the cards as found, at their least and most: the sum, and that of squares."""
+        self.deals = self.open = 0
+
+    def add(self, found: Array, least: Array, most: Array) -> None:
+        for sums, values in zip(self._sums, np.array([found, least, most], np.int64), strict=True):
+            sums += values.sum(), values @ values
+        self.deals += len(found)
+        self.open += int((least < most).sum())
+
+    def score(self, is_sample: bool) -> Score:
+        if not self.deals:
+            return Score(None, None, self._stake)
+        found, least, most = self._sums.tolist()
+        low = mean_interval(least[0], least[1], self.deals, self._fewest, 52)[0]
+        high = mean_interval(most[0], most[1], self.deals, self._fewest, 52)[1]
+        return Score(found[0] / self.deals, (low, high) if is_sample else None, self._stake)
+
+
 class StrategyTally:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._deals = settings.deals
         self.won = self.unknown = self.nodes = 0
         self.circles: int | None = 0
         """The games that went round in circles; None if some stored rows do not say."""
@@ -73,7 +125,8 @@ class StrategyTally:
             _count(table, verdicts, games[name])
         self.won, self.unknown = int(self.effort[WON].sum()), int(self.effort[UNKNOWN].sum())
         self.nodes += int(games["nodes"].sum())
-        self.cards.add(games)
+        if "cards" in games.columns:
+            self.cards.add(games["cards"], games["cards"], games["upper_bound"])
         if self.circles is not None:
             self.circles = None if UNCOUNTED in circled else self.circles + int(circled.sum())
 
@@ -89,7 +142,7 @@ class StrategyTally:
         to_beat = self.hardest[-1].nodes if len(self.hardest) == _HARDEST_KEPT else -1
         hard = np.flatnonzero(nodes > to_beat)
         for row in hard[np.argsort(-nodes[hard], kind="stable")[:_HARDEST_KEPT]].tolist():
-            name = games.deal_name(row, self._settings)
+            name = games.deal_name(row, self._deals)
             self.hardest.append(HardDeal(int(nodes[row]), int(verdicts[row]), name))
         self.hardest.sort(key=lambda deal: -deal.nodes)
         del self.hardest[_HARDEST_KEPT:]
@@ -98,8 +151,8 @@ class StrategyTally:
 class PairTally:
     """Of two strategies, a and b, on the same deals."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, deals: Deals) -> None:
+        self._deals = deals
         self.table = np.zeros((3, 3), np.int64)
         """Deals by both verdicts: `table[WON, LOST]` were won by a and lost by b."""
         self.cards = CardSums(is_difference=True)
@@ -108,13 +161,15 @@ class PairTally:
 
     def add(self, a: Rows, b: Rows) -> None:
         _count(self.table, a["verdict"], b["verdict"])
-        self.cards.add(a, b)
+        if "cards" in a.columns and "cards" in b.columns:
+            cards, bound = (a[name].astype(np.int64) for name in SCORES)
+            self.cards.add(cards - b["cards"], cards - b["upper_bound"], bound - b["cards"])
         for names, winner, loser in zip(self.examples, (a, b), (b, a), strict=True):
             if room := _EXAMPLES_KEPT - len(names):
                 found = np.flatnonzero((winner["verdict"] == WON) & (loser["verdict"] != WON))
-                names += [a.deal_name(row, self._settings) for row in found[:room].tolist()]
+                names += [a.deal_name(row, self._deals) for row in found[:room].tolist()]
 
-    def only(self, a_wins: Sequence[int] = (WON,), b_wins: Sequence[int] = (WON,)) -> Counts:
+    def only(self, a_wins: Sequence[int], b_wins: Sequence[int]) -> tuple[int, int]:
         """How many deals only a won and only b won, if these verdicts count as their wins."""
         a, b = ([verdict in wins for verdict in range(3)] for wins in (a_wins, b_wins))
         both = self.table[a][:, b].sum()
@@ -123,11 +178,11 @@ class PairTally:
     def interval(self, correction: float) -> Interval:
         """Tango's, however the unknown deals turn out."""
         deals = int(self.table.sum())
-        worst, best = self.only(b_wins=(WON, UNKNOWN)), self.only(a_wins=(WON, UNKNOWN))
+        worst, best = self.only([WON], [WON, UNKNOWN]), self.only([WON, UNKNOWN], [WON])
         return tango(*worst, deals, correction)[0], tango(*best, deals, correction)[1]
 
 
-def _count(table: NDArray[np.int64], verdicts: NDArray[np.uint8], values: NDArray[Any]) -> None:
+def _count(table: Array, verdicts: Array, values: Array) -> None:
     cells = table.shape[1] * verdicts.astype(np.int64) + values
     table += np.bincount(cells, minlength=table.size).reshape(table.shape)
 
@@ -143,9 +198,8 @@ class Tally:
         self.players = [StrategyTally(settings) for _ in range(settings.players)]
         self.strategies = self.players[: len(settings.strategies)]
         self.solver = None if settings.solver is None else self.players[settings.solver]
-        self.pairs = {
-            pair: PairTally(settings) for pair in combinations(range(len(self.strategies)), 2)
-        }
+        pairs = combinations(range(len(self.strategies)), 2)
+        self.pairs = {pair: PairTally(settings.deals) for pair in pairs}
         self.winnable = 0
         """In a comparison with the solver, the deals that it or any strategy has won."""
         self.open = 0
@@ -153,7 +207,7 @@ class Tally:
 
     @property
     def is_sample(self) -> bool:
-        return self.settings.is_sample(self.deals)
+        return not self.settings.deals.why_no_sample(self.deals)
 
     def add(self, rows: Rows) -> None:
         assert rows.start == self.deals, "rows must come in deal order"
@@ -168,7 +222,7 @@ class Tally:
     def _count_winnable(self, rows: Rows) -> None:
         solver, won = rows["verdict"][self.settings.solver], (rows["verdict"] == WON).any(axis=0)
         if (impossible := np.flatnonzero(won & (solver == LOST))).size:
-            deal = rows.deal_name(int(impossible[0]), self.settings)
+            deal = rows.deal_name(int(impossible[0]), self.settings.deals)
             raise AssertionError(f"a strategy won deal {deal}, which the solver calls lost")
         self.winnable += int(won.sum())
         self.open += int((~won & (solver == UNKNOWN)).sum())

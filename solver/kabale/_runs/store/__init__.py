@@ -1,1 +1,1 @@
-"""A run on disk: its folder, with a manifest and parts, and its CSV file."""
+"""A run on disk: a folder with a manifest and parts."""

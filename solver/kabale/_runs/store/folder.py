@@ -1,64 +1,86 @@
 """A run in a folder, which a crash at any moment leaves whole.
 
 Part i holds the deals from i * part_deals on. The part being filled is saved every second or
-so, as a new file that takes the old one's name in a single step.
+so, as a new file that takes the old one's name in a single step. Each part is a Parquet file
+with a checksum, so damage cannot go unseen.
 """
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import os
 import re
 import time
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas  # noqa: F401 (pyarrow imports it on first use, which would be on the clock)
+import pyarrow as pa
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
 from kabale._outputs import MANIFEST, keep_out_of_runs
-from kabale._runs.deal_list import NUMBERING_NAMES, UNSHUFFLED, UNSHUFFLED_KEY, keys_of, too_alike
-from kabale._runs.progress import note
-from kabale._runs.results.rows import Rows
-from kabale._runs.spec import Job, Settings
+from kabale._runs.deals import OwnDeals
+from kabale._runs.rows import UNCOUNTED, Rows, labels, table_of
+from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.manifest import Manifest
-from kabale._runs.store.parts import Damaged, encode_part, part_name, read_part
+from kabale._runs.store.older_runs import too_alike_by_number
+from kabale._runs.store.resuming import obstacle
+from kabale._runs.terminal import note
 
 _LOCK = "_lock"
 _UNFINISHED = ".unfinished"
 _PART = re.compile(r"part-([0-9]{8})\.parquet")
+_CHECKSUM, _CIRCLED = b"kabale.checksum", b"kabale.circled"
+_COUNTERS = ("deal", "line")
 _SAVE_SECONDS = 1.0
 _MAX_TIME_SAVING = 0.02
 _WAITS_FOR_A_READER = (0.01, 0.03, 0.1, 0.3, 1, 3)
+
+
+class _Damaged(Exception):
+    """A part that cannot be trusted, and why."""
 
 
 class Store:
     """A stored run, to read. That takes no lock, so a run can be read while it goes on."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder = folder
-        self.manifest = manifest
+        self.folder, self.manifest = folder, manifest
         self._named: set[int] = set()
+
+    @staticmethod
+    def open(folder: Path) -> Store:
+        store = Store(folder, Manifest.read(folder))
+        settings = store.manifest.settings
+        if isinstance(own := settings.deals, OwnDeals) and own.too_alike is None:
+            settings.deals = replace(own, too_alike=too_alike_by_number(store.unbroken()))
+        return store
 
     def part(self, index: int, remedy: str) -> Rows:
         """The sound rows of a part: none if it is absent or damaged, which is then said once."""
-        size = self.manifest.part_deals
+        size, path = self.manifest.part_deals, self.folder / _part_name(index)
         rows, fault = Rows.blank(index * size, self.manifest.settings, 0), None
         try:
-            rows = read_part(self.folder, index, self.manifest)
+            rows = _decoded(path.read_bytes(), rows.start, self.manifest)
         except FileNotFoundError:
             pass
         except OSError as error:
-            raise KabaleError(f"cannot read {error.filename}: {error.strerror}") from error
-        except Damaged as damage:
+            raise KabaleError(f"cannot read {path}: {error.strerror}") from error
+        except _Damaged as damage:
             fault = f"is damaged: {damage}"
         if not fault and rows.stop < min(self.manifest.stored, rows.start + size) > rows.start:
             fault = "lacks some deals" if len(rows) else "is missing"
         if fault and index not in self._named:
             self._named.add(index)
-            note(f"{self.folder / part_name(index)} {fault}. {remedy}")
+            note(f"{path} {fault}. {remedy}")
         return rows
 
     def unbroken(self) -> Iterator[Rows]:
@@ -71,19 +93,11 @@ class Store:
                 break
             index += 1
 
-    def settings(self) -> Settings:
-        """If the manifest does not say which of the user's deals repeat, their numbers must."""
-        settings = self.manifest.settings
-        if settings.own is None or settings.own.too_alike is not None:
-            return settings
-        unshuffled = [NUMBERING_NAMES.index(name) for name in UNSHUFFLED]
-        keys = []
-        for rows in self.unbroken():
-            keys.append(keys_of(np.column_stack([rows["numbering"], rows["deal"]])))
-            keys[-1][np.isin(rows["numbering"], unshuffled)] = UNSHUFFLED_KEY
-        return replace(settings, own=replace(settings.own, too_alike=too_alike(keys)))
+    def reader(self) -> Callable[[int, int], Rows]:
+        """It gives the rows from one offset up to another, even after a change of directory."""
+        return Store(self.folder.absolute(), self.manifest)._read
 
-    def read(self, start: int, stop: int) -> Rows:
+    def _read(self, start: int, stop: int) -> Rows:
         size = self.manifest.part_deals
         indexes = range(start // size, (stop - 1) // size + 1)
         remedy = "The command that made the run will mend it."
@@ -96,22 +110,18 @@ class Store:
 class StoreWriter(Store):
     """The one writer of a stored run. Nothing in the folder changes before `begin`."""
 
-    def __init__(self, folder: Path, wanted: Manifest, retry_unknown: bool) -> None:
-        super().__init__(folder, wanted)
-        self._lock = FileLock(folder / _LOCK, timeout=0)  # it dies with the process
+    def __init__(self, job: Job, options: RunOptions) -> None:
+        super().__init__(options.out, wanted := Manifest.of(job))
+        self._job, self._lock = job, FileLock(self.folder / _LOCK, timeout=0)  # it dies with us
         self._open: Rows | None = None  # the part being filled, with room for all its deals
-        self._filled = 0
-        self._unsaved = False
+        self._filled, self._unsaved = 0, False
         self._next_save = time.monotonic() + _SAVE_SECONDS
         with self._reporting_faults():
-            _resumed(folder, wanted, retry_unknown)  # a refusal must not leave even a lock behind
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-            try:
-                self.manifest = _resumed(folder, wanted, retry_unknown)
-            except BaseException:
-                self._lock.release()
-                raise
+            _resumed(wanted, options)  # a refusal must not leave even a lock behind
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self._lock:
+                self.manifest = _resumed(wanted, options)
+                self._lock.acquire()  # a second time, to keep it until `close`
 
     def begin(self, deals: int | None, precision: float | None) -> None:
         manifest = self.manifest
@@ -127,7 +137,7 @@ class StoreWriter(Store):
         last = max(last, (self.manifest.stored - 1) // self.manifest.part_deals)
         return (self._part(index) for index in range(last + 1))
 
-    def add(self, rows: Rows, job: Job) -> None:
+    def add(self, rows: Rows) -> None:
         """Store rows that follow or replace those of their part."""
         manifest, size = self.manifest, self.manifest.part_deals
         for index in range(rows.start // size, (rows.stop - 1) // size + 1):
@@ -136,8 +146,8 @@ class StoreWriter(Store):
             part.paste(rows)
             self._filled = max(self._filled, min(rows.stop, part.stop))
             self._unsaved = True
-        manifest.verified = _checked(manifest.verified, rows, job.verify)
-        manifest.proved = _checked(manifest.proved, rows, job.proves)
+        manifest.verified = _checked(manifest.verified, rows, self._job.verify)
+        manifest.proved = _checked(manifest.proved, rows, self._job.proves)
 
     def save_if_due(self) -> None:
         if time.monotonic() >= self._next_save:
@@ -149,7 +159,7 @@ class StoreWriter(Store):
         began, manifest = time.monotonic(), self.manifest
         self._unsaved = False  # after a failure, do not fail again on the way out
         rows = self._open.between(0, self._filled)
-        self._write(part_name(rows.start // manifest.part_deals), encode_part(rows, manifest))
+        self._write(_part_name(rows.start // manifest.part_deals), _encoded(rows, manifest))
         manifest.stored = max(manifest.stored, rows.stop)
         self._write(MANIFEST, manifest.to_bytes())
         spent = time.monotonic() - began
@@ -207,9 +217,9 @@ def _checked(first_deals: int, rows: Rows, are_checked: bool) -> int:
     return max(first_deals, rows.stop) if rows.start <= first_deals else first_deals
 
 
-def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:
+def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     """The manifest to go on with. Raises if the folder holds anything but this same run."""
-    if folder.exists() and not folder.is_dir():
+    if (folder := options.out).exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and a run is stored in a folder")
     names = sorted(path.name for path in folder.iterdir()) if folder.exists() else []
     if MANIFEST not in names:
@@ -223,12 +233,8 @@ def _resumed(folder: Path, wanted: Manifest, retry_unknown: bool) -> Manifest:
     stored = Manifest.read(folder)
     if not stored.stored and not any(map(_PART.fullmatch, names)):
         return wanted  # it failed before its first row, perhaps on a setting that is now put right
-    if obstacle := stored.obstacle(wanted):
-        raise InputError(f"{folder} holds {obstacle}")
-    old, new = stored.settings.max_nodes, wanted.settings.max_nodes
-    if new < old or (new > old and not retry_unknown):
-        advice = "The limit can only be raised" if new < old else "Add --retry-unknown to raise it"
-        raise InputError(f"{folder} holds a run with --max-nodes {old}, not {new}. {advice}")
+    if other_run := obstacle(stored, wanted, options):
+        raise InputError(f"{folder} holds {other_run}")
     return replace(stored, settings=wanted.settings)
 
 
@@ -250,3 +256,66 @@ def _sync(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _part_name(index: int) -> str:
+    return f"part-{index:08}.parquet"
+
+
+def _encoded(rows: Rows, manifest: Manifest) -> bytes:
+    table, words = table_of(rows, manifest.settings), labels(manifest.settings)
+    for name in table.keys() & words:
+        indexes = table[name].view(f"i{table[name].itemsize}")  # pandas takes none without a sign
+        table[name] = pa.DictionaryArray.from_arrays(indexes, list(words[name]))
+    file, circled = pa.BufferOutputStream(), zlib.compress(rows["circled"].tobytes(), level=1)
+    metadata = {_CHECKSUM: _checksum(rows, manifest), _CIRCLED: base64.b64encode(circled)}
+    pq.write_table(
+        pa.table(table, metadata=metadata),
+        file,
+        compression="zstd",
+        use_dictionary=[name for name in table if name not in _COUNTERS],
+        column_encoding={name: "DELTA_BINARY_PACKED" for name in _COUNTERS if name in table},
+    )
+    return bytes(file.getvalue())
+
+
+def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
+    settings, listed = manifest.settings, len(manifest.settings.strategies)
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+        words, metadata = labels(settings), file.schema.metadata
+        table = {name: _values(file[name], words.get(name)) for name in file.column_names}
+        rows = Rows.blank(start, settings, len(file) // listed)
+        for name in rows.columns.keys() - {"circled"}:
+            for index in range(listed):
+                rows.of(index)[name][:] = table[name][index::listed]
+            if f"solver_{name}" in table:
+                rows[name][settings.solver] = table[f"solver_{name}"][::listed]
+        circled = _CIRCLED in metadata and zlib.decompress(base64.b64decode(metadata[_CIRCLED]))
+        rows["circled"].flat[:] = np.frombuffer(circled, np.uint8) if circled else UNCOUNTED
+    except Exception as error:  # there is no end to the ways in which a file can be broken
+        raise _Damaged("it cannot be read") from error
+    expected = table_of(rows, settings)
+    if (
+        metadata.get(_CHECKSUM) != _checksum(rows, manifest)
+        or list(table) != list(expected)
+        or not all(np.array_equal(table[name], expected[name]) for name in expected)
+    ):
+        raise _Damaged("its rows do not match its checksum")
+    return rows
+
+
+def _values(column: pa.ChunkedArray, words: Sequence[str] | None) -> Array:
+    array = column.combine_chunks()
+    if words is None:
+        return array.to_numpy()
+    meanings = np.array([words.index(word) for word in array.dictionary.to_pylist()], np.int16)
+    return meanings[array.indices.to_numpy()]
+
+
+def _checksum(rows: Rows, manifest: Manifest) -> bytes:
+    digest = hashlib.sha256(manifest.digest() + str(rows.start).encode())
+    for name, values in rows.columns.items():
+        if name != "circled":
+            digest.update(values.astype(values.dtype.newbyteorder("<"), copy=False).tobytes())
+    return digest.hexdigest().encode()

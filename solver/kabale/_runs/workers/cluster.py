@@ -1,66 +1,77 @@
 """Play blocks on a dask.distributed cluster. Only the client writes anything."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any
 
 from kabale._errors import InputError, KabaleError
-from kabale._runs.progress import note
-from kabale._runs.results.rows import Rows
+from kabale._runs.deals import Block
+from kabale._runs.rows import Rows
 from kabale._runs.spec import Job
-from kabale._runs.workers.pickling import pack, unpack
-from kabale._runs.workers.pools import POLL_SECONDS, Pool
-from kabale._runs.workers.worker import Block, Worker
+from kabale._runs.terminal import note
+from kabale._runs.workers.processes import pickled, unpickled
+from kabale._runs.workers.worker import Pool, Worker
 from kabale._stopping import StopFlag, Stopped
 from kabale._version import __version__
 
 CONNECT_SECONDS = 5
-_RECOUNT_SECONDS = 2
-_BLOCK_SECONDS = 0.4
+_RECOUNT_SECONDS = 2  # workers come and go
+
+
+def cluster(job: Job, scheduler: Any, held: ExitStack) -> AbstractContextManager[Pool]:
+    """Connect now, for as long as `held`. A Client, unlike an address, is the caller's to close."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise KabaleError("a cluster needs Dask: install kabale with its extra `cluster`") from None
+    sources, parcel = _sources(job), pickled(job)
+    if not isinstance(scheduler, Client):
+        held.callback(_disconnect, scheduler := _connect(scheduler))
+    return _pool(scheduler, sources, parcel)
 
 
 @contextmanager
-def cluster(job: Job, scheduler: Any) -> Iterator[Pool]:
-    """`scheduler` is an address, or a Client that stays the caller's to close."""
-    run = uuid.uuid4().hex
-    order = run, __version__, _sources(job), pack(job)
-    client = _connect(scheduler)
-    executor = client.get_executor(pure=False)
+def _pool(client: Any, sources: str, parcel: bytes) -> Iterator[Pool]:
+    from distributed import KilledWorker
 
-    def start() -> None:
+    run, executor = uuid.uuid4().hex, client.get_executor(pure=False)
+    task = _play, run, __version__, sources, parcel
+    threads_in = lru_cache(1)(lambda period: max(1, sum(client.nthreads().values())))
+    try:
         if not client.nthreads():
             note("The cluster has no workers yet. Waiting for one to join.")
         while not (workers := client.nthreads()):
-            time.sleep(POLL_SECONDS)
-        send = partial(client.submit, _play, *order, Block(range(0)), pure=False)
-        client.gather([send(workers=each, allow_other_workers=True) for each in workers])
-
-    @lru_cache(maxsize=1)
-    def threads_in(period: float) -> int:
-        return max(1, sum(client.nthreads().values()))
-
-    def size() -> int:
-        return threads_in(time.monotonic() // _RECOUNT_SECONDS)  # workers come and go
-
-    try:
-        submit = partial(executor.submit, _play, *order)
-        yield Pool(start, submit, size, _reporting_faults, _BLOCK_SECONDS)
+            time.sleep(0.1)
+        get_ready = partial(client.submit, *task, Block(range(0)), pure=False)
+        client.gather([get_ready(workers=each, allow_other_workers=True) for each in workers])
+        submit = partial(executor.submit, *task)
+        yield Pool(submit, lambda: threads_in(time.monotonic() // _RECOUNT_SECONDS))
+    except KabaleError:
+        raise
+    except KilledWorker as error:
+        raise KabaleError(
+            "Dask gave up on some deals, since the workers that played them kept dying: "
+            "a strategy crashes on them, or memory runs out"
+        ) from error
+    except CancelledError as error:
+        raise KabaleError("the Dask scheduler went away, or cancelled the run") from error
+    except Exception as error:
+        raise KabaleError(
+            f"the cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
+            f"is up, and that it and every worker have kabale {__version__}"
+        ) from error
     finally:
         with suppress(Exception):  # the cluster may be gone, and the run's own error matters more
             if client.status == "running":
                 executor.shutdown(wait=False)
                 # Cancelling a task does not reach a kernel that is already running.
                 client.run(_halt, run, on_error="ignore", callback_timeout=0.5)
-        if client is not scheduler:
-            _disconnect(client)
 
 
 def _disconnect(client: Any) -> None:
@@ -72,13 +83,9 @@ def _disconnect(client: Any) -> None:
 
 
 def _connect(scheduler: Any) -> Any:
-    try:
-        from distributed import Client
-        from distributed.comm import get_address_host
-    except ImportError:
-        raise KabaleError("a cluster needs Dask: install kabale with its extra `cluster`") from None
-    if isinstance(scheduler, Client):
-        return scheduler
+    from distributed import Client
+    from distributed.comm import get_address_host
+
     if not isinstance(scheduler, str) or not scheduler.strip():
         raise InputError(f"scheduler must be an address or a Dask Client, not {scheduler!r}")
     connection: Future[Any] = Future()
@@ -97,28 +104,6 @@ def _connect(scheduler: Any) -> Any:
     return connection.result()
 
 
-@contextmanager
-def _reporting_faults() -> Iterator[None]:
-    from distributed import KilledWorker
-
-    try:
-        yield
-    except KabaleError:
-        raise
-    except KilledWorker as error:
-        raise KabaleError(
-            "Dask gave up on some deals, since the workers that played them kept dying: "
-            "a strategy crashes on them, or memory runs out"
-        ) from error
-    except CancelledError as error:
-        raise KabaleError("the Dask scheduler went away, or cancelled the run") from error
-    except Exception as error:
-        raise KabaleError(
-            f"the cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
-            f"is up, and that it and every worker have kabale {__version__}"
-        ) from error
-
-
 def _sources(job: Job) -> str:
     """The versions of the job's searches and players, and the digests of any trained weights."""
     return "; ".join(f"{each.name}: {each.source(job.settings.game)}" for each in job.strategies)
@@ -132,13 +117,13 @@ _stop_flags: dict[str, StopFlag] = {}
 
 def _play(run: str, version: str, sources: str, parcel: bytes, block: Block) -> Rows | None:
     """The rows of a block; None if it is empty or the run has ended."""
-    stop = _stop_flag(run)
+    stop = _stop_flags.setdefault(run, StopFlag())
     if getattr(_thread, "run", None) != run:
         _agree(f"kabale {__version__}", f"kabale {version}")
-        _agree(_sources(job := unpack(parcel)), sources)
+        _agree(_sources(job := unpickled(parcel)), sources)
         _thread.worker, _thread.run = Worker(job, stop), run
     with suppress(Stopped):
-        if block and not stop.is_set():
+        if block.offsets and not stop.is_set():
             rows: Rows = _thread.worker.play(block)
             return rows
     return None
@@ -150,8 +135,4 @@ def _agree(on_worker: str, on_client: str) -> None:
 
 
 def _halt(run: str) -> None:
-    _stop_flag(run).set()
-
-
-def _stop_flag(run: str) -> StopFlag:
-    return _stop_flags.setdefault(run, StopFlag())
+    _stop_flags.setdefault(run, StopFlag()).set()

@@ -1,85 +1,115 @@
-"""Workers on this machine, and the loop that keeps any pool of workers busy."""
-
-from __future__ import annotations
+"""Choose a pool of workers for a job, cut the deals into blocks, and keep the pool busy."""
 
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from multiprocessing import current_process
 from queue import SimpleQueue
 
-from kabale._runs.results.rows import Rows
-from kabale._runs.spec import Job
-from kabale._runs.workers.worker import Block, Worker
+from kabale._players.cores import cores
+from kabale._runs.deals import Block
+from kabale._runs.rows import Rows
+from kabale._runs.spec import Job, RunOptions
+from kabale._runs.terminal import CtrlC
+from kabale._runs.workers.worker import Pool, Worker
 from kabale._stopping import StopFlag
 
-POLL_SECONDS = 0.1
-BLOCK_SECONDS = 0.05
+BLOCK_SECONDS, _CLUSTER_BLOCK_SECONDS = 0.05, 0.4
 """How long a block should take: long beside the cost of handing it over, and no longer."""
+_MIN_BLOCKS = 64
+# Guesses at the time that a deal takes. They set the size of blocks and nothing else.
+_SECONDS_TO_VERIFY, _SECONDS_TO_PROVE, _SECONDS_TO_DEAL_IN_PYTHON = 2e-3, 1e-2, 1e-4
+_DEARER_TO_SCORE = 5
 # While a hard deal holds up one block, later ones wait in memory. These bound how many.
-_MAX_DEALS_WAITING = 1 << 23
-_MAX_BLOCKS_WAITING = 1 << 14
-
-Heartbeat = Callable[[int], None]
-"""It is told several times a second how many more deals are done. It may raise."""
+_MAX_DEALS_WAITING, _MAX_BLOCKS_WAITING = 1 << 23, 1 << 14
+_POLL_SECONDS = 0.1
 
 
-@dataclass(frozen=True)
-class Pool:
-    """`threads`, `processes` and `cluster` each give one, and drop its work when they are left."""
+class Workers(ExitStack):
+    """They start when they are first needed, and drop their work when this is left."""
 
-    start: Callable[[], None]
-    """Returns when the workers are ready to play."""
-    submit: Callable[[Block], Future[Rows]]
-    size: Callable[[], int]
-    """How many blocks can be played at once."""
-    reporting_faults: Callable[[], AbstractContextManager[None]] = nullcontext
-    """Puts this pool's own kinds of failure into words."""
-    block_seconds: float = BLOCK_SECONDS
+    def __init__(self, job: Job, options: RunOptions, deals: int, ctrl_c: CtrlC) -> None:
+        super().__init__()
+        self._job, self._options, self._ctrl_c = job, options, ctrl_c
+        self._pool: Pool | None = None
+        with ctrl_c.at_once():
+            self._unstarted = self._choose(min(options.workers or cores(), deals))
 
-    def play(self, blocks: Iterable[Block], heartbeat: Heartbeat) -> Iterator[Rows]:
-        """The rows of each block, in the order given."""
-        with self.reporting_faults():
-            yield from self._in_order(blocks, heartbeat)
+    def _choose(self, workers: int) -> AbstractContextManager[Pool]:
+        job, in_python = self._job, self._job.settings.deals.are_dealt_in_python
+        if self._options.scheduler is not None:
+            from kabale._runs.workers.cluster import cluster
 
-    def _in_order(self, blocks: Iterable[Block], heartbeat: Heartbeat) -> Iterator[Rows]:
-        remaining = iter(blocks)
-        queue: deque[tuple[Future[Rows], int]] = deque()
+            return cluster(job, self._options.scheduler, self)
+        if not (in_python or job.verify or any(each.holds_gil for each in job.strategies)):
+            return _threads(job, workers)
+        if workers == 1 or current_process().daemon:  # which may start no process of its own
+            return _threads(job, 1)
+        from kabale._runs.workers.processes import pickled, processes
+
+        return processes(pickled(job), workers)
+
+    def start(self) -> Pool:
+        with self._ctrl_c.at_once():
+            self._pool = self._pool or self.enter_context(self._unstarted)
+        return self._pool
+
+    def block(self, offsets: range, is_check: bool = False) -> Block:
+        spool = self._options.spool
+        return Block(offsets, spool.read(offsets) if spool else b"", is_check)
+
+    def blocks(self, offsets: range, is_check: bool = False) -> Iterator[Block]:
+        """Each takes about the time that a block should, or less if they would be few."""
+        job, settings = self._job, self._job.settings
+        cost = sum(strategy.seconds_a_deal(settings.game) for strategy in job.strategies)
+        cost *= _DEARER_TO_SCORE if settings.score else 1
+        cost += _SECONDS_TO_VERIFY * job.verify + _SECONDS_TO_PROVE * job.proves
+        cost += _SECONDS_TO_DEAL_IN_PYTHON * settings.deals.are_dealt_in_python
+        seconds = BLOCK_SECONDS if self._options.scheduler is None else _CLUSTER_BLOCK_SECONDS
+        fewest = max(strategy.fewest_at_once for strategy in job.strategies)
+        share = (offsets.stop - offsets.start) // _MIN_BLOCKS  # `len` fails above 2**63
+        size = max(1, min(int(seconds / cost), max(fewest, share)))
+        for start in offsets[::size]:
+            yield self.block(range(start, min(start + size, offsets.stop)), is_check)
+
+    def play(
+        self, blocks: Iterable[Block], heartbeat: Callable[[int], None] = lambda deals: None
+    ) -> Iterator[Rows]:
+        """Each block's rows, in order. `heartbeat` is often told how many more deals are done."""
+        pool, remaining, queued_deals = self.start(), iter(blocks), 0
+        queue: deque[Future[Rows]] = deque()
         running: dict[Future[Rows], int] = {}
-        queued_deals = 0
         while True:
             while (
-                len(running) < 3 * self.size()
+                len(running) < 3 * pool.size()
                 and len(queue) < _MAX_BLOCKS_WAITING
                 and queued_deals < _MAX_DEALS_WAITING
                 and (block := next(remaining, None))
             ):
-                future = self.submit(block)
-                running[future] = len(block)
-                queue.append((future, len(block)))
-                queued_deals += len(block)
+                queue.append(future := pool.submit(block))
+                running[future] = len(block.offsets)
+                queued_deals += len(block.offsets)
             if not queue:
                 return
-            finished = wait(running, POLL_SECONDS, FIRST_COMPLETED).done
+            finished = wait(running, _POLL_SECONDS, FIRST_COMPLETED).done
+            self._ctrl_c.check()
             heartbeat(sum(running.pop(future) for future in finished))
-            while queue and queue[0][0] not in running:
-                future, deals = queue.popleft()
-                queued_deals -= deals
-                yield future.result()
+            while queue and queue[0] not in running:
+                yield (rows := queue.popleft().result())
+                queued_deals -= len(rows)
 
 
 @contextmanager
-def threads(job: Job, workers: int) -> Iterator[Pool]:
+def _threads(job: Job, count: int) -> Iterator[Pool]:
     """For compiled players, which release the GIL.
 
     Python's own executor waits for its threads at exit, so a user's strategy that never
     returned would make Ctrl-C useless. These threads are daemons.
     """
     stop, tasks = StopFlag(), SimpleQueue[tuple[Block, Future[Rows]] | None]()
-    started: list[threading.Thread] = []
 
     def serve(worker: Worker) -> None:
         while (task := tasks.get()) and not stop.is_set():
@@ -88,24 +118,21 @@ def threads(job: Job, workers: int) -> Iterator[Pool]:
                 future.set_result(worker.play(block))
             except BaseException as error:
                 future.set_exception(error)
-
-    def start() -> None:
-        for _ in range(workers):
-            thread = threading.Thread(target=serve, args=[Worker(job, stop)], daemon=True)
-            thread.start()
-            started.append(thread)
+        tasks.put(None)  # which ends the next thread
 
     def submit(block: Block) -> Future[Rows]:
-        future: Future[Rows] = Future()
-        tasks.put((block, future))
+        tasks.put((block, future := Future[Rows]()))
         return future
 
+    workers = [Worker(job, stop) for _ in range(count)]
+    threads = [threading.Thread(target=serve, args=[each], daemon=True) for each in workers]
     try:
-        yield Pool(start, submit, lambda: workers, block_seconds=BLOCK_SECONDS)
+        for thread in threads:
+            thread.start()
+        yield Pool(submit, lambda: count)
     finally:
         stop.set()
-        for _ in started:
-            tasks.put(None)
+        tasks.put(None)
         deadline = time.monotonic() + 0.25
-        for thread in started:
+        for thread in filter(threading.Thread.is_alive, threads):
             thread.join(max(0, deadline - time.monotonic()))

@@ -3,61 +3,83 @@
 loky starts them without running the user's main module again, so a script needs no guard.
 """
 
-from __future__ import annotations
-
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
+from typing import cast
 
+import cloudpickle
 from loky import ProcessPoolExecutor
 
-from kabale._errors import KabaleError
-from kabale._runs.results.rows import Rows
+from kabale._errors import InputError, KabaleError
+from kabale._players.user import ObjectStrategy
+from kabale._players.user_files import is_library
+from kabale._runs.deals import Block
+from kabale._runs.rows import Rows
 from kabale._runs.spec import Job
-from kabale._runs.workers.pickling import pack, unpack
-from kabale._runs.workers.pools import Pool
-from kabale._runs.workers.worker import Block, Worker
+from kabale._runs.workers.worker import Pool, Worker
 from kabale._stopping import StopFlag
 
-_MAX_ON_WINDOWS = 61  # loky starts no more there, and `start` would wait for the rest
+_MAX_ON_WINDOWS = 61  # loky starts no more there, and we would wait for the rest
 
 
 @contextmanager
-def processes(job: Job, workers: int) -> Iterator[Pool]:
+def processes(parcel: bytes, workers: int) -> Iterator[Pool]:
+    """`parcel` is the pickled job."""
     workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
-    parcel, (far_end, near_end) = pack(job), Pipe(duplex=False)
+    far_end, near_end = Pipe(duplex=False)
     executor = ProcessPoolExecutor(workers, initializer=_begin, initargs=(parcel, far_end))
-
-    def start() -> None:
-        ready: set[int] = set()
-        while len(ready) < workers:
-            with _ctrl_c_held_back():
-                calls = [executor.submit(_get_ready) for _ in range(workers)]
-            ready.update(call.result() for call in calls)
-
     with far_end, near_end:
         try:
-            yield Pool(start, partial(executor.submit, _play), lambda: workers, _reporting_deaths)
+            ready: set[int] = set()
+            while len(ready) < workers:
+                with _ctrl_c_held_back():
+                    calls = [executor.submit(_get_ready) for _ in range(workers)]
+                ready.update(call.result() for call in calls)
+            yield Pool(partial(executor.submit, _play), lambda: workers)
+        except BrokenExecutor as error:
+            raise KabaleError(
+                "a worker process died: a strategy crashed it, or memory ran out "
+                "(try fewer workers)"
+            ) from error
         finally:
             executor.shutdown(kill_workers=True)
 
 
-@contextmanager
-def _reporting_deaths() -> Iterator[None]:
+def pickled(job: Job) -> bytes:
+    """A user's function goes by value if it can: a worker may lack its module."""
+    functions = [each.code for each in job.strategies if isinstance(each, ObjectStrategy)]
+    names = {getattr(each, "__module__", "") for each in functions} & sys.modules.keys()
+    with ExitStack() as by_value:
+        for name in names - cloudpickle.list_registry_pickle_by_value():
+            if not is_library(name):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                by_value.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        with suppress(Exception):
+            return bytes(cloudpickle.dumps(job))
     try:
-        yield
-    except BrokenExecutor as error:
-        raise KabaleError(
-            "a worker process died: a strategy crashed it, or memory ran out (try fewer workers)"
+        return bytes(cloudpickle.dumps(job))
+    except Exception as error:
+        raise InputError(
+            f"a strategy cannot be sent to other processes ({error}): "
+            "put it in a file and give it as file.py:name, or use workers=1"
         ) from error
+
+
+def unpickled(parcel: bytes) -> Job:
+    try:
+        return cast(Job, pickle.loads(parcel))
+    except Exception as error:
+        raise KabaleError(f"a worker cannot load the strategies: {error}") from error
 
 
 @contextmanager
@@ -96,7 +118,7 @@ def _exit_with(lifeline: Connection) -> None:
 
 @cache
 def _this_worker() -> Worker:
-    return Worker(unpack(_parcel), StopFlag())
+    return Worker(unpickled(_parcel), StopFlag())
 
 
 def _get_ready() -> int:

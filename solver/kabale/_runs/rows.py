@@ -1,28 +1,32 @@
-"""The outcomes of consecutive deals, as named columns."""
+"""The outcomes of consecutive deals as named columns, and the table that users get of them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kabale._rules.deals.numberings import NUMBERINGS
+from kabale._engine.memory import Array
+from kabale._outputs import Kind, Output
 from kabale._runs.deal_features import FEATURES
-from kabale._runs.deal_list import NUMBERING_NAMES
+from kabale._runs.deals import NUMBERING_NAMES, ORIGINS, Deals
 from kabale._runs.spec import Settings
+from kabale._runs.terminal import note
 from kabale._solving.solution import VERDICTS
 
 SCORES = ("cards", "upper_bound")
 OUTCOMES = ("verdict", "nodes", *SCORES)
 """What a player returns, in its order."""
-ORIGINS = ("numbering", "deal", "line")
 UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
+_MORE_COLUMNS = (*SCORES, "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
+ROWS = Kind("the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n")
+_DEALS_AT_ONCE = 8192
 
-Columns = dict[str, NDArray[Any]]
+Columns = dict[str, Array]
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Rows:
             "nodes": np.zeros(shape, np.int64),
             **{name: np.zeros(shape, np.uint8) for name in SCORES if settings.score},
             **{name: np.zeros(deals, np.uint8) for name in FEATURES if settings.features},
-            **{name: np.zeros(deals, np.uint64) for name in ORIGINS if settings.own},
+            **{name: np.zeros(deals, np.uint64) for name in settings.deals.columns},
             "circled": np.zeros(shape, np.uint8),
         }
         return cls(start, columns)
@@ -54,7 +58,7 @@ class Rows:
         columns = {name: np.concatenate([each[name] for each in pieces], -1) for name in names}
         return cls(pieces[0].start, columns)
 
-    def __getitem__(self, name: str) -> NDArray[Any]:
+    def __getitem__(self, name: str) -> Array:
         return self.columns[name]
 
     def __len__(self) -> int:
@@ -75,12 +79,9 @@ class Rows:
         columns = self.columns.items()
         return Rows(self.start, {k: v[player] if v.ndim > 1 else v for k, v in columns})
 
-    def deal_name(self, row: int, settings: Settings) -> str:
+    def deal_name(self, row: int, deals: Deals) -> str:
         """What to give as DEAL, or for a deal that was given by its cards, `line 12`."""
-        if not settings.own:
-            return settings.deal_name(self.start + row)
-        name, number = NUMBERING_NAMES[self["numbering"][row]], int(self["deal"][row])
-        return NUMBERINGS[name].deal_name(number) if name in NUMBERINGS else f"{name} {number}"
+        return deals.name(self.start + row, [int(self[name][row]) for name in deals.columns])
 
     def paste(self, rows: Rows) -> None:
         """Overwrite the deals that `rows` has too."""
@@ -92,7 +93,7 @@ class Rows:
 def table_of(rows: Rows, settings: Settings) -> Columns:
     """The table that users get, with a row for each deal and strategy. See `labels` too."""
     listed, names = len(settings.strategies), rows.columns
-    deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.first)
+    deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.deals.first)
     table: Columns = {"deal": deals.repeat(listed)}
     table |= {name: rows[name][:listed].T.ravel() for name in OUTCOMES if name in names}
     if settings.kind == "compare":
@@ -101,7 +102,7 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
         table["solver_verdict"] = rows["verdict"][settings.solver].repeat(listed)
         table["solver_nodes"] = rows["nodes"][settings.solver].repeat(listed)
     table |= {name: rows[name].repeat(listed) for name in (*ORIGINS, *FEATURES) if name in names}
-    if settings.own:
+    if "numbering" in table:
         table["numbering"] = table["numbering"].astype(np.int16)
     return table
 
@@ -110,3 +111,43 @@ def labels(settings: Settings) -> dict[str, Sequence[str]]:
     """For each column that holds indexes, the words that they stand for."""
     words = {"strategy": settings.strategies, "numbering": NUMBERING_NAMES}
     return {"verdict": VERDICTS, "solver_verdict": VERDICTS, **words}
+
+
+@contextmanager
+def csv_output(path: Path | None, kind: Kind, inputs: Iterable[Path]) -> Iterator[Output | None]:
+    """Ctrl-C puts the rows so far in the file. An error leaves them beside it."""
+    if path is None:
+        yield None
+        return
+    with closing(Output(path, kind, inputs)) as output:
+        try:
+            yield output
+        except KeyboardInterrupt:
+            output.finish()
+            raise
+        except Exception:
+            if output.unfinished:
+                note(f"The rows so far are in {output.unfinished}.")
+            raise
+        output.finish()
+
+
+def write_csv(output: Output, rows: Rows, settings: Settings) -> None:
+    """pandas is slower than a quick strategy plays, and pyarrow quotes every word or none."""
+    words = {name: np.array([*map(_cell, each)], object) for name, each in labels(settings).items()}
+    added = settings.deals.csv_columns()
+    for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
+        table = table_of(rows.between(start, start + _DEALS_AT_ONCE), settings)
+        cells = np.empty((len(table["deal"]), len(table)), object)
+        for index, (name, values) in enumerate(table.items()):
+            cells[:, index] = words[name][values] if name in words else values
+        header = "" if start else ",".join([*table, *added]) + "\n"
+        line = ",".join(["%s"] * len(table) + [*added.values()]) + "\n"
+        text = header + line * len(cells) % tuple(cells.ravel().tolist())
+        output.write(text.encode(errors="replace"))
+
+
+def _cell(word: str) -> str:
+    if word.startswith(("=", "+", "-", "@", "\t", "\r")):  # a spreadsheet would run it
+        word = f"'{word}"
+    return '"{}"'.format(word.replace('"', '""')) if set(word) & set(',"\r\n') else word

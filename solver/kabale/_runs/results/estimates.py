@@ -1,4 +1,4 @@
-"""The win rate of one strategy."""
+"""The win rate of one strategy, and those of several on the same deals."""
 
 from __future__ import annotations
 
@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Self
 from kabale._errors import InputError
 from kabale._render.tables import Displayed, Summary, Table, duration, with_interval
 from kabale._rules.game import Game
-from kabale._runs.results.cards import SCORE_HEADER, Score
-from kabale._runs.results.difference import Difference
-from kabale._runs.results.rows import Rows
+from kabale._runs.results.difference import Difference, adjusted, pairs_remarks, pairs_tables
 from kabale._runs.results.run import Run
-from kabale._runs.results.tally import PairTally, StrategyTally
+from kabale._runs.results.tally import SCORE_HEADER, PairTally, Score
+from kabale._runs.rows import Rows
 from kabale._statistics import Interval, wilson
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _DEALS_AT_ONCE = 1 << 20
+_EXAMPLES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,12 @@ class Estimate(Displayed):
 
     @classmethod
     def _of(cls, run: Run, index: int) -> Self:
-        settings, games = run.tally.settings, run.tally.strategies[index]
+        settings, games = run.settings, run.tally.strategies[index]
         return cls(
             game=settings.game,
             strategy=settings.strategies[index],
-            numbering=settings.numbering,
-            first=settings.first,
+            numbering=settings.deals.numbering,
+            first=settings.deals.first,
             deals=run.tally.deals,
             won=games.won,
             lost=run.tally.deals - games.won - games.unknown,
@@ -89,7 +89,7 @@ class Estimate(Displayed):
     @property
     def circles(self) -> int | None:
         """How many of the lost games went round in circles; None if a stored run did not count."""
-        return self._tally.circles
+        return self._run.tally.strategies[self._index].circles
 
     @property
     def certified(self) -> int | None:
@@ -126,42 +126,34 @@ class Estimate(Displayed):
                 "these results cannot be paired: they need the same game and numbering, "
                 "and some deal numbers in common, or else the same list of deals"
             )
-        pair = PairTally(self._run.tally.settings)
+        pair = PairTally(self._run.settings.deals)
         for start in shared[::_DEALS_AT_ONCE]:
             stop = min(start + _DEALS_AT_ONCE, shared.stop)
             pair.add(self._games(start, stop), other._games(start, stop))
         same_game = self.game == other.game
         a, b = (e.strategy if same_game else f"{e.strategy} in {e.game}" for e in (self, other))
         tallies = self._run.tally, other._run.tally
-        is_sample = all(tally.settings.is_sample(len(shared)) for tally in tallies)
+        is_sample = not any(each.settings.deals.why_no_sample(len(shared)) for each in tallies)
         return Difference._of(a, b, pair, is_sample, max(each.correction for each in tallies))
 
     def to_pandas(self) -> pd.DataFrame:
         """A row a deal: deal, verdict and nodes, and the columns that its options add."""
-        listed = len(self._run.tally.settings.strategies)
+        listed = len(self._run.settings.strategies)
         of_comparison = ["strategy", "solver_verdict", "solver_nodes"]
         table = self._run.to_pandas().drop(columns=of_comparison, errors="ignore")
         return table.iloc[self._index :: listed].reset_index(drop=True)
 
     def _wilson(self, deals: int, unknown: int) -> Interval | None:
-        correction = self._run.tally.correction
-        return wilson(self.won, deals, unknown, correction) if self._is_sample else None
+        tally = self._run.tally
+        return wilson(self.won, deals, unknown, tally.correction) if tally.is_sample else None
 
     @property
     def _score(self) -> Score:
-        return self._tally.cards.score(self._is_sample)
-
-    @property
-    def _tally(self) -> StrategyTally:
-        return self._run.tally.strategies[self._index]
-
-    @property
-    def _is_sample(self) -> bool:
-        return self._run.tally.is_sample
+        return self._run.tally.strategies[self._index].cards.score(self._run.tally.is_sample)
 
     @property
     def _peeks(self) -> bool:
-        return self._index == self._run.tally.settings.solver
+        return self._index == self._run.settings.solver
 
     @property
     def _who(self) -> str:
@@ -170,9 +162,7 @@ class Estimate(Displayed):
         return f"{self.strategy}, which does not peek at hidden cards"
 
     def _shared_deals(self, other: Estimate) -> range:
-        ours, theirs = (
-            (e.game.name, e.numbering, e._run.tally.settings.own) for e in (self, other)
-        )
+        ours, theirs = ((each.game.name, each._run.settings.deals) for each in (self, other))
         if ours != theirs:
             return range(0)
         stop = min(self.first + self.deals, other.first + other.deals)
@@ -182,18 +172,13 @@ class Estimate(Displayed):
         return self._run.rows(start - self.first, stop - self.first).of(self._index)
 
     def _summary(self) -> Summary:
-        figures = {"Win rate": with_interval(self.rate, self.interval)} if self._is_sample else {}
+        figures = {"Win rate": with_interval(self.rate, self.interval)} if self.interval else {}
         if self.mean_cards is not None:
-            cards, cards_interval, dollars, dollars_interval = self._score.cells()
-            figures |= {
-                "Mean cards": (cards, cards_interval),
-                "Vegas, $": (dollars, dollars_interval),
-            }
+            cards, cards_ends, dollars, dollars_ends = self._score.cells()
+            figures |= {"Mean cards": (cards, cards_ends), "Vegas, $": (dollars, dollars_ends)}
+        form = "{}  (95% interval {})" if self.interval else "{}"
         rows = [
-            *(
-                [name, f"{value}  (95% interval {interval})" if self._is_sample else value]
-                for name, (value, interval) in figures.items()
-            ),
+            *([name, form.format(*figure)] for name, figure in figures.items()),
             ["Won", f"{self.won:,}"],
             ["Lost", f"{self.lost:,}"],
             *([["Unknown", f"{self.unknown:,}"]] if self._peeks else []),
@@ -202,6 +187,68 @@ class Estimate(Displayed):
         ]
         heading = [str(self.game), f"{self._who}, on {self._run.which_deals()}"]
         return Summary(heading, [Table(None, rows, words=2)], self._run.remarks())
+
+
+@dataclass(frozen=True)
+class Comparison(Displayed):
+    """Several strategies on the same deals. `comparison["tips"]` is the estimate of one."""
+
+    game: Game
+    deals: int
+    strategies: list[Estimate]
+    pairs: list[Difference]
+    seconds: float = field(compare=False)
+    _run: Run = field(repr=False, compare=False)
+
+    @classmethod
+    def _of(cls, run: Run) -> Self:
+        tally, names = run.tally, run.settings.strategies
+        estimates = [Estimate._of(run, index) for index in range(len(names))]
+        pairs = [
+            Difference._of(names[a], names[b], pair, tally.is_sample, tally.correction)
+            for (a, b), pair in tally.pairs.items()
+        ]
+        return cls(tally.settings.game, tally.deals, estimates, adjusted(pairs), run.seconds, run)
+
+    def __getitem__(self, strategy: str) -> Estimate:
+        return {estimate.strategy: estimate for estimate in self.strategies}[strategy]
+
+    def only_won_by(self, strategy: str, other: str) -> list[int]:
+        """The numbers of all the deals that one strategy won and the other did not."""
+        names = [each.strategy for each in self.strategies]
+        if unknown := [name for name in (strategy, other) if name not in names]:
+            raise InputError(f"{unknown[0]!r} did not play: choose from {', '.join(names)}")
+        ours, theirs = self[strategy].to_pandas(), self[other].to_pandas()
+        return ours["deal"][(ours["verdict"] == "won") & (theirs["verdict"] != "won")].tolist()
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each deal and strategy, with the columns of the CSV file."""
+        return self._run.to_pandas()
+
+    def _tables(self) -> list[Table]:
+        runs = [([each.strategy], each) for each in self.strategies]
+        return rates_tables(["Strategy"], runs, ["won"], with_share=bool(self._run.tally.solver))
+
+    def _summary(self) -> Summary:
+        heading = [str(self.game), f"{self._run.which_deals()}, in {duration(self.seconds)}"]
+        peeking = [each.strategy for each in self.strategies if each._peeks]
+        who = f"Only {peeking[0]} peeks" if peeking else "No strategy peeks"
+        tally, note = self._run.tally, f"{who} at hidden cards."
+        if tally.settings.solver is not None:
+            note = f"With every card known, {tally.winnable:,} of the deals are winnable. {note}"
+        examples = [
+            [winner, loser, ", ".join(deals[:_EXAMPLES_SHOWN])]
+            for pair in self.pairs
+            for winner, loser, deals in (
+                (pair.a, pair.b, pair.only_a_deals),
+                (pair.b, pair.a, pair.only_b_deals),
+            )
+            if deals
+        ]
+        tables = self._tables() + pairs_tables(self.pairs)
+        if examples:
+            tables.append(Table(["Won by", "Not by", "The first such deals"], examples, words=3))
+        return Summary(heading, tables, [*pairs_remarks(self.pairs), note, *self._run.remarks()])
 
 
 def rates_tables(
