@@ -119,13 +119,12 @@ class Sweep(Displayed):
     def remarks(self) -> list[str]:
         """Each once, with the rules that it is about unless it is about all."""
         said = {self.label(run.game): run._run.remarks() for run in self.runs}
-        return list(
-            dict.fromkeys(
-                remark if all(remark in each for each in said.values()) else f"At {label}: {remark}"
-                for label, remarks in said.items()
-                for remark in remarks
-            )
+        placed = (
+            remark if all(remark in each for each in said.values()) else f"At {label}: {remark}"
+            for label, remarks in said.items()
+            for remark in remarks
         )
+        return list(dict.fromkeys(placed))
 
 
 def _folder(game: Game) -> str:

@@ -16,6 +16,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -45,12 +46,10 @@ _MAX_TIME_SAVING = 0.02
 _WAITS_FOR_A_READER = (0.01, 0.03, 0.1, 0.3, 1, 3)
 
 
-class _Damaged(Exception):
-    """A part that cannot be trusted, and why."""
-
-
 class Store:
     """A stored run, to read. That takes no lock, so a run can be read while it goes on."""
+
+    _remedy = "Only the deals before it count. The command that made the run will mend it."
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
@@ -64,7 +63,7 @@ class Store:
             settings.deals = replace(own, too_alike=too_alike_by_number(store.unbroken()))
         return store
 
-    def part(self, index: int, remedy: str) -> Rows:
+    def _part(self, index: int) -> Rows:
         """The sound rows of a part: none if it is absent or damaged, which is then said once."""
         size, path = self.manifest.part_deals, self.folder / _part_name(index)
         rows, fault = Rows.blank(index * size, self.manifest.settings, 0), None
@@ -74,24 +73,21 @@ class Store:
             pass
         except OSError as error:
             raise KabaleError(f"cannot read {path}: {error.strerror}") from error
-        except _Damaged as damage:
+        except ValueError as damage:
             fault = f"is damaged: {damage}"
         if not fault and rows.stop < min(self.manifest.stored, rows.start + size) > rows.start:
             fault = "lacks some deals" if len(rows) else "is missing"
         if fault and index not in self._named:
             self._named.add(index)
-            note(f"{path} {fault}. {remedy}")
+            note(f"{path} {fault}. {self._remedy}")
         return rows
 
     def unbroken(self) -> Iterator[Rows]:
         """The rows from the first deal up to the first gap."""
-        remedy = "Only the deals before it count. The command that made the run will mend it."
-        index = 0
-        while len(rows := self.part(index, remedy)):
+        for rows in takewhile(len, map(self._part, count())):
             yield rows
             if len(rows) < self.manifest.part_deals:
                 break
-            index += 1
 
     def reader(self) -> Callable[[int, int], Rows]:
         """It gives the rows from one offset up to another, even after a change of directory."""
@@ -100,8 +96,7 @@ class Store:
     def _read(self, start: int, stop: int) -> Rows:
         size = self.manifest.part_deals
         indexes = range(start // size, (stop - 1) // size + 1)
-        remedy = "The command that made the run will mend it."
-        rows = Rows.joined([self.part(index, remedy).between(start, stop) for index in indexes])
+        rows = Rows.joined([self._part(index).between(start, stop) for index in indexes])
         if len(rows) != stop - start:
             raise KabaleError(f"{self.folder} no longer holds every deal of this result")
         return rows
@@ -109,6 +104,8 @@ class Store:
 
 class StoreWriter(Store):
     """The one writer of a stored run. Nothing in the folder changes before `begin`."""
+
+    _remedy = "Its deals will be computed again."
 
     def __init__(self, job: Job, options: RunOptions) -> None:
         super().__init__(options.out, wanted := Manifest.of(job))
@@ -135,7 +132,7 @@ class StoreWriter(Store):
             found = [_PART.fullmatch(path.name) for path in self.folder.iterdir()]
         last = max((int(match[1]) for match in found if match), default=-1)
         last = max(last, (self.manifest.stored - 1) // self.manifest.part_deals)
-        return (self._part(index) for index in range(last + 1))
+        return map(self._part, range(last + 1))
 
     def add(self, rows: Rows) -> None:
         """Store rows that follow or replace those of their part."""
@@ -170,9 +167,6 @@ class StoreWriter(Store):
             self.save()
         finally:
             self._lock.release()
-
-    def _part(self, index: int) -> Rows:
-        return self.part(index, "Its deals will be computed again.")
 
     def _open_part(self, index: int) -> Rows:
         size = self.manifest.part_deals
@@ -280,6 +274,7 @@ def _encoded(rows: Rows, manifest: Manifest) -> bytes:
 
 
 def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
+    """Raises ValueError, with the reason, if the part cannot be trusted."""
     settings, listed = manifest.settings, len(manifest.settings.strategies)
     try:
         file = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
@@ -294,14 +289,14 @@ def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
         circled = _CIRCLED in metadata and zlib.decompress(base64.b64decode(metadata[_CIRCLED]))
         rows["circled"].flat[:] = np.frombuffer(circled, np.uint8) if circled else UNCOUNTED
     except Exception as error:  # there is no end to the ways in which a file can be broken
-        raise _Damaged("it cannot be read") from error
+        raise ValueError("it cannot be read") from error
     expected = table_of(rows, settings)
     if (
         metadata.get(_CHECKSUM) != _checksum(rows, manifest)
         or list(table) != list(expected)
         or not all(np.array_equal(table[name], expected[name]) for name in expected)
     ):
-        raise _Damaged("its rows do not match its checksum")
+        raise ValueError("its rows do not match its checksum")
     return rows
 
 
