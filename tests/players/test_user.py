@@ -147,7 +147,7 @@ def test_a_strategy_runs_inside_a_multiprocessing_pool(here):
 
 
 def test_windows_is_asked_for_no_more_processes_than_it_allows(monkeypatch):
-    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32", modules=sys.modules))
     monkeypatch.setattr(processes, "_MAX_ON_WINDOWS", 1)
     executor, sizes = processes.ProcessPoolExecutor, []
     monkeypatch.setattr(
