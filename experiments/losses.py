@@ -10,8 +10,7 @@ import kabale
 from kabale import Game, Klondike, Position, Reason, Scorpion
 from kabale._losses.checker import HEAD_LINES
 from kabale._losses.proofs import Prover
-from kabale._losses.reasons import rule_to_blame
-from kabale._losses.scorpion_reasons import blocked_by
+from kabale._losses.reasons import blocked_by, rule_to_blame
 from kabale._stopping import StopFlag
 from study import MAX_NODES, deals_with, parse_options, save
 

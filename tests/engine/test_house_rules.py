@@ -49,10 +49,7 @@ WASPS = [
 
 
 EagerKlondike = paced(HouseKlondikeSolver, first_run_length=1, short_after=0)
-
-
-class EagerWasp(WaspSolver):
-    first_run_length, open_reserve_after = 1, 0
+EagerWasp = paced(WaspSolver, first_run_length=1, open_reserve_after=0)
 
 
 def eager(game, *arguments, **options):

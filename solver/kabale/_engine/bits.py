@@ -12,10 +12,10 @@ from kabale._engine.compiler import inlined
 
 
 def _instruction(arity: int, emit: Callable[..., Any]) -> Callable[..., int]:
-    """A function of one or two int64 that compiles to `emit(builder, false, *operands)`."""
+    """A function of one or two int64 that compiles to `emit(context, builder, *operands)`."""
 
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        return emit(builder, context.get_constant(types.boolean, False), *operands)
+        return emit(context, builder, *operands)
 
     def unary(typing_context: Any, word: Any) -> Any:
         return types.int64(types.int64), generate
@@ -26,17 +26,23 @@ def _instruction(arity: int, emit: Callable[..., Any]) -> Callable[..., int]:
     return cast(Callable[..., int], intrinsic(unary if arity == 1 else binary))
 
 
-count = _instruction(1, lambda builder, false, mask: builder.ctpop(mask))
+def _load_atomic(context: Any, builder: Any, address: Any) -> Any:
+    return builder.load_atomic(builder.inttoptr(address, address.type.as_pointer()), "monotonic", 8)
+
+
+atomic_load = _instruction(1, _load_atomic)
+"""atomic_load(address): unlike a plain load, LLVM never hoists it out of a loop."""
+count = _instruction(1, lambda _, builder, mask: builder.ctpop(mask))
 """count(mask): how many bits are set."""
-lowest_index = _instruction(1, lambda builder, false, mask: builder.cttz(mask, false))
+lowest_index = _instruction(1, lambda _, builder, mask: builder.cttz(mask, cgutils.false_bit))
 """lowest_index(mask): the number of the lowest set bit; 64 if there is none."""
-_leading_zeros = _instruction(1, lambda builder, false, mask: builder.ctlz(mask, false))
-shift_right = _instruction(2, lambda builder, false, word, places: builder.lshr(word, places))
+_leading_zeros = _instruction(1, lambda _, builder, mask: builder.ctlz(mask, cgutils.false_bit))
+shift_right = _instruction(2, lambda _, builder, word, places: builder.lshr(word, places))
 """shift_right(word, places): like >>, but shifts in zeros whatever the sign."""
 
 # numba promises LLVM that + and * never overflow, so hashes must use these two.
-wrapping_add = _instruction(2, lambda builder, false, word, other: builder.add(word, other))
-wrapping_multiply = _instruction(2, lambda builder, false, word, other: builder.mul(word, other))
+wrapping_add = _instruction(2, lambda _, builder, word, other: builder.add(word, other))
+wrapping_multiply = _instruction(2, lambda _, builder, word, other: builder.mul(word, other))
 
 
 @inlined
@@ -77,18 +83,16 @@ def _extract_slowly(word: int, mask: int) -> int:
 def _bmi2(name: str, slowly: Callable[[int, int], int]) -> Callable[[int, int], int]:
     """An instruction of newer x86 processors, and a loop that does the same on others."""
 
-    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    def emit(context: Any, builder: Any, *operands: Any) -> Any:
         if "+bmi2" not in context.codegen().magic_tuple()[2]:  # LLVM would abort the process
+            signature = types.int64(types.int64, types.int64)
             return context.compile_internal(builder, slowly, signature, operands)
         word = operands[0].type
         shape = ir.FunctionType(word, [word, word])
         function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.x86.bmi.{name}.64")
         return builder.call(function, operands)
 
-    def binary(typing_context: Any, word: Any, mask: Any) -> Any:
-        return types.int64(types.int64, types.int64), generate
-
-    return cast(Callable[[int, int], int], intrinsic(binary))
+    return _instruction(2, emit)
 
 
 deposit = _bmi2("pdep", _deposit_slowly)

@@ -1,11 +1,9 @@
 """How a search ends: with a verdict, or early because of its node limit, Ctrl-C or memory."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-from numba import types
-from numba.extending import intrinsic
-
+from kabale._engine.bits import atomic_load
 from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.memory import Array, Struct
 from kabale._engine.packed import PackedPosition
@@ -14,6 +12,7 @@ from kabale._stopping import UNKNOWN
 # Besides the verdicts of `_stopping.py`, a search may return these.
 STOPPED = 3  # the stop flag was raised
 FULL = 4  # a buffer is too small: Python starts the deal again with larger ones
+RUN_OVER = 5  # it is time to restart; this never reaches Python
 
 _POLL_EVERY = 4096
 
@@ -26,21 +25,9 @@ class Budget(Struct):
     halt: int  # why the search must end: UNKNOWN, STOPPED or FULL; 0 while it may go on
 
 
-def _load(typing_context: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        word = context.get_value_type(types.int64)
-        return builder.load_atomic(builder.inttoptr(operands[0], word.as_pointer()), "monotonic", 8)
-
-    return types.int64(types.int64), generate
-
-
-# LLVM would hoist a plain load out of the loop, and never see another thread's store.
-_atomic_load = cast(Callable[[int], int], intrinsic(_load))
-
-
 @inlined
 def stop_requested(budget: Budget) -> bool:
-    return _atomic_load(budget.stop_address) != 0
+    return atomic_load(budget.stop_address) != 0
 
 
 @inlined

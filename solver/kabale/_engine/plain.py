@@ -9,6 +9,7 @@ piles, and the moves are as the rules give them.
 Cards are numbered as in a `PackedPosition`. *Home* is the foundations, or the suits that have left.
 """
 
+from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine import hash_table
@@ -183,15 +184,16 @@ def score(rules: Rules, piles: Piles) -> int:
 # positions apart, but for those that a reserve is still to be dealt on. No other rule reads it.
 
 
-SYMMETRY = 1
-PRUNING_RULES = {"symmetry": SYMMETRY}
-
 OPENING = 1
 """The number of the first node. 0 stands for none."""
 _WORDS = 7  # of an identity
 _FACE_DOWN = 64
 _ANY_COLUMN = CARDS + HOME + 1
 _MAX_WORK = 5 * CARDS
+
+
+class Rule(IntEnum):
+    SYMMETRY = 1
 
 
 class Node(Struct):
@@ -306,7 +308,7 @@ def _identify(search: PlainSearch, node: Node) -> int:
     identity[_WORDS - 1] = piles.redeals << 32
     numbered = 0 if search.rules.has_stock else size(piles, STOCK)
     for pile in range(HOME + 1):
-        is_alike = search.pruning & SYMMETRY and numbered <= pile < COLUMNS
+        is_alike = search.pruning & Rule.SYMMETRY and numbered <= pile < COLUMNS
         place = _ANY_COLUMN if is_alike else CARDS + pile
         for row in range(size(piles, pile)):
             card = card_in(piles, pile, row)

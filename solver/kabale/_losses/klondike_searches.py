@@ -29,7 +29,7 @@ class _Search(Kernel):
 
 
 class Cores(_Search):
-    """Tests sets of one position's cards. `nodes` counts all its work."""
+    """Tests whether some cards doom a game. `nodes` counts all its work."""
 
     title = "the search for reasons"
 
@@ -62,7 +62,7 @@ class DeadEnds(_Search):
 
 
 def _written(position: Position, rows: list[list[int]]) -> Iterator[str]:
-    """proofs.py has a picture of the key."""
+    """The engine's proofs.py has a picture of the key."""
     columns = [c[: n + 1] for c, n in zip(position.tableau, position.face_down, strict=True)]
 
     @cache

@@ -1,7 +1,5 @@
 """Make a proof that a position is lost, and verify one. Importing this loads no numba."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from kabale._errors import InputError
@@ -53,13 +51,12 @@ class Prover:
         if body is None:
             return None
         try:
-            return head + [
-                body[line] for line in sorted(checker.check(head + body, self._stop.heed))
-            ]
+            needed = checker.check(head + body, self._stop.heed)
         except Rejected as error:
             if body or isinstance(error, Winnable):
                 raise AssertionError(f"the checker rejects the loss of {lost!r}: {error}") from None
             return None
+        return head + [body[line] for line in sorted(needed)]
 
 
 def fault_in(path: Path, position: Position) -> str | None:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from kabale._engine.klondike import house
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
 from kabale._engine.klondike.shortest import beam
-from kabale._engine.klondike.state import PRUNING_RULES, STRICTER_GAME, KlondikeSearch
-from kabale._engine.packed import PackedPosition, Rules
+from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
@@ -18,29 +17,18 @@ from kabale._rules.unseen import completed, each_in_each_place, until_a_card_sho
 from kabale._solving.kernel import Kernel
 from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.packing import pack, result_arrays
-from kabale._solving.solver import Shortener, Solver
+from kabale._solving.solver import Shortener, Solver, by_name
 from kabale._stopping import LOST, WON
 
 _FEW_REDEALS = 4
 _NODES_TO_SHORTEN = 10_000
 _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock costs more than it saves
 
-
-class _Pace(NamedTuple):
-    """The fields of these names in `KlondikeSearch`. None of them can change a verdict."""
-
-    first_run_length: int = 100
-    tighter_after: int = 20_000
-    bonus: int = 0
-
-
-def _pace(rules: Rules) -> _Pace:
-    """The less the stock is in the way, the more the games with a free stock have to say."""
-    if rules.limits_passes:
-        return _Pace(tighter_after=200_000) if rules.draws.cards > 1 else _Pace()
-    if rules.draws.cards <= 2 and rules.worry_back:
-        return _Pace(first_run_length=60, tighter_after=1000, bonus=100)
-    return _Pace()
+_FIRST_WIDTH, _WIDENING = 100, 4
+_SHORT_WIDTHS = (1600, 25_600)
+"""A short line's last sweep: if a sweep has found a win, and if none has."""
+_NEARLY_SURE = 6400
+_NODES_A_WIDTH = 400  # so the node limit bounds the memory too
 
 
 class _LineBuilder(Kernel):
@@ -52,20 +40,24 @@ class _LineBuilder(Kernel):
 class KlondikeSolver(Solver):
     title = "the Klondike search"
     struct = KlondikeSearch
-    solve_all = solve_all
+    entry = solve_all
     find_line: ClassVar[Callable[..., int]] = find_line
-    pruning_rules = PRUNING_RULES
-    cards_a_step = 1
+    pruning_rules = by_name(Rule)
 
     @classmethod
     def configure(cls, search: KlondikeSearch) -> None:
+        """The less the stock is in the way, the more the relaxations have to say.
+
+        None of these settings can change a verdict.
+        """
         super().configure(search)
         rules = search.rules
         search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draws.cards, 0)
-        search.first_run_length, search.tighter_after, search.bonus = _pace(rules)
-
-    def goals(self, cards: int) -> list[int]:
-        return [cards]
+        search.first_run_length, search.tighter_after = 100, 20_000
+        if rules.limits_passes and rules.draws.cards > 1:
+            search.tighter_after = 200_000
+        elif not rules.limits_passes and rules.draws.cards <= 2 and rules.worry_back:
+            search.first_run_length, search.tighter_after, search.bonus = 60, 1000, 100
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
         """A win must move a card that covers a face-down one, or else an unseen card of the stock.
@@ -88,7 +80,7 @@ class KlondikeSolver(Solver):
     def _line_builder(self) -> _LineBuilder:
         return _LineBuilder(self.game, self.stop)
 
-    def _expand(self, position: Position, search: KlondikeSearch) -> list[Move]:
+    def _line(self, position: Position, search: KlondikeSearch) -> list[Move]:
         builder, order = self._line_builder, copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
@@ -103,37 +95,25 @@ class KlondikeSolver(Solver):
         if packed.redeals_left[0] <= _FEW_REDEALS:
             return False
         packed.redeals_left, search.budget.limit = _FEW_REDEALS, _NODES_TO_SHORTEN
-        self.call(type(self).solve_all, packed, verdicts, nodes)
+        self.call(type(self).entry, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)
-
-
-_RULES = {name: bit for name, bit in PRUNING_RULES.items() if bit != STRICTER_GAME}
 
 
 class HouseKlondikeSolver(KlondikeSolver):
     title = "the Klondike search for house rules"
     struct = house.HouseSearch
-    solve_all = house.solve_all
+    entry = house.solve_all
     find_line = house.find_line
-    pruning_rules = _RULES
-
-
-_FIRST_WIDTH, _WIDENING = 100, 4
-_SHORT_WIDTHS = (1600, 25_600)
-"""A short line's last sweep: if a sweep has found a win, and if none has."""
-_NEARLY_SURE = 6400
-_NODES_A_WIDTH = 400  # so the node limit bounds the memory too
+    pruning_rules = by_name(rule for rule in Rule if rule != Rule.STRICTER_GAME)
 
 
 class KlondikeShortener(Shortener):
     title = "the search for short Klondike wins"
     struct = beam.Beam
-    pruning_rules = beam.PRUNING_RULES
+    entry = beam.sweep
+    pruning_rules = by_name(beam.Rule)
     buffer_words = 1 << 25
-
-    def _compile(self) -> None:
-        self.compile(beam.sweep, PackedPosition.new(), 0)
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
@@ -155,10 +135,5 @@ class KlondikeShortener(Shortener):
         KlondikeSolver.configure(self.state.search)
         self.state.is_under_way = False
 
-    def _attempt(self, packed: PackedPosition, effort: int) -> None:
-        self.call(beam.sweep, packed, effort)
-
-    def _best_line(self, position: Position) -> list[Move]:
-        return real_moves(
-            position, self.state.steps[: self.state.line_length].tolist(), foresee=True
-        )
+    def _line(self, position: Position, state: beam.Beam) -> list[Move]:
+        return real_moves(position, list(map(int, state.steps[: state.line_length])), foresee=True)

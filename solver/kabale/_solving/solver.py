@@ -1,12 +1,10 @@
-"""Drive a game's compiled search, and give it more memory when a deal needs it."""
+"""Drive a game's compiled searches, and give them more memory when a deal needs it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, ClassVar, NamedTuple, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from enum import IntEnum
+from typing import Any, ClassVar
 
 from kabale._engine.budget import FULL
 from kabale._engine.memory import Array
@@ -18,11 +16,18 @@ from kabale._solving.packing import WIN, pack, result_arrays
 from kabale._stopping import LOST, WON, StopFlag, Stopped
 
 
+def by_name(rules: Iterable[IntEnum]) -> dict[str, int]:
+    return {rule.name.lower().replace("_", "-"): rule.value for rule in rules}
+
+
 class Search(Kernel):
     """A kernel with a node limit and pruning rules. No answer depends on its `buffer_words`."""
 
     pruning_rules: ClassVar[Mapping[str, int]]
     """The name of each, and its bit in the struct's `pruning`."""
+    entry: ClassVar[Callable[..., Any]]
+    example: ClassVar[tuple[Any, ...]]
+    """Arguments of the types that the entry takes after the struct."""
 
     def __init__(
         self,
@@ -35,20 +40,19 @@ class Search(Kernel):
         rules, self._max_nodes = self.pruning_rules, max_nodes
         self._pruning = sum(rules.values()) - sum(rules[name] for name in set(without))
         super().__init__(game, stop or StopFlag())
-        self._compile()
-
-    @abstractmethod
-    def _compile(self) -> None:
-        """Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it."""
+        # Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it.
+        self.compile(type(self).entry, *self.example)
 
 
 class Solver(Search, ABC):
-    """The search for one set of rules. Its struct has a `budget` and a `goal`."""
+    """The search for one set of rules. Its struct has a `budget` and a `goal`.
 
-    solve_all: ClassVar[Callable[[Any, Array, Array, Array], int]]
-    """The entry (search, packed, verdicts, nodes). It returns how many positions it finished
-    before one outgrew the buffers."""
-    cards_a_step: ClassVar[int]
+    Its entry fills in the verdicts and nodes of packed positions, and returns how many it finished
+    before one outgrew the buffers.
+    """
+
+    example = pack([]), *result_arrays(0)
+    cards_a_step = 1
     """How many cards come home at a time: one to a foundation, or a whole suit."""
 
     @classmethod
@@ -56,17 +60,15 @@ class Solver(Search, ABC):
         """Give a new search struct its usual settings. Players that hold one call this too."""
         search.pruning = sum(cls.pruning_rules.values())
 
-    @abstractmethod
     def goals(self, cards: int) -> list[int]:
         """The values of `search.goal` that each bring home this many cards, short of all 52."""
+        return [cards]
 
     @abstractmethod
-    def _expand(self, position: Position, search: Any) -> list[Move]:
+    def _line(self, position: Position, search: Any) -> list[Move]:
         """The real moves of the line that the search has just found from this position."""
 
-    def solve_packed(
-        self, packed: Array, goal: int = WIN
-    ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         """The verdict (LOST, WON or UNKNOWN) and the node count of each position."""
         verdicts, nodes = result_arrays(len(packed))
         done = 0
@@ -74,7 +76,7 @@ class Solver(Search, ABC):
             done += self._run(goal, packed[done:], verdicts[done:], nodes[done:])
             if done < len(packed):
                 large = slice(done, done + 1)
-                self.larger()._settle(goal, packed[large], verdicts[large], nodes[large])
+                verdicts[large], nodes[large] = self.larger().solve_packed(packed[large], goal)
                 done += 1
         return verdicts, nodes
 
@@ -84,8 +86,9 @@ class Solver(Search, ABC):
     def solve_position(self, position: Position, goal: int = WIN) -> tuple[int, int, list[Move]]:
         """The verdict, the node count and, for a win, moves that nobody has replayed yet."""
         verdicts, nodes = result_arrays(1)
-        solver = self._settle(goal, pack([position]), verdicts, nodes)
-        moves = solver._expand(position, solver.state) if verdicts[0] == WON else []
+        if not self._run(goal, pack([position]), verdicts, nodes):
+            return self.larger().solve_position(position, goal)
+        moves = self._line(position, self.state) if verdicts[0] == WON else []
         return int(verdicts[0]), int(nodes[0]), moves
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
@@ -110,31 +113,20 @@ class Solver(Search, ABC):
 
     def _run(self, goal: int, packed: Array, *results: Array) -> int:
         self.state.goal = goal
-        return self.call(type(self).solve_all, packed, *results)
-
-    def _settle(self, goal: int, packed: Array, *results: Array) -> Self:
-        """Solve one position, and return the solver that had room for it."""
-        solver = self
-        while not solver._run(goal, packed, *results):
-            solver = solver.larger()
-        return solver
-
-    def _compile(self) -> None:
-        self.compile(type(self).solve_all, pack([]), *result_arrays(0))
+        return int(self.call(type(self).entry, packed, *results))
 
     def _set_up(self, search: Any) -> None:
         self.configure(search)
         search.budget.limit, search.pruning = self._max_nodes, self._pruning
 
 
-class Progress(NamedTuple):
-    moves: list[Move]
-    """The shortest win so far, which nobody has replayed yet."""
-    lower_bound: int
-
-
 class Shortener(Search, ABC):
-    """Its struct has a `search` with a budget, the `best` length and a `lower_bound`."""
+    """The search for shorter wins. Its struct has a `search` with a budget.
+
+    Its entry takes a position and an effort. It tries to lower `best`, and sets `lower_bound`.
+    """
+
+    example = PackedPosition.new(), 0
 
     @property
     def nodes(self) -> int:
@@ -146,41 +138,36 @@ class Shortener(Search, ABC):
         """The effort of each attempt in turn."""
 
     @abstractmethod
-    def _attempt(self, packed: PackedPosition, effort: int) -> None:
-        """Try to lower `best`, and set `lower_bound`."""
-
-    @abstractmethod
-    def _best_line(self, position: Position) -> list[Move]:
+    def _line(self, position: Position, state: Any) -> list[Move]:
         """The real moves of the win that the attempt has just found."""
 
-    def improve(self, position: Position, win: list[Move], to_the_end: bool) -> Iterator[Progress]:
-        """How things stand after each attempt. Raises Stopped if the stop flag is set."""
-        packed, progress = pack([position])[0], Progress(win, 0)
+    def improve(
+        self, position: Position, win: list[Move], to_the_end: bool
+    ) -> Iterator[tuple[list[Move], int]]:
+        """After each attempt: the shortest win so far, not yet replayed, and a lower bound."""
+        packed, bound = pack([position])[0], 0
         self._restart(length_of(win), nodes=0)
         for effort in self._efforts(to_the_end):
             with suppress(Stopped):  # what it has found by then is worth having
-                self._attempt_with_room(packed, effort, length_of(progress.moves))
-            state, moves = self.state, progress.moves
-            if state.best < length_of(moves):
-                moves = self._best_line(position)
-                assert length_of(moves) == state.best, "the search has miscounted its line"
-            yield (progress := Progress(moves, max(progress.lower_bound, int(state.lower_bound))))
+                self._attempt(packed, effort, length_of(win))
+            if self.state.best < length_of(win):
+                win = self._line(position, self.state)
+                assert length_of(win) == self.state.best, "the search has miscounted its line"
+            bound = max(bound, int(self.state.lower_bound))
+            yield win, bound
             self.stop.heed()
-            if state.search.budget.halt or progress.lower_bound >= length_of(moves):
+            if self.state.search.budget.halt or bound >= length_of(win):
                 return
 
-    def _attempt_with_room(self, packed: PackedPosition, effort: int, best: int) -> None:
-        self._attempt(packed, effort)
-        while self.state.search.budget.halt == FULL:
+    def _attempt(self, packed: PackedPosition, effort: int, best: int) -> None:
+        self.call(type(self).entry, packed, effort)
+        if self.state.search.budget.halt == FULL:
             nodes = self.nodes
             self.grow()
             self._restart(best, nodes)
-            self._attempt(packed, effort)
+            self._attempt(packed, effort, best)
 
     def _restart(self, best: int, nodes: int) -> None:
         budget = self.state.search.budget
         budget.limit, budget.nodes, budget.next_check, budget.halt = self._max_nodes, nodes, 0, 0
-        self.state.best = best
-
-    def _set_up(self, state: Any) -> None:
-        state.pruning = self._pruning
+        self.state.best, self.state.pruning = best, self._pruning

@@ -1,53 +1,42 @@
-"""The Wasp solver."""
+"""Drive the Wasp search, and turn its line into real moves."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kabale._engine.memory import Array
 from kabale._engine.scorpion.position import GROUND
-from kabale._engine.scorpion.state import DEAL_RESERVE
-from kabale._engine.wasp.position import REARRANGE, RULES, WaspSearch
+from kabale._engine.scorpion.state import DEAL_RESERVE, Rule
+from kabale._engine.wasp.position import REARRANGE, WaspSearch
 from kabale._engine.wasp.search import IN_DOUBT, solve_all
 from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
 from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
 from kabale._solving.packing import WIN
 from kabale._solving.plain import PlainSolver
-from kabale._solving.scorpion import suits_for
-from kabale._solving.solver import Solver
+from kabale._solving.scorpion import ScorpionSolver
+from kabale._solving.solver import by_name
 
 _MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
+_SCORPION_ONLY = Rule.CARDS_AT_RISK, Rule.NEVER_STUCK
 
 
-class WaspSolver(Solver):
+class WaspSolver(ScorpionSolver):
     """What its search leaves in doubt, it hands to the plain search."""
 
     title = "the Wasp search"
     struct = WaspSearch
-    solve_all = solve_all
-    pruning_rules = RULES
-    cards_a_step = KING
-    first_run_length = 100
-    open_reserve_after = 1000
+    entry = solve_all
+    pruning_rules = by_name(rule for rule in Rule if rule not in _SCORPION_ONLY)
 
     @classmethod
     def configure(cls, search: WaspSearch) -> None:
         super().configure(search)
-        search.first_run_length, search.open_reserve_after = (
-            cls.first_run_length,
-            cls.open_reserve_after,
-        )
+        search.first_run_length, search.open_reserve_after = 100, 1000
 
-    def goals(self, cards: int) -> list[int]:
-        return suits_for(cards)
-
-    def solve_packed(
-        self, packed: Array, goal: int = WIN
-    ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         verdicts, nodes = super().solve_packed(packed, goal)
         for row in np.flatnonzero(verdicts == IN_DOUBT):
             verdict, more = self._plain.solve_packed(packed[row : row + 1], KING * goal.bit_count())
@@ -65,33 +54,26 @@ class WaspSolver(Solver):
     def _plain(self) -> PlainSolver:
         return PlainSolver(self.game, min(self._max_nodes, _MAX_PLAIN_NODES), self.stop)
 
-    def _expand(self, position: Position, search: WaspSearch) -> list[Move]:
+    def _line(self, position: Position, search: Any) -> list[Move]:
+        """The search gives the order in which cards come loose, and the table for the reserve.
+
+        It leaves out the joins of bottom cards, which are made at once, and how that table comes
+        about. _engine/wasp/position.py has the words.
+        """
         steps = [int(step) for step in search.line[: search.line_length] if step != REARRANGE]
-        dealing = None
+        line = _Replay(position)
+        line.settle()
         if DEAL_RESERVE in steps:
-            dealing = Dealing(
-                steps.index(DEAL_RESERVE),
-                {card for bit, card in enumerate(DECK) if search.bottoms_at_deal >> bit & 1},
-                [None if bit == GROUND else DECK[bit] for bit in search.dealt_onto],
-            )
-        return real_moves(position, [DECK[step] for step in steps if step != DEAL_RESERVE], dealing)
-
-
-# Turn the Wasp search's line into real moves.
-#
-# A card *comes loose* by a *join*, onto the next card of its suit, or else by a *cut*, to a space.
-# The search gives the order in which cards do so, and which cards are at the bottoms of the columns
-# when it deals the reserve. It leaves out the joins of bottom cards, which are always made at once,
-# and how that table comes about. Arranging it takes a space, so that is done while there last is
-# one.
-
-
-class Dealing(NamedTuple):
-    """The table on which the reserve is dealt."""
-
-    step: int  # how many cards have come loose by then
-    bottoms: Collection[Card]
-    first_bottoms: Sequence[Card | None]  # of columns 1 to 3; None for a space
+            dealt_at = steps.index(DEAL_RESERVE)
+            bottoms = {card for bit, card in enumerate(DECK) if search.bottoms_at_deal >> bit & 1}
+            dealt_onto = [None if bit == GROUND else DECK[bit] for bit in search.dealt_onto]
+            _prepare(line, [DECK[step] for step in steps[:dealt_at]], bottoms, dealt_onto)
+            line.play(RESERVE)
+            line.settle()
+            steps = steps[dealt_at + 1 :]
+        for step in steps:
+            line.loosen(DECK[step])
+        return line.moves
 
 
 class _Replay:
@@ -151,45 +133,27 @@ class _Replay:
         self.settle(staying)
 
 
-def real_moves(start: Position, cards: Sequence[Card], dealing: Dealing | None) -> list[Move]:
-    line = _Replay(start)
-    line.settle()
-    if dealing:
-        _prepare(line, cards[: dealing.step], dealing)
-        line.play(RESERVE)
-        line.settle()
-    for card in cards[dealing.step if dealing else 0 :]:
-        line.loosen(card)
-    return line.moves
+def _prepare(
+    line: _Replay, cards: list[Card], bottoms: set[Card], dealt_onto: Sequence[Card | None]
+) -> None:
+    """Make these cards come loose, and leave the columns with these bottom cards.
 
-
-def _prepare(line: _Replay, cards: Sequence[Card], dealing: Dealing) -> None:
-    """Make these cards come loose, and leave the table as it must be for the reserve."""
-    later = _play_to_last_space(line, cards)
-    if later is None:
-        return
-    _cut_out_bottoms(line, dealing.bottoms, but=later[:1])
-    for card in later:
-        line.loosen(card, dealing.bottoms)
-    _shift_columns(line, dealing.first_bottoms)
-
-
-def _play_to_last_space(line: _Replay, cards: Sequence[Card]) -> Sequence[Card] | None:
-    """Stop at the last table with a space, and return the cards that are left.
-
-    If there never is one, all the cards are played, and this is None.
+    Those of the first three are `dealt_onto`, with None for a space. Arranging the table takes a
+    space, so play on to find where there last is one, and go back to there.
     """
-    last_space = None
+    with_space = []
     for done in range(len(cards) + 1):
         if None in line.bottoms:
-            last_space = len(line.moves), cards[done:]
+            with_space.append((len(line.moves), cards[done:]))
         if cards[done:]:
             line.loosen(cards[done])
-    if last_space is None:
-        return None
-    length, later = last_space
-    line.take_back(length)
-    return later
+    if with_space:
+        length, later = with_space[-1]
+        line.take_back(length)
+        _cut_out_bottoms(line, bottoms, but=later[:1])
+        for card in later:
+            line.loosen(card, bottoms)
+        _shift_columns(line, dealt_onto)
 
 
 def _cut_out_bottoms(line: _Replay, bottoms: Collection[Card], but: Collection[Card]) -> None:

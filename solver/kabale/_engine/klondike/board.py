@@ -45,11 +45,10 @@ def loosen(deal: Deal, board: Board, card: int) -> Board:
         return Board(loose | card, heads, spaces, column_code)
     bit = lowest_index(card)
     uncovered, weight = deal.beneath[bit], deal.weight[bit]
+    loose, heads = loose | card, heads ^ card
     if uncovered & deal.bottom_kings:
-        return Board(loose | card | uncovered, heads ^ card, spaces + 1, column_code - 2 * weight)
-    return Board(
-        loose | card, heads ^ card | uncovered, spaces + (uncovered == 0), column_code - weight
-    )
+        return Board(loose | uncovered, heads, spaces + 1, column_code - 2 * weight)
+    return Board(loose, heads | uncovered, spaces + (uncovered == 0), column_code - weight)
 
 
 @inlined
@@ -70,35 +69,38 @@ def space_takers(deal: Deal) -> int:
     return KINGS
 
 
-@kernel
+@inlined
 def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
     """Fill in the deal. Returns the board, and the loose cards that are on the tableau."""
+    return load_with(deal, packed, 0, space_takers(deal))
+
+
+@kernel
+def load_with(deal: Deal, packed: PackedPosition, wild: int, kings: int) -> tuple[Board, int]:
+    """As `load`, with these cards wild, and with only these counting as bottom kings."""
     dealt = heads = cards_down = spaces = column_code = start = deal.bottom_kings = 0
     weight = 1
     for column in range(COLUMNS):
-        height = packed.heights[column] + 0  # widens the byte
-        dealt_count = min(height, packed.face_down[column] + 1)
-        if dealt_count == 1 and card_at(packed, start) & space_takers(deal):
-            dealt_count = 0
-        head = 0
-        for row in range(dealt_count):
-            card = card_at(packed, start + row)
-            bit = lowest_index(card)
-            deal.beneath[bit], deal.row[bit], deal.weight[bit] = head, row, weight
-            deal.bottom_kings |= card & space_takers(deal) if row == 0 else 0
-            dealt |= card
-            head = card
-        for row in range(dealt_count, height):
-            cards_down |= card_at(packed, start + row)
+        head, height, first_up = 0, 0, start + packed.face_down[column]
+        for index in range(start, start + packed.heights[column]):
+            card = card_at(packed, index) & ~wild
+            if index > first_up or (index == start == first_up and card & kings):
+                cards_down |= card
+            elif card:
+                bit = lowest_index(card)
+                deal.beneath[bit], deal.row[bit], deal.weight[bit] = head, height, weight
+                deal.bottom_kings |= card & kings if index == start else 0
+                dealt, head, height = dealt | card, card, height + 1
         heads |= head
-        spaces += dealt_count == 0
-        column_code += weight * dealt_count
-        weight *= dealt_count + 1
-        start += height
-    deal.stock_cards = 0
+        spaces += height == 0
+        column_code += weight * height
+        weight *= height + 1
+        start += packed.heights[column]
+    deal.wild = deal.stock_cards = wild
     for place in range(packed.talon_size):
         put_in_stock(deal, place, card_at(packed, start + place))
-    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, heads, spaces, column_code), cards_down
+    loose = ALL_CARDS & ~dealt & ~deal.stock_cards
+    return Board(loose, heads | wild, spaces, column_code), cards_down
 
 
 @inlined

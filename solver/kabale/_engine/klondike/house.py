@@ -16,20 +16,13 @@ from typing import Annotated
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import solve_each
 from kabale._engine.compiler import entry, inlined, replaces
-from kabale._engine.klondike import board, cards, goal, moves, tableau
+from kabale._engine.klondike import board, cards, goal, moves, relaxation, tableau
 from kabale._engine.klondike.board import Board, Deal
-from kabale._engine.klondike.cards import (
-    ALL_CARDS,
-    KINGS,
-    foundation_tops,
-    heights,
-    next_up,
-    runs_from_aces,
-)
+from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, heights, next_up
 from kabale._engine.klondike.line import Line, steps_of_win
 from kabale._engine.klondike.moves import Arrangement, arrangement, push
 from kabale._engine.klondike.refuted import NO_REASON, Outcome
-from kabale._engine.klondike.search import ask_tighter_relaxation, solve_packed
+from kabale._engine.klondike.search import solve_packed
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import Pile
 from kabale._engine.klondike.tableau import Needs, Screened, Shortage, can_rise, is_step
@@ -129,9 +122,9 @@ def _safe_cards(deal: HouseDeal, foundations: int) -> int:
 
 
 @inlined
-def up_for_good(deal: HouseDeal, loose: int) -> int:
+def _up_for_good(deal: HouseDeal, loose: int) -> int:
     """The loose cards that are safe, once the safe ones below them have gone up."""
-    risen = runs_from_aces(loose)
+    risen = cards.runs_from_aces(loose)
     return risen if deal.rules.by_suit else risen & cards.unwanted(risen)
 
 
@@ -148,18 +141,18 @@ def _push_starts(search: HouseSearch, board: Board, cards_down: int) -> int:
 
     With worrying back each step can be undone, so any of them will do.
     """
-    movable = board.loose & ~up_for_good(search.deal, board.loose)
+    movable = board.loose & ~_up_for_good(search.deal, board.loose)
     first = index = search.arrangements.size
     least = cards_down & movable
     _list(search, board, least)
     while index < search.arrangements.size:
         cards_down = arrangement(search, index).cards_down
-        cards = next_up(board.loose & ~cards_down) & cards_down
+        steps = next_up(board.loose & ~cards_down) & cards_down
         if search.rules.worry_back:
-            cards |= foundation_tops(board.loose & ~cards_down) & movable
+            steps |= foundation_tops(board.loose & ~cards_down) & movable
             least = min(least, cards_down)
-        while cards:
-            card, cards = lowest(cards), without_lowest(cards)
+        while steps:
+            card, steps = lowest(steps), without_lowest(steps)
             if is_step(search.deal, board, cards_down, card, cards_down & card != 0):
                 _list(search, board, cards_down ^ card)
         index += 1
@@ -200,10 +193,8 @@ def find_line(line: Line, deal: HouseDeal, packed: PackedPosition, loosened_at: 
     return steps_of_win(line, deal, packed, loosened_at)
 
 
-@replaces(ask_tighter_relaxation)
-def _no_tighter_relaxation(
-    search: HouseSearch, board: Board, pile: Pile, cards_down: int
-) -> Outcome:
+@replaces(relaxation.solve_tighter)
+def _solve_tighter(search: HouseSearch, board: Board, pile: Pile, cards_down: int) -> Outcome:
     """That game leaps between arrangements, so it is not proved here."""
     return Outcome(WON, 0)
 

@@ -28,10 +28,10 @@ class Memo(Struct):
     used: int  # words of `entries`
 
 
-class Recollection(NamedTuple):
-    verdict: int  # WON, LOST, or UNKNOWN if no entry decides it
-    loose: int  # of the entry that does
-    held: int
+class Finding(NamedTuple):
+    verdict: int
+    cards: int  # if lost, the reason; if won, cards that could all be loose and spoil nothing
+    blamed: int  # if lost, the cards whose being in the arrangement the proof relies on
 
 
 @inlined
@@ -41,19 +41,20 @@ def forget(memo: Memo) -> None:
 
 
 @inlined
-def recall(memo: Memo, key: int, loose: int, held: int) -> Recollection:
+def recall(memo: Memo, key: int, loose: int, held: int) -> Finding:
+    """The entry that decides a position, or UNKNOWN if none does."""
     entries, firsts = words(memo.entries), hash_table.get(memo.lists, key)
     at = firsts & _HALF
     while at:
         if not (loose & ~entries[at + _LOOSE] | held & ~entries[at + _HELD]):
-            return Recollection(WON, entries[at + _LOOSE], entries[at + _HELD])
+            return Finding(WON, entries[at + _LOOSE], entries[at + _HELD])
         at = entries[at + _NEXT]
     at = firsts >> 32
     while at:
         if not (entries[at + _LOOSE] & ~loose | entries[at + _HELD] & ~held):
-            return Recollection(LOST, entries[at + _LOOSE], entries[at + _HELD])
+            return Finding(LOST, entries[at + _LOOSE], entries[at + _HELD])
         at = entries[at + _NEXT]
-    return Recollection(UNKNOWN, 0, 0)
+    return Finding(UNKNOWN, 0, 0)
 
 
 @kernel

@@ -56,7 +56,7 @@ def arrangement(search: KlondikeSearch, index: int) -> Arrangement:
 
 
 @inlined
-def set_arrangement(search: KlondikeSearch, index: int, found: Arrangement) -> None:
+def _set_arrangement(search: KlondikeSearch, index: int, found: Arrangement) -> None:
     stack = words(search.arrangements.buffer)
     stack[2 * index], stack[2 * index + 1] = found
 
@@ -66,7 +66,7 @@ def push(search: KlondikeSearch, found: Arrangement) -> None:
     if 2 * search.arrangements.size + 2 > search.arrangements.buffer.length:
         give_up(search.budget, FULL)
     else:
-        set_arrangement(search, search.arrangements.size, found)
+        _set_arrangement(search, search.arrangements.size, found)
         search.arrangements.size += 1
 
 
@@ -145,9 +145,8 @@ def push_ways_to_loosen(
     else:
         shed(search, needs_of(board, card, False, free), cards_down, loose, first)
         if is_next:
-            shed(
-                search, needs_of(board, card, True, free), cards_down & ~lower, loose | lower, first
-            )
+            needs = needs_of(board, card, True, free)
+            shed(search, needs, cards_down & ~lower, loose | lower, first)
 
 
 @inlined
@@ -195,13 +194,8 @@ def _keep_reachable(search: KlondikeSearch, needs: Needs, cards_down: int, first
     while reached < kept:
         start = arrangement(search, reached)
         for index in range(kept, end):
-            repair(
-                search,
-                needs,
-                start.cards_down | arrangement(search, index).cards_down,
-                start.loose,
-                end,
-            )
+            both = start.cards_down | arrangement(search, index).cards_down
+            repair(search, needs, both, start.loose, end)
             if search.arrangements.size > end:
                 kept = _keep(search, index, kept)
             search.arrangements.size = end
@@ -214,8 +208,8 @@ def _keep_reachable(search: KlondikeSearch, needs: Needs, cards_down: int, first
 @inlined
 def _keep(search: KlondikeSearch, index: int, kept: int) -> int:
     displaced = arrangement(search, kept)
-    set_arrangement(search, kept, arrangement(search, index))
-    set_arrangement(search, index, displaced)
+    _set_arrangement(search, kept, arrangement(search, index))
+    _set_arrangement(search, index, displaced)
     return kept + 1
 
 
@@ -226,9 +220,8 @@ def push_ways(
     """Above the starting arrangements on the stack, put the ways in which a card can come loose."""
     search.arrangements.size = first_way
     for start in range(first_start, first_way):
-        push_ways_to_loosen(
-            search, board, arrangement(search, start).cards_down, card, 0, first_way
-        )
+        cards_down = arrangement(search, start).cards_down
+        push_ways_to_loosen(search, board, cards_down, card, 0, first_way)
 
 
 @inlined
@@ -246,9 +239,8 @@ def promising_cards(search: KlondikeSearch, board: Board, spoil_nothing: int) ->
 def _useful_cards(board: Board) -> int:
     """Those that can go up, and the parents of the heads that have none."""
     risen = runs_from_aces(board.loose)
-    return next_up(risen) | accepting(
-        board.heads & ~accepted_by(board.loose & ~risen | board.heads)
-    )
+    hosts = board.loose & ~risen | board.heads
+    return next_up(risen) | accepting(board.heads & ~accepted_by(hosts))
 
 
 @inlined

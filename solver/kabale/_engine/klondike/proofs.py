@@ -1,8 +1,9 @@
-"""Whether some of the cards doom a game, wherever the others lie.
+"""The searches for the cards that doom a game, and for a proof that it is lost.
 
-The others are *wild*: each covers nothing, counts as being on its foundation, and is always there
-as a parent. If the relaxation of relaxation.py is lost even so, the kept cards are a *core*. To
-that game a wild card is a free card that is also a head, and that never has to move.
+To test whether some cards doom a game wherever the others lie, the others are made *wild*: each
+covers nothing, counts as being on its foundation, and is always there as a parent. If the
+relaxation is lost even so, the kept cards are a *core*. To that game a wild card is a free card
+that is also a head, and that never has to move.
 
 Here a bottom king is dealt like any other card, since what lies on it may be wild.
 """
@@ -12,15 +13,15 @@ from kabale._engine.bits import lowest, lowest_index
 from kabale._engine.budget import reset, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike import relaxation
-from kabale._engine.klondike.board import Board, card_at, loosen, put_in_stock
+from kabale._engine.klondike.board import Board, load_with, loosen
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.memo import list_losses
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, why_blocked
-from kabale._engine.klondike.state import REASONS, KlondikeSearch
-from kabale._engine.klondike.stock import cards_in, front_pile, pile_of, stock_with
-from kabale._engine.klondike.view import Talon, as_stock, taken
+from kabale._engine.klondike.state import KlondikeSearch, Rule
+from kabale._engine.klondike.stock import cards_in, front_pile, pile_of
+from kabale._engine.klondike.view import Talon, as_stock, taken, talon_of
 from kabale._engine.memory import Array
-from kabale._engine.packed import COLUMNS, NO_LIMIT, PackedPosition
+from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._stopping import LOST, WON
 
 
@@ -30,37 +31,17 @@ def solve_kept(search: KlondikeSearch, packed: PackedPosition, kept: int) -> int
     board, kept_places = _begin(search, packed, kept), 0
     for place in range(packed.talon_size):
         kept_places |= 1 << place if search.deal.card_at[place] & kept else 0
-    left = (1 << packed.talon_size) - 1
-    stock = stock_with(search.rules.draws, left, packed.waste_size, packed.redeals_left)
+    stock = as_stock(search.rules.draws, talon_of(packed))
     pile = pile_of(search.deal, front_pile(search.rules.draws, stock) & kept_places)
     return relaxation.solve(search, board, pile).verdict
 
 
-@kernel
+@inlined
 def _begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
-    """As `board.load`, for the kept cards alone. It also starts the budget and the relaxation."""
-    deal, weight = search.deal, 1
-    dealt = heads = spaces = column_code = start = 0
-    for column in range(COLUMNS):
-        head = height = 0
-        for index in range(
-            start, start + min(packed.heights[column], packed.face_down[column] + 1)
-        ):
-            card = card_at(packed, index)
-            if card & kept:
-                bit = lowest_index(card)
-                deal.beneath[bit], deal.row[bit], deal.weight[bit] = head, height, weight
-                dealt, head, height = dealt | card, card, height + 1
-        heads, spaces = heads | head, spaces + (height == 0)
-        column_code, weight = column_code + weight * height, weight * (height + 1)
-        start += packed.heights[column]
-    deal.bottom_kings = 0
-    deal.wild = deal.stock_cards = ALL_CARDS & ~kept
-    for place in range(packed.talon_size):
-        put_in_stock(deal, place, card_at(packed, start + place))
+    board, _ = load_with(search.deal, packed, ALL_CARDS & ~kept, 0)
     reset(search.budget)
     relaxation.begin(search)
-    return Board(ALL_CARDS & ~dealt & ~deal.stock_cards, heads | deal.wild, spaces, column_code)
+    return board
 
 
 # The search behind a proof. It uses no rule that the checker does not know.
@@ -78,10 +59,9 @@ def _begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
 @entry
 def list_dead_ends(search: KlondikeSearch, packed: PackedPosition, rows: Array) -> int:
     """Fill in a row (key, loose cards) for each that fits, and count them; 0 for no proof."""
-    board, search.pruning = _begin(search, packed, ALL_CARDS), REASONS
+    board, search.pruning = _begin(search, packed, ALL_CARDS), Rule.REASONS
     hash_table.clear_map(search.refuted)
-    talon = Talon((1 << packed.talon_size) - 1, packed.waste_size, packed.redeals_left, 0)
-    if _refute(search, board, talon).verdict != LOST or search.budget.halt:
+    if _refute(search, board, talon_of(packed)).verdict != LOST or search.budget.halt:
         return 0
     size = list_losses(search.memo, rows)
     for slot in range(1 << search.refuted.bits):

@@ -20,7 +20,7 @@ from kabale._engine.bits import count, deposit, extract, lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, Deal
 from kabale._engine.klondike.cards import brought_down, heights, next_up, runs_from_aces
-from kabale._engine.klondike.state import REFUTED_STOCK, KlondikeSearch
+from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import Stock
 from kabale._engine.klondike.tableau import Needs, needs_of, screened, shortage
 from kabale._engine.packed import NO_LIMIT
@@ -30,7 +30,7 @@ NO_REASON = 1 << 15  # a bit that is no card
 
 class Outcome(NamedTuple):
     verdict: int  # WON, LOST, or why the search stops early
-    reason: int  # of a loss; for a win of a relaxation, see `relaxation.Finding`
+    reason: int  # of a loss; for a win of a relaxation, see `memo.Finding`
 
 
 @inlined
@@ -59,9 +59,8 @@ def why_unfit(deal: Deal, needs: Needs, cards_down: int, loose: int) -> int:
     crowd, candidates = shortage(deal, needs, cards_down, loose)
     reason = crowd | candidates if crowd else NO_REASON
     while candidates and not reason & NO_REASON:
-        reason |= why_unfit(
-            deal, needs, cards_down | brought_down(lowest(candidates), loose), loose
-        )
+        helpers = brought_down(lowest(candidates), loose)
+        reason |= why_unfit(deal, needs, cards_down | helpers, loose)
         candidates = without_lowest(candidates)
     return reason
 
@@ -92,16 +91,15 @@ class Lookup(NamedTuple):
 @inlined
 def key_of(board: Board, cards_down: int, stock: Stock) -> int:
     """The key, but for the redeals."""
-    return (
-        _KEY_MARK | heights(board.loose & ~cards_down) << 40 | board.column_code << 24 | stock.left
-    )
+    foundations = heights(board.loose & ~cards_down)
+    return _KEY_MARK | foundations << 40 | board.column_code << 24 | stock.left
 
 
 @inlined
 def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Lookup:
     left, now, later, redeals = stock
     value = _value(search, key, redeals)
-    if not search.pruning & REFUTED_STOCK:
+    if not search.pruning & Rule.REFUTED_STOCK:
         if value == _whole_stock(stock):
             return Lookup(True, Stock(left, 0, 0, redeals), NO_REASON)
         return Lookup(False, stock, 0)
@@ -118,16 +116,15 @@ def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Loo
 @inlined
 def record(search: KlondikeSearch, key: int, board: Board, stock: Stock, reason: int) -> None:
     key_now, key_later = key | stock.redeals << 56, key | stock.redeals - 1 << 56
-    if not search.pruning & REFUTED_STOCK:
+    if not search.pruning & Rule.REFUTED_STOCK:
         hash_table.put(search.refuted, key_now, _whole_stock(stock), search.budget)
         return
     value = extract(reason, suspects(search.deal, board)) << count(stock.left) + 1 | _VALUE_MARK
-    hash_table.merge(
-        search.refuted, key_now, value | extract(stock.now, stock.left) << 1, search.budget
-    )
+    now = extract(stock.now, stock.left) << 1
+    hash_table.merge(search.refuted, key_now, value | now, search.budget)
     if stock.later:
-        value |= extract(stock.later, stock.left) << 1
-        hash_table.merge(search.refuted, key_later, value, search.budget)
+        later = extract(stock.later, stock.left) << 1
+        hash_table.merge(search.refuted, key_later, value | later, search.budget)
 
 
 @inlined

@@ -23,8 +23,8 @@ from typing import NamedTuple
 
 from kabale._engine.bits import lowest, lowest_index, without_lowest
 from kabale._engine.budget import spend
-from kabale._engine.compiler import inlined, kernel, spliced
-from kabale._engine.klondike import goal
+from kabale._engine.compiler import inlined, kernel, replaceable, spliced
+from kabale._engine.klondike import goal, tableau
 from kabale._engine.klondike.board import Board, Deal, bared_king, loosen, with_loose
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -39,34 +39,18 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     suits_of,
 )
-from kabale._engine.klondike.memo import forget, recall, remember
+from kabale._engine.klondike.memo import Finding, forget, recall, remember
 from kabale._engine.klondike.moves import arrangement, push_ways_to_loosen, with_safe_cards_up
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, why_unfit
-from kabale._engine.klondike.state import EASIER_GAME, REASONS, SAFE_MOVES, KlondikeSearch, Trials
+from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import Pile, may_forfeit, pile_without
-from kabale._engine.klondike.tableau import (
-    Needs,
-    Screened,
-    can_rise,
-    needs_of,
-    room_in,
-    safe_cards,
-    screened,
-    shortage,
-    spare_cards,
-)
+from kabale._engine.klondike.tableau import Needs, Screened, Shortage, can_rise, spare_cards
 from kabale._stopping import LOST, UNKNOWN, WON
 
 _TIGHTER_KEY = 1 << 60
 _LOST_BEFORE = -1  # the move fails, and its reason dooms the position that it was made from
 _PILE_PRIORITY = 7  # above any head's row
 _PRIORITY_LOST = 8  # each time that a card's move fails
-
-
-class Finding(NamedTuple):
-    verdict: int
-    cards: int  # if lost, the reason; if won, cards that could all be loose and spoil nothing
-    blamed: int  # if lost, the cards whose being in the arrangement the proof relies on
 
 
 class Attempt(NamedTuple):
@@ -81,20 +65,12 @@ class Attempt(NamedTuple):
 
 
 @inlined
-def _won(spoil_nothing: int) -> Finding:
-    """A win has no reason. In its place are the cards that could all be loose without harm."""
-    return Finding(WON, spoil_nothing, 0)
-
-
-@inlined
 def begin(search: KlondikeSearch) -> None:
     """Start on a new deal."""
     forget(search.memo)
     for bit in range(64):
-        in_stock = search.deal.stock_cards >> bit & 1
-        search.priorities[bit] = choice_of(
-            bit, _PILE_PRIORITY if in_stock else search.deal.row[bit]
-        )
+        priority = _PILE_PRIORITY if search.deal.stock_cards >> bit & 1 else search.deal.row[bit]
+        search.priorities[bit] = choice_of(bit, priority)
 
 
 @inlined
@@ -103,8 +79,10 @@ def solve(search: KlondikeSearch, board: Board, pile: Pile) -> Outcome:
     return _solve(search, board, pile, 0)
 
 
-@inlined
-def solve_with_pins(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Outcome:
+@replaceable(by="house")
+def solve_tighter(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Outcome:
+    if not search.rules.worry_back:
+        return Outcome(_solve_one_way(search, board, pile, cards_down), NO_REASON)
     search.minds_pins = True
     return _solve(search, board, pile, cards_down)
 
@@ -120,17 +98,17 @@ def _explore(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) 
     """Settle a position. Its arrangement matters only for the pins."""
     board, pile, cards_down = _play_safe_moves(search, board, pile, cards_down)
     if not board.column_code and not pile.places:
-        return _won(ALL_CARDS)
+        return Finding(WON, ALL_CARDS, 0)
     if not spend(search.budget):
         return Finding(search.budget.halt, 0, 0)
-    key, pinned = key_of(board, pile), 0
+    key, pinned = _key_of(board, pile), 0
     if search.minds_pins:
         risen = can_rise(board, pile.free)
         key |= _TIGHTER_KEY
         pinned = _pinned_in(search.deal, board, cards_down | board.loose & ~risen, risen)
     known = recall(search.memo, key, board.loose, pinned)
     if known.verdict != UNKNOWN:
-        return Finding(known.verdict, known.loose, known.held)
+        return known
     found = _try_cards(search, board, pile, pinned)
     if found.verdict == LOST and found.blamed & pinned:
         found = _try_unpinning(search, board, pile, pinned, found)
@@ -142,26 +120,25 @@ def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) ->
     """Try each head, and each playable card of the pile, on its foundation and on the tableau."""
     risen, spare = can_rise(board, pile.free), spare_cards(board, pile.free) & ~search.deal.wild
     start, blamed = board.loose & ~risen | pinned, 0
-    cards, reason = cards_to_try(search, board, pile)
+    cards, reason = _cards_to_try(search, board, pile)
     if search.goal:
         verdict, goal_cards = goal.in_relaxation(search, board, pile.free)
         if verdict == WON:
-            return _won(goal_cards)
+            return Finding(WON, goal_cards, 0)
         reason |= goal_cards
     while cards:
-        card = most_promising(search, cards)
+        card = _most_promising(search, cards)
         cards ^= card
-        after, pile_after = play(search, board, pile, card)
+        after, pile_after = _play(search, board, pile, card)
         forfeits = may_forfeit(search.deal, pile, card, pile_after)
         in_the_way = pinned & lower_in_suit(card) if card & next_up(risen) else 0
         blamed |= lowest(in_the_way)
         for goes_up in (True, False):
             if goes_up and (in_the_way or not card & next_up(risen)):
                 continue
-            needs = needs_of(board, card, goes_up, spare)
-            found = _attempt(
-                search, Attempt(needs, board.loose, start, after, pile_after, forfeits)
-            )
+            needs = tableau.needs_of(board, card, goes_up, spare)
+            move = Attempt(needs, board.loose, start, after, pile_after, forfeits)
+            found = _attempt(search, move)
             if found.verdict != LOST:
                 return found
             reason, blamed = reason | found.cards, blamed | found.blamed
@@ -189,17 +166,18 @@ def _try_unpinning(
 @spliced
 def _attempt(search: KlondikeSearch, move: Attempt) -> Finding:
     """Play on from each way to make the arrangement fit the move."""
-    cards_down, first = move.start, search.trials.size
+    cards_down, first = move.start, search.open_trials
     while True:
-        crowd, candidates = shortage(search.deal, move.needs, cards_down, move.loose)
-        if candidates:
-            _open_trial(search.trials, cards_down, crowd, candidates, move.loose)
+        short = tableau.shortage(search.deal, move.needs, cards_down, move.loose)
+        if short.helpers:
+            _open_trial(search, cards_down, short, move.loose)
         else:
+            crowd = short.crowd
             found = Finding(LOST, crowd, crowd) if crowd else _play_on(search, move, cards_down)
-            found = _close_trials(search.trials, first, found, search.pruning & REASONS != 0)
-            if search.trials.size == first:
+            found = _close_trials(search, first, found)
+            if search.open_trials == first:
                 return found
-        cards_down = _next_trial(search.trials, move.loose)
+        cards_down = _next_trial(search, move.loose)
 
 
 @spliced
@@ -213,7 +191,7 @@ def _play_on(search: KlondikeSearch, move: Attempt, cards_down: int) -> Finding:
 def _seen_from_before(move: Attempt, cards_down: int, found: Finding) -> Finding:
     """Turn what was found after a move into what it says about the position before."""
     if found.verdict == WON:
-        return _won(found.cards & _spoil_nothing(move, cards_down))
+        return Finding(WON, found.cards & _spoil_nothing(move, cards_down), 0)
     blamed = found.cards & ~move.loose | found.blamed
     if found.verdict == LOST and not (blamed & ~move.start or move.forfeits):
         return Finding(_LOST_BEFORE, found.cards, blamed)
@@ -228,7 +206,7 @@ def _spoil_nothing(move: Attempt, cards_down: int) -> int:
     """
     newcomer, heads, spaces, spare = move.needs
     stay_up = runs_from_aces(move.loose | spare) & below_the_lowest(cards_down)
-    return cards_down | stay_up | room_in(cards_down | newcomer, heads, spaces).place
+    return cards_down | stay_up | tableau.room_in(cards_down | newcomer, heads, spaces).place
 
 
 @inlined
@@ -241,7 +219,7 @@ def _conclude(
         cards |= found.cards
     elif verdict != LOST:
         return found
-    elif search.pruning & REASONS:
+    elif search.pruning & Rule.REASONS:
         pinned &= found.blamed
         # A bottom king fills its column whether it is loose or not, so it is never in a reason.
         cards &= (found.cards | pinned) & ~search.deal.bottom_kings
@@ -255,35 +233,35 @@ def _play_safe_moves(
 ) -> tuple[Board, Pile, int]:
     while True:
         risen = can_rise(board, pile.free)
-        card = safe_at_hand(search, board, pile, risen)
+        card = _safe_at_hand(search, board, pile, risen)
         if not card:
             return board, pile, cards_down
         cards_down &= ~(risen & lower_ranks(card))  # one left pinned might have lain on this card
-        board, pile = play(search, board, pile, card)
+        board, pile = _play(search, board, pile, card)
 
 
 @inlined
-def safe_at_hand(search: KlondikeSearch, board: Board, pile: Pile, foundations: int) -> int:
+def _safe_at_hand(search: KlondikeSearch, board: Board, pile: Pile, foundations: int) -> int:
     """A card to send up at once, or 0. None leaves a short stock, which it would regroup."""
     cards = board.heads & ~search.deal.wild | (0 if pile.stops else pile.playable)
-    return (
-        lowest(safe_cards(search.deal, foundations) & cards) if search.pruning & SAFE_MOVES else 0
-    )
+    safe = lowest(tableau.safe_cards(search.deal, foundations) & cards)
+    return safe if search.pruning & Rule.SAFE_MOVES else 0
 
 
 @inlined
-def key_of(board: Board, pile: Pile) -> int:
+def _key_of(board: Board, pile: Pile) -> int:
     """[ the stops: 20 bits | columns: 16 bits | places: 24 bits ], which is 0 only once won."""
     return pile.stops << 40 | board.column_code << 24 | pile.places
 
 
 @inlined
-def cards_to_try(search: KlondikeSearch, board: Board, pile: Pile) -> Screened:
-    return screened(search.deal, board, pile.free, board.heads & ~search.deal.wild | pile.playable)
+def _cards_to_try(search: KlondikeSearch, board: Board, pile: Pile) -> Screened:
+    cards = board.heads & ~search.deal.wild | pile.playable
+    return tableau.screened(search.deal, board, pile.free, cards)
 
 
 @inlined
-def most_promising(search: KlondikeSearch, cards: int) -> int:
+def _most_promising(search: KlondikeSearch, cards: int) -> int:
     """The card whose moves have failed least in this deal; then the pile, then the deepest head."""
     best = search.priorities[lowest_index(cards)]
     while cards:
@@ -292,7 +270,7 @@ def most_promising(search: KlondikeSearch, cards: int) -> int:
 
 
 @inlined
-def play(search: KlondikeSearch, board: Board, pile: Pile, card: int) -> tuple[Board, Pile]:
+def _play(search: KlondikeSearch, board: Board, pile: Pile, card: int) -> tuple[Board, Pile]:
     """The board and the pile after a head, or a playable card of the pile, has left."""
     if card & pile.playable:
         pile = pile_without(search.deal, search.rules.draws, pile, card)
@@ -310,17 +288,17 @@ def play(search: KlondikeSearch, board: Board, pile: Pile, card: int) -> tuple[B
 
 
 @inlined
-def _open_trial(trials: Trials, cards_down: int, crowd: int, candidates: int, loose: int) -> None:
-    trials.size += 1
-    trial = trials.stack[trials.size - 1]
+def _open_trial(search: KlondikeSearch, cards_down: int, short: Shortage, loose: int) -> None:
+    (crowd, candidates), trial = short, search.trials[search.open_trials]
+    search.open_trials += 1
     trial.cards_down, trial.untried, trial.blamed = cards_down, candidates, crowd
     trial.reason = crowd | candidates & loose  # had a parent stayed a head, it would cost nothing
 
 
 @inlined
-def _next_trial(trials: Trials, loose: int) -> int:
+def _next_trial(search: KlondikeSearch, loose: int) -> int:
     """That of the newest trial, with its next candidate. A loose one is less of a burden."""
-    trial = trials.stack[trials.size - 1]
+    trial = search.trials[search.open_trials - 1]
     parent = lowest(trial.untried & loose or trial.untried)
     trial.untried ^= parent
     trial.added = brought_down(parent, loose) & ~trial.cards_down
@@ -328,19 +306,19 @@ def _next_trial(trials: Trials, loose: int) -> int:
 
 
 @inlined
-def _close_trials(trials: Trials, first: int, found: Finding, skips_blameless: bool) -> Finding:
+def _close_trials(search: KlondikeSearch, first: int, found: Finding) -> Finding:
     """Close the trials that a finding settles, down to `first` at most, and say what they found."""
     if found.verdict != LOST:
-        trials.size = first
-    while trials.size > first:
-        trial = trials.stack[trials.size - 1]
-        if found.blamed & trial.added or not skips_blameless:
+        search.open_trials = first
+    while search.open_trials > first:
+        trial = search.trials[search.open_trials - 1]
+        if found.blamed & trial.added or not search.pruning & Rule.REASONS:
             trial.reason |= found.cards
             trial.blamed |= found.blamed & ~trial.added
             found = Finding(LOST, trial.reason, trial.blamed)
             if trial.untried:
                 break
-        trials.size -= 1
+        search.open_trials -= 1
     return found
 
 
@@ -394,9 +372,9 @@ def _lowest_pins(pinned: int, blamed: int) -> int:
 
 
 @kernel
-def solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> int:
+def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> int:
     """WON, LOST, or why the search stops early. It leaves the stack as it found it."""
-    if search.pruning & SAFE_MOVES:
+    if search.pruning & Rule.SAFE_MOVES:
         board, pile, cards_down = _play_safe_moves_one_way(search, board, pile, cards_down)
     if not board.column_code and not pile.places:
         return WON
@@ -404,25 +382,25 @@ def solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: 
         return WON
     if not spend(search.budget):
         return search.budget.halt
-    key, held = key_of(board, pile) | _TIGHTER_KEY, board.loose & ~cards_down
+    key, held = _key_of(board, pile) | _TIGHTER_KEY, board.loose & ~cards_down
     verdict = recall(search.memo, key, board.loose, held).verdict
     if verdict != UNKNOWN:
         return verdict
-    verdict = solve(search, board, pile).verdict if search.pruning & EASIER_GAME else WON
+    verdict = solve(search, board, pile).verdict if search.pruning & Rule.EASIER_GAME else WON
     if verdict != WON:
         return verdict
 
     first, verdict = search.arrangements.size, LOST
-    cards = cards_to_try(search, board, pile).passed
+    cards = _cards_to_try(search, board, pile).passed
     while verdict == LOST and cards:
-        card = most_promising(search, cards)
+        card = _most_promising(search, cards)
         cards ^= card
-        after, pile_after = play(search, board, pile, card)
+        after, pile_after = _play(search, board, pile, card)
         push_ways_to_loosen(search, board, cards_down, card, pile.free, first)
         for index in range(first, search.arrangements.size):
             way = arrangement(search, index)
             down_after = way.cards_down | bared_king(search.deal, card)
-            verdict = solve_one_way(search, with_loose(after, way.loose), pile_after, down_after)
+            verdict = _solve_one_way(search, with_loose(after, way.loose), pile_after, down_after)
             if verdict != LOST:
                 break
         search.arrangements.size = first
@@ -438,8 +416,8 @@ def _play_safe_moves_one_way(
     while True:
         cards_down, loose = with_safe_cards_up(board.loose, cards_down, pile.free)
         board = with_loose(board, loose)
-        card = safe_at_hand(search, board, pile, loose & ~cards_down)
+        card = _safe_at_hand(search, board, pile, loose & ~cards_down)
         if not card:
             return board, pile, cards_down
         cards_down |= bared_king(search.deal, card)
-        board, pile = play(search, board, pile, card)
+        board, pile = _play(search, board, pile, card)

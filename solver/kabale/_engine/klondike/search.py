@@ -2,49 +2,28 @@
 
 from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index
-from kabale._engine.budget import FULL, reset, solve_each, spend
-from kabale._engine.compiler import entry, inlined, kernel, replaceable, spliced
-from kabale._engine.klondike import goal, refuted, relaxation
+from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
+from kabale._engine.compiler import entry, inlined, kernel, spliced
+from kabale._engine.klondike import goal, moves, refuted, relaxation
 from kabale._engine.klondike.board import Board, bared_king, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces
-from kabale._engine.klondike.moves import (
-    arrangement,
-    list_choices,
-    promising_cards,
-    push_starts,
-    push_ways,
-    take_best_choice,
-    with_safe_cards_up,
-)
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, suspects, why_blocked
-from kabale._engine.klondike.state import (
-    EASIER_GAME,
-    FRONT_PILE,
-    HARMLESS_MOVES,
-    HARMLESS_STOCK,
-    RESTARTS,
-    SAFE_MOVES,
-    SHORT_STOCK,
-    STRICTER_GAME,
-    KlondikeSearch,
-)
+from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import (
-    Pile,
     Stock,
     cards_in,
     front_pile,
     pile_of,
     short_stock,
     still_to_try,
-    stock_with,
     take,
 )
 from kabale._engine.klondike.tableau import safe_cards
+from kabale._engine.klondike.view import as_stock, talon_of
 from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._stopping import LOST, WON
 
-_RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 _RUN_GROWTH = 30
 
 
@@ -56,9 +35,7 @@ def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: 
 @inlined
 def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
     board, cards_down = load(search.deal, packed)
-    places = (1 << packed.talon_size) - 1
-    stock = stock_with(search.rules.draws, places, packed.waste_size, packed.redeals_left)
-    return solve(search, board, cards_down, stock)
+    return solve(search, board, cards_down, as_stock(search.rules.draws, talon_of(packed)))
 
 
 @inlined
@@ -75,10 +52,10 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
     while True:
         search.arrangements.size = 0
         search.run_left = search.first_run_length + _RUN_GROWTH * search.run
-        if search.run and not search.pruning & RESTARTS:
+        if search.run and not search.pruning & Rule.RESTARTS:
             search.run_left = search.budget.limit + 1
         verdict = _search(search, board, cards_down, stock).verdict
-        if verdict != _RUN_OVER:
+        if verdict != RUN_OVER:
             return verdict
         if not search.run:
             relaxation.begin(search)
@@ -88,7 +65,7 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
 @kernel
 def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -> Outcome:
     """Settle a position. It leaves arrangements on the stack."""
-    if search.pruning & SAFE_MOVES:
+    if search.pruning & Rule.SAFE_MOVES:
         board, cards_down, stock = _play_safe_moves(search, board, cards_down, stock)
     if not board.column_code and not stock.left:
         return Outcome(WON, 0)  # with every card loose, the lowest can always go up
@@ -96,7 +73,7 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
         return Outcome(search.budget.halt, 0)
 
     first_start = search.arrangements.size
-    cards_down = push_starts(search, board, cards_down)
+    cards_down = moves.push_starts(search, board, cards_down)
     key = refuted.key_of(board, cards_down, stock)
     seen, stock, known_reason = refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
@@ -108,9 +85,9 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
         return _within(search, board, outcome)
     search.run_left -= 1
     if search.run_left <= 0:
-        return Outcome(_RUN_OVER, 0)
+        return Outcome(RUN_OVER, 0)
 
-    promising = promising_cards(search, board, outcome.reason)
+    promising = moves.promising_cards(search, board, outcome.reason)
     outcome = _try_moves(search, board, stock, first_start, promising)
     verdict, reason = _within(search, board, outcome)
     if verdict == LOST:
@@ -134,11 +111,11 @@ def _try_moves(
         if verdict == WON:
             return Outcome(WON, 0)
     unmoved = _at_hand(search, board, stock)  # neither tried nor spared: in the end, the blocked
-    for left in range(list_choices(search, board, stock, unmoved, promising), 0, -1):
-        card = take_best_choice(search, board, left) & unmoved
+    for left in range(moves.list_choices(search, board, stock, unmoved, promising), 0, -1):
+        card = moves.take_best_choice(search, board, left) & unmoved
         if not card:
             continue
-        push_ways(search, board, card, first_start, first_way)
+        moves.push_ways(search, board, card, first_start, first_way)
         if search.arrangements.size == first_way:
             continue
         after, stock_after = _play(search, board, stock, card)
@@ -148,10 +125,10 @@ def _try_moves(
         unmoved, reason = unmoved ^ card, reason | outcome.reason
         is_harmless = not outcome.reason & (card | NO_REASON)
         # Rule harmless-moves: after such a head, no other move needs trying.
-        if is_harmless and card & board.heads and search.pruning & HARMLESS_MOVES:
+        if is_harmless and card & board.heads and search.pruning & Rule.HARMLESS_MOVES:
             return Outcome(LOST, outcome.reason | stock_reason)
         # Rule harmless-stock: after such a stock card, some or all of the others need none.
-        if is_harmless and card & ~board.heads and search.pruning & HARMLESS_STOCK:
+        if is_harmless and card & ~board.heads and search.pruning & Rule.HARMLESS_STOCK:
             place = search.deal.place[lowest_index(card)]
             stock = still_to_try(search.rules.draws, stock, place, stock_after)
             if place & ~(stock.now | stock.later):
@@ -174,9 +151,9 @@ def _try_ways(search: KlondikeSearch, board: Board, stock: Stock, king: int, fir
     """Search on from each arrangement on the stack, with the bottom king that has been bared."""
     reason = 0
     for way in range(first, search.arrangements.size):
-        outcome = _search(search, board, arrangement(search, way).cards_down | king, stock)
-        holds_for_every_way = search.pruning & HARMLESS_MOVES and not outcome.reason & NO_REASON
-        if outcome.verdict != LOST or holds_for_every_way:
+        outcome = _search(search, board, moves.arrangement(search, way).cards_down | king, stock)
+        holds_for_all = search.pruning & Rule.HARMLESS_MOVES and not outcome.reason & NO_REASON
+        if outcome.verdict != LOST or holds_for_all:
             return outcome
         reason |= outcome.reason
     return Outcome(LOST, reason)
@@ -212,7 +189,7 @@ def _play_safe_moves(
             # Nothing needs the cards below a safe one, so they are as good as up.
             foundations = runs_from_aces(board.loose)
         else:
-            cards_down = with_safe_cards_up(board.loose, cards_down, 0).cards_down
+            cards_down = moves.with_safe_cards_up(board.loose, cards_down, 0).cards_down
             foundations = board.loose & ~cards_down
         at_hand = board.heads | search.deal.stock_cards if stock_is_open else board.heads
         card = lowest(safe_cards(search.deal, foundations) & at_hand)
@@ -227,29 +204,20 @@ def _ask_relaxations(
     search: KlondikeSearch, board: Board, cards_down: int, stock: Stock
 ) -> Outcome:
     """LOST if even a relaxation is lost. A win comes with the cards that spoil nothing in it."""
-    places = front_pile(search.rules.draws, stock) if search.pruning & FRONT_PILE else 0
+    places = front_pile(search.rules.draws, stock) if search.pruning & Rule.FRONT_PILE else 0
     pile, outcome = pile_of(search.deal, places), Outcome(WON, 0)
-    if search.pruning & EASIER_GAME:
+    if search.pruning & Rule.EASIER_GAME:
         outcome = relaxation.solve(search, board, pile)
     if outcome.verdict == WON and _wants_short_stock(search, stock):
         short = short_stock(search.deal, search.rules.draws, stock, search.short_length)
         outcome = relaxation.solve(search, board, short)
     is_due = search.budget.nodes >= search.tighter_after
-    if outcome.verdict == WON and search.pruning & STRICTER_GAME and is_due:
-        outcome = ask_tighter_relaxation(search, board, pile, cards_down)
+    if outcome.verdict == WON and search.pruning & Rule.STRICTER_GAME and is_due:
+        outcome = relaxation.solve_tighter(search, board, pile, cards_down)
     return outcome
 
 
 @inlined
 def _wants_short_stock(search: KlondikeSearch, stock: Stock) -> bool:
     is_due = search.budget.nodes >= search.short_after and stock.redeals == NO_LIMIT
-    return is_due and search.short_length > 0 and search.pruning & SHORT_STOCK != 0
-
-
-@replaceable(by="house")
-def ask_tighter_relaxation(
-    search: KlondikeSearch, board: Board, pile: Pile, cards_down: int
-) -> Outcome:
-    if search.rules.worry_back:
-        return relaxation.solve_with_pins(search, board, pile, cards_down)
-    return Outcome(relaxation.solve_one_way(search, board, pile, cards_down), NO_REASON)
+    return is_due and search.short_length > 0 and search.pruning & Rule.SHORT_STOCK != 0

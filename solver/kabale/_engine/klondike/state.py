@@ -1,5 +1,6 @@
 """Everything that a Klondike search keeps, and the switches of its pruning rules."""
 
+from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine.budget import Budget
@@ -10,33 +11,24 @@ from kabale._engine.memory import Buffer, Ints, Struct
 from kabale._engine.packed import Rules
 from kabale._engine.random import Random
 
-SAFE_MOVES = 1
-REFUTED_STOCK = 2
-RESTARTS = 4
-EASIER_GAME = 8
-FRONT_PILE = 16
-REASONS = 32
-STRICTER_GAME = 64
-HARMLESS_MOVES = 128
-HARMLESS_STOCK = 256
-SHORT_STOCK = 512
-
-PRUNING_RULES = {
-    "safe-moves": SAFE_MOVES,  # argued in cards.py
-    "refuted-stock": REFUTED_STOCK,  # refuted.py
-    "restarts": RESTARTS,  # search.py
-    "easier-game": EASIER_GAME,  # relaxation.py
-    "front-pile": FRONT_PILE,  # stock.py
-    "reasons": REASONS,  # relaxation.py
-    "stricter-game": STRICTER_GAME,  # relaxation.py
-    "harmless-moves": HARMLESS_MOVES,  # refuted.py
-    "harmless-stock": HARMLESS_STOCK,  # stock.py
-    "short-stock": SHORT_STOCK,  # stock.py
-}
-
-MAX_CHOICES = 31  # seven heads and a whole stock
+_MAX_CHOICES = 31  # seven heads and a whole stock
 NEVER_LOOSE = 52  # in `loosened_at`, a card that stays where it was dealt
 _MAX_TRIALS = 52 * 52  # every move makes a card loose, and each of its trials adds one
+
+
+class Rule(IntEnum):
+    """The bits of `pruning`, each with the file that argues its rule."""
+
+    SAFE_MOVES = 1 << 0  # cards.py
+    REFUTED_STOCK = 1 << 1  # refuted.py
+    RESTARTS = 1 << 2  # search.py
+    EASIER_GAME = 1 << 3  # relaxation.py
+    FRONT_PILE = 1 << 4  # stock.py
+    REASONS = 1 << 5  # relaxation.py
+    STRICTER_GAME = 1 << 6  # relaxation.py
+    HARMLESS_MOVES = 1 << 7  # refuted.py
+    HARMLESS_STOCK = 1 << 8  # stock.py
+    SHORT_STOCK = 1 << 9  # stock.py
 
 
 class Trial(Struct):
@@ -45,11 +37,6 @@ class Trial(Struct):
     untried: int  # the other candidates
     reason: int  # of the failures so far
     blamed: int
-
-
-class Trials(Struct):
-    stack: Annotated[list[Trial], _MAX_TRIALS]
-    size: int
 
 
 class Arrangements(Struct):
@@ -74,7 +61,7 @@ class KlondikeSearch(Struct):
     deal: Deal
     refuted: HashTable  # positions that have been searched to the end: see refuted.py
     arrangements: Arrangements
-    choices: Annotated[Ints, 52, MAX_CHOICES]  # at each depth, the cards to try
+    choices: Annotated[Ints, 52, _MAX_CHOICES]  # at each depth, the cards to try
     loosened_at: Annotated[Ints, 64]  # for each card, its depth in the line being tried
 
     run: int  # how many restarts there have been
@@ -84,4 +71,5 @@ class KlondikeSearch(Struct):
     memo: Memo  # for the tighter relaxation too, under other keys
     minds_pins: bool  # it is the tighter relaxation that is being played
     priorities: Annotated[Ints, 64]  # a `choice_of` each card: how early the relaxations try it
-    trials: Trials
+    trials: Annotated[list[Trial], _MAX_TRIALS]  # a stack: see relaxation.py
+    open_trials: int

@@ -6,7 +6,7 @@ from kabale._engine.bits import count, deposit
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.stock import Stock, stock_with
-from kabale._engine.packed import NO_LIMIT, Draws
+from kabale._engine.packed import NO_LIMIT, Draws, PackedPosition
 
 
 class Talon(NamedTuple):
@@ -22,6 +22,12 @@ class View(NamedTuple):
     board: Board
     cards_down: int
     talon: Talon
+
+
+@inlined
+def talon_of(packed: PackedPosition) -> Talon:
+    """With every card seen."""
+    return Talon((1 << packed.talon_size) - 1, packed.waste_size, packed.redeals_left, 0)
 
 
 @inlined

@@ -23,23 +23,12 @@ from kabale._engine.scorpion.position import (
     finished_kings,
 )
 from kabale._engine.scorpion.sleep import can_be_spoilt
-from kabale._engine.scorpion.state import (
-    CARDS_AT_RISK,
-    DEADLOCK,
-    EARLIER_MOVES,
-    LASTING_SLEEP,
-    NEVER_STUCK,
-    SCARCE_SPACES,
-    Search,
-    cards_of_goal,
-    reserve_can_interrupt,
-    uses,
-)
+from kabale._engine.scorpion.state import Rule, Search, cards_of_goal, reserve_can_interrupt, uses
 
 _ALL_KINGS = 4
 
 
-class RelaxedScorpion(NamedTuple):
+class Relaxed(NamedTuple):
     """How far the relaxation has come."""
 
     unplaced: int
@@ -57,12 +46,6 @@ class Task(NamedTuple):
 
 
 @inlined
-def is_deadlocked(search: Search, position: Position, cards: int) -> bool:
-    """Whether one of these cards is needed for the goal and cannot move."""
-    return _fails(search, position, Task(cards, _ALL_KINGS, uses(search, SCARCE_SPACES)))
-
-
-@inlined
 def is_plainly_deadlocked(search: Search, position: Position) -> bool:
     """Even if one space does for all kings. That settles most openings with no order of kings."""
     return _fails(search, position, Task(DECK, _ALL_KINGS, False))
@@ -70,21 +53,19 @@ def is_plainly_deadlocked(search: Search, position: Position) -> bool:
 
 @inlined
 def needs_more_kings(search: Search, position: Position, max_kings: int) -> bool:
-    return _fails(search, position, Task(DECK, max_kings, uses(search, SCARCE_SPACES)))
+    return _fails(search, position, Task(DECK, max_kings, uses(search, Rule.SCARCE_SPACES)))
 
 
 @kernel
 def _fails(search: Search, position: Position, task: Task) -> bool:
-    if not uses(search, DEADLOCK):
+    if not uses(search, Rule.DEADLOCK):
         return False
     goal = cards_of_goal(search)
     if position.face_down & (goal & NON_KINGS & ~position.unplaced) << 1:
         return True  # a placed card never moves, so the card under it never turns up
-    if uses(search, NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
+    if uses(search, Rule.NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
         return True
-    relaxed = RelaxedScorpion(
-        position.unplaced, position.exposed, position.face_down, position.spaces
-    )
+    relaxed = Relaxed(position.unplaced, position.exposed, position.face_down, position.spaces)
     task = Task(task.cards & goal, task.max_kings, task.spaces_are_scarce)
     return not _can_place(search, position, relaxed, task)
 
@@ -101,14 +82,13 @@ def _is_never_stuck(search: Search, position: Position) -> bool:
     if not (position.reserve and sleepers):
         return False
     exposed, face_down = position.exposed & ~position.reserve, position.face_down | position.reserve
-    relaxed = RelaxedScorpion(position.unplaced, exposed, face_down, position.spaces)
-    return not _can_place(
-        search, position, relaxed, Task(sleepers, _ALL_KINGS, uses(search, SCARCE_SPACES))
-    )
+    relaxed = Relaxed(position.unplaced, exposed, face_down, position.spaces)
+    task = Task(sleepers, _ALL_KINGS, uses(search, Rule.SCARCE_SPACES))
+    return not _can_place(search, position, relaxed, task)
 
 
 @kernel
-def _can_place(search: Search, position: Position, relaxed: RelaxedScorpion, task: Task) -> bool:
+def _can_place(search: Search, position: Position, relaxed: Relaxed, task: Task) -> bool:
     """Whether the task's cards all move: play what costs nothing, then try each king in a space.
 
     Rule `scarce-spaces`, for every variant: a king uses up its space, as it really does. The
@@ -129,7 +109,7 @@ def _can_place(search: Search, position: Position, relaxed: RelaxedScorpion, tas
     while kings:
         king, kings = lowest_index(kings), without_lowest(kings)
         after = _move(search, position, relaxed, king, _earlier_moves(search, position, king))
-        after = RelaxedScorpion(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
+        after = Relaxed(after.unplaced, after.exposed, after.face_down, after.spaces - cost)
         if _can_place(search, position, after, Task(goal, max_kings - 1, is_scarce)):
             return True
         if is_room_for_all:  # so the order of the kings does not matter
@@ -138,9 +118,7 @@ def _can_place(search: Search, position: Position, relaxed: RelaxedScorpion, tas
 
 
 @inlined
-def play_all_but_kings(
-    search: Search, position: Position, relaxed: RelaxedScorpion, goal: int
-) -> RelaxedScorpion:
+def play_all_but_kings(search: Search, position: Position, relaxed: Relaxed, goal: int) -> Relaxed:
     """Move cards and lift suits until nothing more happens, or the `goal` cards have moved."""
     sleepers = _sleepers(search, position)
     while True:
@@ -166,19 +144,17 @@ def play_all_but_kings(
 
 
 @inlined
-def _ready(relaxed: RelaxedScorpion) -> int:
+def _ready(relaxed: Relaxed) -> int:
     """The face-up cards that have yet to move, and whose successors have been exposed."""
     return relaxed.unplaced & NON_KINGS & ~relaxed.face_down & relaxed.exposed >> 1
 
 
 @inlined
-def _move(
-    search: Search, position: Position, relaxed: RelaxedScorpion, card: int, earlier: int
-) -> RelaxedScorpion:
+def _move(search: Search, position: Position, relaxed: Relaxed, card: int, earlier: int) -> Relaxed:
     """Take a card off its support, which the `earlier` moves have made possible."""
     support = position.support[card]
     search.uncovered_by[support] = earlier | 1 << card
-    return RelaxedScorpion(
+    return Relaxed(
         relaxed.unplaced & ~(1 << card),
         relaxed.exposed | 1 << support & DECK,
         relaxed.face_down & ~(1 << support),
@@ -187,16 +163,14 @@ def _move(
 
 
 @inlined
-def _lift_suit(
-    search: Search, position: Position, relaxed: RelaxedScorpion, king: int
-) -> RelaxedScorpion:
+def _lift_suit(search: Search, position: Position, relaxed: Relaxed, king: int) -> Relaxed:
     """A finished suit gives back its king's column or, if it has none, leaves without one."""
     spaces = relaxed.spaces + 1
     if relaxed.unplaced >> king & 1:
         relaxed = _move(search, position, relaxed, king, _earlier_moves(search, position, king))
         spaces = relaxed.spaces
     ace = 1 << king - ACE_TO_KING
-    return RelaxedScorpion(relaxed.unplaced, relaxed.exposed & ~ace, relaxed.face_down, spaces)
+    return Relaxed(relaxed.unplaced, relaxed.exposed & ~ace, relaxed.face_down, spaces)
 
 
 @inlined
@@ -205,7 +179,7 @@ def _earlier_moves(search: Search, position: Position, card: int) -> int:
     is_hidden = position.face_down >> card & 1
     must_wait = (NON_KINGS & ~(position.exposed >> 1)) >> card & 1
     earlier = search.uncovered_by[card] & -is_hidden | search.uncovered_by[card + 1] & -must_wait
-    return earlier if uses(search, EARLIER_MOVES) else 0
+    return earlier if uses(search, Rule.EARLIER_MOVES) else 0
 
 
 @inlined
@@ -243,7 +217,7 @@ def _sleepers(search: Search, position: Position) -> int:
     kings may have taken all the present spaces, and any other card until the cards that have
     moved may have brought its successor on top of it.
     """
-    applies = uses(search, LASTING_SLEEP) and not reserve_can_interrupt(search, position)
+    applies = uses(search, Rule.LASTING_SLEEP) and not reserve_can_interrupt(search, position)
     return position.asleep if applies else 0
 
 
@@ -252,12 +226,7 @@ def _sleepers(search: Search, position: Position) -> int:
 # A card that lands on its successor covers nothing that another card wants. So a relaxation that
 # passed will mostly pass again, and only the cards *at risk* have to move in the next. Asking less
 # of a relaxation can only delay a loss, so this changes no verdict, under any variant.
-
-
-@inlined
-def risk_all(position: Position) -> None:
-    """At the opening, after the reserve, and after a move has lost."""
-    position.at_risk = DECK
+# All cards are at risk at the opening, after the reserve, and after a move has lost.
 
 
 @inlined
@@ -268,13 +237,15 @@ def note_risks(search: Search, position: Position, card: int, pile: int) -> None
     successors are in it, if it has buried them or they sleep. Before the reserve that is so seldom
     fatal that it does not pay to look.
     """
-    if KINGS >> card & 1 or not uses(search, CARDS_AT_RISK):
-        risk_all(position)
+    if KINGS >> card & 1 or not uses(search, Rule.CARDS_AT_RISK):
+        position.at_risk = DECK
     elif not reserve_can_interrupt(search, position):
         position.at_risk |= pile >> 1 & NON_KINGS & (position.beneath[card + 1] | position.asleep)
 
 
 @inlined
 def finds_deadlock(search: Search, position: Position) -> bool:
-    cards, position.at_risk = position.at_risk, 0
-    return cards != 0 and is_deadlocked(search, position, cards)
+    """Whether a card at risk is needed for the goal and cannot move."""
+    task = Task(position.at_risk, _ALL_KINGS, uses(search, Rule.SCARCE_SPACES))
+    position.at_risk = 0
+    return task.cards != 0 and _fails(search, position, task)

@@ -1,5 +1,6 @@
-"""Rule `transpositions`: settle each position once. It holds under every variant.
+"""What a search remembers of a deal: the positions that it has settled, and the moves that lost.
 
+Rule `transpositions`: settle each position once. It holds under every variant.
 An unplaced card still lies where it did at the start, unless it came from the reserve. So the mask
 of unplaced cards, and one more word, say exactly what a position is:
 
@@ -13,12 +14,19 @@ from kabale._engine import hash_table
 from kabale._engine.bits import lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.scorpion.position import Position
-from kabale._engine.scorpion.state import FAILURES_FIRST, RESERVE_SIZE, TRANSPOSITIONS, Search, uses
+from kabale._engine.scorpion.state import RESERVE_SIZE, Rule, Search, uses
 from kabale._stopping import LOST, WON
 
 _BEFORE_RESERVE = 1
 _WINS = 2
 ANY_CARDS = 1 << 62  # the table takes no key of 0
+
+
+@inlined
+def forget(search: Search) -> None:
+    """Start on a new deal."""
+    hash_table.clear_set(search.memo)
+    search.failures[:] = search.failed = 0  # type: ignore[call-overload]
 
 
 @kernel
@@ -32,7 +40,7 @@ def is_known(search: Search, position: Position, verdict: int) -> bool:
 def remember(search: Search, position: Position, verdict: int) -> None:
     """Keep a finished result. A real win ends the search, and a halt proves nothing."""
     is_useful = verdict == LOST or (verdict == WON and search.reserve_is_open)
-    if is_useful and uses(search, TRANSPOSITIONS):
+    if is_useful and uses(search, Rule.TRANSPOSITIONS):
         key, second = pair_of(search, position, verdict)
         hash_table.add(search.memo, key, second, search.budget)
 
@@ -60,15 +68,8 @@ def reserve_supports(search: Search, position: Position) -> int:
 
 
 @inlined
-def forget_failures(search: Search) -> None:
-    search.failed = 0
-    for card in range(len(search.failures)):
-        search.failures[card] = 0
-
-
-@inlined
 def count_failure(search: Search, card: int) -> None:
-    search.failures[card] += uses(search, FAILURES_FIRST)
+    search.failures[card] += uses(search, Rule.FAILURES_FIRST)
     search.failed |= 1 << card
 
 

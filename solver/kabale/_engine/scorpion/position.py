@@ -96,12 +96,6 @@ def is_won(position: Position) -> bool:
 
 
 @inlined
-def finished_suits(position: Position) -> int:
-    """Their kings, whether they have left or are kept."""
-    return position.gone | finished_kings(position.unplaced, position.exposed, position.face_down)
-
-
-@inlined
 def legal_moves(position: Position) -> int:
     """The cards that can move."""
     free = position.unplaced & ~position.face_down & ~position.reserve

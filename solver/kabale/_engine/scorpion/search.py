@@ -10,40 +10,19 @@
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
-from kabale._engine import hash_table
-from kabale._engine.budget import FULL, reset, solve_each, spend
+from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
-from kabale._engine.scorpion.deadlock import (
-    finds_deadlock,
-    is_plainly_deadlocked,
-    note_risks,
-    risk_all,
-)
-from kabale._engine.scorpion.memo import (
-    count_failure,
-    first_choice,
-    forget_failures,
-    is_known,
-    remember,
-)
-from kabale._engine.scorpion.position import legal_moves, load, play
+from kabale._engine.scorpion import memo
+from kabale._engine.scorpion.deadlock import finds_deadlock, is_plainly_deadlocked, note_risks
+from kabale._engine.scorpion.position import DECK, legal_moves, load, play
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
-from kabale._engine.scorpion.state import (
-    DEAL_RESERVE,
-    EASIER_GAME,
-    RESTARTS,
-    Search,
-    is_at_goal,
-    step,
-    uses,
-)
+from kabale._engine.scorpion.state import DEAL_RESERVE, Rule, Search, ends_at_goal, step, uses
 from kabale._stopping import LOST, WON
 
 _FIRST_RUN = 200  # nodes
-_RUN_OVER = FULL + 1  # one more way for a search to end: it is time to restart
 
 
 @entry
@@ -64,9 +43,8 @@ def solve(search: Search, packed: PackedPosition) -> int:
     if is_plainly_deadlocked(search, root):
         return LOST if spend(search.budget) else search.budget.halt
     load_reserve(search, packed)
-    hash_table.clear_set(search.memo)
-    forget_failures(search)
-    risk_all(root)
+    memo.forget(search)
+    root.at_risk = DECK
     search.reserve_is_open = False
     verdict = _in_runs(search) if root.reserve else _after_reserve(search, 0)
     return search.budget.halt or verdict
@@ -81,10 +59,11 @@ def _in_runs(search: Search) -> int:
     search.run, search.run_end = 0, _FIRST_RUN
     while True:
         verdict = _before_reserve(search, 0)
-        if verdict != _RUN_OVER:
+        if verdict != RUN_OVER:
             return verdict
         search.run += 1
-        search.run_end = 2 * search.budget.nodes if uses(search, RESTARTS) else search.budget.limit
+        budget = search.budget
+        search.run_end = 2 * budget.nodes if uses(search, Rule.RESTARTS) else budget.limit
 
 
 @kernel
@@ -92,23 +71,22 @@ def _before_reserve(search: Search, depth: int) -> int:
     """Search a position whose reserve is still to come: try each card, and then the reserve."""
     if not spend(search.budget):
         return search.budget.halt
-    position = search.path[depth]
-    if is_at_goal(search, position):
-        search.line_length = depth
+    if ends_at_goal(search, depth):
         return WON
+    position = search.path[depth]
     legal = legal_moves(position)
     wake_illegal(position, legal)
-    if is_known(search, position, LOST) or finds_deadlock(search, position):
+    if memo.is_known(search, position, LOST) or finds_deadlock(search, position):
         return LOST
     if search.budget.nodes > search.run_end:
-        return _RUN_OVER
+        return RUN_OVER
     outlook = _try_open_reserve(search, depth)
     if outlook != WON:
         return outlook
 
     moves, verdict = legal & ~position.asleep, LOST
     while moves:
-        card = first_choice(search, moves)
+        card = memo.first_choice(search, moves)
         moves ^= 1 << card
         _play(search, depth, card)
         verdict = _before_reserve(search, depth + 1)
@@ -116,11 +94,11 @@ def _before_reserve(search: Search, depth: int) -> int:
             return verdict
         _learn_from_loss(search, depth, card)
         if search.rules.only_when_stuck and moves and finds_deadlock(search, position):
-            remember(search, position, LOST)
+            memo.remember(search, position, LOST)
             return LOST
     if not (search.rules.only_when_stuck and legal):
         verdict = _try_reserve(search, depth)
-    remember(search, position, verdict)
+    memo.remember(search, position, verdict)
     return verdict
 
 
@@ -128,7 +106,7 @@ def _before_reserve(search: Search, depth: int) -> int:
 def _try_reserve(search: Search, depth: int) -> int:
     for dealing in range(list_dealings(search, search.path[depth])):
         deal_reserve(search, step(search, depth, DEAL_RESERVE), dealing)
-        risk_all(search.path[depth + 1])
+        search.path[depth + 1].at_risk = DECK
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             return verdict
@@ -140,27 +118,26 @@ def _after_reserve(search: Search, depth: int) -> int:
     """Search a position in which only cards are left to move."""
     if not spend(search.budget):
         return search.budget.halt
-    position = search.path[depth]
-    if is_at_goal(search, position):
-        search.line_length = depth
+    if ends_at_goal(search, depth):
         return WON
-    if is_known(search, position, LOST):
+    position = search.path[depth]
+    if memo.is_known(search, position, LOST):
         return LOST
-    if search.reserve_is_open and is_known(search, position, WON):
+    if search.reserve_is_open and memo.is_known(search, position, WON):
         return WON
 
     legal = legal_moves(position)
     wake_illegal(position, legal)
     moves, verdict = legal & ~position.asleep, LOST
     while moves and not finds_deadlock(search, position):
-        card = first_choice(search, moves)
+        card = memo.first_choice(search, moves)
         moves ^= 1 << card
         _play(search, depth, card)
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             break
         _learn_from_loss(search, depth, card)
-    remember(search, position, verdict)
+    memo.remember(search, position, verdict)
     return verdict
 
 
@@ -174,7 +151,7 @@ def _try_open_reserve(search: Search, depth: int) -> int:
     sleep lasts and the search is small. This holds under every variant, but it pays only after
     the first run, and not under `stuck`, where sleep lasts before the reserve too.
     """
-    if not search.run or search.rules.only_when_stuck or not uses(search, EASIER_GAME):
+    if not search.run or search.rules.only_when_stuck or not uses(search, Rule.EASIER_GAME):
         return WON
     opened = step(search, depth, DEAL_RESERVE)
     opened.reserve = opened.asleep = 0  # a move that really lost may win with help
@@ -193,5 +170,5 @@ def _play(search: Search, depth: int, card: int) -> None:
 @inlined
 def _learn_from_loss(search: Search, depth: int, card: int) -> None:
     put_to_sleep(search, search.path[depth], card)
-    count_failure(search, card)
-    risk_all(search.path[depth])
+    memo.count_failure(search, card)
+    search.path[depth].at_risk = DECK

@@ -21,31 +21,18 @@ from kabale._engine.budget import spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import PackedPosition
+from kabale._engine.scorpion import memo
+from kabale._engine.scorpion import position as scorpion
 from kabale._engine.scorpion.deadlock import needs_more_kings
-from kabale._engine.scorpion.memo import (
-    ANY_CARDS,
-    count_failure,
-    first_choice,
-    forget_failures,
-    reserve_supports,
-)
-from kabale._engine.scorpion.position import (
-    GROUND,
-    KINGS,
-    NON_KINGS,
-    Position,
-    is_won,
-    legal_moves,
-    load,
-    play,
-)
+from kabale._engine.scorpion.memo import ANY_CARDS
+from kabale._engine.scorpion.position import GROUND, KINGS, NON_KINGS, Position
 from kabale._engine.scorpion.reserve import deal_reserve, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import (
     DEAL_RESERVE,
     LONGEST_LINE,
     RESERVE_SIZE,
-    TRANSPOSITIONS,
+    Rule,
     Search,
     step,
     uses,
@@ -69,17 +56,16 @@ class Shortening(Struct):
 
 
 @entry
-def shorten(state: Shortening, packed: PackedPosition) -> None:
+def shorten(state: Shortening, packed: PackedPosition, max_nodes: int) -> None:
     """Look for ever shorter wins, until there is none or the budget ends."""
     search, fronts = state.search, 0
-    search.pruning, root = state.pruning, search.path[0]
+    search.pruning, search.budget.limit, root = state.pruning, max_nodes, search.path[0]
     load_reserve(search, packed)
     for column in range(RESERVE_SIZE):
         fronts |= search.first_bottoms[column] << 6 * column
-    hash_table.clear_set(search.memo)
-    forget_failures(search)
+    memo.forget(search)
     while True:
-        load(root, packed)
+        scorpion.load(root, packed)
         verdict = _search(state, 0, fronts, min(state.best, LONGEST_LINE) - 1)
         if verdict != WON:
             break
@@ -97,17 +83,17 @@ def _search(state: Shortening, depth: int, fronts: int, max_moves: int) -> int:
     spare = max_moves - depth - _certain(position)
     if spare < 0:
         return LOST
-    if is_won(position):
+    if scorpion.is_won(position):
         search.line_length = depth
         return WON
     if not spend(search.budget):
         return search.budget.halt
-    where = fronts << 1 | 1 if position.reserve else reserve_supports(search, position) << 1
+    where = fronts << 1 | 1 if position.reserve else memo.reserve_supports(search, position) << 1
     key, second = position.unplaced | ANY_CARDS, where << 7 | spare
     if hash_table.contains(search.memo, key, second):
         return LOST
     verdict = _try_moves(state, depth, fronts, max_moves, spare)
-    if verdict == LOST and uses(search, TRANSPOSITIONS):
+    if verdict == LOST and uses(search, Rule.TRANSPOSITIONS):
         hash_table.add(search.memo, key, second, search.budget)
     return verdict
 
@@ -116,14 +102,14 @@ def _search(state: Shortening, depth: int, fronts: int, max_moves: int) -> int:
 def _try_moves(state: Shortening, depth: int, fronts: int, max_moves: int, spare: int) -> int:
     search = state.search
     position = search.path[depth]
-    legal = legal_moves(position)
+    legal = scorpion.legal_moves(position)
     wake_illegal(position, legal)
     moves = (legal | _kings_that_can_shift(position)) & ~position.asleep
     if position.reserve and not (search.rules.only_when_stuck and legal):
         moves |= 1 << DEAL_RESERVE
     while moves and not needs_more_kings(search, position, spare):
         cards = moves & NON_KINGS
-        card = first_choice(search, cards) if cards else _reserve_or_king(moves)
+        card = memo.first_choice(search, cards) if cards else _reserve_or_king(moves)
         moves ^= 1 << card
         columns = _columns_for(position, fronts, card)
         while columns:
@@ -134,7 +120,7 @@ def _try_moves(state: Shortening, depth: int, fronts: int, max_moves: int, spare
                 return verdict
         if cards:
             put_to_sleep(search, position, card)
-            count_failure(search, card)
+            memo.count_failure(search, card)
     return LOST
 
 
@@ -177,7 +163,7 @@ def _play(search: Search, depth: int, fronts: int, card: int, to: int) -> int:
             search.dealings[0][column] = _end_above(position, _front(fronts, column))
         deal_reserve(search, position, 0)
         return 0
-    play(position, card, search.rules.keep_suits)
+    scorpion.play(position, card, search.rules.keep_suits)
     for column in range(RESERVE_SIZE if position.reserve else 0):
         front = _front(fronts, column)
         front = card if column == to else GROUND if front == card else front

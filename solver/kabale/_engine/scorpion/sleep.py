@@ -13,13 +13,13 @@ This holds under every variant, with the two cares for the reserve that are take
 from kabale._engine.bits import lowest_index
 from kabale._engine.compiler import inlined
 from kabale._engine.scorpion.position import KINGS, NON_KINGS, Position
-from kabale._engine.scorpion.state import SLEEP, Search, uses
+from kabale._engine.scorpion.state import Rule, Search, uses
 
 
 @inlined
 def put_to_sleep(search: Search, position: Position, card: int) -> None:
     """Note that this card's move has lost."""
-    sleeper = 1 << card if uses(search, SLEEP) else 0
+    sleeper = 1 << card if uses(search, Rule.SLEEP) else 0
     # A space that is filled later may first let a bottom king, now face down, shift. Before the
     # reserve that can matter, so then a king's move does not commute.
     if position.reserve and KINGS & position.face_down & ~position.unplaced:

@@ -1,5 +1,6 @@
 """All that a Scorpion search keeps, and the switches of its pruning rules."""
 
+from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine.budget import Budget
@@ -13,36 +14,9 @@ from kabale._engine.scorpion.position import (
     DECK,
     HAND,
     Position,
-    finished_suits,
+    finished_kings,
     is_won,
 )
-
-TRANSPOSITIONS = 1 << 0  # memo.py
-DEADLOCK = 1 << 1  # deadlock.py
-SCARCE_SPACES = 1 << 2  # deadlock.py
-EARLIER_MOVES = 1 << 3  # deadlock.py
-CARDS_AT_RISK = 1 << 4  # deadlock.py
-RESTARTS = 1 << 5  # search.py
-SLEEP = 1 << 6  # sleep.py
-LASTING_SLEEP = 1 << 7  # deadlock.py
-NEVER_STUCK = 1 << 8  # deadlock.py
-EASIER_GAME = 1 << 9  # search.py
-FAILURES_FIRST = 1 << 10  # memo.py
-
-RULES = {
-    "transpositions": TRANSPOSITIONS,
-    "deadlock": DEADLOCK,
-    "scarce-spaces": SCARCE_SPACES,
-    "earlier-moves": EARLIER_MOVES,
-    "cards-at-risk": CARDS_AT_RISK,
-    "sleep": SLEEP,
-    "lasting-sleep": LASTING_SLEEP,
-    "never-stuck": NEVER_STUCK,
-    "easier-game": EASIER_GAME,
-    "failures-first": FAILURES_FIRST,
-    "restarts": RESTARTS,
-}
-
 
 RESERVE_SIZE = 3
 DEAL_RESERVE = CARDS
@@ -50,6 +24,22 @@ DEAL_RESERVE = CARDS
 
 LONGEST_LINE = 2 * CARDS  # a move for each card and the reserve, and room for shifts
 _MAX_DEALINGS = 73  # ways to fill three columns from four kings' piles and any spaces
+
+
+class Rule(IntEnum):
+    """The bits of `pruning`, each with the file that argues its rule."""
+
+    TRANSPOSITIONS = 1 << 0  # memo.py
+    DEADLOCK = 1 << 1  # deadlock.py
+    SCARCE_SPACES = 1 << 2  # deadlock.py
+    EARLIER_MOVES = 1 << 3  # deadlock.py
+    CARDS_AT_RISK = 1 << 4  # deadlock.py
+    SLEEP = 1 << 5  # sleep.py
+    LASTING_SLEEP = 1 << 6  # deadlock.py
+    NEVER_STUCK = 1 << 7  # deadlock.py
+    EASIER_GAME = 1 << 8  # search.py
+    FAILURES_FIRST = 1 << 9  # memo.py
+    RESTARTS = 1 << 10  # search.py
 
 
 class Search(Struct):
@@ -82,13 +72,18 @@ class Search(Struct):
 
 
 @inlined
-def uses(search: Search, rule: int) -> bool:
+def uses(search: Search, rule: Rule) -> bool:
     return search.pruning & rule != 0
 
 
 @inlined
-def is_at_goal(search: Search, position: Position) -> bool:
-    return not search.goal & ~finished_suits(position) if search.goal else is_won(position)
+def ends_at_goal(search: Search, depth: int) -> bool:
+    """Whether the line so far will do. If so, it is the search's answer."""
+    position, search.line_length = search.path[depth], depth
+    if not search.goal:
+        return is_won(position)
+    kept = finished_kings(position.unplaced, position.exposed, position.face_down)
+    return not search.goal & ~(position.gone | kept)
 
 
 @inlined

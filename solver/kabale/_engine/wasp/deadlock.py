@@ -15,22 +15,18 @@ from typing import NamedTuple
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.packed import COLUMNS
-from kabale._engine.scorpion.deadlock import RelaxedScorpion, play_all_but_kings
+from kabale._engine.scorpion.deadlock import Relaxed, play_all_but_kings
 from kabale._engine.scorpion.position import DECK, NON_KINGS, finished_kings
 from kabale._engine.scorpion.sleep import can_be_spoilt
-from kabale._engine.scorpion.state import (
-    DEADLOCK,
-    LASTING_SLEEP,
-    SCARCE_SPACES,
-    cards_of_goal,
-    uses,
-)
+from kabale._engine.scorpion.state import Rule, cards_of_goal, uses
 from kabale._engine.wasp.position import WaspPosition, WaspSearch, dealt
 
 _PLENTY = 2  # spaces, with which there is nearly always a way; a win ends with three or more
 
 
-class RelaxedWasp(NamedTuple):
+class Branch(NamedTuple):
+    """How far the second relaxation has come."""
+
     waiting: int  # the dealt and bottom cards that are not yet home
     holders: int  # the cards that hold a space, or did until they got home
     exposed: int
@@ -40,45 +36,39 @@ class RelaxedWasp(NamedTuple):
 @kernel
 def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
     """The second relaxation costs far more, so it waits for a restart, and for the last space."""
-    if not position.spaces and uses(search, DEADLOCK):
-        relaxed = RelaxedScorpion(position.unplaced, position.exposed, position.face_down, 0)
+    if not position.spaces and uses(search, Rule.DEADLOCK):
+        relaxed = Relaxed(position.unplaced, position.exposed, position.face_down, 0)
         relaxed = play_all_but_kings(search, position, relaxed, cards_of_goal(search))
         return not relaxed.spaces and relaxed.unplaced & cards_of_goal(search) != 0
-    if not (position.spaces == 1 and search.run and uses(search, SCARCE_SPACES)):
+    if not (position.spaces == 1 and search.run and uses(search, Rule.SCARCE_SPACES)):
         return False
     search.branches_tried = 0
     waiting = dealt(position) | position.bottoms
-    start = RelaxedWasp(waiting, position.bottoms, position.exposed, position.face_down)
+    start = Branch(waiting, position.bottoms, position.exposed, position.face_down)
     return not _has_way_out(search, position, _join_all(search, position, start))
 
 
 @kernel
-def _has_way_out(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp) -> bool:
+def _has_way_out(search: WaspSearch, position: WaspPosition, branch: Branch) -> bool:
     """Whether it gets to the goal or to plenty of spaces, or has too many branches to tell."""
     tried = costly = 0
-    while not _is_out(search, relaxed):
-        cards = (
-            relaxed.waiting & ~(relaxed.holders | relaxed.face_down | tried)
-            if _spaces(relaxed)
-            else 0
-        )
-        if not cards:
+    while not _is_out(search, branch):
+        cards = branch.waiting & ~(branch.holders | branch.face_down | tried)
+        if not (cards and _spaces(branch)):
             break
         card = lowest_index(cards)
         tried |= 1 << card
-        if not _sleeps(search, position, relaxed, card):
-            after = _cut(search, position, relaxed, card)
+        if not _sleeps(search, position, branch, card):
+            after = _cut(search, position, branch, card)
             if not after.waiting >> card & 1:
-                relaxed, tried, costly = after, 0, 0
+                branch, tried, costly = after, 0, 0
             elif _spaces(after) or _is_out(search, after):
                 costly |= 1 << card
-    if _is_out(search, relaxed):
+    if _is_out(search, branch):
         return True
     while costly:
-        after, costly = (
-            _cut(search, position, relaxed, lowest_index(costly)),
-            without_lowest(costly),
-        )
+        card, costly = lowest_index(costly), without_lowest(costly)
+        after = _cut(search, position, branch, card)
         if _is_new(search, after) and (
             search.branches_tried == len(search.branches) or _has_way_out(search, position, after)
         ):
@@ -87,19 +77,19 @@ def _has_way_out(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWas
 
 
 @inlined
-def _spaces(relaxed: RelaxedWasp) -> int:
-    return COLUMNS - count(relaxed.holders & relaxed.waiting)
+def _spaces(branch: Branch) -> int:
+    return COLUMNS - count(branch.holders & branch.waiting)
 
 
 @inlined
-def _is_out(search: WaspSearch, relaxed: RelaxedWasp) -> bool:
-    return _spaces(relaxed) >= _PLENTY or not relaxed.waiting & cards_of_goal(search)
+def _is_out(search: WaspSearch, branch: Branch) -> bool:
+    return _spaces(branch) >= _PLENTY or not branch.waiting & cards_of_goal(search)
 
 
 @inlined
-def _is_new(search: WaspSearch, relaxed: RelaxedWasp) -> bool:
-    """Note a relaxation by its cards that have not moved, unless it has been noted before."""
-    unmoved = relaxed.waiting & ~relaxed.holders
+def _is_new(search: WaspSearch, branch: Branch) -> bool:
+    """Note a branch by its cards that have not moved, unless it has been noted before."""
+    unmoved = branch.waiting & ~branch.holders
     for index in range(search.branches_tried):
         if search.branches[index] == unmoved:
             return False
@@ -109,64 +99,52 @@ def _is_new(search: WaspSearch, relaxed: RelaxedWasp) -> bool:
 
 
 @inlined
-def _cut(
-    search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp, card: int
-) -> RelaxedWasp:
-    waiting, holders, exposed, face_down = _lift(position, relaxed, card)
-    return _join_all(
-        search, position, RelaxedWasp(waiting, holders | 1 << card, exposed, face_down)
-    )
+def _cut(search: WaspSearch, position: WaspPosition, branch: Branch, card: int) -> Branch:
+    waiting, holders, exposed, face_down = _lift(position, branch, card)
+    return _join_all(search, position, Branch(waiting, holders | 1 << card, exposed, face_down))
 
 
 @kernel
-def _join_all(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp) -> RelaxedWasp:
+def _join_all(search: WaspSearch, position: WaspPosition, branch: Branch) -> Branch:
     """Make joins and lift suits until nothing more happens."""
     while True:
-        before = relaxed.waiting
-        ready = relaxed.waiting & NON_KINGS & ~relaxed.face_down & relaxed.exposed >> 1
+        before, _, exposed, face_down = branch
+        ready = before & NON_KINGS & ~face_down & exposed >> 1
         if not search.rules.keep_suits:
-            ready |= relaxed.waiting & finished_kings(
-                relaxed.waiting, relaxed.exposed, relaxed.face_down
-            )
+            ready |= before & finished_kings(before, exposed, face_down)
         while ready:
             card, ready = lowest_index(ready), without_lowest(ready)
-            if not _is_in_ring(position, relaxed, card) and not _sleeps(
-                search, position, relaxed, card
-            ):
-                waiting, holders, exposed, face_down = _lift(position, relaxed, card)
-                relaxed = RelaxedWasp(waiting ^ 1 << card, holders, exposed, face_down)
-        if relaxed.waiting == before:
-            return relaxed
+            if not (_is_in_ring(position, branch, card) or _sleeps(search, position, branch, card)):
+                waiting, holders, exposed, face_down = _lift(position, branch, card)
+                branch = Branch(waiting ^ 1 << card, holders, exposed, face_down)
+        if branch.waiting == before:
+            return branch
 
 
 @inlined
-def _lift(position: WaspPosition, relaxed: RelaxedWasp, card: int) -> RelaxedWasp:
+def _lift(position: WaspPosition, branch: Branch, card: int) -> Branch:
+    waiting, holders, exposed, face_down = branch
     support = 1 << position.support[card] & DECK
-    return RelaxedWasp(
-        relaxed.waiting, relaxed.holders, relaxed.exposed | support, relaxed.face_down & ~support
-    )
+    return Branch(waiting, holders, exposed | support, face_down & ~support)
 
 
 @inlined
-def _moved(position: WaspPosition, relaxed: RelaxedWasp) -> int:
-    return (
-        dealt(position) | position.bottoms
-    ) & ~relaxed.waiting | relaxed.holders & ~position.bottoms
+def _moved(position: WaspPosition, branch: Branch) -> int:
+    home = (dealt(position) | position.bottoms) & ~branch.waiting
+    return home | branch.holders & ~position.bottoms
 
 
 @inlined
-def _is_in_ring(position: WaspPosition, relaxed: RelaxedWasp, card: int) -> bool:
+def _is_in_ring(position: WaspPosition, branch: Branch, card: int) -> bool:
     """Whether a card's successor lies on top of it, and no card between them has come loose."""
     under_successor: int = position.beneath[card + 1]
     between: int = under_successor & ~position.beneath[card]
-    return (under_successor & NON_KINGS) >> card & 1 != 0 and not between & _moved(
-        position, relaxed
-    )
+    return (under_successor & NON_KINGS) >> card & 1 != 0 and not between & _moved(position, branch)
 
 
 @inlined
-def _sleeps(search: WaspSearch, position: WaspPosition, relaxed: RelaxedWasp, card: int) -> bool:
+def _sleeps(search: WaspSearch, position: WaspPosition, branch: Branch, card: int) -> bool:
     """Rule `lasting-sleep`: no win plays a sleeper until its successor has lain on top of it."""
-    if not (position.asleep >> card & 1 and uses(search, LASTING_SLEEP)):
+    if not (position.asleep >> card & 1 and uses(search, Rule.LASTING_SLEEP)):
         return False
-    return not can_be_spoilt(position, card, _moved(position, relaxed))
+    return not can_be_spoilt(position, card, _moved(position, branch))

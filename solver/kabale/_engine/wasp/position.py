@@ -29,10 +29,40 @@ from kabale._engine.scorpion import reserve, state
 from kabale._engine.scorpion.position import ACE_TO_KING, GROUND, NON_KINGS, Position
 from kabale._engine.scorpion.state import LONGEST_LINE, RESERVE_SIZE, Search
 
+REARRANGE = 255
+"""A step of a line that only prepares the table for the reserve."""
+_MAX_DEALINGS = 7 * 6 * 5
+_MAX_BRANCHES = 64
+
 
 class WaspPosition(Position):
     bottoms: int
     turnable: int  # before the reserve, the cards of the rings that could have had another bottom
+
+
+class WaspSearch(Search):
+    # Set by Python.
+    first_run_length: int  # nodes before the first restart
+    open_reserve_after: int  # nodes spent on a deal before the open-reserve game joins in
+
+    # In place of Scorpion's.
+    path: Annotated[list[WaspPosition], LONGEST_LINE + 1]  # type: ignore[assignment]
+    dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]
+
+    # The table on which the line deals the reserve.
+    bottoms_at_deal: int
+    dealt_onto: Annotated[Bytes, RESERVE_SIZE]  # the bottom cards of columns 1 to 3, or GROUND
+
+    gone_at_start: int  # the kings whose suits had left by then
+    is_in_doubt: bool  # see `search._note_doubt`
+
+    random: Random
+
+    branches: Annotated[Ints, _MAX_BRANCHES]  # for deadlock.py
+    branches_tried: int
+
+
+step = cast(Callable[[WaspSearch, int, int], WaspPosition], state.step)
 
 
 @inlined
@@ -111,52 +141,6 @@ def _note_freedom(position: WaspPosition) -> None:
     while ends:
         position.turnable |= position.beneath[lowest_index(ends)]
         ends = without_lowest(ends)
-
-
-# All that a Wasp search keeps, and the switches of its pruning rules.
-
-
-RULES = {
-    "transpositions": state.TRANSPOSITIONS,  # argued in search.py
-    "deadlock": state.DEADLOCK,  # deadlock.py
-    "earlier-moves": state.EARLIER_MOVES,  # scorpion/deadlock.py
-    "scarce-spaces": state.SCARCE_SPACES,  # deadlock.py
-    "sleep": state.SLEEP,  # search.py
-    "lasting-sleep": state.LASTING_SLEEP,  # deadlock.py
-    "easier-game": state.EASIER_GAME,  # search.py
-    "failures-first": state.FAILURES_FIRST,  # scorpion/memo.py
-    "restarts": state.RESTARTS,  # search.py
-}
-
-REARRANGE = 255
-"""A step of a line that only prepares the table for the reserve."""
-_MAX_DEALINGS = 7 * 6 * 5
-_MAX_BRANCHES = 64
-
-
-class WaspSearch(Search):
-    # Set by Python.
-    first_run_length: int  # nodes before the first restart
-    open_reserve_after: int  # nodes spent on a deal before the open-reserve game joins in
-
-    # In place of Scorpion's.
-    path: Annotated[list[WaspPosition], LONGEST_LINE + 1]  # type: ignore[assignment]
-    dealings: Annotated[Bytes, _MAX_DEALINGS, RESERVE_SIZE]
-
-    # The table on which the line deals the reserve.
-    bottoms_at_deal: int
-    dealt_onto: Annotated[Bytes, RESERVE_SIZE]  # the bottom cards of columns 1 to 3, or GROUND
-
-    gone_at_start: int  # the kings whose suits had left by then
-    is_in_doubt: bool  # see `search._note_doubt`
-
-    random: Random
-
-    branches: Annotated[Ints, _MAX_BRANCHES]  # for deadlock.py
-    branches_tried: int
-
-
-step = cast(Callable[[WaspSearch, int, int], WaspPosition], state.step)
 
 
 # The tables on which the reserve can be dealt.

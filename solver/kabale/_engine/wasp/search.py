@@ -3,48 +3,34 @@
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
-from kabale._engine import hash_table
 from kabale._engine.bits import extract, lowest_index, without_lowest
-from kabale._engine.budget import FULL, reset, solve_each, spend
+from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, replaces
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.random import below
-from kabale._engine.scorpion.memo import (
-    ANY_CARDS,
-    count_failure,
-    forget_failures,
-    is_known,
-    pair_of,
-    remember,
-    reserve_supports,
-)
+from kabale._engine.scorpion import memo
+from kabale._engine.scorpion.memo import ANY_CARDS
 from kabale._engine.scorpion.position import CARDS, DECK, NON_KINGS
 from kabale._engine.scorpion.reserve import list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
-from kabale._engine.scorpion.state import DEAL_RESERVE, EASIER_GAME, RESTARTS, is_at_goal, uses
+from kabale._engine.scorpion.state import DEAL_RESERVE, Rule, ends_at_goal, uses
+from kabale._engine.wasp import position as wasp
 from kabale._engine.wasp.deadlock import is_deadlocked
-from kabale._engine.wasp.position import (
-    REARRANGE,
-    WaspPosition,
-    WaspSearch,
-    cuts,
-    deal_reserve,
-    dealt,
-    joins,
-    load,
-    loosen,
-    split,
-    splittable,
-    step,
-)
+from kabale._engine.wasp.position import REARRANGE, WaspPosition, WaspSearch
 from kabale._stopping import LOST, WON
 
-IN_DOUBT = FULL + 1
+IN_DOUBT = RUN_OVER + 1
 """The verdict when no win was found, but not every line was tried: see `_note_doubt`."""
-_RUN_OVER = FULL + 2
 _RUN_SHARE = 4  # a run is longer than the first by this part of all the nodes so far
 _EARLY_DEAL_ODDS = 4
+_BEFORE_RESERVE = ANY_CARDS >> 1
+
+# What a move is worth, beside a point for each time that it has lost: see scorpion/memo.py.
+_FREES_COLUMN = 100
+_TURNS_UP = 20
+_MAKES_JOIN = 10
+_NOISE = 30  # at most, and none in the first run
 
 
 @entry
@@ -60,17 +46,16 @@ def _solve(search: WaspSearch, packed: PackedPosition) -> int:
     """
     root = search.path[0]
     reset(search.budget)
-    hash_table.clear_set(search.memo)
-    forget_failures(search)
+    memo.forget(search)
     load_reserve(search, packed)
     search.random.state = search.run = search.run_end = 0
     search.reserve_is_open = search.is_in_doubt = False
-    search.gone_at_start = load(root, packed, search.rules.keep_suits)
-    verdict = _RUN_OVER
-    while verdict == _RUN_OVER:
+    search.gone_at_start = wasp.load(root, packed, search.rules.keep_suits)
+    verdict = RUN_OVER
+    while verdict == RUN_OVER:
         spent = search.budget.nodes
         search.run_end = spent + search.first_run_length + spent // _RUN_SHARE
-        if search.run and not uses(search, RESTARTS):
+        if search.run and not uses(search, Rule.RESTARTS):
             search.run_end = search.budget.limit + 1
         verdict = _before_reserve(search, 0) if root.reserve else _after_reserve(search, 0)
         search.run += 1
@@ -87,20 +72,19 @@ def _after_reserve(search: WaspSearch, depth: int) -> int:
     """
     if not spend(search.budget):
         return search.budget.halt
-    position = search.path[depth]
-    if is_at_goal(search, position):
-        search.line_length = depth
+    if ends_at_goal(search, depth):
         return WON
-    if is_known(search, position, LOST):
+    position = search.path[depth]
+    if memo.is_known(search, position, LOST):
         return LOST
-    if search.reserve_is_open and is_known(search, position, WON):
+    if search.reserve_is_open and memo.is_known(search, position, WON):
         return WON
     if search.budget.nodes > search.run_end:
-        return _RUN_OVER
+        return RUN_OVER
 
-    joining = joins(position)
+    joining = wasp.joins(position)
     wake_illegal(position, joining)
-    moves, verdict = (joining | cuts(position)) & ~position.asleep, LOST
+    moves, verdict = (joining | wasp.cuts(position)) & ~position.asleep, LOST
     if moves and is_deadlocked(search, position):
         moves = 0
     while moves:
@@ -109,12 +93,12 @@ def _after_reserve(search: WaspSearch, depth: int) -> int:
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             break
-        count_failure(search, card)
+        memo.count_failure(search, card)
         if joining >> card & 1:
             put_to_sleep(search, position, card)
             if moves and is_deadlocked(search, position):
                 break
-    remember(search, position, verdict)
+    memo.remember(search, position, verdict)
     return verdict
 
 
@@ -126,21 +110,21 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
     """
     if not spend(search.budget):
         return search.budget.halt
-    position = search.path[depth]
-    if is_at_goal(search, position):
-        search.line_length = depth
+    if ends_at_goal(search, depth):
         return WON
-    if is_known(search, position, LOST) or is_deadlocked(search, position):
+    position = search.path[depth]
+    if memo.is_known(search, position, LOST) or is_deadlocked(search, position):
         return LOST
     if search.budget.nodes > search.run_end:
-        return _RUN_OVER
+        return RUN_OVER
     is_hard = search.budget.nodes > search.open_reserve_after and not search.rules.only_when_stuck
-    outlook = _try_open_reserve(search, depth) if is_hard and uses(search, EASIER_GAME) else WON
+    is_due = is_hard and uses(search, Rule.EASIER_GAME)
+    outlook = _try_open_reserve(search, depth) if is_due else WON
     if outlook != WON:
         return outlook
 
-    joining = joins(position)
-    moves, verdict = joining | cuts(position), LOST
+    joining = wasp.joins(position)
+    moves, verdict = joining | wasp.cuts(position), LOST
     may_deal = not (search.rules.only_when_stuck and moves | position.spaces)
     if may_deal and search.run and below(search.random, _EARLY_DEAL_ODDS) == 0:
         verdict = _try_reserve(search, depth, 0)
@@ -148,17 +132,18 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
         moves ^= 1 << _play_first(search, depth, moves, joining)
         verdict = _before_reserve(search, depth + 1)
     if verdict == LOST and may_deal:
-        verdict = _try_reserve(search, depth, splittable(position))
+        verdict = _try_reserve(search, depth, wasp.splittable(position))
     if verdict == LOST:
         verdict = _note_doubt(search, depth)
-    remember(search, position, verdict)
+    memo.remember(search, position, verdict)
     return verdict
 
 
 @inlined
 def _play_first(search: WaspSearch, depth: int, moves: int, joining: int) -> int:
-    card = first_choice(search, search.path[depth], moves, joining)
-    loosen(step(search, depth, card), card, joining >> card & 1 != 0, search.rules.keep_suits)
+    card = _first_choice(search, search.path[depth], moves, joining)
+    is_join = joining >> card & 1 != 0
+    wasp.loosen(wasp.step(search, depth, card), card, is_join, search.rules.keep_suits)
     return card
 
 
@@ -167,7 +152,7 @@ def _try_reserve(search: WaspSearch, depth: int, cards: int) -> int:
     """Deal the reserve on this table, and on those in which some of these cards are split off."""
     position = search.path[depth]
     for dealing in range(list_dealings(search, position)):
-        deal_reserve(search, step(search, depth, DEAL_RESERVE), dealing)
+        wasp.deal_reserve(search, wasp.step(search, depth, DEAL_RESERVE), dealing)
         verdict = _after_reserve(search, depth + 1)
         if verdict != LOST:
             return verdict
@@ -175,7 +160,7 @@ def _try_reserve(search: WaspSearch, depth: int, cards: int) -> int:
         card, cards = lowest_index(cards), without_lowest(cards)
         for turns_ring in (True, False):
             if position.turnable >> card & 1 if turns_ring else position.spaces:
-                split(step(search, depth, REARRANGE), card, turns_ring)
+                wasp.split(wasp.step(search, depth, REARRANGE), card, turns_ring)
                 verdict = _try_reserve(search, depth + 1, cards)
                 if verdict != LOST:
                     return verdict
@@ -189,7 +174,7 @@ def _try_open_reserve(search: WaspSearch, depth: int) -> int:
     The reserve cards are three more piles, in play at once, which never become spaces. A real line
     can be copied there: each pile is a stretch of a real column, and no more spaces are filled.
     """
-    step(search, depth, DEAL_RESERVE).reserve = 0
+    wasp.step(search, depth, DEAL_RESERVE).reserve = 0
     search.reserve_is_open = True
     verdict = _after_reserve(search, depth + 1)
     search.reserve_is_open = False
@@ -211,18 +196,8 @@ def _note_doubt(search: WaspSearch, depth: int) -> int:
     return LOST if verdict == WON else verdict
 
 
-# Which move to try first. The order changes no verdict.
-
-
-# What a move is worth, beside a point for each time that it has lost: see scorpion/memo.py.
-_FREES_COLUMN = 100
-_TURNS_UP = 20
-_MAKES_JOIN = 10
-_NOISE = 30  # at most, and none in the first run
-
-
 @kernel
-def first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: int) -> int:
+def _first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: int) -> int:
     """The card to try next, from a mask that is not empty. Joins come before cuts."""
     moves = moves & joins or moves
     best, most = 0, -1
@@ -241,8 +216,8 @@ def first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: 
 
 # Rule `transpositions`: settle each position once. It holds under every variant.
 #
-# The memo is Scorpion's, with other pairs of words. After the reserve, w marks a win of the easier
-# game:
+# The memo is Scorpion's, with other pairs of words. After the reserve, w marks a win with an
+# open reserve:
 #
 #     [ 1 | 0 |                  | the dealt cards ]   [ what each reserve card lies on | w ]
 #
@@ -251,13 +226,10 @@ def first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: 
 #     [ 1 | 1 | turnable: 7 bits | the dealt cards ]   [ shiftable: 7 bits | the bottom cards ]
 
 
-_BEFORE_RESERVE = ANY_CARDS >> 1
-
-
-@replaces(pair_of)
+@replaces(memo.pair_of)
 def _pair_of(search: WaspSearch, position: WaspPosition, verdict: int) -> tuple[int, int]:
-    key, bottoms = ANY_CARDS | dealt(position), position.bottoms
+    key, bottoms = ANY_CARDS | wasp.dealt(position), position.bottoms
     if not position.reserve:
-        return key, reserve_supports(search, position) << 1 | (verdict == WON)
+        return key, memo.reserve_supports(search, position) << 1 | (verdict == WON)
     key |= _BEFORE_RESERVE | extract(position.turnable, bottoms) << CARDS
     return key, extract(position.shiftable, bottoms) << CARDS | bottoms

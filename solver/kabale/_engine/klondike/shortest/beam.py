@@ -7,6 +7,7 @@ was left out for lack of width. So the least bound among those is a proven limit
     link:  [ 1 + the place in the trail of the node before | step: 7 bits ]      0 at the start
 """
 
+from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine.bits import count, lowest, without_lowest
@@ -16,40 +17,31 @@ from kabale._engine.klondike import relaxation
 from kabale._engine.klondike.board import load
 from kabale._engine.klondike.cards import ALL_CARDS, next_up
 from kabale._engine.klondike.line import step_of
-from kabale._engine.klondike.shortest import bounds, layers
+from kabale._engine.klondike.shortest import bounds, layers, nodes
 from kabale._engine.klondike.shortest.bounds import NO_WIN, Bounds
 from kabale._engine.klondike.shortest.layers import Layer
-from kabale._engine.klondike.shortest.nodes import (
-    BeamNode,
-    Pairing,
-    after_move,
-    moves_of,
-    next_safe_card,
-    pairing_of,
-)
+from kabale._engine.klondike.shortest.nodes import BeamNode, Pairing
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import front_pile, pile_of
 from kabale._engine.klondike.tableau import room_in
-from kabale._engine.klondike.view import Talon, View, as_stock, in_this_pass
+from kabale._engine.klondike.view import View, as_stock, in_this_pass, talon_of
 from kabale._engine.memory import Buffer, Ints, Struct
 from kabale._engine.packed import PackedPosition
 from kabale._stopping import LOST
 
-SAFE_MOVES = 1
-LAZY_PAIRING = 2
-PAIRING_DOMINANCE = 4
-PARKS = 8
-TALON_MOVES = 16
-EASIER_GAME = 32
+_STEP_BITS = 7
+_NO_LINK = -1
 
-PRUNING_RULES = {
-    "safe-moves": SAFE_MOVES,  # argued in nodes.py
-    "lazy-pairing": LAZY_PAIRING,  # nodes.py
-    "pairing-dominance": PAIRING_DOMINANCE,  # nodes.py
-    "parks": PARKS,  # bounds.py
-    "talon-moves": TALON_MOVES,  # bounds.py
-    "easier-game": EASIER_GAME,  # beam.py
-}
+
+class Rule(IntEnum):
+    """The bits of `pruning`, each with the file that argues its rule."""
+
+    SAFE_MOVES = 1 << 0  # nodes.py
+    LAZY_PAIRING = 1 << 1  # nodes.py
+    PAIRING_DOMINANCE = 1 << 2  # nodes.py
+    PARKS = 1 << 3  # bounds.py
+    TALON_MOVES = 1 << 4  # bounds.py
+    EASIER_GAME = 1 << 5  # beam.py
 
 
 class Beam(Struct):
@@ -71,10 +63,6 @@ class Beam(Struct):
     winning_link: int
 
 
-_STEP_BITS = 7
-_NO_LINK = -1
-
-
 @entry
 def sweep(beam: Beam, packed: PackedPosition, width: int) -> None:
     """Look for a win that is shorter than `beam.best`."""
@@ -94,15 +82,14 @@ def sweep(beam: Beam, packed: PackedPosition, width: int) -> None:
 def _begin(beam: Beam, packed: PackedPosition) -> BeamNode:
     search = beam.search
     board, cards_down = load(search.deal, packed)
-    talon = Talon((1 << packed.talon_size) - 1, packed.waste_size, packed.redeals_left, 0)
+    talon = talon_of(packed)
     if not beam.is_under_way:
         bounds.begin(beam.bounds, search.deal, board.column_code, talon)
         relaxation.begin(search)
     beam.lower_bound = beam.best
     beam.opened, beam.winning_link, beam.is_under_way = 0, _NO_LINK, True
-    return BeamNode(
-        View(board, cards_down, talon), pairing_of(packed), 52 - count(board.loose & ~cards_down)
-    )
+    length = 52 - count(board.loose & ~cards_down)
+    return BeamNode(View(board, cards_down, talon), nodes.pairing_of(packed), length)
 
 
 @inlined
@@ -125,12 +112,10 @@ def _open_layer(beam: Beam, now: Layer, following: Layer, width: int) -> None:
 @inlined
 def _may_be_won(beam: Beam, view: View) -> bool:
     """Rule *easier-game*, as in relaxation.py. A node that it loses takes none of the width."""
-    if not beam.pruning & EASIER_GAME:
+    if not beam.pruning & Rule.EASIER_GAME:
         return True
-    search = beam.search
-    pile = pile_of(
-        search.deal, front_pile(search.rules.draws, as_stock(search.rules.draws, view.talon))
-    )
+    search, draws = beam.search, beam.search.rules.draws
+    pile = pile_of(search.deal, front_pile(draws, as_stock(draws, view.talon)))
     return relaxation.solve(search, view.board, pile).verdict != LOST
 
 
@@ -144,14 +129,15 @@ def _add_to_trail(beam: Beam, link: int) -> None:
 
 @inlined
 def _open(beam: Beam, now: Layer, following: Layer, node: BeamNode) -> None:
-    rising, landing = moves_of(beam.search, node.position, beam.pruning & SAFE_MOVES != 0)
+    plays_safe = beam.pruning & Rule.SAFE_MOVES != 0
+    rising, landing = nodes.moves_of(beam.search, node.position, plays_safe)
     for cards, goes_up in ((rising, True), (landing, False)):
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
             layer = now if card & node.position.board.loose else following
             link = beam.opened << _STEP_BITS | step_of(card, goes_up)
-            view, pairing, length = after_move(beam.search, node, card, goes_up)
-            if pairing.undecided and not beam.pruning & LAZY_PAIRING:
+            view, pairing, length = nodes.after_move(beam.search, node, card, goes_up)
+            if pairing.undecided and not beam.pruning & Rule.LAZY_PAIRING:
                 crossed = Pairing(pairing.crossed | pairing.undecided, 0)
                 _offer(beam, layer, BeamNode(view, crossed, length), link)
                 pairing = Pairing(pairing.crossed, 0)
@@ -164,16 +150,16 @@ def _offer(beam: Beam, layer: Layer, node: BeamNode, link: int) -> None:
     search, (board, _, talon) = beam.search, node.position
     parks = bounds.parks(beam.bounds, search, board)
     talon_moves = bounds.talon_moves(beam.bounds, search.rules.draws, talon)
-    bound = node.length + (parks if beam.pruning & PARKS else 0)
-    bound += talon_moves if beam.pruning & TALON_MOVES else 0
+    bound = node.length + (parks if beam.pruning & Rule.PARKS else 0)
+    bound += talon_moves if beam.pruning & Rule.TALON_MOVES else 0
     if bound >= min(beam.best, NO_WIN):
         return
     if board.loose == ALL_CARDS:  # the lowest card can always go up
         beam.best, beam.winning_link = node.length, link
         return
-    while beam.pruning & SAFE_MOVES and next_safe_card(node.position):
-        node = after_move(search, node, next_safe_card(node.position), True)
-    number = layers.add(layer, node, beam.pruning & PAIRING_DOMINANCE != 0, search.budget)
+    while beam.pruning & Rule.SAFE_MOVES and nodes.next_safe_card(node.position):
+        node = nodes.after_move(search, node, nodes.next_safe_card(node.position), True)
+    number = layers.add(layer, node, beam.pruning & Rule.PAIRING_DOMINANCE != 0, search.budget)
     if number:
         stored = layers.stored_at(layer, number)
         stored.link, stored.bound = link, bound
@@ -202,9 +188,10 @@ def _write_line(beam: Beam, node: BeamNode) -> None:
         link = words(beam.trail)[(link >> _STEP_BITS) - 1]
     beam.line_length = 0
     while first < NO_WIN or node.position.cards_down:
-        step = step_of(next_safe_card(node.position), True)
-        if first < NO_WIN and not (beam.pruning & SAFE_MOVES and next_safe_card(node.position)):
+        safe = nodes.next_safe_card(node.position)
+        step = step_of(safe, True)
+        if first < NO_WIN and not (beam.pruning & Rule.SAFE_MOVES and safe):
             step, first = beam.steps[first], first + 1
         beam.steps[beam.line_length] = step
         beam.line_length += 1
-        node = after_move(beam.search, node, 1 << (step >> 1), step & 1 != 0)
+        node = nodes.after_move(beam.search, node, 1 << (step >> 1), step & 1 != 0)

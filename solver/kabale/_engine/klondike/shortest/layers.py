@@ -23,7 +23,7 @@ _SCORES = 1024
 
 
 class StoredNode(Struct):
-    """A stored node. Nodes are numbered from 1, and 0 ends a list."""
+    """They are numbered from 1, and 0 ends a list."""
 
     key: int
     link: int  # how it was reached: see beam.py

@@ -1,13 +1,13 @@
-"""Which of its two parents each loose card lies on. Both fields are sets of classes.
+"""A *node* is a position in the detail that counting moves needs.
 
-Twins accept the same cards, so it never matters which of them a card lies on until one of them
-goes up. Hence a run *shifts* from one to the other only then, and at most once.
+A draw commutes with every move that leaves the talon alone, so draws are counted with the stock
+card that they bring up. A card that this pass reaches is never cheaper after a redeal, and leaves
+the same talon. Which column a run is in never matters, so a bottom king stays where it is.
 
-Rule *lazy-pairing*, for all variants. For the same reason, a card that lands with both parents
-free need not choose. When one of them goes up, the card turns out to have been put on the other.
-
-Rule *pairing-dominance*, for all variants. With all else equal, a position can copy any line from
-another for at most one more shift in each class in which it is paired less conveniently.
+Rule *safe-moves*, for all variants. A safe card (see cards.py) goes up from the tableau at once,
+never goes to it, and never comes back. Only safe cards could lie on it. So wherever a line moves
+one of them to the tableau, send it up instead and delete its later moves: the line gets no
+longer.
 """
 
 from typing import NamedTuple
@@ -33,66 +33,10 @@ from kabale._engine.packed import COLUMNS, Draws, PackedPosition
 
 
 class Pairing(NamedTuple):
+    """Which of its two parents each loose card lies on. Both fields are sets of classes."""
+
     crossed: int  # each card lies on the parent that is in the other half of the word
     undecided: int  # the choice is still open
-
-
-@kernel
-def pairing_of(packed: PackedPosition) -> Pairing:
-    crossed = start = 0
-    for column in range(COLUMNS):
-        for index in range(start + packed.face_down[column] + 1, start + packed.heights[column]):
-            crossed |= _crossing(card_at(packed, index), card_at(packed, index - 1))
-        start += packed.heights[column]
-    return Pairing(crossed, 0)
-
-
-@inlined
-def after_landing(pairing: Pairing, cards_down: int, heads: int, card: int) -> Pairing:
-    """A card whose twin is on the tableau gets the parent that is left."""
-    crossed, undecided = pairing
-    parents = accepting(card) & (cards_down | heads)
-    if not parents or twins(card) & cards_down:
-        return pairing
-    if parents != lowest(parents):
-        return Pairing(crossed, undecided | classes_of(card))
-    return Pairing(crossed | _crossing(card, parents), undecided)
-
-
-@inlined
-def after_rising(pairing: Pairing, cards_down: int, heads: int, card: int) -> tuple[Pairing, int]:
-    """The pairing after a card has gone up, and the shifts that it took to bare it: 0 or 1."""
-    (crossed, undecided), shifts = pairing, 0
-    child = accepted_by(card & (cards_down | heads)) & cards_down
-    if child:
-        wanted, its_class = _crossing(child, twins(card)), classes_of(child)
-        shifts = count((crossed ^ wanted) & its_class & ~undecided)
-        crossed, undecided = crossed & ~its_class | wanted, undecided & ~its_class
-    present = classes_of(cards_down & ~card)
-    return Pairing(crossed & present, undecided & present), shifts
-
-
-@inlined
-def max_shifts_to_copy(pairing: Pairing, other: Pairing) -> int:
-    return count(~pairing.undecided & (other.undecided | pairing.crossed ^ other.crossed))
-
-
-@inlined
-def _crossing(card: int, parent: int) -> int:
-    """The card's class, if lying on this parent makes it crossed; otherwise 0."""
-    return classes_of(card) if (card >> 32 != 0) != (parent >> 32 != 0) else 0
-
-
-# A *node* is a position in the detail that counting moves needs.
-#
-# A draw commutes with every move that leaves the talon alone, so draws are counted with the stock
-# card that they bring up. A card that this pass reaches is never cheaper after a redeal, and leaves
-# the same talon. Which column a run is in never matters, so a bottom king stays where it is.
-#
-# Rule *safe-moves*, for all variants. A safe card (see cards.py) goes up from the tableau at once,
-# never goes to it, and never comes back. Only safe cards could lie on it. So wherever a line moves
-# one of them to the tableau, send it up instead and delete its later moves: the line gets no
-# longer.
 
 
 class BeamNode(NamedTuple):
@@ -122,10 +66,10 @@ def moves_of(search: KlondikeSearch, view: View, plays_safe: bool) -> tuple[int,
 def after_move(search: KlondikeSearch, node: BeamNode, card: int, goes_up: bool) -> BeamNode:
     (board, cards_down, talon), pairing, length = node
     if goes_up:
-        pairing, shifts = after_rising(pairing, cards_down, board.heads, card)
+        pairing, shifts = _after_rising(pairing, cards_down, board.heads, card)
         cards_down, length = cards_down & ~card, length + shifts
     else:  # a card that comes back must also go up again
-        pairing = after_landing(pairing, cards_down, board.heads, card)
+        pairing = _after_landing(pairing, cards_down, board.heads, card)
         cards_down, length = cards_down | card, length + 1 + count(card & board.loose)
     if card & board.loose:
         return BeamNode(View(board, cards_down, talon), pairing, length)
@@ -151,3 +95,59 @@ def _draws_to(draws: Draws, talon: Talon, place: int) -> int:
         return this_pass
     both: int = draws.needed_for[count(talon.left) - talon.waste_size] + draws.needed_for[through]
     return both
+
+
+# Twins accept the same cards, so it never matters which of them a card lies on until one of them
+# goes up. Hence a run *shifts* from one to the other only then, and at most once.
+#
+# Rule *lazy-pairing*, for all variants. For the same reason, a card that lands with both parents
+# free need not choose. When one of them goes up, the card turns out to have been put on the other.
+#
+# Rule *pairing-dominance*, for all variants. With all else equal, a position can copy any line from
+# another for at most one more shift in each class in which it is paired less conveniently.
+
+
+@kernel
+def pairing_of(packed: PackedPosition) -> Pairing:
+    crossed = start = 0
+    for column in range(COLUMNS):
+        for index in range(start + packed.face_down[column] + 1, start + packed.heights[column]):
+            crossed |= _crossing(card_at(packed, index), card_at(packed, index - 1))
+        start += packed.heights[column]
+    return Pairing(crossed, 0)
+
+
+@inlined
+def _after_landing(pairing: Pairing, cards_down: int, heads: int, card: int) -> Pairing:
+    """A card whose twin is on the tableau gets the parent that is left."""
+    crossed, undecided = pairing
+    parents = accepting(card) & (cards_down | heads)
+    if not parents or twins(card) & cards_down:
+        return pairing
+    if parents != lowest(parents):
+        return Pairing(crossed, undecided | classes_of(card))
+    return Pairing(crossed | _crossing(card, parents), undecided)
+
+
+@inlined
+def _after_rising(pairing: Pairing, cards_down: int, heads: int, card: int) -> tuple[Pairing, int]:
+    """The pairing after a card has gone up, and the shifts that it took to bare it: 0 or 1."""
+    (crossed, undecided), shifts = pairing, 0
+    child = accepted_by(card & (cards_down | heads)) & cards_down
+    if child:
+        wanted, its_class = _crossing(child, twins(card)), classes_of(child)
+        shifts = count((crossed ^ wanted) & its_class & ~undecided)
+        crossed, undecided = crossed & ~its_class | wanted, undecided & ~its_class
+    present = classes_of(cards_down & ~card)
+    return Pairing(crossed & present, undecided & present), shifts
+
+
+@inlined
+def max_shifts_to_copy(pairing: Pairing, other: Pairing) -> int:
+    return count(~pairing.undecided & (other.undecided | pairing.crossed ^ other.crossed))
+
+
+@inlined
+def _crossing(card: int, parent: int) -> int:
+    """The card's class, if lying on this parent makes it crossed; otherwise 0."""
+    return classes_of(card) if (card >> 32 != 0) != (parent >> 32 != 0) else 0
