@@ -13,7 +13,7 @@ import naive
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, played_on, scattered
 from kabale import Klondike, Scorpion
 from kabale._rules.game import replay
-from kabale._solving.klondike import KlondikeShortener
+from kabale._solving.klondike_shortener import KlondikeShortener
 from kabale._solving.scorpion import ScorpionShortener
 from kabale._solving.searches import shortener_for, solver_for
 from kabale._solving.solution import improvements, solve_with

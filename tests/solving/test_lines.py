@@ -8,7 +8,7 @@ import pytest
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
-from kabale._solving.klondike import KlondikeShortener
+from kabale._solving.klondike_shortener import KlondikeShortener
 from playing import easy_deal
 
 

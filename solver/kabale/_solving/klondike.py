@@ -1,6 +1,6 @@
-"""Drive Klondike's searches: for a verdict, and for a short win."""
+"""Drive the Klondike search, under the usual rules and the house rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property
 from typing import ClassVar
@@ -8,7 +8,6 @@ from typing import ClassVar
 from kabale._engine.klondike import house
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
-from kabale._engine.klondike.shortest import beam
 from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
@@ -17,18 +16,12 @@ from kabale._rules.unseen import completed, each_in_each_place, until_a_card_sho
 from kabale._solving.kernel import Kernel
 from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.packing import pack, result_arrays
-from kabale._solving.solver import Shortener, Solver, by_name
+from kabale._solving.solver import Solver, by_name
 from kabale._stopping import LOST, WON
 
 _FEW_REDEALS = 4
 _NODES_TO_SHORTEN = 10_000
 _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock costs more than it saves
-
-_FIRST_WIDTH, _WIDENING = 100, 4
-_SHORT_WIDTHS = (1600, 25_600)
-"""A short line's last sweep: if a sweep has found a win, and if none has."""
-_NEARLY_SURE = 6400
-_NODES_A_WIDTH = 400  # so the node limit bounds the memory too
 
 
 class _LineBuilder(Kernel):
@@ -106,34 +99,3 @@ class HouseKlondikeSolver(KlondikeSolver):
     entry = house.solve_all
     find_line = house.find_line
     pruning_rules = by_name(rule for rule in Rule if rule != Rule.STRICTER_GAME)
-
-
-class KlondikeShortener(Shortener):
-    title = "the search for short Klondike wins"
-    struct = beam.Beam
-    entry = beam.sweep
-    pruning_rules = by_name(beam.Rule)
-    buffer_words = 1 << 25
-
-    def _efforts(self, to_the_end: bool) -> Iterator[int]:
-        """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
-        widest = max(self._max_nodes // _NODES_A_WIDTH, _SHORT_WIDTHS[1])
-        width, first = _FIRST_WIDTH, self.state.best
-        while width < widest:
-            before = self.state.best
-            yield width
-            has_won = self.state.best < first
-            if not to_the_end and width >= _SHORT_WIDTHS[not has_won]:
-                return
-            if has_won and width >= _NEARLY_SURE and self.state.best == before:
-                break
-            width *= _WIDENING
-        yield widest
-
-    def _restart(self, best: int, nodes: int) -> None:
-        super()._restart(best, nodes)
-        KlondikeSolver.configure(self.state.search)
-        self.state.is_under_way = False
-
-    def _line(self, position: Position, state: beam.Beam) -> list[Move]:
-        return real_moves(position, list(map(int, state.steps[: state.line_length])), foresee=True)

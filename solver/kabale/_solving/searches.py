@@ -49,7 +49,7 @@ SEARCHES: Sequence[Method[Solver]] = (
     Method(WASP_RULES, 1, 1e-4, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (
-    Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike:KlondikeShortener"),
+    Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike_shortener:KlondikeShortener"),
     Method(SCORPION_RULES, 1, 0.01, "_solving.scorpion:ScorpionShortener"),
 )
 
