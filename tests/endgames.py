@@ -4,6 +4,7 @@ from itertools import pairwise, product
 
 from kabale import Klondike, Scorpion
 from kabale._rules.cards import FULL_SUITS, KING, SUITS, card_of
+from kabale._rules.game import turned_up
 from kabale._rules.games.klondike import KlondikePosition
 from kabale._rules.games.scorpion import ScorpionPosition
 
@@ -85,5 +86,8 @@ def scattered(game, rng, cuts):
         if len(columns[index]) == hidden[index] + 1 and rng.random() < 0.5:
             hidden[index] += 1
         columns[index] += tuple(run)
-    position = ScorpionPosition(game, tuple(columns), tuple(hidden), tuple(reserve))
-    return position._with_columns(dict(enumerate(columns)), position.reserve)
+    for index, column in enumerate(columns):
+        while not game.keep_suits and column[hidden[index] :][-KING:] in FULL_SUITS:
+            column = column[:-KING]
+        columns[index], hidden[index] = column, turned_up(column, hidden[index])
+    return ScorpionPosition(game, tuple(columns), tuple(hidden), tuple(reserve))
