@@ -41,8 +41,7 @@ def clear_map(table: HashTable) -> None:
 @inlined
 def get(table: HashTable, key: int) -> int:
     """The value of a key in a map, or 0 if it is absent."""
-    value: int = words(table.buffer)[_find(table, key, 0, False) + 1]
-    return value
+    return int(words(table.buffer)[_find(table, key, 0, False) + 1])
 
 
 @inlined

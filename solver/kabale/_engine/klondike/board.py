@@ -54,8 +54,7 @@ def loosen(deal: Deal, board: Board, card: int) -> Board:
 @inlined
 def bared_king(deal: Deal, card: int) -> int:
     """The bottom king that comes loose when this card leaves, and so joins the tableau; or 0."""
-    king: int = deal.beneath[lowest_index(card)] & deal.bottom_kings
-    return king
+    return int(deal.beneath[lowest_index(card)] & deal.bottom_kings)
 
 
 @inlined
@@ -112,5 +111,4 @@ def put_in_stock(deal: Deal, place: int, card: int) -> None:
 
 @inlined
 def card_at(packed: PackedPosition, index: int) -> int:
-    card: int = 1 << BIT_OF_NUMBER[packed.cards[index]]
-    return card
+    return int(1 << BIT_OF_NUMBER[packed.cards[index]])

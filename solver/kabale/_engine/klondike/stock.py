@@ -69,7 +69,6 @@ def cards_in(deal: Deal, places: int) -> int:
 
 
 # The part of the stock that a relaxation has to play. The other stock cards are free.
-#
 # It is the front pile or, in a hard deal, a *short stock*: the front of the row, drawn as usual.
 
 

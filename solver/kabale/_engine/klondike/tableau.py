@@ -12,7 +12,8 @@ Say that the 5H is to move, and that all the clubs up to the six are loose:
                                crowd     are needy, and cannot all have a place: 5H 5D, for one 6S
                                helpers   are spare, and would ease that: 6C, which fits on the 7D
 
-A loose card is a *burden*, since it needs a place for as long as it cannot go up.
+A loose card is a *burden*, since it needs a place for as long as it cannot go up. relaxation.py
+adds *free*, *pinned* and *held* cards, house.py *homeless* ones, and proofs.py *wild* ones.
 """
 
 from typing import NamedTuple

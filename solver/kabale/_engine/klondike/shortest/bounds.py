@@ -116,11 +116,9 @@ def talon_moves(bounds: Bounds, draws: Draws, talon: Talon) -> int:
     while redeals and drawn_again < fewest:
         blocked >>= draws.cards
         fewest, drawn_again = min(fewest, drawn_again + count(blocked)), drawn_again + 1
-    total: int = draws.needed_for[count(left) - waste_size] + fewest
-    return total
+    return int(draws.needed_for[count(left) - waste_size] + fewest)
 
 
 @inlined
 def _by_bytes(table: Ints, places: int) -> int:
-    found: int = table[0][places & 255] | table[1][places >> 8 & 255] | table[2][places >> 16]
-    return found
+    return int(table[0][places & 255] | table[1][places >> 8 & 255] | table[2][places >> 16])

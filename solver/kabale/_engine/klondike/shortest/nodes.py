@@ -6,8 +6,7 @@ the same talon. Which column a run is in never matters, so a bottom king stays w
 
 Rule *safe-moves*, for all variants. A safe card (see cards.py) goes up from the tableau at once,
 never goes to it, and never comes back. Only safe cards could lie on it. So wherever a line moves
-one of them to the tableau, send it up instead and delete its later moves: the line gets no
-longer.
+one of them to the tableau, send it up instead and drop its later moves: the line gets no longer.
 """
 
 from typing import NamedTuple
@@ -91,10 +90,8 @@ def next_safe_card(view: View) -> int:
 def _draws_to(draws: Draws, talon: Talon, place: int) -> int:
     through = count(talon.left & (place - 1)) + 1
     if place & in_this_pass(draws, talon):
-        this_pass: int = draws.needed_for[through - talon.waste_size]
-        return this_pass
-    both: int = draws.needed_for[count(talon.left) - talon.waste_size] + draws.needed_for[through]
-    return both
+        return int(draws.needed_for[through - talon.waste_size])
+    return int(draws.needed_for[count(talon.left) - talon.waste_size] + draws.needed_for[through])
 
 
 # Twins accept the same cards, so it never matters which of them a card lies on until one of them
