@@ -245,6 +245,16 @@ def advice() -> str:
     return table(("Game", "Strategy", "Wins", "Over `tips`, in points"), rows, words=2)
 
 
+def undo() -> str:
+    rows = []
+    for rules, row in summary("undo")["games"].items():
+        total = f"{row['moves'] + row['undos']:.1f} ± {row['margin']}"
+        counts = row["won"], total, f"{row['undos']:.1f}", f"{row['median']:g}", row["without_undo"]
+        rows.append((rules, *counts, f"{row['answer_ms']['mean']:.0f}"))
+    header = "Won", "Moves and undos", "Undos", "Median", "Won with no undo", "An answer, in ms"
+    return table(("Rules", *header), rows)
+
+
 def provenance() -> str:
     rows = []
     for name in ("scorpion", "klondike", "house_rules", "strategies", "advice", "master"):
@@ -258,5 +268,5 @@ def provenance() -> str:
 
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance),
-    *(shares, master, hints, shortest, vegas, reasons, kinds, proofs),
+    *(shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
 )

@@ -23,7 +23,8 @@ _PILES = ["waste", *"CDHS1234567"]  # as their outlines end
 
 class Server:
     def start(self, position, moves="", resumes="deal", port=0):
-        game = dealing.taken_up("", position, *follow(position, moves))
+        start, played = follow(position, moves)
+        game = dealing.taken_up("", position, start, played.moves)
         app = server.application(lambda: game, resumes)
         self.listener = server.listen(app, port)
         self.thread = Thread(target=self.listener.serve_forever, args=[0.05])

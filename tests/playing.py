@@ -60,6 +60,12 @@ def with_cards_exchanged(opening, exchange):
     return replace(opening, tableau=tableau, **{talon: swapped(opening._talon)})
 
 
+def knowing_some(position, seed, share=0.5):
+    """The view of a player who has also learned some of the other cards."""
+    rng, seen = random.Random(seed), set(position.view()._cards)
+    return position._with_cards(lambda c: c if c in seen or rng.random() < share else Card("??"))
+
+
 def random_game(position, seed, length):
     """The moves of a game in which cards go up or onto other cards when they can."""
     rng, moves = random.Random(seed), []

@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale import Game, Position
-from kabale._advice.perfect_play import is_certain
 from kabale._players.built_in import bot_for
-from kabale._players.master import Master, evidence
+from kabale._players.expert import Expert
+from kabale._players.master import KlondikeMaster
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import AS_IT_IS
-from kabale._rules.unseen import completed, unseen_cards
+from kabale._players.weights import AS_IT_IS, calibrated, evidence
+from kabale._rules.unseen import completed, is_certain, unseen_cards
 from kabale._solving.packing import pack
 from kabale._stopping import WON, StopFlag
 
@@ -54,7 +54,7 @@ class Case(NamedTuple):
 
 
 def cases(game: Game, player: str, first: int, sample: Sample) -> list[Case]:
-    master = cast(Master, bot_for(game, PLAYERS["master"], 0, StopFlag()))
+    master = cast(KlondikeMaster | Expert, bot_for(game, PLAYERS["master"], 0, StopFlag()))
     bot = bot_for(game, PLAYERS[player], 0, StopFlag())
     found: list[Case] = []
     taken: Counter[int] = Counter()
@@ -64,7 +64,7 @@ def cases(game: Game, player: str, first: int, sample: Sample) -> list[Case]:
             if rng.random() >= _SHARES[game.name] or is_certain(view := position.view()):
                 continue
             estimate = master.estimate(view)
-            case = Case(deal, view, estimate, master.win_chance(view, estimate), won=0)
+            case = Case(deal, view, estimate, calibrated(view, estimate), won=0)
             if taken[case.tenth] < sample.views:
                 taken[case.tenth] += 1
                 games = pack([_shuffled(view, rng) for _ in range(sample.games)])

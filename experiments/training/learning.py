@@ -7,13 +7,13 @@ import numpy as np
 
 from kabale._engine.bits import lowest_index, without_lowest
 from kabale._engine.compiler import entry, inlined, kernel
-from kabale._engine.klondike.players.master.features import (
+from kabale._engine.klondike.master.features import (
     CARD_ROWS,
     CONTEXT_ROWS,
     ROWS,
     Description,
 )
-from kabale._engine.klondike.players.master.net import (
+from kabale._engine.klondike.master.net import (
     FIXED_ONE,
     SUITS,
     Activations,

@@ -17,7 +17,7 @@ from kabale._stopping import WON, StopFlag
 from training.schedule import FIRST_DEAL, ROUND_DEALS, Checkpoint
 
 CHANGES = np.array([0.012, 0.06, 0.008, 0.04, 0.015, 0.04, 0.02, 0.03])
-"""For each of the marks in plan_worth.py, a change that alters some decisions."""
+"""For each of the marks in the expert's race.py, a change that alters some decisions."""
 _FIRST_STEP, _HALVED_AFTER = 0.03, 25  # in changes, and in rounds
 
 
@@ -33,7 +33,7 @@ def train(deals: int, checkpoint: Checkpoint) -> NDArray[np.float64]:
         for row in np.flatnonzero(solver.solve_packed(openings)[0] == WON):
             change = CHANGES * rng.choice([-1, 1], len(CHANGES))
             for sign in (1, -1):
-                player.state.choice.weights[:] = weights + sign * change
+                player.state.race.weights[:] = weights + sign * change
                 results.append(int(player.score(openings[row : row + 1])[0][0] == WON))
             weights += (
                 change * (results[-2] - results[-1]) * _FIRST_STEP / (1 + index / _HALVED_AFTER)

@@ -8,13 +8,7 @@ import math
 from typing import Annotated
 
 from kabale._engine.compiler import entry, inlined, kernel
-from kabale._engine.klondike.players.hidden_cards import (
-    HiddenCards,
-    begin_game,
-    seen_deal,
-    sit_down,
-)
-from kabale._engine.klondike.players.master.choice import (
+from kabale._engine.klondike.master.choice import (
     BeforeReveal,
     Thinker,
     any_of,
@@ -24,11 +18,18 @@ from kabale._engine.klondike.players.master.choice import (
     rate,
     show,
 )
-from kabale._engine.klondike.players.master.features import Description
-from kabale._engine.klondike.players.master.net import Worth, worth_of
+from kabale._engine.klondike.master.features import Description
+from kabale._engine.klondike.master.hidden_cards import (
+    TURN,
+    HiddenCards,
+    make_step,
+    seen_deal,
+    sit_down,
+)
+from kabale._engine.klondike.master.net import Worth, worth_of
 from kabale._engine.klondike.view import View
 from kabale._engine.memory import Array, Floats, Struct
-from kabale._engine.packed import PackedPosition
+from kabale._engine.packed import NO_LIMIT, PackedPosition
 from kabale._engine.random import Random, below
 from kabale._engine.table.dealer import pack_into
 from kabale._engine.table.play import Scorer, play_by_weights
@@ -88,9 +89,12 @@ def _uniform(random: Random) -> float:
 
 @kernel
 def _start(pupil: Pupil, opening: PackedPosition) -> View:
-    if _uniform(pupil.random) < pupil.blind_share:
-        return sit_down(pupil.hidden, opening, 0)
-    return begin_game(pupil.hidden, opening, 0)
+    """Most games begin with a look through the stock, where that costs nothing."""
+    view, is_blind = sit_down(pupil.hidden, opening), _uniform(pupil.random) < pupil.blind_share
+    is_free = view.talon.redeals == NO_LIMIT and not opening.waste_size
+    while is_free and view.talon.unseen and not is_blind:
+        view = make_step(pupil.hidden, view, TURN)
+    return view
 
 
 @kernel

@@ -1,3 +1,5 @@
+from ._advice.exploring import Exploration as Exploration
+from ._advice.exploring import explore as explore
 from ._advice.graded_deals import GradedDeal as GradedDeal
 from ._advice.graded_deals import generate as generate
 from ._advice.hints import Chance as Chance
@@ -17,7 +19,7 @@ from ._formats.reading import read_position as read_position
 from ._formats.writing import write_position as write_position
 from ._losses.reasons import Reason as Reason
 from ._losses.reasons import explain as explain
-from ._players.heuristic import Heuristic as Heuristic
+from ._players.user import Heuristic as Heuristic
 from ._render.replay import replay_page as replay_page
 from ._rules.cards import Card as Card
 from ._rules.game import Game as Game
@@ -33,6 +35,7 @@ from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimates import Comparison as Comparison
 from ._runs.results.estimates import Estimate as Estimate
 from ._runs.sweeps import sweep as sweep
+from ._solving.samples import sample as sample
 from ._solving.scores import MostCards as MostCards
 from ._solving.scores import most_cards as most_cards
 from ._solving.solution import Solution as Solution

@@ -13,22 +13,22 @@ from hypothesis import given, settings
 
 import kabale
 from kabale import Card, InputError, Klondike, Scorpion
-from kabale._advice import hints
-from kabale._advice.circles import can_be_taken_back
-from kabale._advice.perfect_play import _deals_after
+from kabale._advice import adviser
+from kabale._advice.hints import hint_for
 from kabale._players.built_in import bot_for
-from kabale._players.master import Master
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import TRAINED
+from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import unpack
+from kabale._solving.samples import Samples, packer_after
 from kabale._stopping import StopFlag
-from playing import positions, random_game
+from playing import GAMES, HOUSE_GAMES, knowing_some, positions, random_game
 
 
 @settings(max_examples=25)
-@given(positions())
+@given(positions([*GAMES, *HOUSE_GAMES]))
 def test_rearranging_unseen_cards_changes_no_hint(position):
     view = position.view()
     unseen = unseen_cards(view)
@@ -62,6 +62,8 @@ FOLLOWED = [
     Klondike(draw=1, passes=3, worry_back=False),
     Scorpion(hidden=(2, 2)),
     Scorpion(hidden=(1, 1), reserve="stuck"),
+    Klondike(build="suit"),
+    *(game for game in HOUSE_GAMES if game._traits.any_on_space),
 ]
 
 
@@ -92,8 +94,61 @@ def test_the_hint_is_the_master_s_move_and_its_chance_is_far_below_the_solver_s(
         assert 0.2 < hint.win_chance < hint.moves[0].chance - 0.1
 
 
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_the_chances_rank_the_moves(game):
+    hint = kabale.hint(game.deal(42 if game == Klondike() else 1), samples=200)
+    chances = [each.win_chance for each in hint.moves]
+    assert chances == sorted(chances, reverse=True)
+    assert len({round(chance, 3) for chance in chances}) >= 3
+    assert hint.win_chance < hint.winnable
+    assert not hint.exact
+
+
+@pytest.mark.parametrize(("game", "number"), [(Klondike(), 44), (Scorpion(), 0)], ids=str)
+def test_face_down_cards_that_are_named_can_prove_a_loss(game, number, run):
+    deal = game.deal(number)
+    known = {*deal.view()._cards, *kabale.explain(deal).cards}
+    view = deal._with_cards(lambda card: card if card in known else Card("??"))
+    assert len(unseen_cards(view)) > 6
+    hint = kabale.hint(view)
+    assert (hint.outlook, hint.win_chance, hint.winnable, hint.exact) == ("lost", 0, 0, True)
+    assert "Lost:" in run(f"hint {game.name} -", input=str(view)).stdout
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(3, 3), Scorpion(), *HOUSE_GAMES], ids=str)
+def test_a_player_who_knows_all_but_two_cards_wins_by_the_hints_unless_those_matter(game):
+    won = 0
+    for deal in islice((d for d in map(game.deal, range(500)) if kabale.solve(d).moves), 3):
+        unknown, position, seen = set(unseen_cards(deal.view())[:2]), deal, set()
+        while True:
+            unknown -= set(position.view()._cards)
+            view = position._with_cards(lambda c, hidden=unknown: Card("??") if c in hidden else c)
+            if not (hint := hint_for(view, samples=2)).best:
+                break
+            assert position._without_idle_redeals() not in seen
+            seen.add(position._without_idle_redeals())
+            position = position.play(hint.best)
+        won += position.is_won
+    assert won >= 2
+
+
+def test_no_chance_is_given_where_face_down_cards_are_known():
+    hint = kabale.hint(knowing_some(Klondike().deal(42), 0), samples=20)
+    assert hint.best
+    assert hint.win_chance is None
+
+
+def test_the_last_card_that_is_named_does_not_hide_the_others_again(run):
+    deal = Scorpion().deal(0)
+    move = next(m for m in deal.legal_moves() if m.card and deal.view().play(m)._shows_unseen)
+    (card,) = set(deal.play(move).view()._cards) - set(deal.view()._cards)
+    board = str(deal._with_cards(lambda each: Card("??") if each is card else each))
+    keys = json.loads(run("hint scorpion - --json --after", f"{move}={card}", input=board).stdout)
+    assert (keys["outlook"], keys["exact"]) == ("lost", True)
+
+
 def test_the_best_move_does_not_wait_for_the_samples(monkeypatch):
-    monkeypatch.setattr(hints, "Samples", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(Samples, "tally", lambda *arguments: 1 / 0)
     hint = kabale.hint(Klondike().deal(42))
     assert hint.best == "draw"
     with pytest.raises(ZeroDivisionError):
@@ -128,7 +183,8 @@ def test_the_rules_with_a_chance_are_those_with_a_published_test():
 
 @pytest.mark.parametrize("game", [Klondike(), Klondike(passes=3), Scorpion()], ids=str)
 def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
-    monkeypatch.setattr(Master, "win_chance", lambda self, view, estimate: 0.9)
+    monkeypatch.setattr(adviser, "calibrated", lambda view, estimate: 0.9)
+    monkeypatch.setattr(adviser, "is_doomed", lambda view, stop: False)
     outlooks = set()
     for number in range(12):
         opening = game.deal(number)
@@ -144,7 +200,7 @@ def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
 def test_the_master_s_own_chance_is_cut_where_it_is_too_hopeful():
     opening = Klondike().deal(113)
     hint = kabale.hint(replay(opening, random_game(opening, 113, 53)))
-    assert hint.win_chance <= hint.moves[0].interval[1] < hint._way.win_chance
+    assert hint.win_chance <= hint.moves[0].interval[1] < hint._uncut_chance
 
 
 def test_a_sample_in_which_the_reserve_finishes_a_suit_has_that_suit_lifted():
@@ -155,7 +211,7 @@ def test_a_sample_in_which_the_reserve_finishes_a_suit_has_that_suit_lifted():
     tableau = (diamonds[:1] + clubs[:-1], hearts[:-1], spades[:-1], diamonds[1:], (), (), ())
     position = replace(game.deal(0), tableau=tableau, reserve=(clubs[-1], hearts[-1], spades[-1]))
     view, orders = position.view(), np.array([[0, 26, 39], [26, 0, 39]], np.uint8)
-    lifted, covered = unpack(game, _deals_after(view, ["reserve"], orders))
+    lifted, covered = unpack(game, packer_after(view, ["reserve"])(orders))
     assert (lifted, len(covered.tableau[0])) == (position.play("reserve"), 14)
 
 
@@ -220,7 +276,7 @@ def test_the_hint_command(run):
     assert {"move", "chance", "interval", "line"} <= set(keys["moves"][0])
     board = str(Scorpion().deal(1).view())
     assert json.loads(run("hint scorpion - --samples 50 --json", input=board).stdout) == keys
-    assert "perfect play" in run("hint klondike 1 --samples 5").stdout
+    assert "can be won" in run("hint klondike 1 --samples 5").stdout
     assert run("hint klondike 1 --samples 0").exit_code == 2
 
 

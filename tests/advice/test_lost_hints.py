@@ -9,14 +9,13 @@ import kabale
 from kabale import Card, Klondike, Position, Scorpion
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.protocol import Way
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
 from kabale._solving.solver import Solver
 from kabale._stopping import LOST, WON, StopFlag
-from playing import GAMES, HOUSE_GAMES, random_game
+from playing import GAMES, HOUSE_GAMES, knowing_some, random_game
 
 VARIANTS = [*GAMES, Klondike(1), Klondike(1, 3), Klondike(5, 2), Klondike(3, 3, worry_back=False)]
 
@@ -48,11 +47,11 @@ def shuffles(view, count):
 def test_a_safe_card_does_not_hide_the_stock_from_the_master(game, number, moves):
     position = replay(game.deal(number), moves)
     master = bot_for(game, PlayerOptions("master"), 0, StopFlag())
-    assert master.advise(position.view()).line[-1] == "draw"
+    assert master.advise(position.view())[-1] == "draw"
     assert kabale.hint(position, samples=20).outlook == "open"
 
 
-@pytest.mark.parametrize("game", VARIANTS, ids=str)
+@pytest.mark.parametrize("game", [*VARIANTS, *HOUSE_GAMES], ids=str)
 def test_a_hint_with_no_move_is_one_that_the_solver_loses(game):
     hints = {position: kabale.hint(position) for position in late_positions(game, 40)}
     given_up = [position for position, hint in hints.items() if not (hint.best or position.is_won)]
@@ -65,18 +64,22 @@ def test_a_hint_with_no_move_is_one_that_the_solver_loses(game):
 @pytest.mark.parametrize("game", [Klondike(), Klondike(1, 2), Scorpion(hidden=(2, 2))], ids=str)
 def test_a_master_that_sees_no_way_does_not_lose_the_game(game, monkeypatch):
     master = type(bot_for(game, PlayerOptions("master"), 0, StopFlag()))
-    monkeypatch.setattr(master, "advise", lambda self, view: Way([], 0.0))
+    monkeypatch.setattr(master, "advise", lambda self, view: [])
     winnable = [p for p in late_positions(game, 10) if kabale.solve(p).moves]
     assert winnable
     assert all(kabale.hint(position).best in position.legal_moves() for position in winnable)
 
 
 @pytest.mark.parametrize(
-    "game", [g for g in (*VARIANTS, *HOUSE_GAMES[:3]) if any(g._traits.face_down)], ids=str
+    "game", [g for g in (*VARIANTS, *HOUSE_GAMES) if any(g._traits.face_down)], ids=str
 )
 def test_a_way_on_shows_a_card_and_without_one_every_order_is_lost(game):
     solver, verdicts = solver_for(game), set()
-    views = {view for p in late_positions(game, 25) for view in (p.view(), as_typed(p))}
+    views = {
+        view
+        for p in late_positions(game, 25)
+        for view in (p.view(), as_typed(p), knowing_some(p, 1))
+    }
     for view in views:
         if not view._has_unseen or (isinstance(game, Scorpion) and len(view.legal_moves()) > 2):
             continue

@@ -60,5 +60,5 @@ def test_the_command_shows_the_game_as_text_json_and_a_page(run, tmp_path):
 
 
 def test_a_board_with_unseen_cards_is_refused():
-    with pytest.raises(InputError, match="unseen"):
+    with pytest.raises(InputError, match="playout needs every card"):
         kabale.playout(Klondike().deal(1).view(), "tips")

@@ -29,7 +29,7 @@ Passes used: 0
 def test_the_reported_cases(shared, run):
     causes = {
         "short-deck-string": "31 of 52 (93 digits of 156)",
-        "unknown-cards": "face-down cards must be given too",
+        "unknown-cards": "53 cards where 52 are needed",
         "empty-file": "the input is empty",
         "json-four-piles": "4 tableau piles where 7 are needed",
     }
@@ -179,7 +179,7 @@ SEEN = str(Klondike().deal(42).view())
         ("solve klondike absent.txt", [], "absent.txt"),
         ("solve klondike absent/deal", [], "cannot read absent/deal"),
         ("solve klondike ./", [], "it is a folder"),
-        ("solve klondike", [SEEN], "`kabale hint`"),
+        ("solve klondike --shortest", [SEEN], "--shortest needs every card"),
         ("solve klondike 42 --after", ["draw JS-F"], "--after: move 2: JS-F is illegal"),
         ("solve klondike 42 --html absent/page.html", [], "there is no folder absent"),
         ("deal klondike --after draw", [SEEN], "turns up a card that is given as ??"),

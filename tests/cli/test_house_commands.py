@@ -42,9 +42,6 @@ def test_a_loss_has_its_most_cards_but_no_reason(words, run):
     [
         ("solve {} 1 --shortest", "the search for the shortest win does"),
         ("solve {} 1 --proof proof.txt", "proofs do"),
-        ("solve {} 1 --strategy expert", "the strategy expert does"),
-        ("estimate {} --strategy master", "the strategy master does"),
-        ("hint {} 1", "the strategy master does"),
     ],
 )
 def test_refusals(words, command, refuser, run, tmp_path, monkeypatch):
@@ -52,6 +49,16 @@ def test_refusals(words, command, refuser, run, tmp_path, monkeypatch):
     result = run(command.format(words))
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert f"{refuser} not cover {GAMES[words]}" in result.stderr
+
+
+@every_game
+def test_hints_and_the_strong_players(words, run):
+    number = first_deal(words, "won")
+    hint = json.loads(run(f"hint {words} {number} --samples 20 --json").stdout)
+    assert hint["best"] in GAMES[words].deal(number).legal_moves()
+    assert (hint["win_chance"], hint["outlook"]) == (None, "open")
+    result = run(f"compare {words} expert:nodes=500 master:depth=1 --deals 8 --verify {QUIETLY}")
+    assert "Every win was replayed" in result.stdout
 
 
 @every_game

@@ -86,7 +86,8 @@ def test_one_value_may_be_repeated_in_any_spelling(run):
         ("check scorpion 1 moves.txt --html", "moves.txt"),
     ],
 )
-def test_no_output_overwrites_an_input(words, victim, link, run):
+def test_no_output_overwrites_an_input(words, victim, link, run, monkeypatch):
+    monkeypatch.delitem(sys.modules, "mine", raising=False)  # another test's
     if "run" in victim:
         kabale.estimate(SCORPION, 10, out="run")
     before = Path(victim).read_bytes()

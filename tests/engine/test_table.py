@@ -12,9 +12,9 @@ from kabale._engine.memory import Struct
 from kabale._engine.packed import Rules
 from kabale._engine.table.dealer import Game, lay_out, pack_into, play
 from kabale._engine.table.moves import Moves, list_legal_moves, make
-from kabale._engine.table.samples import Sampler, sample_deal, start_sampling
+from kabale._engine.table.samples import Sampler, deal_sample, start_sampling
 from kabale._engine.table.table import NO_BLANK, blank_to_show, show
-from kabale._players.scoring import _moves_of
+from kabale._players.bot import _moves_of
 from kabale._rules.cards import CARD_NUMBERS, DECK
 from kabale._rules.unseen import unseen_cards
 from kabale._solving.kernel import Kernel
@@ -45,8 +45,8 @@ def work(bench, task, number, packed):
     elif task == SHOW:
         show(rules, table, blank_to_show(table), number)
     else:
-        start_sampling(bench.sampler, table, 0)
-        packed[0] = sample_deal(rules, bench.sampler, table, number)
+        start_sampling(bench.sampler, table, game.known, 0)
+        deal_sample(rules, bench.sampler, table, number, packed[0])
         return NO_BLANK
     list_legal_moves(rules, table, bench.moves)
     pack_into(packed[0], table, game.dealer)

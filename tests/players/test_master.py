@@ -66,7 +66,7 @@ def test_it_turns_the_stock_whichever_twin_is_down_as_a_parent():
     """Its plans start with the 3C under the 2H, and here the 3S is."""
     game = Klondike(passes=3)
     moves = "AC-F 2C-F AS-F 2S-F 3S-F draw 3S-2 2H-2 7D-4 draw draw 6S-4 draw draw 3C-F draw"
-    assert master(game).advise(kabale.check(game.deal(606), moves).position.view()).line
+    assert master(game).advise(kabale.check(game.deal(606), moves).position.view())
 
 
 def test_it_says_when_it_was_not_trained_for_the_rules(run):

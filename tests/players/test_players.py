@@ -40,7 +40,7 @@ def bot(game, style, seed=0):
     "style", [*STYLES.values(), PlayerOptions("master")], ids=[*STYLES, "deep"]
 )
 @settings(max_examples=60)
-@given(game=st.sampled_from(GAMES), number=st.integers(0, 2**64 - 1))
+@given(game=st.sampled_from([*GAMES, *HOUSE_GAMES]), number=st.integers(0, 2**64 - 1))
 def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
     player, opening, rng = bot(game, style), game.deal(number), random.Random(number)
     moves = player.moves(opening)
@@ -71,8 +71,6 @@ def test_games_replay_and_no_lost_deal_is_won(game, style):
 def test_every_player_plays_legally_from_games_under_way(game):
     starts = [replay(game.deal(n), random_game(game.deal(n), n, 1 + 7 * n)) for n in range(16)]
     for style in STYLES.values():
-        if game in HOUSE_GAMES and style.kind in ("expert", "master"):
-            continue
         player = bot(game, style)
         for start, cards in zip(starts, player.score(pack(starts))[2], strict=True):
             assert replay(start, player.moves(start))._score == cards
@@ -93,11 +91,32 @@ def test_the_stop_flag_halts_a_player(game, style):
         player.score(deal(game, numbered_decks(0, 3)))
 
 
-@pytest.mark.parametrize(("game", "deals"), [(Klondike(), 500), (Scorpion(), 1500)], ids=str)
+@pytest.mark.parametrize(
+    ("game", "deals"),
+    [
+        (Klondike(), 500),
+        (Scorpion(), 1500),
+        (Klondike(spaces="any"), 300),
+        (Scorpion(spaces="any"), 400),
+    ],
+    ids=str,
+)
 def test_the_expert_beats_the_tips(game, deals):
     (pair,) = kabale.compare(game, ["expert:nodes=3000", "tips"], deals, verify=False).pairs
     assert pair.difference > 0
     assert pair.p_value < 0.001
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion(spaces="any")], ids=str)
+@pytest.mark.parametrize("kind", ["expert", "master"])
+def test_a_strong_player_uses_the_face_down_cards_that_it_knows(game, kind):
+    deals = [game.deal(number) for number in range(80)]
+    player = bot(game, PlayerOptions(kind, nodes=3000, depth=1))
+    told = pack(deals)
+    told.known = (1 << 52) - 1
+    winnable = solver_for(game, 100_000).solve_packed(told)[0] == WON
+    assert (player.score(told)[0] == WON)[winnable].all()
+    assert not (player.score(pack(deals))[0] == WON)[winnable].all()
 
 
 @pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
@@ -185,27 +204,31 @@ PLAY_BY_VERSION = {
     (Klondike(), "tips"): {3: (1_675, 722)},
     (Klondike(), "varied"): {3: (1_479, 636)},
     (Klondike(), "weights"): {1: (1_982, 835)},
-    (Klondike(), "expert"): {2: (395_010, 867)},
+    (Klondike(), "expert"): {2: (395_010, 867), 4: (374_335, 850)},
     (Klondike(), "master"): {1: (11_931, 1298)},
     (Klondike(passes=3), "greedy"): {3: (2_184, 343)},
     (Klondike(passes=3), "tips"): {3: (2_146, 512)},
     (Klondike(passes=3), "weights"): {1: (1_896, 344)},
-    (Klondike(passes=3), "expert"): {2: (232_673, 221)},
+    (Klondike(passes=3), "expert"): {2: (232_673, 221), 4: (226_955, 266)},
     (Klondike(passes=3), "master"): {2: (5_096, 700)},
     (Klondike(spaces="any", build="suit"), "random"): {3: (779, 215)},
     (Klondike(spaces="any", build="suit"), "greedy"): {3: (606, 319)},
     (Klondike(spaces="any", build="suit"), "tips"): {3: (569, 280)},
     (Klondike(spaces="any", build="suit"), "weights"): {1: (764, 344)},
+    (Klondike(spaces="any", build="suit"), "expert"): {4: (123_583, 540)},
+    (Klondike(spaces="any", build="suit"), "master"): {3: (1_595_023, 660)},
     (Scorpion(), "random"): {3: (897, 130)},
     (Scorpion(), "greedy"): {3: (1_012, 156)},
     (Scorpion(), "tips"): {3: (1_004, 221)},
     (Scorpion(), "varied"): {3: (1_039, 208)},
     (Scorpion(), "weights"): {1: (1_102, 234)},
-    (Scorpion(), "expert"): {3: (80_349, 208)},
-    (Scorpion(), "master"): {2: (1_036_628, 208)},
+    (Scorpion(), "expert"): {3: (80_349, 208), 4: (90_510, 260)},
+    (Scorpion(), "master"): {2: (1_036_628, 208), 3: (1_039_350, 208)},
     (Scorpion(spaces="any"), "random"): {3: (900, 156)},
     (Scorpion(spaces="any"), "greedy"): {3: (1_218, 520)},
     (Scorpion(spaces="any"), "tips"): {3: (1_206, 572)},
+    (Scorpion(spaces="any"), "expert"): {4: (97_795, 676)},
+    (Scorpion(spaces="any"), "master"): {3: (2_629_553, 1144)},
     (Scorpion(spaces="any"), "weights"): {1: (1_402, 728)},
 }
 """The nodes and the cards of 40 games. A change that alters them must raise the player's version in
@@ -216,7 +239,8 @@ PLAY_BY_VERSION = {
 def test_a_player_plays_as_its_version_did(game, name):
     scores = bot(game, STYLES[name]).score(deal(game, numbered_decks(0, 40)))
     version = player_for(game, STYLES[name].kind).version
-    assert {version: (scores.nodes.sum(), scores.cards.sum())} == PLAY_BY_VERSION[game, name]
+    assert version == max(pins := PLAY_BY_VERSION[game, name])
+    assert (scores.nodes.sum(), scores.cards.sum()) == pins[version]
 
 
 def test_every_version_of_every_player_is_pinned():

@@ -16,7 +16,7 @@ from kabale._rules.cards import KING, UNSEEN
 from kabale._rules.game import replay
 from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._rules.moves import RESERVE
-from kabale._rules.unseen import completed
+from kabale._rules.unseen import completed, is_certain
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._stopping import WON, StopFlag, Stopped
@@ -151,13 +151,15 @@ def test_the_masters_game_is_its_plans_and_each_ends_at_the_first_card_shown(gam
     master = bot(MASTER, game)
     for opening in [easy_deal(game), game.deal(0), *map(game.deal, winnable(game, 100)[:3])]:
         position, played = opening, []
-        while plan := master.advise(position.view()).line:
+        while not is_certain(position.view()) and (plan := master.plan(position.view())):
             for move in plan[:-1]:
                 assert not shows_a_card(position, move)
                 position = position.play(move)
             position = position.play(plan[-1])
             played += plan
-        assert played == master.moves(opening)
+        game_played = master.moves(opening)
+        assert played == game_played[: len(played)]
+        assert played == game_played or is_certain(position.view())
         assert not position.reserve
 
 
@@ -169,8 +171,8 @@ def test_the_master_wins_every_winnable_deal_when_it_can_tell_all_the_cards(rese
     for number in winnable(game, 60):
         position = game.deal(number)
         view = replace(position, reserve=position.reserve[:known] + (UNSEEN,) * (3 - known))
-        position = replay(position, master.advise(view).line)
-        assert replay(position, master.advise(position).line).is_won
+        position = replay(position, master.plan(view))
+        assert replay(position, master.plan(position)).is_won
 
 
 def test_a_suit_that_has_left_is_not_among_the_unseen_cards():

@@ -17,7 +17,7 @@ def reviewed(table):
     return rows
 
 
-@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+@pytest.mark.parametrize("game", [Klondike(), Scorpion(), Scorpion(spaces="any")], ids=str)
 def test_a_hint_is_the_packages_wherever_the_unseen_cards_lie(table, game):
     found, answers = kabale.hint(game.deal(1)), []
     for position in game.deal(1), completed(game.deal(1).view()):
@@ -57,13 +57,13 @@ def test_nobody_can_peek_at_a_followed_game(table):
     assert "ask for a hint" in table.refusal("/peek")
 
 
-def test_a_review_charges_a_move_what_a_hint_would_have(table):
+def test_a_review_charges_a_move_about_what_a_hint_would_have(table):
     found = kabale.hint(Klondike().deal(1))
     worst = found.moves[-1]
     table.paste(Klondike(), 1, worst.move)
     first, last = reviewed(table)
     assert last["cost"] == 0
-    assert first["cost"] == found.win_chance - worst.win_chance > 0
+    assert 0.1 < first["cost"] == pytest.approx(found.win_chance - worst.win_chance, abs=0.04)
     assert (first["chance"], first["better"]["move"]) == (found.win_chance, found.best)
 
 

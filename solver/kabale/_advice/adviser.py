@@ -1,88 +1,131 @@
-"""The master's line from a view, and its chance of winning after any move."""
+"""What can be said of a view: the master's line and chance, and whether the game is surely lost."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from statistics import fmean
+from typing import TYPE_CHECKING, cast
 
-from kabale._advice.circles import can_be_taken_back, leading_shifts
-from kabale._advice.perfect_play import is_certain
-from kabale._players.built_in import master_for
-from kabale._players.protocol import Way
+from kabale._losses.reasons import is_doomed
+from kabale._players.built_in import player_for
+from kabale._players.options import PlayerOptions
+from kabale._players.weights import calibrated, has_tested_chances
 from kabale._rules.cards import UNSEEN
+from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
+from kabale._rules.unseen import completed, each_in_each_place, is_certain, until_a_card_shows
+from kabale._solving.samples import DEFAULT_SAMPLES, Samples
 from kabale._solving.searches import solver_for
+from kabale._solving.solution import Result, with_spare
 from kabale._stopping import UNKNOWN, StopFlag
+
+if TYPE_CHECKING:
+    from kabale._players.expert import Expert
+    from kabale._players.master import KlondikeMaster
+    from kabale._solving.solver import Solver
+
+_NODES_A_SAMPLE, _PATIENT_NODES = 20_000, 500_000
+_FEW_SAMPLES, _FEW_CARDS = 24, 5
+
+
+def has_chances(view: Position) -> bool:
+    """The master's chance was tested only where no face-down card was known."""
+    is_tested = has_tested_chances(view.game) and view.tableau == view._seen_tableau()
+    return is_tested or is_certain(view)
 
 
 class Adviser:
-    def __init__(self, game: Game, seed: int, stop: StopFlag) -> None:
-        self._master = master_for(game, seed, stop)
-        self._stop = stop
+    """It makes its searches and players, and compiles them, when they are first needed."""
 
-    def best_way(self, view: Position) -> Way:
-        """The master's own. Asked again after each move, it never comes back to a position.
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self.seed, self.stop = game, seed, StopFlag()
 
-        Its line is empty only if the game is proved lost.
+    @cached_property
+    def solver(self) -> Solver:
+        return solver_for(self.game, stop=self.stop)
+
+    @cached_property
+    def quick_solver(self) -> Solver:
+        return solver_for(self.game, _NODES_A_SAMPLE, self.stop)
+
+    @cached_property
+    def patient_solver(self) -> Solver:
+        return solver_for(self.game, _PATIENT_NODES, self.stop)
+
+    @cached_property
+    def _master(self) -> KlondikeMaster | Expert:
+        kind = player_for(self.game, "master").load()
+        master = kind(self.game, PlayerOptions("master"), self.seed, self.stop)
+        return cast("KlondikeMaster | Expert", master)
+
+    def solver_of_samples(self, view: Position) -> Solver:
+        """The fewer orders the unknown cards have, the more nodes each can get."""
+        if is_certain(view):
+            return self.solver
+        return self.patient_solver if view._cards.count(UNSEEN) <= _FEW_CARDS else self.quick_solver
+
+    def samples(self, view: Position, count: int) -> Samples:
+        return Samples(view, count, self.seed, self.solver_of_samples(view))
+
+    def is_proved_lost(self, view: Position) -> bool:
+        """Whether every order of a few unknown cards is lost, or the known cards doom the game."""
+        samples = self.samples(view, DEFAULT_SAMPLES)
+        for tally in samples.tallies():
+            if tally.won:
+                return False
+            if tally.samples >= _FEW_SAMPLES and samples.count == DEFAULT_SAMPLES:
+                break
+        return tally.is_exact or is_doomed(view, self.stop)
+
+    def best_line(self, view: Position) -> list[Move]:
+        """The master's moves up to the next that shows an unknown card, or to a win.
+
+        Asked again after each move, it never comes back to a position. Its plans may miss a way,
+        so the solver has the last word. The line is empty only if the game is proved lost.
         """
-        way = self._plain_way(view)
-        if shifts := leading_shifts(view, way.line):
-            after = view.play(way.line[0])
-            if leading_shifts(after, self._plain_way(after).line) >= shifts:
-                # It would go on shifting, so it has no real preference.
-                move = next(m for m in view.legal_moves() if m.card is way.line[shifts].card)
-                return way._replace(line=self._way_after(view, move).line)
-        return way
-
-    def other_way(self, view: Position, move: Move) -> Way | None:
-        """The way that begins with a move, unless that is made only to be taken back."""
-        is_reversible = can_be_taken_back(view, move)
-        if is_reversible and not move.to_foundation:
-            return None
-        way = self._way_after(view, move)
-        comes_back = any(later.card is move.card and later.column for later in way.line)
-        return None if is_reversible and comes_back else way
-
-    def _plain_way(self, view: Position) -> Way:
-        """The master's plans may miss a way, so the solver has the last word."""
-        line, chance = self._master.advise(view)
+        line = self._master.advise(view)
         if is_certain(view):
-            return self._certain_way(view, line)
-        if line:
-            return Way(line, chance)
-        verdict, line = solver_for(view.game, stop=self._stop).way_on(view)
-        return _some_way(view) if verdict == UNKNOWN else Way(line, 0.0)
+            deal = completed(view)
+            line = line if self.solver.can_win(replay(deal, line)) else []
+            verdict, _, rest = self.solver.solve_position(replay(deal, line))
+            line = until_a_card_shows(view, line + rest)
+        elif line:
+            return line
+        else:
+            verdict, line = self.patient_solver.way_on(view)
+        if verdict == UNKNOWN:  # any move will do, if possible one that cannot be taken back
+            return [min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))]
+        return line
 
-    def _certain_way(self, view: Position, line: list[Move]) -> Way:
-        """The master's line if it keeps the win, or else the solver's."""
-        solver, deal = solver_for(view.game, stop=self._stop), completed(view)
-        if line and solver.can_win(replay(deal, line)):
-            return Way(line, 1.0)
-        verdict, _, win = solver.solve_position(deal)
-        if verdict == UNKNOWN:
-            return _some_way(view)
-        return Way(until_a_card_shows(view, win), float(bool(win)))
+    def line_from(self, view: Position, move: Move) -> list[Move]:
+        """A move and the master's way on. It is empty for a move made only to be taken back."""
+        is_reversible, after = can_be_taken_back(view, move), view.play(move)
+        if is_reversible and not (move.to_foundation or _builds(view, move)):
+            return []
+        rest = [] if after.is_won or after._shows_unseen else self.best_line(after)
+        comes_back = any(later.card is move.card and later.column for later in rest)
+        return [] if is_reversible and comes_back else [move, *rest]
 
-    def _way_after(self, view: Position, move: Move) -> Way:
-        after = view.play(move)
-        if after.is_won:
-            return Way([move], 1.0)
-        if after._shows_unseen:
-            views = (_as_seen(deal.play(move), view) for deal in each_in_each_place(view))
-            return Way([move], fmean(map(self._chance, views)))
-        line, chance = self._plain_way(after)
-        return Way([move, *line], chance)
-
-    def _chance(self, view: Position) -> float:
-        if is_certain(view):
-            return float(solver_for(view.game, stop=self._stop).can_win(completed(view)))
-        return self._master.win_chance(view, self._master.estimate(view))
+    def chance(self, view: Position, line: Sequence[Move] = ()) -> float:
+        """The master's chance after a line. The view must be one that `has_chances`."""
+        if (end := replay(view, line))._shows_unseen:
+            deals = (replay(deal, line) for deal in each_in_each_place(view))
+            return fmean(self.chance(_as_seen(deal, view)) for deal in deals)
+        if is_certain(end):
+            return float(self.solver.can_win(completed(end)))
+        return calibrated(end, self._master.estimate(end))
 
 
-def _some_way(view: Position) -> Way:
-    """A game that is not proved lost gets a move, if possible one that cannot be taken back."""
-    return Way([min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))], 0.0)
+def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:
+    """Do some work that Ctrl-C can stop."""
+    return with_spare(Adviser, (game, seed), work)
+
+
+def _builds(view: Position, move: Move) -> bool:
+    """Whether a whole column goes onto another. If any card may fill a space, it can return."""
+    return not view._is_shift(move) and any(pile[:1] == (move.card,) for pile in view.tableau)
 
 
 def _as_seen(position: Position, before: Position) -> Position:

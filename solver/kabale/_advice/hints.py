@@ -1,29 +1,22 @@
-"""What to play now, for someone who cannot see the face-down cards."""
+"""What to play now, for someone who does not know every card."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-from kabale._advice.adviser import Adviser
-from kabale._advice.circles import only_circles
-from kabale._advice.perfect_play import Samples, is_certain, is_proved_lost
-from kabale._errors import InputError, whole_number
-from kabale._players.built_in import player_for
-from kabale._players.protocol import Way
-from kabale._players.weights import has_tested_chances
+from kabale._advice.adviser import Adviser, advised, has_chances
+from kabale._errors import whole_number
 from kabale._render.steps import steps_of
-from kabale._render.tables import Summary, Table, counted
-from kabale._rules.game import Position
+from kabale._render.tables import Displayed, Summary, Table, counted
+from kabale._rules.circles import only_circles
+from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.reachable import check_reachable
-from kabale._solving.solution import stoppably
+from kabale._rules.unseen import as_known, is_certain
+from kabale._solving.samples import DEFAULT_SAMPLES, MAX_SAMPLES, Samples
+from kabale._solving.solution import Result, check_position
 from kabale._statistics import Interval
-from kabale._stopping import StopFlag
 
-DEFAULT_SAMPLES = 1000
-_MAX_SAMPLES = 10**7
 _MOVES_SHOWN = 6
 
 Outlook = Literal["open", "probably-lost", "lost", "no-move-left", "won"]
@@ -33,8 +26,8 @@ _OUTLOOKS = {
     "lost": "Lost: moves remain, but none can help, however any unseen cards lie.",
     "probably-lost": "Probably lost: moves remain, but no way to win was found.",
 }
-_CHANCE = "The win chance is how often master, which sees no more than you do, wins from there."
-_NO_CHANCE = "Under these rules, kabale has no tested chance of winning to give."
+_CHANCE = "The chance of winning is how often master, which knows no more than you do, wins."
+_NO_CHANCE = "For a game like this, kabale has no tested chance of winning to give."
 
 
 @dataclass(frozen=True)
@@ -43,18 +36,18 @@ class Chance:
 
     move: Move
     chance: float
-    """The share of sampled deals that perfect play can still win after `line`. A player who
-    sees no face-down card wins fewer."""
+    """The share of sampled deals that can still be won after `line`, with every card known. A
+    player who does not know them wins fewer."""
     interval: Interval
     """Wilson's 95% interval of `chance`. Its high end counts unsettled samples as won."""
     line: list[Move]
-    """The move and the master's way on from it, up to the next unseen card or to a win."""
+    """The move and the master's way on from it, up to the next unknown card or to a win."""
     win_chance: float | None
-    """How often `master`, which sees no face-down card, wins after the move. See `Hint`."""
+    """How often `master`, which does not peek, wins after `line`. See `Hint.moves`."""
 
 
 @dataclass(frozen=True)
-class Hint:
+class Hint(Displayed):
     """The master's move and its chance, and how the other moves fare.
 
     `best` comes at once. The rest need the solver to try the samples, and so are worked out when
@@ -66,131 +59,135 @@ class Hint:
     best: Move | None
     """None only if the game is won, or proved lost."""
     samples: int
-    _way: Way = field(repr=False)
+    """With few unknown cards, each order of them is one."""
+    _line: list[Move] = field(repr=False)
+    _uncut_chance: float | None = field(repr=False)
     _seed: int = field(repr=False)
 
     @cached_property
     def win_chance(self) -> float | None:
-        """How often `master`, which sees no face-down card, wins from here.
+        """How often `master`, which does not peek, wins from here.
 
-        It is never more than the samples allow perfect play. It is None under rules where it has
-        not been tested, unless the outcome is certain.
+        It is never more than the samples allow perfect play. It is None where it has not been
+        tested, unless the outcome is certain.
         """
-        if self.best is None or is_certain(self.view):
-            return self._way.win_chance
-        return self._best_chance if has_tested_chances(self.view.game) else None
+        if self.best is None or is_certain(self.view) or not (chance := self._uncut_chance):
+            return self._uncut_chance
+        return self._ask(lambda _, samples: samples.cut(chance, self._line))
+
+    @property
+    def exact(self) -> bool:
+        """Whether `win_chance` is proved to be the best chance that anyone has."""
+        return self.best is None or (is_certain(self.view) and self.win_chance == 1)
+
+    @cached_property
+    def winnable(self) -> float:
+        """The share of the sampled deals that a player who saw every card could win from here."""
+        if self.best is None:
+            return float(self.view.is_won)
+        return self._ask(lambda _, samples: samples.tally().share)
 
     @cached_property
     def moves(self) -> list[Chance]:
-        """The best first. A move that would only be taken back is left out."""
-        return stoppably(self._weigh_moves) if self.best else []
+        """The best first, and then by their chances. One that would only be taken back is left out.
+
+        A look past the next card is more hopeful than the master's own figure. So their chances
+        are all scaled by one factor, which makes the highest equal to `win_chance`.
+        """
+        return self._ask(self._weigh_moves) if self.best else []
 
     @property
     def outlook(self) -> Outlook:
         """`probably-lost` if no sample can be won, `lost` if that is certain, and `no-move-left`
         if nothing can be done but to go round in circles."""
         if self.best:
-            return "open" if any(each.chance for each in self.moves) else "probably-lost"
+            return "open" if self.winnable else "probably-lost"
         if self.view.is_won:
             return "won"
         return "no-move-left" if only_circles(self.view) else "lost"
 
-    def __str__(self) -> str:
-        return _summary(self).text()
-
-    def _repr_html_(self) -> str:
-        return _summary(self).html()
-
-    @cached_property
-    def _best_chance(self) -> float:
-        return stoppably(partial(self._cut, self._way))
-
-    def _cut(self, way: Way, stop: StopFlag) -> float:
-        return Samples(self.view, self.samples, self._seed, stop).cut(way.win_chance, way.line)
+    def _ask(self, work: Callable[[Adviser, Samples], Result]) -> Result:
+        return advised(
+            self.view.game, self._seed, lambda it: work(it, it.samples(self.view, self.samples))
+        )
 
     def _cost_of(self, move: Move) -> float:
-        """By how much a move's chance is below the best one's."""
+        """What a move loses of the chance or, where none is given, of the winnable share."""
 
-        def chance_after(stop: StopFlag) -> float:
-            way = Adviser(self.view.game, self._seed, stop).other_way(self.view, move)
-            return self._cut(way, stop) if way else 1.0
+        def cost(adviser: Adviser, samples: Samples) -> float:
+            if not (line := adviser.line_from(self.view, move)):
+                return 0.0
+            if self.win_chance is None:
+                return samples.tally(self._line).share - samples.tally(line).share
+            return self.win_chance - samples.cut(adviser.chance(self.view, [move]), line)
 
-        return max(self._best_chance - stoppably(chance_after), 0.0)
+        return max(self._ask(cost), 0.0)
 
-    def _weigh_moves(self, stop: StopFlag) -> list[Chance]:
-        """Perfect play is tried after each whole line. After a single move that shows nothing, it
-        would still pick its way with every card known, and so flatter that move."""
-        view, adviser = self.view, Adviser(self.view.game, self._seed, stop)
-        samples = Samples(view, self.samples, self._seed, stop)
-        others = (adviser.other_way(view, move) for move in view.legal_moves() if move != self.best)
-        best, *rest = (_weighed(way, samples) for way in (self._way, *filter(None, others)))
-        rest.sort(key=lambda each: -each[0])
-        has_chances = is_certain(view) or has_tested_chances(view.game)
-        # The master thinks no move better than its own, whatever the noise says.
-        return [
-            replace(row, win_chance=min(chance, best[0]) if has_chances else None)
-            for chance, row in (best, *rest)
-        ]
+    def _weigh_moves(self, adviser: Adviser, samples: Samples) -> list[Chance]:
+        """Each is judged after its whole line. After a single move that shows nothing, perfect
+        play would still pick its way with every card known, and so flatter that move."""
+        view, best = self.view, self.win_chance
+        others = (adviser.line_from(view, move) for move in view.legal_moves() if move != self.best)
+        lines = [self._line, *filter(None, others)]
+        ends = {replay(view, line): line for line in lines}
+        tallies = {end: samples.tally(line) for end, line in ends.items()}
+        chances = {end: adviser.chance(view, line) if best else 0.0 for end, line in ends.items()}
+        rows, highest = [], max(chances.values())
+        for line in lines:
+            tally, chance = tallies[end := replay(view, line)], best
+            if best and line is not self._line:
+                chance = min(best * chances[end] / (highest or 1), tally.ceiling)
+            rows.append(Chance(line[0], tally.share, tally.interval, line, chance))
+        return rows[:1] + sorted(rows[1:], key=lambda row: (-(row.win_chance or 0), -row.chance))
 
-
-def _weighed(way: Way, samples: Samples) -> tuple[float, Chance]:
-    """A way's chance as far as the samples allow it, and the rest of its row."""
-    tally = samples.tally(way.line)
-    row = Chance(way.line[0], tally.share, tally.interval, way.line, None)
-    return min(way.win_chance, tally.ceiling), row
-
-
-def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> Hint:
-    """The best move, and the chance of winning, for a player who has seen only what has shown.
-
-    Face-down cards are never looked at. If the position has `??` cards, the rest of its stock or
-    reserve counts as known; if it has none, the hint goes by `position.view()`.
-    """
-    if not isinstance(position, Position):
-        raise InputError(f"hint takes a position, such as Klondike().deal(42), not {position!r}")
-    check_reachable(position)
-    player_for(position.game, "master")
-    samples = whole_number("samples", samples, 1, _MAX_SAMPLES)
-    seed = whole_number("seed", seed, 0, 2**64 - 1)
-    is_typed = position._has_unseen
-    view = replace(position, tableau=position._seen_tableau()) if is_typed else position.view()
-    way = stoppably(partial(_best_way, view, seed))
-    if not way.line:
-        return Hint(view, None, 0, way, seed)
-    return Hint(view, way.line[0], 1 if is_certain(view) else samples, way, seed)
+    def _summary(self) -> Summary:
+        heading = [str(self.view.game)]
+        heading += [_OUTLOOKS[self.outlook]] if self.outlook != "open" else []
+        if self.best is None:
+            return Summary(heading, [])
+        step, is_given = steps_of(self.view, [self.best])[0], self.win_chance is not None
+        heading.append(f"Best move: {step.action} ({step.note.replace('??', 'a new card')})")
+        heading += [f"Chance of winning: {self.win_chance:.0%}"] if is_given else []
+        heading.append(f"Can be won with every card known: {self.winnable:.0%}")
+        header = "move", "then", *["chance of winning"] * is_given, "can be won", "95% interval"
+        table = Table(header, list(map(_cells, self.moves)), words=2)
+        if is_certain(self.view):
+            return Summary(heading, [table], ["Every card is known, so the chances are exact."])
+        meaning = (
+            f"{_CHANCE if is_given else _NO_CHANCE} The share that can be won is that of "
+            f"{counted(self.samples, 'order')} of the unknown cards, after the moves shown."
+        )
+        return Summary(heading, [table], [meaning])
 
 
-def _best_way(view: Position, seed: int, stop: StopFlag) -> Way:
-    if view.is_won or only_circles(view) or is_proved_lost(view, stop):
-        return Way([], float(view.is_won))
-    return Adviser(view.game, seed, stop).best_way(view)
-
-
-def _summary(hint: Hint) -> Summary:
-    heading = [str(hint.view.game)]
-    if hint.outlook != "open":
-        heading.append(_OUTLOOKS[hint.outlook])
-    if hint.best is None:
-        return Summary(heading, [])
-    step = steps_of(hint.view, [hint.best])[0]
-    has_chances = hint.win_chance is not None
-    heading += [f"Chance of winning: {hint.win_chance:.0%}"] if has_chances else []
-    heading.append(f"Best move: {step.action} ({step.note.replace('??', 'a new card')})")
-    header = ("move", "then", *["win chance"] * has_chances, "perfect play", "95% interval")
-    table = Table(header, list(map(_row, hint.moves)), words=2)
-    if is_certain(hint.view):
-        return Summary(heading, [table], ["Every card is known, so the chances are exact."])
-    meaning = (
-        f"{_CHANCE if has_chances else _NO_CHANCE} The unseen cards were shuffled "
-        f"{counted(hint.samples, 'time')}, to see how many of those deals perfect play with every "
-        "card known would win after the moves shown."
-    )
-    return Summary(heading, [table], [meaning])
-
-
-def _row(each: Chance) -> tuple[str, ...]:
+def _cells(each: Chance) -> tuple[str, ...]:
     way_on = " ".join(each.line[1 : _MOVES_SHOWN + 1])
     way_on += " ..." if len(each.line) > _MOVES_SHOWN + 1 else ""
     chance = [] if each.win_chance is None else [f"{each.win_chance:.1%}"]
     interval = "{:.1%} to {:.1%}".format(*each.interval)
     return each.move, way_on, *chance, f"{each.chance:.1%}", interval
+
+
+def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> Hint:
+    """The best move, and the chance of winning, for a player who does not peek.
+
+    If the position has `??`, every card that it names is known, even one that lies face down.
+    If it has none, the hint goes by `position.view()`.
+    """
+    check_position(position, "hint", may_be_view=True)
+    return hint_for(as_known(position), samples, seed)
+
+
+def hint_for(view: Position, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> Hint:
+    """Every card that this view names is known, even if none is left unknown."""
+    samples = whole_number("samples", samples, 1, MAX_SAMPLES)
+    seed = whole_number("seed", seed, 0, 2**64 - 1)
+
+    def find(adviser: Adviser) -> Hint:
+        is_over = view.is_won or only_circles(view) or adviser.is_proved_lost(view)
+        if is_over or not (line := adviser.best_line(view)):
+            return Hint(view, None, 0, [], float(view.is_won), seed)
+        chance = adviser.chance(view) if has_chances(view) else None
+        return Hint(view, line[0], adviser.samples(view, samples).count, line, chance, seed)
+
+    return advised(view.game, seed, find)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kabale._advice.circles import only_circles
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import whole_number
 from kabale._players.protocol import Ending, Misplay
@@ -13,8 +12,10 @@ from kabale._players.python_player import MAX_MOVES
 from kabale._players.registry import Wanted, find_strategy
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
+from kabale._rules.circles import only_circles
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
+from kabale._solving.packing import pack
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
 from kabale._solving.solution import Solution, Verdict, check_position, interruptibly
 from kabale._stopping import StopFlag
@@ -75,11 +76,12 @@ def playout(
     seed, max_nodes = whole_number("seed", seed, 0, 2**64 - 1), node_limit(max_nodes)
     found, stop = find_strategy(strategy), StopFlag()
     player = found.player(position.game, max_nodes, seed, stop)
+    packed = pack([position])
     try:
         if found.holds_gil:
-            moves, ending = player.whole_game(position)
+            moves, ending = player.whole_game(position, packed)
         else:
-            moves, ending = interruptibly(lambda: player.whole_game(position), stop)
+            moves, ending = interruptibly(lambda: player.whole_game(position, packed), stop)
     except Misplay as misplay:
         raise misplay.as_error(found.name, "this game") from misplay.__cause__
     end = replay(position, moves)

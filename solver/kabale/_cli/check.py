@@ -11,44 +11,33 @@ from kabale._losses.proofs import fault_in
 from kabale._outputs import REPLAY
 from kabale._render.replay import page
 from kabale._render.tables import counted
-from kabale._rules.game import Game, Position
+from kabale._rules.game import Position
 
 NOT_SHOWN = 1
 
 
 @click.command("check", epilog=f'{deals.DEAL_HELP}\nMOVES is text ("draw 9C-4 AS-F"), a file or -.')
 @game_options
-@deals.deal_argument
+@deals.deal_options
 @click.argument("moves", required=False)
 @click.option(
     "--proof", metavar="FILE", type=Path, help="In place of MOVES: check this proof of a loss."
 )
-@deals.after_option
-@deals.order_option
 @outputs.html_option
 @json_option
 def command(
-    game: Game,
-    deal: str,
-    moves: str | None,
-    proof: Path | None,
-    after: str | None,
-    order: str | None,
-    html: Path | None,
-    as_json: bool,
+    given: deals.Given, moves: str | None, proof: Path | None, html: Path | None, as_json: bool
 ) -> None:
     """Check that moves are legal and win, or that a proof shows the deal lost.
 
     The exit status is 0 if so, and 1 if not.
     """
     if proof and moves is None and not html:
-        deals.one_standard_input(deal, after)
-        return _check_proof(deals.read_given(game, deal, after, order).position, proof, as_json)
+        return _check_proof(given.in_full("--proof").position, proof, as_json)
     if proof or moves is None:
         raise click.UsageError("give either MOVES, or --proof FILE without --html")
-    deals.one_standard_input(deal, moves, after)
-    page_file = outputs.claim(html, REPLAY, deal, moves, after)
-    given = deals.read_given(game, deal, after, order, allow_unseen=True)
+    game = given.start.game
+    page_file = outputs.claim(html, REPLAY, given.deal, moves, given.after)
     start, result = deals.follow_moves(given.position, moves, "the moves")
     if page_file:
         outputs.write_page(page_file, page(start, result.moves, given.title, _in_words(result)))

@@ -6,7 +6,7 @@ import click
 
 import kabale
 from kabale._cli.options import game_options
-from kabale._cli.run_options import run_and_print, run_options
+from kabale._cli.run_options import given_options, run_and_print, run_options
 from kabale._rules.game import Game
 
 
@@ -20,6 +20,7 @@ from kabale._rules.game import Game
     default=True,
     help="Do not find out which deals can be won, which takes longer than quick strategies do.",
 )
+@given_options
 @run_options
 def command(game: Game, strategies: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Play the same deals with several strategies.

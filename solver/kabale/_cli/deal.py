@@ -8,28 +8,23 @@ from kabale._cli import deals
 from kabale._cli.options import game_options, json_option, print_json
 from kabale._formats.writing import FORMATS, json_keys, write_position
 from kabale._render.terminal import Style, picture
-from kabale._rules.game import Game
 
 
 @click.command("deal", epilog=deals.DEAL_HELP)
 @game_options
-@deals.deal_argument
-@deals.after_option
-@deals.order_option
+@deals.deal_options
 @click.option(
     "--format",
     type=click.Choice(list(FORMATS), case_sensitive=False),
     help="How to write it.  [default: board, with upright columns on a terminal]",
 )
 @json_option
-def command(
-    game: Game, deal: str, after: str | None, order: str | None, format: str | None, as_json: bool
-) -> None:
+def command(given: deals.Given, format: str | None, as_json: bool) -> None:
     """Show a deal, or write it in another format."""
-    position = deals.read_given(game, deal, after, order, allow_unseen=True).position
+    position = given.position
     if as_json:
         written = {"text": write_position(position, format)} if format else {}
-        print_json(game, **json_keys(position), **written)
+        print_json(position.game, **json_keys(position), **written)
     elif format is None and sys.stdout.isatty():
         click.echo(picture(position, Style.of(sys.stdout)))
     else:

@@ -1,7 +1,8 @@
 """DEAL, MOVES and the options around them, for every command that starts from a position."""
 
+import functools
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,10 +13,11 @@ from kabale._errors import InputError
 from kabale._formats.checking import Check, follow
 from kabale._formats.reading import ORDERS, read_deal
 from kabale._formats.stated_rules import with_stated_rules
-from kabale._formats.text import lines_of, quoted, read_file, text_of
+from kabale._formats.text import quoted, read_file, text_of
 from kabale._rules.deals.numberings import is_deal_name
-from kabale._rules.game import Game, Position
+from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
+from kabale._rules.unseen import completed, is_certain
 
 DEAL_HELP = """\b
 GAME is klondike, scorpion or wasp.
@@ -26,7 +28,6 @@ _STANDARD_INPUT = "-"
 _PATH = re.compile(r"[^\n#]*\.(?!draw)[A-Za-z]{2,5}|[^\s#=/\\]*[/\\][^\n=?]*")
 """What is surely meant as a file, even if there is none: it has a suffix or a folder."""
 
-deal_argument = click.argument("deal")
 order_option = click.option(
     "--order",
     type=click.Choice(ORDERS, case_sensitive=False),
@@ -44,14 +45,54 @@ after_option = click.option(
 class Given(NamedTuple):
     """The game that the user has described."""
 
+    typed: Position
+    """What DEAL says."""
     start: Position
-    """What DEAL says, and the cards that --after names."""
+    """The same with the cards that --after names."""
     played: list[Move]
     """The moves of --after, which are legal."""
     position: Position
     """The table after them."""
-    title: str
-    """Such as `Klondike deal 42`."""
+    deal: str
+    after: str | None
+
+    @property
+    def view(self) -> Position:
+        """What the player knows: all that a board with `??` names, or what a whole deal shows."""
+        return self.position if self.typed._has_unseen else self.position.view()
+
+    @property
+    def title(self) -> str:
+        """Such as `Klondike deal 42`."""
+        title, deal = self.start.game._title, self.deal
+        if is_deal_name(deal):
+            return f"{title} deal {deal if len(deal) <= 32 else deal[:24] + '...'}"
+        return title + (f", {Path(deal).name}" if is_file(deal) else "")
+
+    def in_full(self, purpose: str) -> "Given":
+        """With every card, the last perhaps by elimination."""
+        if not is_certain(self.start):
+            raise InputError(
+                f"{purpose} needs every card, and the board has unknown ones (??): "
+                "give the face-down cards too"
+            )
+        start = completed(self.start)
+        return self._replace(start=start, position=replay(start, self.played))
+
+
+def deal_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add DEAL, --after and --order below `game_options`, and hand the command one `given`."""
+
+    @click.argument("deal")
+    @after_option
+    @order_option
+    @functools.wraps(command)
+    def with_given(
+        game: Game, deal: str, after: str | None, order: str | None, **rest: Any
+    ) -> None:
+        command(read_given(game, deal, after, order), **rest)
+
+    return with_given
 
 
 def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any]) -> Game:
@@ -62,44 +103,21 @@ def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any
         options["deals_from"] = file = DealFile(Path(options["deals_from"]).expanduser())
         with _naming("--deals-from"):
             game = file.game(game, given)
-    one_standard_input(*map(options.get, ("deal", "after", "moves")))
+    if list(map(options.get, ("deal", "after", "moves"))).count(_STANDARD_INPUT) > 1:
+        raise InputError("- can stand for only one of the deal and the moves")
     for key, name in ("after", "--after"), ("moves", "the moves"):
         with _naming(name):
             game = with_stated_rules(game, _text_of(options.get(key) or ""), given, of_moves=True)
     return with_stated_rules(game, _deal_text(options.get("deal") or ""), given)
 
 
-def read_given(
-    game: Game, deal: str, after: str | None, order: str | None, *, allow_unseen: bool = False
-) -> Given:
+def read_given(game: Game, deal: str, after: str | None, order: str | None) -> Given:
     """Read DEAL, and play --after on it."""
-    text = _deal_text(deal)
-    try:
-        start = read_deal(game, text, order)
-    except InputError as error:
-        if not allow_unseen and after is None and "??" in text and "--order" not in str(error):
-            raise InputError(f"{error}. {_needs_every_card(text)}") from None
-        raise
-    start, result = follow_moves(start, after or "", "--after")
-    if not allow_unseen and start._has_unseen:
-        raise InputError(_needs_every_card(text))
+    typed = read_deal(game, _deal_text(deal), order)
+    start, result = follow_moves(typed, after or "", "--after")
     if result.error:
         raise InputError(f"--after: {result.error}")
-    return Given(start, result.moves, result.position, _title(game, deal))
-
-
-def _needs_every_card(text: str) -> str:
-    where = next((f" (line {line.number})" for line in lines_of(text) if "??" in line.text), "")
-    return (
-        f"The board has cards that you have not seen{where}, but face-down cards must be given "
-        "too; without them, `kabale hint` finds the best move"
-    )
-
-
-def _title(game: Game, deal: str) -> str:
-    if is_deal_name(deal):
-        return f"{game._title} deal {deal if len(deal) <= 32 else deal[:24] + '...'}"
-    return game._title + (f", {Path(deal).name}" if is_file(deal) else "")
+    return Given(typed, start, result.moves, result.position, deal, after)
 
 
 def follow_moves(start: Position, argument: str, name: str) -> tuple[Position, Check]:
@@ -114,11 +132,6 @@ def _naming(argument: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
-
-
-def one_standard_input(*arguments: str | None) -> None:
-    if arguments.count(_STANDARD_INPUT) > 1:
-        raise InputError("- can stand for only one of the deal and the moves")
 
 
 def _deal_text(deal: str) -> str:

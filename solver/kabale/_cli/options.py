@@ -120,7 +120,10 @@ progress_option = click.option(
     "--no-progress", "progress", flag_value=False, default=True, help="Hide the bar."
 )
 seed_option = click.option(
-    "--seed", type=Count(0), default=0, help="For strategies that use chance.  [default: 0]"
+    "--seed", type=Count(0), default=0, help="For whatever uses chance.  [default: 0]"
+)
+samples_option = click.option(
+    "--samples", type=Count(1), help="Orders of the unknown cards to try.  [default: up to 1,000]"
 )
 max_nodes_option = click.option(
     "--max-nodes",

@@ -46,9 +46,8 @@ def command(
     from kabale._table import dealing, server
 
     if deal is not None:
-        deals.one_standard_input(deal, after)
-        typed = deals.read_given(game, deal, None, order, allow_unseen=True).start
-        played = dealing.taken_up(deal, typed, *deals.follow_moves(typed, after or "", "--after"))
+        given = deals.read_given(game, deal, after, order)
+        played = dealing.taken_up(deal, given.typed, given.start, given.played)
         app = server.application(lambda: played, "deal")
     elif after or order:
         raise InputError("--after and --order need a DEAL")

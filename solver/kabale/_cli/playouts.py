@@ -6,9 +6,9 @@ from contextlib import redirect_stdout
 
 import click
 
+from kabale._advice.losses import Loss
 from kabale._advice.playouts import Playout, playout
 from kabale._cli import deals, outputs
-from kabale._cli.losses import Loss
 from kabale._cli.options import print_json
 from kabale._outputs import Output
 from kabale._players.registry import find_strategy
@@ -32,7 +32,7 @@ def show_game(
     if caveat := found.caveat(game):
         click.echo(caveat, err=True)
     end = solve(replay(given.position, played.moves), max_nodes=max_nodes)
-    loss = Loss.of(deals.Given(given.position, played.moves, end.position, ""), end, max_nodes)
+    loss = Loss.of(given.position, played.moves, end, max_nodes)
     remarks = [*loss.remarks, *_what_was_left(played, end)]
     if html:
         outcome = " ".join([played._headline, *remarks, *loss.marks_in_words()])

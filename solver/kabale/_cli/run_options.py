@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import sys
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import kabale
-from kabale._cli.deals import order_option
+from kabale._cli.deals import after_option, order_option, read_given
 from kabale._cli.options import (
     Command,
     Count,
@@ -22,7 +23,9 @@ from kabale._cli.options import (
     seed_option,
     workers_option,
 )
-from kabale._errors import Interrupted
+from kabale._errors import InputError, Interrupted
+from kabale._rules.game import Game
+from kabale._rules.unseen import as_known
 
 if TYPE_CHECKING:
     from kabale import Comparison, Difference, Estimate
@@ -85,6 +88,29 @@ def run_options(command: Command) -> Command:
     for option in reversed(_RUN_OPTIONS):
         command = option(command)
     return command
+
+
+def given_options(command: Command) -> Command:
+    """Add --given and --after below `game_options`, and hand the command the view as `given`."""
+
+    @click.option(
+        "--given",
+        "deal",
+        metavar="DEAL",
+        help="Play the shuffles of a board's ?? cards, or of what has not been seen of a deal.",
+    )
+    @after_option
+    @functools.wraps(command)
+    def with_view(game: Game, deal: str | None, after: str | None, **options: Any) -> None:
+        if deal is not None:
+            options["given"] = view = read_given(game, deal, after, options.pop("order")).view
+            if as_known(view) != view:
+                raise InputError("--given: no card is left unknown, so ask `kabale solve`")
+        elif after is not None:
+            raise InputError("--after plays moves on the position of --given: give that too")
+        command(game, **options)
+
+    return with_view
 
 
 def run_and_show(work: Callable[[], Result], show: Callable[[Result], None]) -> None:

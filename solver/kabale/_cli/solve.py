@@ -6,27 +6,34 @@ from pathlib import Path
 
 import click
 
+from kabale._advice.exploring import Exploration, explore
+from kabale._advice.losses import Loss, reason_keys
 from kabale._cli import deals, outputs
-from kabale._cli.losses import Loss, write_proof
-from kabale._cli.options import game_options, json_option, max_nodes_option, print_json, seed_option
+from kabale._cli.options import (
+    game_options,
+    json_option,
+    max_nodes_option,
+    print_json,
+    samples_option,
+    seed_option,
+)
 from kabale._errors import InputError, Interrupted
-from kabale._losses.proofs import check_provable
-from kabale._outputs import PROOF, REPLAY
+from kabale._losses.proofs import Prover, check_provable
+from kabale._outputs import PROOF, REPLAY, Output
 from kabale._render.replay import page
 from kabale._render.steps import steps_of, steps_text
 from kabale._render.tables import counted
 from kabale._render.terminal import Style, picture
-from kabale._rules.game import Game
+from kabale._rules.unseen import is_certain
 from kabale._solving.scores import MostCards, most_cards
 from kabale._solving.searches import shortening_for
-from kabale._solving.solution import Solution, shorten, solve
+from kabale._solving.solution import Solution, interruptibly, shorten, solve
+from kabale._stopping import StopFlag
 
 
 @click.command("solve", epilog=deals.DEAL_HELP)
 @game_options
-@deals.deal_argument
-@deals.after_option
-@deals.order_option
+@deals.deal_options
 @click.option("--shortest", is_flag=True, help="Go on until the win is proved to be the shortest.")
 @click.option(
     "--most-cards",
@@ -35,6 +42,7 @@ from kabale._solving.solution import Solution, shorten, solve
     help="If there is no win, find the most cards that can reach the foundations.",
 )
 @click.option("--strategy", metavar="NAME", help="Show the game that this strategy plays.")
+@samples_option
 @seed_option
 @max_nodes_option
 @outputs.html_option
@@ -46,13 +54,11 @@ from kabale._solving.solution import Solution, shorten, solve
 )
 @json_option
 def command(
-    game: Game,
-    deal: str,
-    after: str | None,
-    order: str | None,
+    given: deals.Given,
     shortest: bool,
     wants_cards: bool,
     strategy: str | None,
+    samples: int | None,
     seed: int,
     max_nodes: int,
     html: Path | None,
@@ -61,28 +67,36 @@ def command(
 ) -> None:
     """Find a short win, or prove that there is none.
 
-    The solver knows every card. It says why a game is lost, and which move of --after lost it.
+    It says why a game is lost, and which move of --after lost it.
+
+    On a board with ?? for each card that you do not know, it says whether the game can still be
+    won, how many moves to take back, and what to play up to the next unknown card. Name that
+    card, and ask again.
     """
-    page_file = outputs.claim(html, REPLAY, deal, after)
-    proof_file = outputs.claim(proof, PROOF, deal, after)
+    game = given.start.game
+    page_file = outputs.claim(html, REPLAY, given.deal, given.after)
+    proof_file = outputs.claim(proof, PROOF, given.deal, given.after)
     if strategy is not None and (shortest or wants_cards or proof):
         raise InputError("--strategy goes with none of --shortest, --most-cards and --proof")
     if shortest:
         shortening_for(game)  # which refuses other rules before any work is done
     if proof:
         check_provable(game)
-    given = deals.read_given(game, deal, after, order)
+    flags = {"--strategy": strategy, "--shortest": shortest, "--most-cards": wants_cards}
+    flags |= {"--proof": bool(proof), "--html": bool(html)}
+    if not (is_certain(given.start) or any(flags.values())):
+        return _explore(given, samples, seed, as_json)
+    given = given.in_full(next(filter(flags.get, flags), "solve"))
     if strategy is not None:
         from kabale._cli.playouts import show_game
 
-        show_game(given, strategy, seed, max_nodes, page_file, as_json)
-        return
+        return show_game(given, strategy, seed, max_nodes, page_file, as_json)
     solution, cards = solve(given.position, max_nodes=max_nodes), None
     if wants_cards and solution.verdict != "won":
         cards = most_cards(given.position, max_nodes=max_nodes)
         moves = cards.moves if cards.verdict == "won" else []
         solution = replace(solution, verdict=cards.verdict, moves=moves)
-    loss, interruption = Loss.of(given, solution, max_nodes), None
+    loss, interruption = Loss.of(given.start, given.played, solution, max_nodes), None
     try:
         solution = _shortened(solution, max_nodes, shortest)
     except Interrupted as error:
@@ -90,22 +104,47 @@ def command(
     shown = cards if cards and solution.verdict != "won" else solution
     advice = [] if interruption else _advice(shown, shortest, max_nodes)
     if page_file:
-        outputs.write_page(page_file, _page(shown, loss, advice))
-    more = {"proved": write_proof(proof_file, solution, max_nodes)} if proof_file else {}
+        outputs.write_page(page_file, _page(given, shown, loss, advice))
+    keys = _keys(solution) | loss.keys() | (_cards_keys(shown) if wants_cards else {})
+    if proof_file:
+        keys["proved"] = _write_proof(proof_file, solution, max_nodes)
+    is_view = given.typed._has_unseen and solution.verdict != "unknown"
+    step = explore(given.start, given.played) if is_view and not interruption else None
+    if step:
+        keys = _step_keys(given, step) | keys | ({"moves": step.moves} if step.undo else {})
     if as_json:
-        print_json(
-            game,
-            **_keys(solution),
-            **loss.keys(),
-            **(_cards_keys(shown) if wants_cards else {}),
-            **more,
-        )
+        print_json(game, **keys)
         for line in advice:
             click.echo(line, err=True)
     else:
         _print(shown, loss, advice)
+        if step and step.undo:
+            _print_step(given, step, step.advice)
     if interruption:
         raise interruption
+
+
+def _explore(given: deals.Given, samples: int | None, seed: int, as_json: bool) -> None:
+    step = explore(given.start, given.played, samples=samples, seed=seed)
+    if as_json:
+        print_json(given.start.game, **_step_keys(given, step), reason=reason_keys(step.reason))
+        return
+    click.echo(given.start.game)
+    reason = step.reason._plain if step.reason else ""
+    _print_step(given, step, " ".join(filter(None, [step.standing, reason, step.advice])))
+
+
+def _step_keys(given: deals.Given, step: Exploration) -> dict[str, object]:
+    names = "verdict", "winnable", "winnable_interval", "undo", "moves", "hopeless"
+    return {name: getattr(step, name) for name in names} | {"board": str(given.start)}
+
+
+def _print_step(given: deals.Given, step: Exploration, headline: str) -> None:
+    style = Style.of(sys.stdout)
+    click.echo(steps_text(style.spell(headline), steps_of(step.position, step.moves), style))
+    if step.undo and given.start != given.typed and not is_certain(given.start):
+        note = "So that the cards you have seen stay known, start from this board next time:"
+        click.echo(f"\n{note}\n\n{given.start}", err=True)
 
 
 def _shortened(solution: Solution, max_nodes: int, to_the_end: bool) -> Solution:
@@ -146,10 +185,9 @@ def _cards_keys(best: Solution | MostCards) -> dict[str, object]:
     return {"cards": cards, "upper_bound": upper_bound, "best_line": best.moves}
 
 
-def _page(found: Solution | MostCards, loss: Loss, advice: list[str]) -> str:
+def _page(given: deals.Given, found: Solution | MostCards, loss: Loss, advice: list[str]) -> str:
     """With no line to play, the page plays the moves that led there."""
-    given, headline = loss.given, found._headline
-    title = given.title
+    title, headline = given.title, found._headline
     if given.played:
         title += f", after {counted(len(given.played), 'move')}"
         headline = f"The game after move {len(given.played)} is {headline[0].lower()}{headline[1:]}"
@@ -169,3 +207,17 @@ def _print(found: Solution | MostCards, loss: Loss, advice: list[str]) -> None:
     click.echo(steps_text(found._headline, steps_of(position, found.moves), style))
     for line in (*map(style.spell, loss.remarks), *loss.picture(style), *advice):
         click.echo(f"# {line}".rstrip() if found.moves else line)
+
+
+def _write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
+    """Whether there was one to write."""
+    lines, why = None, f"the verdict is {solution.verdict}"
+    if solution.verdict == "lost":
+        stop, why = StopFlag(), "the loss is beyond the checker's lemmas or its limit"
+        prover = Prover(solution.position.game, max_nodes, stop)
+        lines = interruptibly(lambda: prover.prove(solution.position), stop)
+    if lines is None:
+        click.echo(f"No proof was written: {why}.", err=True)
+        return False
+    outputs.write(output, "\n".join([*lines, ""]), "`kabale check --proof` verifies it")
+    return True

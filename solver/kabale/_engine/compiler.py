@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import event
+from numba.core import cgutils, event
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
@@ -36,7 +36,7 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 _folders: dict[Any, Path] = {}  # of the entries that are kept on disk
 _versions: dict[Any, dict[Any, Any]] = {}  # of each replaceable function, by its first argument
 _replaced_in: dict[Any, str] = {}
-_prepared: set[tuple[Any, ...]] = set()
+_prepared: dict[tuple[Any, ...], int] = {}
 _preparing = threading.Lock()
 
 
@@ -120,16 +120,20 @@ def _load(kept: Any, signature: Any, context: Any) -> Any:
         return kept._load_overload(signature, context)
 
 
-def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a minute") -> None:
-    """Load or compile an entry for arguments like these, and say so if it must be compiled."""
+def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a minute") -> int:
+    """Load or compile an entry for arguments like these, and say so if it must be compiled.
+
+    Returns its address, for `call_entry`.
+    """
     # numba.typeof takes milliseconds on a large struct, which is more than most deals do.
     key = function, *(getattr(argument, "dtype", type(argument)) for argument in arguments)
-    if key in _prepared:
-        return
-    notice = _Notice(function, f"Compiling {title}, which takes {takes}.")
-    with _preparing, event.install_listener("numba:compile", notice):
-        _compile(function, tuple(map(numba.typeof, arguments)))
-    _prepared.add(key)
+    if key not in _prepared:
+        notice = _Notice(function, f"Compiling {title}, which takes {takes}.")
+        with _preparing, event.install_listener("numba:compile", notice):
+            _compile(function, signature := tuple(map(numba.typeof, arguments)))
+        compiled = function.overloads[signature]
+        _prepared[key] = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    return _prepared[key]
 
 
 def _compile(function: Any, signature: tuple[Any, ...]) -> None:
@@ -204,3 +208,19 @@ def viewed_as(item: type) -> Callable[[Buffer], Array]:
 
 
 words = viewed_as(int)
+
+
+def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        struct, *rest = cgutils.unpack_tuple(builder, operands[1])
+        kinds, convention = [types.voidptr, *arguments.types[1:]], context.call_conv
+        pointer = convention.get_function_type(types.int64, kinds).as_pointer()
+        values = [builder.inttoptr(struct, cgutils.voidptr_t), *rest]
+        function = builder.inttoptr(operands[0], pointer)
+        return convention.call_function(builder, function, types.int64, kinds, values)[1]
+
+    return types.int64(address, arguments), generate
+
+
+call_entry = cast(Callable[[int, tuple[Any, ...]], int], intrinsic(_call))
+"""For kernels: call an entry that returns an int. Its first argument is a struct's address."""

@@ -19,6 +19,10 @@ class PackedPosition(Struct):
 
     The talon is Scorpion's reserve, or Klondike's waste (top card last) and then its stock.
     A card that is nowhere in `cards` has gone to a foundation or left with its suit.
+
+    known:  [ a bit for each card of the columns | one for each of the talon ]    the first lowest
+
+    These are the cards that a player knows, besides those that lie face up in the columns.
     """
 
     cards: Annotated[Bytes, 52]
@@ -27,7 +31,7 @@ class PackedPosition(Struct):
     talon_size: int
     waste_size: int
     redeals_left: int
-    seen_talon: int  # a bit for each card of the talon that a player has seen, the first lowest
+    known: int
 
 
 class Draws(Struct):

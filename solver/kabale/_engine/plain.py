@@ -208,7 +208,7 @@ class PlainSearch(Struct):
     # Set by Python.
     rules: Rules
     pruning: int
-    goal: int  # how many cards must come home, or 0 for a win
+    goal: int  # 0 for a win; or how many cards must come home; or minus a set, to show one of
     budget: Budget
 
     nodes: Buffer
@@ -271,7 +271,22 @@ def _arrive(search: PlainSearch, node: Node) -> bool:
     node.next, search.waiting[work] = search.waiting[work], search.last
     if search.last + 1 == len(_nodes(search.nodes)):
         give_up(search.budget, FULL)
+    if search.goal < 0:
+        return -search.goal & _shown(node.piles) != 0
     return score(search.rules, node.piles) >= (search.goal or CARDS)
+
+
+@inlined
+def _shown(piles: Piles) -> int:
+    """A bit for each card that is face up in a column, on top of the waste, or home."""
+    cards = 0
+    for pile in range(HOME + 1):
+        first = piles.face_down[pile] + 0 if pile < COLUMNS else 0
+        if pile in (WASTE, STOCK):
+            first = max(size(piles, pile) - (pile == WASTE), 0)
+        for row in range(first, size(piles, pile)):
+            cards |= 1 << card_in(piles, pile, row)
+    return cards
 
 
 @inlined

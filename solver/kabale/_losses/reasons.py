@@ -10,8 +10,9 @@ from functools import partial
 
 from kabale._losses.checker import CARDS, SUIT_BITS, Blockade, Column, ScorpionTable
 from kabale._render.terminal import spell
-from kabale._rules.cards import DECK, KING, PARENTS, Card, card_of
+from kabale._rules.cards import DECK, KING, PARENTS, UNSEEN, Card, card_of
 from kabale._rules.game import Game, Position
+from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.methods import load
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
 from kabale._solving.solution import check_position, solve, stoppably
@@ -26,7 +27,9 @@ _BLANK = {card: SUIT_BITS * (4 + index) + 14 for index, card in enumerate(CARDS)
 """For each card, a number that is no card of the checker's and has no successor."""
 
 Test = Callable[[list[Card]], object]
-Finder = tuple[Callable[[Position, StopFlag], list[Card]], Callable[[Position, list[Card]], str]]
+Finder = tuple[
+    Callable[[Position, StopFlag, bool], list[Card]], Callable[[Position, list[Card]], str]
+]
 """What finds the cards that doom a game, and what tells their story."""
 
 
@@ -53,19 +56,25 @@ def finder_for(game: Game) -> Finder | None:
 def explain(position: Position) -> Reason | None:
     """A few cards that doom a game. None if it can be won, or if no such cards are found.
 
-    None are sought with any card on a space, or in Klondike when building by suit.
+    In a position with `??`, they are among the cards that it names. None are sought with any card
+    on a space, or in Klondike when building by suit.
     """
-    check_position(position, "explain")
+    check_position(position, "explain", may_be_view=True)
     finder = finder_for(position.game)
     if finder is None or position.is_won:
         return None
     doomed_cards, story = finder
-    cards = sorted(stoppably(partial(doomed_cards, position)), key=DECK.index)
-    if not cards:
+    cards = sorted(stoppably(lambda stop: doomed_cards(position, stop, True)), key=DECK.index)
+    if not 0 < len(cards) < len(DECK):
         return None
     text = f"These {len(cards)} cards doom the game, wherever the others lie."
     text = story(position, cards) if len(cards) <= MAX_TOLD else text
     return Reason(cards, spell(text), text)
+
+
+def is_doomed(view: Position, stop: StopFlag) -> bool:
+    """Whether the cards that are known lose the game, wherever the others lie."""
+    return bool((finder := finder_for(view.game)) and finder[0](view, stop, False))
 
 
 def rule_to_blame(position: Position) -> str | None:
@@ -100,19 +109,19 @@ def _shrunk(kept: list[Card], dooms: Test) -> list[Card]:
 # Klondike.
 
 
-def _klondike_cards(position: Position, stop: StopFlag) -> list[Card]:
-    """The smallest core that is found (see the engine's proofs.py), or none."""
-    cores = load("_losses.klondike_searches:Cores")(position, stop)
-    if not cores.is_core(DECK, _FIRST_NODES):
+def _klondike_cards(view: Position, stop: StopFlag, wants_few: bool) -> list[Card]:
+    """A core (see the engine's proofs.py), or none."""
+    cores = load("_losses.klondike_searches:Cores")(completed(view), stop)
+    known = sorted(set(DECK).difference(unseen_cards(view)), key=DECK.index)
+    if not cores.is_core(known, _FIRST_NODES):
         return []
     limit = _TRIAL_NODES + 2 * cores.nodes
-    best = _fewest(
-        DECK,
+    return _fewest(
+        known,
         dooms=lambda cards: cores.is_core(cards, limit),
-        tries=12,
+        tries=12 * wants_few,
         will_do=lambda cards: len(cards) <= 4 or cores.nodes > _ENOUGH_NODES,
     )
-    return best if len(best) < len(DECK) else []
 
 
 def _klondike_story(position: Position, cards: list[Card]) -> str:
@@ -207,12 +216,12 @@ def _sentence(text: str) -> str:
 # Scorpion.
 
 
-def _scorpion_cards(position: Position, stop: StopFlag) -> list[Card]:
-    """The fewest cards that are found to keep some of them blocked, or none."""
-    dooms = partial(blocked_by, position)
-    if not dooms(position._cards):
+def _scorpion_cards(view: Position, stop: StopFlag, wants_few: bool) -> list[Card]:
+    """Cards that keep some of them blocked, or none."""
+    dooms, known = partial(blocked_by, view), [card for card in view._cards if card is not UNSEEN]
+    if not dooms(known):
         return []
-    return _fewest(position._cards, dooms, tries=20, will_do=lambda cards: len(cards) <= 2)
+    return _fewest(known, dooms, tries=20 * wants_few, will_do=lambda cards: len(cards) <= 2)
 
 
 def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
@@ -221,6 +230,7 @@ def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
     A blank might really be the successor of the card on it. But that card is then blocked only if
     it is face down, and on a face-down successor it loses the game by itself.
     """
+    position = completed(position) if position._has_unseen else position
     number = (_BLANK | {card: CARDS[card] for card in kept}).__getitem__
     piles = (tuple(map(number, column)) for column in position.tableau)
     columns = tuple(map(Column, piles, position.face_down))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
@@ -21,31 +21,28 @@ from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
     from kabale._players.bot import Bot
-    from kabale._players.master import Master
 
 
-_SCORPION_AND_WASP = SCORPION_RULES.but(spaces={"kings", "any"})
-_UNLIMITED_KLONDIKE = KLONDIKE_RULES.but(passes={None})
+_WEIGHTS = "_players.scoring:WeightsBot"
+EXPERT = "_players.expert:Expert"
+_NET = "_players.master:KlondikeMaster"
 
 
-def _by_weights(version: int) -> Sequence[Method[Bot]]:
-    scopes = HOUSE_KLONDIKE_RULES, _SCORPION_AND_WASP
-    return [Method(scope, version, 1e-5, "_players.scoring:WeightsBot") for scope in scopes]
+def _under_every_rule(version: int, seconds: float, driver: str) -> Sequence[Method[Bot]]:
+    scopes = HOUSE_KLONDIKE_RULES, SCORPION_RULES.but(spaces={"kings", "any"})
+    return [Method(scope, version, seconds, driver) for scope in scopes]
 
 
 PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
-    "random": _by_weights(version=3),
-    "greedy": _by_weights(version=3),
-    "tips": _by_weights(version=3),
-    "weights": _by_weights(version=1),
-    "expert": (
-        Method(KLONDIKE_RULES, 2, 0.2, "_players.klondike:KlondikeExpert"),
-        Method(SCORPION_RULES, 3, 0.2, "_players.scorpion:ScorpionExpert"),
-    ),
+    "random": _under_every_rule(3, 1e-5, _WEIGHTS),
+    "greedy": _under_every_rule(3, 1e-5, _WEIGHTS),
+    "tips": _under_every_rule(3, 1e-5, _WEIGHTS),
+    "weights": _under_every_rule(1, 1e-5, _WEIGHTS),
+    "expert": _under_every_rule(4, 0.2, EXPERT),
     "master": (
-        Method(_UNLIMITED_KLONDIKE, 1, 0.01, "_players.klondike:KlondikeMaster"),
-        Method(KLONDIKE_RULES, 2, 0.01, "_players.klondike:KlondikeMaster"),
-        Method(SCORPION_RULES, 2, 0.02, "_players.scorpion:ScorpionExpert"),
+        Method(KLONDIKE_RULES.but(passes={None}), 1, 0.01, _NET),
+        Method(KLONDIKE_RULES, 2, 0.01, _NET),
+        *_under_every_rule(3, 0.02, EXPERT),
     ),
 }
 """For each player: the rules that it can play, its version, its time a deal, and its code."""
@@ -62,10 +59,9 @@ def bot_for(game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> Bo
     return bot
 
 
-def master_for(game: Game, seed: int, stop: StopFlag) -> Master:
-    """The master, for advice. Nothing is compiled until that is asked for."""
-    master = player_for(game, "master").load()(game, PlayerOptions("master"), seed, stop)
-    return cast("Master", master)
+def _has_weights(game: Game) -> bool:
+    """Under the house rules, the master is the expert with less effort."""
+    return KLONDIKE_RULES.covers(game._traits) or SCORPION_RULES.covers(game._traits)
 
 
 class BuiltIn(Strategy):
@@ -85,13 +81,14 @@ class BuiltIn(Strategy):
         kind = self._options_for(game).kind
         parts = [f"players {player_for(game, kind).version}"]
         parts += [f"search {search_for(game).version}"] if kind in ("expert", "master") else []
-        parts += [f"weights {nearest(game).digest}"] if kind == "master" else []
+        if kind == "master" and _has_weights(game):
+            parts.append(f"weights {nearest(game).digest}")
         return ", ".join(parts)
 
     def caveat(self, game: Game) -> str | None:
         if self._options_for(game) != self._options:
             return "master was not trained for these rules, and expert plays in its place."
-        return caveat(game) if self._options.kind == "master" else None
+        return caveat(game) if self._options.kind == "master" and _has_weights(game) else None
 
     def seconds_a_deal(self, game: Game) -> float:
         return player_for(game, self._options_for(game).kind).seconds_a_deal
@@ -101,5 +98,5 @@ class BuiltIn(Strategy):
 
     def _options_for(self, game: Game) -> PlayerOptions:
         """To name a depth is to ask for the net, whatever the rules."""
-        stands_in = self.name == "master" and expert_is_better(game)
+        stands_in = self.name == "master" and _has_weights(game) and expert_is_better(game)
         return PlayerOptions("expert") if stands_in else self._options

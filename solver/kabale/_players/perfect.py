@@ -8,6 +8,7 @@ from kabale._engine.memory import Array
 from kabale._players.protocol import Ending, Outcomes, Player, Strategy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
+from kabale._solving.packing import unpack
 from kabale._solving.scores import Scores, best_scores, line_to
 from kabale._solving.searches import search_for, solver_for
 from kabale._solving.solution import solve_with
@@ -36,7 +37,7 @@ class Perfect(Strategy):
 
 class _PerfectPlayer(Player):
     def __init__(self, solver: Solver) -> None:
-        self._solver = solver
+        self.game, self._solver = solver.game, solver
 
     def play(self, packed: Array) -> Outcomes:
         return self._solver.solve_packed(packed)
@@ -44,9 +45,9 @@ class _PerfectPlayer(Player):
     def score(self, packed: Array) -> Scores:
         return best_scores(self._solver, packed)
 
-    def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
+    def whole_game(self, start: Position, packed: Array) -> tuple[list[Move], Ending]:
         solution = solve_with(self._solver, start)
         return solution.moves, solution.verdict
 
-    def line(self, start: Position, cards: int) -> list[Move]:
-        return line_to(self._solver, start, cards)
+    def line(self, packed: Array, cards: int) -> list[Move]:
+        return line_to(self._solver, next(unpack(self.game, packed)), cards)

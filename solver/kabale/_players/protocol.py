@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from kabale._engine.memory import Array
 from kabale._errors import KabaleError
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
+from kabale._solving.packing import unpack
 from kabale._solving.scores import Scores
 from kabale._solving.solution import VERDICTS
 from kabale._stopping import StopFlag
@@ -22,15 +23,6 @@ CIRCLED = len(VERDICTS)
 Ending = Literal["won", "no-move-left", "resigned", "circles", "too-long", "lost", "unknown"]
 Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
 """A verdict and a node count for each deal."""
-
-
-class Way(NamedTuple):
-    """How to go on from a view."""
-
-    line: list[Move]
-    """The moves up to the next that shows an unseen card, or to a win."""
-    win_chance: float
-    """Under rules where it has not been tested, it only ranks the ways."""
 
 
 class Strategy(ABC):
@@ -64,6 +56,8 @@ class Strategy(ABC):
 class Player(ABC):
     """Plays deals. A deal's outcome must not depend on the deals that came before it."""
 
+    game: Game
+
     @abstractmethod
     def score(self, packed: Array) -> Scores:
         """Play each position to its end. Raises Stopped soon after the stop flag is set."""
@@ -74,15 +68,16 @@ class Player(ABC):
         return scores.verdicts, scores.nodes
 
     @abstractmethod
-    def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
+    def whole_game(self, start: Position, packed: Array) -> tuple[list[Move], Ending]:
         """The moves of the game that `play` plays, and why it ends there.
 
-        A player need not notice that it has won, or has no move left, and may say `resigned`.
+        `packed` holds the start, and says which of its cards are known. A player need not notice
+        that it has won, or has no move left, and may say `resigned`.
         """
 
-    def line(self, start: Position, cards: int) -> list[Move]:
+    def line(self, packed: Array, cards: int) -> list[Move]:
         """The moves with which it brought so many cards home, for the plain rules to replay."""
-        return self.whole_game(start)[0]
+        return self.whole_game(next(unpack(self.game, packed)), packed)[0]
 
 
 class Misplay(Exception):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import traceback
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -34,28 +35,31 @@ class PythonPlayer(Player):
 
     def __init__(self, choose: Chooser, game: Game, seed: int, stop: StopFlag) -> None:
         self._choose = choose
-        self._game = game
+        self.game = game
         self._seed = seed
         self._stop = stop
 
     def score(self, packed: Array) -> Scores:
         cards, nodes = np.empty(len(packed), np.uint8), np.empty(len(packed), np.int64)
         circled = np.zeros(len(packed), bool)
-        for row, start in enumerate(unpack(self._game, packed)):
+        for row, start in enumerate(unpack(self.game, packed)):
             moves: list[Move] = []
-            end, ending = self._play_out(start, moves, row)
+            end, ending = self._play_out(start, int(packed.known[row]), moves, row)
             cards[row], nodes[row], circled[row] = end._score, len(moves), ending == "circles"
         scores = Scores.of_games(cards, nodes)
         scores.verdicts[circled] = CIRCLED
         return scores
 
-    def whole_game(self, start: Position) -> tuple[list[Move], Ending]:
+    def whole_game(self, start: Position, packed: Array) -> tuple[list[Move], Ending]:
         moves: list[Move] = []
-        return moves, self._play_out(start, moves, 0)[1]
+        return moves, self._play_out(start, int(packed.known[0]), moves, 0)[1]
 
-    def _play_out(self, position: Position, moves: list[Move], row: int) -> tuple[Position, Ending]:
+    def _play_out(
+        self, position: Position, known: int, moves: list[Move], row: int
+    ) -> tuple[Position, Ending]:
         """Add the game's moves to the list, and return its last position."""
-        rng = _generator(self._seed, position.view())
+        view_of = _eyes(position, known)
+        rng = _generator(self._seed, view_of(position))
         visits: Counter[Position] = Counter()
         while not position.is_won and position.legal_moves():
             self._stop.heed()
@@ -66,7 +70,7 @@ class PythonPlayer(Player):
             if count == MAX_VISITS:
                 return position, "circles"
             try:
-                move = self._choose(position.view(), rng)
+                move = self._choose(view_of(position), rng)
             except (Exception, SystemExit) as error:
                 raise Misplay(row, f"move {len(moves) + 1}: it raised {describe(error)}") from error
             if move is None:
@@ -77,6 +81,23 @@ class PythonPlayer(Player):
                 raise Misplay(row, f"move {len(moves) + 1}: {error}") from None
             moves.append(Move(move))
         return position, "resigned"
+
+
+def _eyes(start: Position, known: int) -> Callable[[Position], Position]:
+    """What gives the view of each position in turn. `known` is that of a `PackedPosition`."""
+    cards = enumerate(chain(start._talon, *start.tableau))
+    unknown = {card for at, card in cards if not known >> at & 1}.difference(*start._face_up)
+    if unknown == set(start._cards) - set(start.view()._cards):
+        return type(start).view
+    stock = set(start._others.undealt)
+
+    def view_of(position: Position) -> Position:
+        nonlocal stock
+        drawn, stock = stock, set(position._others.undealt)
+        unknown.difference_update(drawn - stock, position._others.waste[-1:], *position._face_up)
+        return position._with_cards(lambda card: UNSEEN if card in unknown else card)
+
+    return view_of
 
 
 def describe(error: BaseException) -> str:

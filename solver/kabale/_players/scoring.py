@@ -9,18 +9,15 @@ from numpy.typing import NDArray
 from kabale._engine.memory import Array
 from kabale._engine.table import play
 from kabale._engine.table.features import FEATURES
-from kabale._engine.table.moves import CARD_BITS, NO_CARD, TARGET_BITS
 from kabale._engine.table.offer import MAX_ON_OFFER
-from kabale._engine.table.table import NOWHERE
 from kabale._errors import InputError
-from kabale._players.bot import Bot
+from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions, feature_name
 from kabale._players.protocol import Misplay
 from kabale._players.python_player import describe
 from kabale._players.simple import styles_of, weights_of
 from kabale._rules.game import Game, Position
-from kabale._rules.moves import TO_COLUMN, TO_FOUNDATION, Move
-from kabale._solving.klondike_moves import CARD_OF_BIT, draws_to, turn_of
+from kabale._rules.moves import Move
 from kabale._solving.packing import pack, result_arrays
 from kabale._solving.scores import Scores
 from kabale._stopping import StopFlag
@@ -41,7 +38,7 @@ class WeightsBot(Bot):
         is_aimless = self.options.kind in ("random", "greedy")
         scorer.worries_freely = is_aimless and self.game._traits.worry_back
 
-    def _moves_played(self, start: Position) -> list[Move]:
+    def _moves_played(self, start: Position, cards: int) -> list[Move]:
         return moves_at_table(start, self.state.seat.game)
 
 
@@ -85,7 +82,7 @@ class FunctionBot(WeightsBot):
             decisions[span] = self._seats.decisions[: len(cards[span])]
         return Scores.of_games(cards, decisions)
 
-    def _moves_played(self, start: Position) -> list[Move]:
+    def _moves_played(self, start: Position, cards: int) -> list[Move]:
         return moves_at_table(start, self._seats[0].game)
 
     def _play_together(self, starts: Array, first_row: int) -> Array:
@@ -112,31 +109,3 @@ class FunctionBot(WeightsBot):
             wanted = f"the shape of a feature, ({len(rows)},)"
             raise Misplay(None, f"it returned the shape {scores.shape}, not {wanted}")
         return scores.astype(np.float64)
-
-
-def moves_at_table(position: Position, game: Any) -> list[Move]:
-    """The real moves of a game that has been played on the compiled table."""
-    moves = []
-    for word in game.played[: game.length].tolist():
-        for move in _moves_of(position, word):
-            position = position.play(move)
-            moves.append(move)
-    return moves
-
-
-def _moves_of(position: Position, word: int) -> Iterator[Move]:
-    """`_engine/table/moves.py` has a picture of the word."""
-    word, bit = divmod(word, 1 << CARD_BITS)
-    word, worried = divmod(word, 1 << CARD_BITS)
-    goes_up, target = divmod(word, 1 << TARGET_BITS)
-    if bit == NO_CARD:
-        yield turn_of(position)
-        return
-    card = CARD_OF_BIT[bit]
-    yield from draws_to(position, card)
-    if worried not in (NO_CARD, bit):
-        yield TO_COLUMN[CARD_OF_BIT[worried]][target]
-    if goes_up and target != NOWHERE:
-        column = next(column for column in position.tableau if card in column)
-        yield TO_COLUMN[column[column.index(card) + 1]][target]
-    yield TO_FOUNDATION[card] if goes_up else TO_COLUMN[card][target]

@@ -1,24 +1,25 @@
-"""The user's own strategy: a function in a file, in a module, or handed over in Python."""
+"""The user's own strategy: a function or a heuristic, in a file, in a module or handed over."""
 
 from __future__ import annotations
 
 import hashlib
 import inspect
 import sys
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType, ModuleType
+from typing import Any
 
 from kabale._errors import InputError
 from kabale._players.built_in import BuiltIn, player_for
-from kabale._players.heuristic import Heuristic
+from kabale._players.options import read_weights
 from kabale._players.protocol import Player, Strategy
-from kabale._players.python_player import Chooser as Chooser
-from kabale._players.python_player import PythonPlayer, describe
+from kabale._players.python_player import Chooser, PythonPlayer, describe
 from kabale._players.user_files import Files, modules_behind, noting_files
 from kabale._rules.game import Game
 from kabale._solving.methods import load
@@ -29,16 +30,52 @@ NO_TEXT = "function"
 """The `source` of a strategy that is not given as a file, in place of the digest of its text."""
 
 
+@dataclass(frozen=True)
+class Heuristic:
+    """A strategy that plays the move with the highest score. Ties go by chance.
+
+    It is offered only moves that get somewhere, so it never goes round in circles.
+    docs/own-strategy.md lists the features of a move.
+    """
+
+    scores: Mapping[str, float] | Callable[[Any], Any]
+    """A weight for each feature that counts, which runs compiled. Or a function of `f`, where
+    `f[name]` is a numpy array with an entry for each move of many games. It returns an array of
+    as many scores, in which `-inf` rules a move out."""
+
+    def __post_init__(self) -> None:
+        if hasattr(self.scores, "items"):
+            vars(self)["scores"] = dict(read_weights("weights", self.scores.items()))
+        elif not _takes(self.scores, "f"):
+            raise InputError(
+                'a Heuristic takes weights, such as {"reveals": 10}, or a function of one '
+                f'argument, such as lambda f: 10 * f["reveals"], not {self.scores!r}'
+            )
+
+
 class UserStrategy(Strategy):
+    """One that is named as `home:member` is loaded by each worker for itself.
+
+    A file's text goes with it, so that every worker runs the same code, on any machine.
+    """
+
     holds_gil = True
+    code: Any = None
+    """The function, if it was handed over."""
     files: Files
     """As they were found when it was first loaded."""
     _digest = NO_TEXT
-    _is_heuristic = False
 
-    @abstractmethod
-    def function(self) -> Chooser | Heuristic:
-        """The user's function, loaded into this process."""
+    def __init__(self, wanted: str | Chooser | Heuristic) -> None:
+        self._wanted = wanted
+        function = self._load_first(wanted) if isinstance(wanted, str) else self._take(wanted)
+        self._is_heuristic = isinstance(function, Heuristic)
+        self.fewest_at_once = _FEWEST_GAMES_A_CALL if self._is_heuristic else 1
+        if not (self._is_heuristic or _takes(function, "view", "rng")):
+            raise InputError(
+                f"the strategy {self.name} must be a function of two arguments, (view, rng), "
+                "or a kabale.Heuristic"
+            )
 
     def source(self, game: Game) -> str:
         table = f", players {player_for(game, 'weights').version}" if self._is_heuristic else ""
@@ -48,7 +85,8 @@ class UserStrategy(Strategy):
         return 3e-5 if self._is_heuristic else 5e-3
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
-        if not isinstance(function := self.function(), Heuristic):
+        function = self._member(self._load()) if isinstance(self._wanted, str) else self._wanted
+        if not isinstance(function, Heuristic):
             return PythonPlayer(function, game, seed, stop)
         if not callable(function.scores):
             return BuiltIn.of_weights(function.scores).player(game, max_nodes, seed, stop)
@@ -56,58 +94,40 @@ class UserStrategy(Strategy):
         bot: Player = load("_players.scoring:FunctionBot")(function.scores, game, seed, stop)
         return bot
 
-    def _checked(self, function: Chooser | Heuristic) -> Chooser | Heuristic:
-        if isinstance(function, Heuristic):
-            self._is_heuristic, self.fewest_at_once = True, _FEWEST_GAMES_A_CALL
-            return function
-        try:
-            inspect.signature(function).bind("view", "rng")
-        except TypeError:
-            raise InputError(
-                f"the strategy {self.name} must be a function of two arguments, (view, rng), "
-                "or a kabale.Heuristic"
-            ) from None
-        except ValueError:  # compiled functions have no signature to check
-            pass
+    def _take(self, function: Chooser | Heuristic) -> Chooser | Heuristic:
+        code: Any = function.scores if isinstance(function, Heuristic) else function
+        self.code = code = getattr(code, "func", code)  # a partial goes by its function
+        self.name = getattr(code, "__name__", type(code).__name__)
+        names = code.__code__.co_names if isinstance(code, FunctionType) else ()
+        self.files = modules_behind([code, *(code.__globals__.get(name) for name in names)])
         return function
 
-
-class ObjectStrategy(UserStrategy):
-    def __init__(self, function: Chooser | Heuristic) -> None:
-        code = function.scores if isinstance(function, Heuristic) else function
-        self.code = getattr(code, "func", code)  # a partial goes by its function
-        self.name = getattr(self.code, "__name__", type(self.code).__name__)
-        self._function = self._checked(function)
-        self.files = modules_behind([self.code, *_globals_used(self.code)])
-
-    def function(self) -> Chooser | Heuristic:
-        return self._function
-
-
-class _NamedStrategy(UserStrategy):
-    """A member of a module, which each worker loads for itself."""
-
-    _function: str
-
-    @abstractmethod
-    def _module(self) -> ModuleType: ...
-
-    def function(self) -> Chooser | Heuristic:
-        with self._loading():
-            module = self._module()
+    def _load_first(self, name: str) -> Any:
+        self.name, self.files, home = name, {}, name.rpartition(":")[0]
+        path = Path(home).expanduser().absolute() if home.lower().endswith(".py") else None
+        self._module: Callable[[], ModuleType] = partial(import_module, home)
+        if path:
+            with self._loading():
+                text = decode_source(path.read_bytes())
+            self._digest = hashlib.sha256(text.encode()).hexdigest()
+            self._module = partial(_run_file, path, text, f"_kabale_strategy_{self._digest}")
+        else:
+            _search_too(Path.cwd())
+        with noting_files(self.files, path.parent if path else Path.cwd()):
+            module = self._load()
+        self.files |= modules_behind([module])
+        if path:
+            self.files[path.name] = self.files.pop(module.__name__, path)
         return self._member(module)
 
-    def _load_first(self, folder: Path) -> None:
-        self.files = {}
-        with noting_files(self.files, folder), self._loading():
-            module = self._module()
-        self._member(module)
-        self.files |= modules_behind([module])
+    def _load(self) -> ModuleType:
+        with self._loading():
+            return self._module()
 
-    def _member(self, module: ModuleType) -> Chooser | Heuristic:
-        if not hasattr(module, name := self._function):
+    def _member(self, module: ModuleType) -> Any:
+        if not hasattr(module, name := self.name.rpartition(":")[2]):
             raise InputError(f"the strategy {self.name} was not found: nothing is called {name}")
-        return self._checked(getattr(module, name))
+        return getattr(module, name)
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -117,50 +137,26 @@ class _NamedStrategy(UserStrategy):
             raise InputError(f"cannot load the strategy {self.name}: {describe(error)}") from error
 
 
-class FileStrategy(_NamedStrategy):
-    """It carries the file's text, so every worker runs the same code, on any machine."""
-
-    def __init__(self, path: str, function: str) -> None:
-        self.name = f"{path}:{function}"
-        self._path = Path(path).expanduser().absolute()
-        self._function = function
-        with self._loading():
-            self._text = decode_source(self._path.read_bytes())
-        self._digest = hashlib.sha256(self._text.encode()).hexdigest()
-        self._module_name = f"_kabale_strategy_{self._digest}"
-        self._load_first(self._path.parent)
-        self.files[self._path.name] = self.files.pop(self._module_name, self._path)
-
-    def _module(self) -> ModuleType:
-        name = self._module_name
-        module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
-        module.__file__ = str(self._path)
-        _search_too(self._path.parent)
-        exec(compile(self._text, self._path, "exec", dont_inherit=True), vars(module))
-        return module
-
-
-class ModuleStrategy(_NamedStrategy):
-    def __init__(self, module: str, function: str) -> None:
-        self.name = f"{module}:{function}"
-        self._module_name = module
-        self._function = function
-        _search_too(Path.cwd())
-        self._load_first(Path.cwd())
-
-    def _module(self) -> ModuleType:
-        return import_module(self._module_name)
-
-
 def files_of(strategies: Iterable[Strategy]) -> list[Path]:
     users = [each for each in strategies if isinstance(each, UserStrategy)]
     return [path for each in users for path in each.files.values()]
 
 
-def _globals_used(function: object) -> list[object]:
-    if not isinstance(function, FunctionType):
-        return []
-    return [function.__globals__.get(name) for name in function.__code__.co_names]
+def _takes(function: Any, *arguments: str) -> bool:
+    try:
+        with suppress(ValueError):  # compiled functions have no signature to check
+            inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    return True
+
+
+def _run_file(path: Path, text: str, name: str) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
+    module.__file__ = str(path)
+    _search_too(path.parent)
+    exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    return module
 
 
 def _search_too(folder: Path) -> None:

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._rules.game import Game
+from kabale._rules.game import Game, Position
 from kabale._rules.games.klondike import Klondike
 from kabale._rules.games.scorpion import Scorpion
+from kabale._rules.unseen import unseen_cards
 
 FOLDER = Path(__file__).with_name("trained")
 AS_IT_IS = np.array([0.0, 1, 0, 0, 0])
-"""The calibration that leaves an estimate as it is: see `master.evidence`."""
+"""The calibration that leaves an estimate as it is: see `evidence`."""
 _MANY_PASSES = 10
+_SURE = 0.999
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Trained:
 
     @cached_property
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """`weights` for the kernel, and `calibration` for `Master.win_chance`."""
+        """`weights` for the kernel, and `calibration` for `calibrated`."""
         with np.load(self.file) as file:
             return {name: file[name].astype(np.float32) for name in file}
 
@@ -80,6 +82,20 @@ def expert_is_better(game: Game) -> bool:
 def has_tested_chances(game: Game) -> bool:
     """A calibration holds only for the very rules that it was fitted and tested under."""
     return any(each.game == game for each in TRAINED)
+
+
+def calibrated(view: Position, estimate: float) -> float:
+    """How often the master wins from a view that it rates so, by a fit to its games."""
+    if estimate == 0:
+        return 0.0
+    log_odds = float(evidence(view, estimate) @ nearest(view.game).arrays["calibration"])
+    return float(1 / (1 + np.exp(-log_odds)))
+
+
+def evidence(view: Position, estimate: float) -> NDArray[np.float64]:
+    """What the calibration weighs."""
+    chance, unseen = min(max(estimate, 1 - _SURE), _SURE), len(unseen_cards(view)) / 20
+    return np.array([1, np.log(chance / (1 - chance)), chance, unseen, unseen * chance])
 
 
 def caveat(game: Game) -> str | None:

@@ -14,6 +14,16 @@ def unseen_cards(view: Position) -> list[Card]:
     return [card for card in DECK if card not in placed and card.rank > home[card.suit]]
 
 
+def is_certain(view: Position) -> bool:
+    """Whether every card is known, the last perhaps by elimination."""
+    return view._cards.count(UNSEEN) <= 1
+
+
+def as_known(position: Position) -> Position:
+    """A position with `??` says what is known. A whole one stands for what has been seen of it."""
+    return position if position._has_unseen else position.view()
+
+
 def completed(view: Position, cards: Iterable[Card] | None = None) -> Position:
     """The view with these cards, by default its `unseen_cards`, in the places of its `??`."""
     supply: Iterator[Card] = iter(unseen_cards(view) if cards is None else cards)

@@ -11,7 +11,9 @@ from kabale._formats.reading import ORDERS
 from kabale._formats.text import quoted
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
-from kabale._runs.deals import ORIGINS, NumberedDeals
+from kabale._rules.openings import is_opening
+from kabale._rules.unseen import as_known, completed
+from kabale._runs.deals import ORIGINS, NumberedDeals, Shuffles
 from kabale._runs.own_deals import read_deals
 from kabale._runs.results.estimates import Comparison, Estimate
 from kabale._runs.results.run import Run
@@ -20,7 +22,7 @@ from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import VERDICTS
+from kabale._solving.solution import VERDICTS, check_position
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +48,7 @@ def estimate(
     verify: bool = False,
     score: bool = False,
     features: bool = False,
+    given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
     progress: bool = True,
@@ -71,13 +74,15 @@ def estimate(
             solver's losses by their proofs.
         score: Also count the cards that reach the foundations, and what Vegas play pays.
         features: Add columns that describe each deal, such as the depth of its aces.
+        given: Play the shuffles of this view's unknown cards, which the deal numbers seed. A
+            position without `??` stands for what a player has seen of it.
         deals_from: Your own deals: a file, or a list of numbers, texts or positions.
         order: How the cards in `deals_from` are arranged, as for `read_position`.
         progress: Show a bar on standard error.
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
     """
-    numbered = NumberedDeals.of(numbering, first)
+    numbered = _numbered(game, numbering, first, given)
     settings = Settings("estimate", game, numbered, max_nodes, seed, score, features)
     options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
     return cast(Estimate, _run(Job.of(settings, [strategy], verify), options, deals_from, order))
@@ -102,6 +107,7 @@ def compare(
     verify: bool = False,
     score: bool = False,
     features: bool = False,
+    given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
     progress: bool = True,
@@ -119,7 +125,7 @@ def compare(
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f'strategies must be a list, such as ["perfect"], not {strategies!r}')
     wanted = strategies if isinstance(strategies, Mapping) else list(strategies)
-    numbered = NumberedDeals.of(numbering, first)
+    numbered = _numbered(game, numbering, first, given)
     settings = Settings("compare", game, numbered, max_nodes, seed, score, features)
     options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
     job = Job.of(settings, wanted, verify, solver)
@@ -153,6 +159,18 @@ def _of_one_game(positions: Iterable[Any]) -> Iterator[Position]:
         yield position
 
 
+def _numbered(
+    game: Game, numbering: str, first: int | None, given: Position | None
+) -> NumberedDeals:
+    numbered = NumberedDeals.of(numbering, first)
+    if given is None:
+        return numbered
+    check_position(given, "given", may_be_view=True)
+    if numbered.numbering != "kabale":
+        raise InputError("--given shuffles by kabale's own deal numbers: leave out --numbering")
+    return Shuffles.of_view(game, as_known(given), numbered.first)
+
+
 def _run(
     job: Job, options: RunOptions, deals_from: DealSource | None, order: str | None
 ) -> Estimate | Comparison:
@@ -160,15 +178,19 @@ def _run(
     settings, numbered = job.settings, job.settings.deals
     if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
         raise InputError("--first and --numbering choose deals, and so does --deals-from")
+    if isinstance(numbered, Shuffles):
+        if deals_from is not None:
+            raise InputError("--given chooses deals, and so does --deals-from")
+        if settings.features and not is_opening(completed(numbered.view)):
+            raise InputError("--features describes fresh deals, and the given game is under way")
     if order is not None and deals_from is None:
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
     if order not in (None, *ORDERS):
         raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
     with csv_output(options.csv, ROWS, inputs_of(job.strategies, deals_from)) as csv:
         if deals_from is not None:
-            only_solves = all(each.peeks for each in job.strategies) and not settings.features
             settings.deals, options.spool = read_deals(
-                settings.game, deals_from, order, allow_under_way=only_solves
+                settings.game, deals_from, order, allow_under_way=not settings.features
             )
         return _result(Runner(job, options, csv).run())
 

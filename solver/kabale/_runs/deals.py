@@ -1,4 +1,4 @@
-"""Where a run's deals come from: a range of numbers, or the user's own list.
+"""Where a run's deals come from: a range of numbers, the shuffles of a view, or the user's list.
 
 A run asks its `Deals`, and never which kind they are. Another kind is a class with the members
 of `NumberedDeals`, which `api` makes and `deals_from_keys` reads back.
@@ -14,11 +14,14 @@ import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._errors import InputError, whole_number
+from kabale._formats.reading import read_position
 from kabale._render.tables import counted
 from kabale._rules.cards import CARD_NUMBERS, DECK, LAST_DEAL, Card
 from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.game import Game, Position
-from kabale._solving.packing import deal, numbered_decks, pack, unpack
+from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.packing import deal, numbered_decks, pack, packer_of, unpack
+from kabale._solving.samples import orders_of
 
 ORIGINS = ("numbering", "deal", "line")
 """The columns that say where one of the user's deals came from."""
@@ -126,6 +129,42 @@ class NumberedDeals:
 
 
 @dataclass(frozen=True)
+class Shuffles(NumberedDeals):
+    """A view's unknown cards take its `??` in the order in which they lie in a numbered deck."""
+
+    view: Position
+
+    @classmethod
+    def of_view(cls, game: Game, view: Position, first: int) -> Shuffles:
+        if view.game != game:
+            raise InputError(f"the given position is of {view.game}, not of {game}")
+        return cls("kabale", first, view)
+
+    def packed(self, game: Game, block: Block) -> Array:
+        decks = numbered_decks(self.first + block.offsets.start, len(block.offsets))
+        return packer_of(self.view)(orders_of(self.view, decks))
+
+    def position(self, game: Game, block: Block, row: int) -> Position:
+        unknown = unseen_cards(self.view)
+        return completed(
+            self.view, [c for c in self._deck(game, block.offsets[row]) if c in unknown]
+        )
+
+    def name(self, offset: int, origin: Sequence[int] = ()) -> str:
+        return f"shuffle {self.first + offset}"
+
+    def in_words(self, count: int) -> str:
+        cards = counted(len(unseen_cards(self.view)), "unknown card")
+        return f"{counted(count, 'shuffle')} of the given position's {cards}"
+
+    def csv_columns(self) -> dict[str, str]:
+        return {"numbering": "given"}
+
+    def keys(self) -> dict[str, Any]:
+        return {"numbering": "given", "first": str(self.first), "given": str(self.view)}
+
+
+@dataclass(frozen=True)
 class OwnDeals:
     """What tells one list from another. The deals themselves come with each block."""
 
@@ -185,7 +224,9 @@ class OwnDeals:
 Deals = NumberedDeals | OwnDeals
 
 
-def deals_from_keys(keys: dict[str, Any]) -> Deals:
+def deals_from_keys(game: Game, keys: dict[str, Any]) -> Deals:
+    if "given" in keys:
+        return Shuffles.of_view(game, read_position(game, str(keys["given"])), int(keys["first"]))
     if own := keys.get("own_deals"):
         alike = keys.get("too_alike")
         return OwnDeals(own["name"], own["count"], own["digest"], alike and range(*alike))

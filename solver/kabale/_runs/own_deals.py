@@ -73,7 +73,7 @@ def read_deals(
             if len(under_way) and not allow_under_way:
                 raise InputError(
                     f"line {under_way['origin'][0, -1]}: this is a game under way, or was dealt "
-                    "by other rules, and only the solver takes those, without --features"
+                    "by other rules, and --features describes only fresh deals"
                 )
             spool.file.write(records.data)
             digest.update(records["origin"].tobytes() + records["start"]["cards"].tobytes())

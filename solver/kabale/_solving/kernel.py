@@ -38,9 +38,9 @@ class Kernel:
         self.game, self.stop = game, stop
         self._allocate()
 
-    def compile(self, entry: Callable[..., Any], *arguments: Any) -> None:
-        """Load or compile an entry that takes the struct and arguments like these."""
-        prepare(entry, self.state, *arguments, title=self.title, takes=self.takes)
+    def compile(self, entry: Callable[..., Any], *arguments: Any) -> int:
+        """Load or compile an entry that takes the struct and these, and return its address."""
+        return prepare(entry, self.state, *arguments, title=self.title, takes=self.takes)
 
     def call(self, entry: Callable[..., Result], *arguments: Any) -> Result:
         """Call an entry on the struct. Raises Stopped if the stop flag is set."""

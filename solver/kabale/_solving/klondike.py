@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar
 
 from kabale._engine.klondike import house
@@ -53,14 +54,14 @@ class KlondikeSolver(Solver):
             search.first_run_length, search.tighter_after, search.bonus = 60, 1000, 100
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
-        """A win must move a card that covers a face-down one, or else an unseen card of the stock.
+        """A win must move a card that covers an unknown one, or else an unknown card of the stock.
 
-        Until the first such move, it matters nowhere what the other unseen cards are. So if no deal
+        Until the first such move, the other unknown cards do not matter. So if no deal
         of `each_in_each_place` has a way to make one, the game is lost however they lie.
         """
         deals = each_in_each_place(view) if UNSEEN in view._talon else [completed(view)]
-        columns = zip(view.tableau, view.face_down, strict=True)
-        covering, verdict = [column[hidden] for column, hidden in columns if hidden], LOST
+        pairs, verdict = (pair for column in view.tableau for pair in pairwise(column)), LOST
+        covering = [card for under, card in pairs if under is UNSEEN and card is not UNSEEN]
         for deal in deals:
             cards = {*covering, *deal._talon}.difference(view._talon)
             found, _, moves = self.solve_position(deal, -mask_of(cards))

@@ -1,7 +1,7 @@
 """Turn positions and decks into what the engine takes, and back. This loads no numba."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,22 +41,33 @@ def pack(positions: Sequence[Position]) -> Array:
         row["talon_size"] = len(position._talon)
         row["waste_size"] = len(others.waste)
         row["redeals_left"] = NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
-        row["seen_talon"] = (1 << len(position._talon if others.redeals else others.waste)) - 1
+        row["known"] = (1 << len(position._talon if others.redeals else others.waste)) - 1
     return packed
 
 
 def pack_view(view: Position) -> Array:
     """As `pack`, for one view. Its unseen cards take the places of its `??`, in any order."""
     packed = pack([completed(view)])
-    packed.seen_talon = sum(1 << at for at, card in enumerate(view._talon) if card is not UNSEEN)
+    face_up = {card for pile in view._face_up for card in pile} | {UNSEEN}
+    cards = chain(view._talon, *view.tableau)
+    packed.known = sum(1 << at for at, card in enumerate(cards) if card not in face_up)
     return packed
 
 
-def pack_orders(view: Position, orders: NDArray[np.uint8]) -> Array:
-    """A view for each row of card numbers, which take the places of its `??` in turn."""
-    packed = _repeated(pack_view(view), len(orders))
-    packed.cards[:, [at for at, card in enumerate(view._cards) if card is UNSEEN]] = orders
-    return packed
+def knows_face_down(packed: Array) -> bool:
+    return bool(np.any(packed.known >> packed.talon_size))
+
+
+def packer_of(view: Position) -> Callable[[NDArray[np.uint8]], Array]:
+    """What packs a view once for each row of card numbers, which take the places of its `??`."""
+    pattern, places = pack_view(view), [card is UNSEEN for card in view._cards]
+
+    def pack_orders(orders: NDArray[np.uint8]) -> Array:
+        packed = _repeated(pattern, len(orders))
+        packed.cards[:, np.flatnonzero(places)] = orders
+        return packed
+
+    return pack_orders
 
 
 def deal(game: Game, decks: Decks) -> Array:

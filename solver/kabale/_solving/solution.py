@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 from kabale._errors import InputError, Interrupted
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
-from kabale._rules.game import Game, Position, replay
+from kabale._rules.game import Position, replay
 from kabale._rules.moves import REDEAL, Move, length_of
 from kabale._rules.reachable import check_reachable
 from kabale._solving.searches import (
@@ -33,9 +33,10 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 LineKind = Literal["quick", "short", "shortest"]
 Result = TypeVar("Result")
 
-_spare_solver: dict[tuple[Game, int], Solver] = {}
-"""The last one that `solve` used, since making a solver takes longer than solving most deals.
-A call takes it out, and puts it back only if all went well, so no two threads share it."""
+Tool = TypeVar("Tool")
+
+_spares: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
+"""For each maker of tools, the last one that was used and its settings."""
 
 
 @dataclass(frozen=True)
@@ -110,22 +111,32 @@ def with_solver(
     """Do some work that Ctrl-C can stop, on a position that the user gave."""
     check_position(position, caller)
     settings = position.game, node_limit(max_nodes)
-    solver = _spare_solver.pop(settings, None) or solver_for(*settings)
-    result = interruptibly(lambda: work(solver, position), solver.stop)
-    _spare_solver.clear()
-    _spare_solver[settings] = solver
+    return with_spare(solver_for, settings, lambda solver: work(solver, position))
+
+
+def with_spare(
+    make: Callable[..., Tool], settings: tuple[Any, ...], work: Callable[[Tool], Result]
+) -> Result:
+    """Work with a tool that has a `stop` flag. Making one takes longer than most work does.
+
+    So a call takes the last one out, and puts it back only if all went well. No threads share it.
+    """
+    spare = _spares.pop(make, None)
+    tool: Any = spare[1] if spare and spare[0] == settings else make(*settings)
+    result = interruptibly(lambda: work(tool), tool.stop)
+    _spares[make] = settings, tool
     return result
 
 
-def check_position(position: Position, caller: str) -> None:
+def check_position(position: Position, caller: str, may_be_view: bool = False) -> None:
     if not isinstance(position, Position):
         raise InputError(
             f"{caller} takes a position, such as Klondike().deal(42), not {position!r}"
         )
-    if position._has_unseen:
+    if position._has_unseen and not may_be_view:
         raise InputError(
-            "the solver needs every card, and this position has unseen ones (??): "
-            "give the face-down cards too, or ask `hint` for the best move without them"
+            f"{caller} needs every card, and this position has unknown ones (??): give the "
+            "face-down cards too, or ask `explore` or `hint`, which do without them"
         )
     check_reachable(position)
 

@@ -4,16 +4,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import IntEnum
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, cast
+
+import numpy as np
 
 from kabale._engine.budget import FULL
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
+from kabale._rules.cards import CARD_NUMBERS
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
+from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.kernel import Kernel
+from kabale._solving.methods import load
 from kabale._solving.packing import WIN, pack, result_arrays
-from kabale._stopping import LOST, WON, StopFlag, Stopped
+from kabale._stopping import WON, StopFlag, Stopped
+
+_MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
 
 
 def by_name(rules: Iterable[IntEnum]) -> dict[str, int]:
@@ -41,7 +49,7 @@ class Search(Kernel):
         self._pruning = sum(rules.values()) - sum(rules[name] for name in set(without))
         super().__init__(game, stop or StopFlag())
         # Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it.
-        self.compile(type(self).entry, *self.example)
+        self._address = self.compile(type(self).entry, *self.example)
 
 
 class Solver(Search, ABC):
@@ -80,6 +88,11 @@ class Solver(Search, ABC):
                 done += 1
         return verdicts, nodes
 
+    def serve(self, oracle: Any) -> None:
+        """Let another kernel ask this solver about wins. Its owner must keep the solver alive."""
+        oracle.solve_all = self._address
+        oracle.search = np.frombuffer(self.state, np.uint8).ctypes.data
+
     def can_win(self, position: Position) -> bool:
         return bool(self.solve_packed(pack([position]))[0][0] == WON)
 
@@ -92,24 +105,18 @@ class Solver(Search, ABC):
         return int(verdicts[0]), int(nodes[0]), moves
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
-        """WON, with moves that end by showing an unseen card; or LOST, however such cards lie.
+        """WON, with moves that end by showing an unknown card; or LOST, however such cards lie.
 
-        The view must have some. This tries every move, which is quick at a dead end of Scorpion.
+        The view must have some, and a win shows them all. Until one shows, they do not matter.
         """
-        lines: dict[Position, list[Move]] = {view: []}
-        waiting = [view]
-        while waiting:
-            self.stop.heed()
-            position = waiting.pop()
-            for move in position.legal_moves():
-                after, line = position.play(move)._without_idle_redeals(), [*lines[position], move]
-                if after._shows_unseen:
-                    return WON, line
-                is_idle = position._is_shift(move) and not position._talon
-                if after not in lines and not is_idle:
-                    lines[after] = line
-                    waiting.append(after)
-        return LOST, []
+        goal = -sum(1 << CARD_NUMBERS[card] for card in unseen_cards(view))
+        verdict, _, moves = self._plain.solve_position(completed(view), goal)
+        return verdict, moves
+
+    @cached_property
+    def _plain(self) -> "Solver":
+        limit = min(self._max_nodes, _MAX_PLAIN_NODES)
+        return cast(Solver, load("_solving.plain:PlainSolver")(self.game, limit, self.stop))
 
     def _run(self, goal: int, packed: Array, *results: Array) -> int:
         self.state.goal = goal

@@ -1,7 +1,6 @@
 """Drive the Wasp search, and turn its line into real moves."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,11 +14,9 @@ from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
 from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
 from kabale._solving.packing import WIN
-from kabale._solving.plain import PlainSolver
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.solver import by_name
 
-_MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
 _SCORPION_ONLY = Rule.CARDS_AT_RISK, Rule.NEVER_STUCK
 
 
@@ -49,10 +46,6 @@ class WaspSolver(ScorpionSolver):
             return verdict, nodes, moves
         verdict, more, moves = self._plain.solve_position(position, KING * goal.bit_count())
         return verdict, nodes + more, moves
-
-    @cached_property
-    def _plain(self) -> PlainSolver:
-        return PlainSolver(self.game, min(self._max_nodes, _MAX_PLAIN_NODES), self.stop)
 
     def _line(self, position: Position, search: Any) -> list[Move]:
         """The search gives the order in which cards come loose, and the table for the reserve.

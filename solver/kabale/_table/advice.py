@@ -2,7 +2,7 @@
 
 import time
 
-from kabale._advice.hints import hint
+from kabale._advice.hints import Hint, hint_for
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import InputError
 from kabale._losses.reasons import explain, rule_to_blame
@@ -32,12 +32,17 @@ _VERDICTS = {
 
 def best_move(game: PlayedGame) -> Json:
     game.check_named()
-    found = hint(game.position)
+    found = _hint(game, game.at)
     return {
         "chance": found.win_chance,
         "best": found.best and _suggestion(found.view, found.best),
         "remark": None if found.best else _NO_MOVE[found.outlook],
     }
+
+
+def _hint(game: PlayedGame, count: int) -> Hint:
+    position = game.as_known(count)
+    return hint_for(position if game.is_followed else position.view())
 
 
 def review(game: PlayedGame, first: int) -> list[Json]:
@@ -54,7 +59,7 @@ def review(game: PlayedGame, first: int) -> list[Json]:
 
 def _reviewed(game: PlayedGame, count: int) -> Json:
     """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
-    found = hint(game.as_known(count))
+    found = _hint(game, count)
     row: Json = {"chance": found.win_chance, "cost": 0}
     if found.best and count < len(game.moves) and game.moves[count] is not found.best:
         row["cost"] = found._cost_of(game.moves[count])

@@ -6,13 +6,14 @@ import time
 from dataclasses import replace
 
 from kabale._errors import InputError, KabaleError
-from kabale._formats.checking import Check, follow
+from kabale._formats.checking import follow
 from kabale._formats.reading import read_deal
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import text_of
 from kabale._rules.cards import Card
 from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
+from kabale._rules.moves import Move
 from kabale._solving.solution import solve
 from kabale._table.played_game import PlayedGame
 
@@ -47,15 +48,16 @@ def pasted(game: Game, deal: str, moves: str, order: str) -> PlayedGame:
     text, chosen = text_of(deal), game._unusual_rules
     game = with_stated_rules(game, text_of(moves), chosen, of_moves=True)
     typed = read_deal(with_stated_rules(game, text, chosen), text, order or None)
-    return taken_up(deal, typed, *follow(typed, moves))
-
-
-def taken_up(deal: str, typed: Position, start: Position, played: Check) -> PlayedGame:
-    """`start` is the position that was typed, with the cards that the moves have named."""
+    start, played = follow(typed, moves)
     if played.error:
         raise InputError(played.error)
+    return taken_up(deal, typed, start, played.moves)
+
+
+def taken_up(deal: str, typed: Position, start: Position, moves: list[Move]) -> PlayedGame:
+    """`start` is the position that was typed, with the cards that the moves have named."""
     number = deal.strip() if is_deal_name(deal) else ""
-    played_game = PlayedGame(start, number, tuple(played.moves), len(played.moves))
+    played_game = PlayedGame(start, number, tuple(moves), len(moves))
     named = set(start._cards) - set(typed._cards)
     named_at: dict[Card, int] = {}
     for count, position in enumerate(played_game.positions):

@@ -1,12 +1,12 @@
 """All that the page shows of a game. A scene's frames never tell what a face-down card is."""
 
-from kabale._advice.circles import only_circles
 from kabale._formats.checking import check
 from kabale._render import geometry, svg
 from kabale._render.frames import frame, frames_of_move, in_words
 from kabale._render.steps import describe
 from kabale._render.terminal import spell
 from kabale._rules.cards import SUITS
+from kabale._rules.circles import only_circles
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import unseen_cards

@@ -16,5 +16,5 @@ line         from the order in which cards came loose to a line of real moves
 house        other answers, for any card on a space and for building by suit
 view         a game as it lies on the table, for the two folders below
 shortest/    short and shortest wins
-players/     the players that do not peek
+master/      the learned player, which does not peek
 """

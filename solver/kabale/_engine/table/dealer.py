@@ -6,8 +6,8 @@ from kabale._engine.bits import count, extract, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.packed import COLUMNS, PackedPosition, Rules
-from kabale._engine.table.moves import make
+from kabale._engine.packed import COLUMNS, NO_LIMIT, PackedPosition, Rules
+from kabale._engine.table.moves import TURN, make
 from kabale._engine.table.table import (
     CARDS,
     FIRST_BLANK,
@@ -34,6 +34,7 @@ class Dealer(Struct):
 class Game(Struct):
     table: Table
     dealer: Dealer
+    known: Dealer  # what the player knows of the face-down cards; any other blank is itself
     played: Annotated[Ints, MAX_GAME_LENGTH]
     length: int
 
@@ -52,13 +53,15 @@ def lay_out(rules: Rules, game: Game, packed: PackedPosition) -> None:
         table.face_down[column] = packed.face_down[column]
         for row in range(packed.heights[column]):
             blank = FIRST_BLANK + COLUMNS * row + column
-            is_seen = row >= table.face_down[column]
-            put(rules, table, column, _dealt(game, packed.cards[index] + 0, blank, is_seen))
+            card, is_seen = packed.cards[index] + 0, row >= table.face_down[column]
+            put(rules, table, column, _dealt(game, card, blank, is_seen))
+            if packed.known >> packed.talon_size + index & 1:
+                game.known.faces[blank] = card
             index += 1
     table.left, table.waste_size = (1 << packed.talon_size) - 1, packed.waste_size
-    table.redeals, table.unseen = packed.redeals_left, table.left & ~packed.seen_talon
+    table.redeals, table.unseen = packed.redeals_left, table.left & ~packed.known
     for place in range(packed.talon_size):
-        card, is_seen = packed.cards[index + place] + 0, packed.seen_talon >> place & 1 != 0
+        card, is_seen = packed.cards[index + place] + 0, packed.known >> place & 1 != 0
         put_in_talon(table, place, _dealt(game, card, FIRST_IN_TALON + place, is_seen))
 
 
@@ -67,7 +70,7 @@ def _dealt(game: Game, card: int, blank: int, is_seen: bool) -> int:
     """What the player gets for a card."""
     game.table.home &= ~mask_of(card)
     if not is_seen:
-        game.dealer.faces[blank] = card
+        game.dealer.faces[blank], game.known.faces[blank] = card, blank
     return card if is_seen else blank
 
 
@@ -91,6 +94,14 @@ def show_all(rules: Rules, table: Table, dealer: Dealer) -> None:
 
 
 @inlined
+def look_through_stock(rules: Rules, game: Game) -> None:
+    """With unlimited passes and no waste, that costs nothing."""
+    is_free = rules.has_stock and game.table.redeals == NO_LIMIT and not game.table.waste_size
+    while is_free and game.table.unseen:
+        play(rules, game, TURN)
+
+
+@inlined
 def pack_into(packed: PackedPosition, table: Table, dealer: Dealer) -> None:
     """The position that a table is, if the dealer is right."""
     index, places = 0, table.left
@@ -101,7 +112,7 @@ def pack_into(packed: PackedPosition, table: Table, dealer: Dealer) -> None:
             packed.cards[index] = dealer.faces[number_in(table, column, row)]
             index += 1
     packed.talon_size, packed.waste_size = count(places), table.waste_size
-    packed.redeals_left, packed.seen_talon = table.redeals, extract(~table.unseen, places)
+    packed.redeals_left, packed.known = table.redeals, extract(~table.unseen, places)
     while places:
         packed.cards[index] = dealer.faces[table.talon[lowest_index(places)]]
         index, places = index + 1, without_lowest(places)

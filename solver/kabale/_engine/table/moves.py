@@ -96,6 +96,12 @@ def masks_of(rules: Rules, table: Table) -> Masks:
 
 
 @inlined
+def with_reach(masks: Masks, cards: int) -> Masks:
+    shown, ends, hosts, unbuilt, covering, bottoms, _, home, spaces, face_down = masks
+    return Masks(shown, ends, hosts, unbuilt, covering, bottoms, cards, home, spaces, face_down)
+
+
+@inlined
 def as_host(rules: Rules, end: int, shown: int) -> int:
     """A column's end, unless the card that it needs lies in the same column."""
     return 0 if children(rules, end) & shown else end
@@ -105,12 +111,12 @@ def as_host(rules: Rules, end: int, shown: int) -> int:
 def in_reach(rules: Rules, table: Table, talon: Talon) -> int:
     """With limited passes only the top of the waste, since a draw then costs something."""
     if talon.redeals != NO_LIMIT:
-        return _cards_at(table, top_of_waste(talon))
-    return _cards_at(table, playable(rules.draws, talon, False))
+        return cards_at(table, top_of_waste(talon))
+    return cards_at(table, playable(rules.draws, talon, False))
 
 
 @inlined
-def _cards_at(table: Table, places: int) -> int:
+def cards_at(table: Table, places: int) -> int:
     cards = 0
     while places:
         cards |= mask_of(table.talon[lowest_index(places)])
@@ -154,7 +160,7 @@ def may_turn(rules: Rules, table: Table, masks: Masks) -> bool:
 def list_legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
     """Column by column, each in the order of the deck; then those that go up; then the turn."""
     masks, moves.length = masks_of(rules, table), 0
-    on_waste = _cards_at(table, top_of_waste(talon_of(table)))
+    on_waste = cards_at(table, top_of_waste(talon_of(table)))
     for column in range(COLUMNS):
         wanted = ALL_CARDS if rules.any_on_space else KINGS
         if table.heights[column]:

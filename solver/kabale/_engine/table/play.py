@@ -5,12 +5,12 @@ from typing import Annotated
 from kabale._engine.budget import Budget, stop_requested
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array, Floats, Struct
-from kabale._engine.packed import NO_LIMIT, PackedPosition, Rules
+from kabale._engine.packed import PackedPosition, Rules
 from kabale._engine.random import Random, below, scramble
-from kabale._engine.table.dealer import MAX_GAME_LENGTH, Game, lay_out, play
+from kabale._engine.table.dealer import MAX_GAME_LENGTH, Game, lay_out, look_through_stock, play
 from kabale._engine.table.describe import describe
 from kabale._engine.table.features import FEATURES
-from kabale._engine.table.moves import TURN, Moves, masks_of, move_of
+from kabale._engine.table.moves import Moves, masks_of, move_of
 from kabale._engine.table.offer import MAX_ON_OFFER, Trail, extend, list_offer, worry_freely
 from kabale._engine.table.table import Table, cards_home
 from kabale._engine.vectors import weighed_sum
@@ -143,12 +143,9 @@ def _describe_moves(scorer: Scorer, table: Table, rows: Array) -> int:
 
 @kernel
 def _begin(scorer: Scorer, seat: Seat, start: PackedPosition) -> None:
-    """With unlimited passes and no waste, it costs nothing to look through the stock."""
-    rules, table = scorer.rules, seat.game.table
-    lay_out(rules, seat.game, start)
-    seat.random.state, seat.decisions = scramble(scramble(scorer.seed) ^ table.unbuilt), 0
-    while rules.has_stock and table.redeals == NO_LIMIT and table.unseen and not start.waste_size:
-        play(rules, seat.game, TURN)
+    lay_out(scorer.rules, seat.game, start)
+    seat.random.state, seat.decisions = scramble(scramble(scorer.seed) ^ seat.game.table.unbuilt), 0
+    look_through_stock(scorer.rules, seat.game)
 
 
 @inlined

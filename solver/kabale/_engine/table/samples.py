@@ -29,18 +29,17 @@ class Sampler(Struct):
     order: Annotated[Bytes, CARDS]
     dealer: Dealer
     tables: Annotated[list[Table], 1]  # numba copies a struct only into an array
-    packed: PackedPosition
 
 
 @kernel
-def start_sampling(sampler: Sampler, table: Table, seed: int) -> None:
+def start_sampling(sampler: Sampler, table: Table, known: Dealer, seed: int) -> None:
     sampler.seed, sampler.total, sampler.count, seen = seed, 1, 0, table.home
     for column in range(COLUMNS):
         for row in range(table.heights[column]):
-            seen |= _note(sampler, number_in(table, column, row))
+            seen |= _note(sampler, known, number_in(table, column, row))
     for place in range(STOCK_SIZE):
         if table.left >> place & 1:
-            seen |= _note(sampler, table.talon[place] + 0)
+            seen |= _note(sampler, known, table.talon[place] + 0)
     index = 0
     for card in range(CARDS):
         sampler.dealer.faces[card] = card
@@ -49,8 +48,11 @@ def start_sampling(sampler: Sampler, table: Table, seed: int) -> None:
 
 
 @inlined
-def _note(sampler: Sampler, number: int) -> int:
-    """List a blank, or return a card's mask."""
+def _note(sampler: Sampler, known: Dealer, number: int) -> int:
+    """List an unknown blank, or return a card's mask."""
+    if not mask_of(number):
+        sampler.dealer.faces[number] = known.faces[number]
+        number = known.faces[number] + 0
     if not mask_of(number):
         sampler.blanks[sampler.count] = number
         sampler.count += 1
@@ -61,8 +63,10 @@ def _note(sampler: Sampler, number: int) -> int:
 
 
 @kernel
-def sample_deal(rules: Rules, sampler: Sampler, table: Table, sample: int) -> PackedPosition:
-    """The position that a table is, if a sample is right. The table may be a few moves on."""
+def deal_sample(
+    rules: Rules, sampler: Sampler, table: Table, sample: int, packed: PackedPosition
+) -> None:
+    """Pack the position that a table is, if a sample is right. The table may be a few moves on."""
     _arrange(sampler, sample)
     for index in range(sampler.count):
         sampler.dealer.faces[sampler.blanks[index]] = sampler.order[index]
@@ -70,8 +74,7 @@ def sample_deal(rules: Rules, sampler: Sampler, table: Table, sample: int) -> Pa
         sampler.tables[0] = table
         table = sampler.tables[0]
         show_all(rules, table, sampler.dealer)
-    pack_into(sampler.packed, table, sampler.dealer)
-    return sampler.packed
+    pack_into(packed, table, sampler.dealer)
 
 
 @inlined

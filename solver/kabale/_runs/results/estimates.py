@@ -47,7 +47,7 @@ class Estimate(Displayed):
         return cls(
             game=settings.game,
             strategy=settings.strategies[index],
-            numbering=settings.deals.numbering,
+            numbering=settings.deals.keys()["numbering"],
             first=settings.deals.first,
             deals=run.tally.deals,
             won=games.won,

@@ -99,10 +99,11 @@ class Manifest:
             raise ValueError("it describes neither an estimate nor a comparison")
         whole_number("part_deals", keys["part_deals"], 1, 1 << 24)
         has_solver = keys["command"] == "compare" and "without_solver" not in keys
+        game = GAMES[keys["game"]](**keys["rules"])
         settings = Settings(
             kind=keys["command"],
-            game=GAMES[keys["game"]](**keys["rules"]),
-            deals=deals_from_keys(keys),
+            game=game,
+            deals=deals_from_keys(game, keys),
             max_nodes=keys["max_nodes"],
             seed=keys["seed"],
             score=keys.get("score", False),

@@ -33,7 +33,9 @@ def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | N
         if change := next(filter(None, starmap(_strategy_change, pairs)), None):
             return change
     found = [f"{key} {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
-    if not found and stored.settings.deals != wanted.settings.deals:
+    if not found and stored.identity.get("given") != wanted.identity.get("given"):
+        found = ["another position for --given"]
+    elif not found and stored.settings.deals != wanted.settings.deals:
         digest = stored.identity["own_deals"]["digest"]
         if not options.spool or digest != former_digest(options.spool):
             found = ["other deals, or the same on other lines, so their file or list has changed"]

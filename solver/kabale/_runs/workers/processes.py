@@ -21,7 +21,7 @@ import cloudpickle
 from loky import ProcessPoolExecutor
 
 from kabale._errors import InputError, KabaleError
-from kabale._players.user import ObjectStrategy
+from kabale._players.user import UserStrategy
 from kabale._players.user_files import is_library
 from kabale._runs.deals import Block
 from kabale._runs.rows import Rows
@@ -57,7 +57,7 @@ def processes(parcel: bytes, workers: int) -> Iterator[Pool]:
 
 def pickled(job: Job) -> bytes:
     """A user's function goes by value if it can: a worker may lack its module."""
-    functions = [each.code for each in job.strategies if isinstance(each, ObjectStrategy)]
+    functions = [each.code for each in job.strategies if isinstance(each, UserStrategy)]
     names = {getattr(each, "__module__", "") for each in functions} & sys.modules.keys()
     with ExitStack() as by_value:
         for name in names - cloudpickle.list_registry_pickle_by_value():

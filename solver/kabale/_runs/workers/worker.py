@@ -71,15 +71,15 @@ class Worker:
         if self._job.verify and not block.is_check:
             claims = games["cards"] if is_scored else 52 * (games["verdict"] == WON)
             for row in np.flatnonzero(claims).tolist():
-                _replay(player, self._start(block, row), int(claims[row]), row)
+                _replay(player, self._start(block, row), packed, int(claims[row]), row)
 
     def _start(self, block: Block, row: int) -> Position:
         return self._job.settings.deals.position(self._job.settings.game, block, row)
 
 
-def _replay(player: Player, start: Position, cards: int, row: int) -> None:
+def _replay(player: Player, start: Position, packed: Array, cards: int, row: int) -> None:
     try:
-        end = replay(start, player.line(start, cards))
+        end = replay(start, player.line(packed[row : row + 1], cards))
     except (Misplay, KabaleError) as error:
         fault = error.fault if isinstance(error, Misplay) else error
         raise Misplay(row, f"its game does not replay: {fault}") from error

@@ -36,7 +36,6 @@ class PlanNode(Struct):
     depth: int
     is_plan: bool
     is_branched: bool  # its moves have been listed
-    movable: int  # for the expert: the covering heads that could move here
 
 
 class Plans(Struct):
@@ -56,7 +55,7 @@ def view_at(at: PlanNode) -> View:
 def add_node(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
     at = plans.nodes[plans.size]
     route(at, view, card, previous)
-    at.movable, at.is_branched, at.is_plan = 0, False, is_plan
+    at.is_branched, at.is_plan = False, is_plan
     at.depth = plans.nodes[previous].depth + 1 if previous >= 0 else 0
     if is_plan:
         plans.ends[plans.total] = plans.size

@@ -18,7 +18,7 @@ from typing import Annotated, NamedTuple
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import LANE
-from kabale._engine.klondike.players.master.features import (
+from kabale._engine.klondike.master.features import (
     CARD_ROWS,
     CONTEXT_ROWS,
     ROWS,

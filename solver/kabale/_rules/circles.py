@@ -6,15 +6,6 @@ from kabale._rules.moves import DRAW, REDEAL, Move
 _TWO_PASSES = 52  # more draws and redeals than it takes to bring up every card that can come
 
 
-def leading_shifts(view: Position, line: list[Move]) -> int:
-    """How many of its first moves only take a whole column to an empty one."""
-    for count, move in enumerate(line):
-        if not view._is_shift(move):
-            return count
-        view = view.play(move)
-    return len(line)
-
-
 def can_be_taken_back(view: Position, move: Move) -> bool:
     """Whether a move of the same card undoes this one."""
     after = view.play(move)

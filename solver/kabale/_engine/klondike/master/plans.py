@@ -18,6 +18,14 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     safe_up,
 )
+from kabale._engine.klondike.master.hidden_cards import BLANK
+from kabale._engine.klondike.master.plan_tree import (
+    MAX_PLAN_NODES,
+    Plans,
+    add_node,
+    route,
+    view_at,
+)
 from kabale._engine.klondike.moves import (
     Arrangement,
     arrangement,
@@ -25,14 +33,6 @@ from kabale._engine.klondike.moves import (
     push_starts,
     push_ways,
     with_safe_cards_up,
-)
-from kabale._engine.klondike.players.hidden_cards import BLANK
-from kabale._engine.klondike.players.plan_tree import (
-    MAX_PLAN_NODES,
-    Plans,
-    add_node,
-    route,
-    view_at,
 )
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import cards_in

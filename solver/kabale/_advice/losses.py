@@ -1,48 +1,46 @@
-"""What `solve` says of a lost game, and the proof that it writes."""
+"""All that can be said of a lost game: the move to blame, and the cards that doom it."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-import click
-
 from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
-from kabale._cli import deals, outputs
-from kabale._losses.proofs import Prover
 from kabale._losses.reasons import MAX_TOLD, Reason, explain, finder_for, rule_to_blame
-from kabale._outputs import Output
 from kabale._render.terminal import Style, picture
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position, replay
-from kabale._solving.solution import Solution, interruptibly
-from kabale._stopping import StopFlag
+from kabale._rules.moves import Move
+from kabale._solving.solution import Solution
 
 
 @dataclass(frozen=True)
 class Loss:
     """All that is known of why a game is lost. It is empty for any other."""
 
-    given: deals.Given
+    position: Position
+    played: list[Move]
+    """The moves that led there."""
     reason: Reason | None = None
     mistake: Mistake | None = None
     after_mistake: Reason | None = None
     remarks: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, given: deals.Given, solution: Solution, max_nodes: int) -> Self:
+    def of(cls, start: Position, played: list[Move], solution: Solution, max_nodes: int) -> Self:
+        position = solution.position
         if solution.verdict != "lost":
-            return cls(given)
-        reason, mistake, after_mistake = explain(given.position), None, None
-        remarks = [reason._plain if reason else _without_reason(given.position)]
-        if given.played:
-            mistake, start = trace_loss(given.start, given.played, max_nodes, end=solution)
-            remarks.insert(0, _blame(mistake, start))
-        if mistake and mistake.number == len(given.played):
+            return cls(position, played)
+        reason, mistake, after_mistake = explain(position), None, None
+        remarks = [reason._plain if reason else _without_reason(position)]
+        if played:
+            mistake, first = trace_loss(start, played, max_nodes, end=solution)
+            remarks.insert(0, _blame(mistake, first))
+        if mistake and mistake.number == len(played):
             after_mistake = reason
         elif mistake:
-            after_mistake = explain(replay(given.start, given.played[: mistake.number]))
+            after_mistake = explain(replay(start, played[: mistake.number]))
             if after_mistake and after_mistake != reason:
                 remarks[1:] = f"After it: {after_mistake._plain}", f"Now: {remarks[1]}"
-        return cls(given, reason, mistake, after_mistake, tuple(remarks))
+        return cls(position, played, reason, mistake, after_mistake, tuple(remarks))
 
     @property
     def losing_moves(self) -> range:
@@ -50,19 +48,25 @@ class Loss:
         return range(self.mistake.earliest, self.mistake.number + 1) if self.mistake else range(0)
 
     def keys(self) -> dict[str, Any]:
-        mistake = self.mistake and {**asdict(self.mistake), "reason": _keys(self.after_mistake)}
-        return {"mistake": mistake, **({"reason": _keys(self.reason)} if self.remarks else {})}
+        mistake = self.mistake and {
+            **asdict(self.mistake),
+            "reason": reason_keys(self.after_mistake),
+        }
+        return {
+            "mistake": mistake,
+            **({"reason": reason_keys(self.reason)} if self.remarks else {}),
+        }
 
     def picture(self, style: Style) -> list[str]:
         """The board with only the reason's cards, if there are too many to tell of."""
         if not self.reason or len(cards := self.reason.cards) <= MAX_TOLD:
             return []
-        kept = self.given.position._with_cards(lambda card: card if card in cards else UNSEEN)
+        kept = self.position._with_cards(lambda card: card if card in cards else UNSEEN)
         return picture(kept, style).splitlines()
 
     def marks(self) -> dict[int, list[Card]]:
-        """For a page that plays the moves which were given."""
-        marks = {len(self.given.played): self.reason.cards} if self.reason else {}
+        """For a page that plays the moves which led there."""
+        marks = {len(self.played): self.reason.cards} if self.reason else {}
         if self.mistake and self.after_mistake:
             marks[self.mistake.number] = self.after_mistake.cards
         return marks
@@ -71,11 +75,11 @@ class Loss:
         """A page cannot show the cards inside the stock."""
         if not self.reason:
             return []
-        stock = ", ".join(card for card in self.given.position._talon if card in self.reason.cards)
+        stock = ", ".join(card for card in self.position._talon if card in self.reason.cards)
         return [f"The cards are marked{f'; not on the tableau: {stock}' if stock else ''}."]
 
 
-def _keys(reason: Reason | None) -> dict[str, Any] | None:
+def reason_keys(reason: Reason | None) -> dict[str, Any] | None:
     return {"cards": reason.cards, "text": reason.text} if reason else None
 
 
@@ -93,17 +97,3 @@ def _blame(mistake: Mistake | None, start: Solution) -> str:
     if start.verdict == "lost":
         return "It was lost before the first move, so no move is to blame."
     return "Whether it could be won before these moves is unknown: raise --max-nodes."
-
-
-def write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
-    """Whether there was one to write."""
-    lines, why = None, f"the verdict is {solution.verdict}"
-    if solution.verdict == "lost":
-        stop, why = StopFlag(), "the loss is beyond the checker's lemmas or its limit"
-        prover = Prover(solution.position.game, max_nodes, stop)
-        lines = interruptibly(lambda: prover.prove(solution.position), stop)
-    if lines is None:
-        click.echo(f"No proof was written: {why}.", err=True)
-        return False
-    outputs.write(output, "\n".join([*lines, ""]), "`kabale check --proof` verifies it")
-    return True

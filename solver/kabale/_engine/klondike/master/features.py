@@ -15,8 +15,8 @@ from kabale._engine.bits import count, deposit, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, lower_in_suit
-from kabale._engine.klondike.players.hidden_cards import BLANK
-from kabale._engine.klondike.players.master.prospects import (
+from kabale._engine.klondike.master.hidden_cards import BLANK
+from kabale._engine.klondike.master.prospects import (
     Known,
     Prospects,
     indexes_of,

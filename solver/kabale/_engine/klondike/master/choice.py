@@ -11,17 +11,17 @@ from kabale._engine.bits import count, deposit, highest_index, lowest, lowest_in
 from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.klondike.board import Board, put_in_stock
 from kabale._engine.klondike.cards import KINGS
-from kabale._engine.klondike.players.hidden_cards import BLANK, put_in_column
-from kabale._engine.klondike.players.master.features import Description, Notes, describe
-from kabale._engine.klondike.players.master.net import Activations, Net, Worth, activate, worth_of
-from kabale._engine.klondike.players.master.plans import (
+from kabale._engine.klondike.master.features import Description, Notes, describe
+from kabale._engine.klondike.master.hidden_cards import BLANK, put_in_column
+from kabale._engine.klondike.master.net import Activations, Net, Worth, activate, worth_of
+from kabale._engine.klondike.master.plan_tree import MAX_PLAN_NODES, view_at
+from kabale._engine.klondike.master.plans import (
     NOWHERE,
     Planner,
     find_win,
     list_plans,
     raised,
 )
-from kabale._engine.klondike.players.plan_tree import MAX_PLAN_NODES, view_at
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.view import View, turned
 from kabale._engine.memory import Floats, Struct

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import entry, inlined
 from kabale._engine.klondike.line import FAILED, Line, find_steps
-from kabale._engine.klondike.players.hidden_cards import (
+from kabale._engine.klondike.master.choice import Thinker, choose
+from kabale._engine.klondike.master.hidden_cards import (
     MAX_STEPS,
     TURN,
     HiddenCards,
@@ -14,8 +15,7 @@ from kabale._engine.klondike.players.hidden_cards import (
     send_up_the_rest,
     sit_down,
 )
-from kabale._engine.klondike.players.master.choice import Thinker, choose
-from kabale._engine.klondike.players.plan_tree import follow_plan
+from kabale._engine.klondike.master.plan_tree import follow_plan
 from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Array, Struct
 from kabale._engine.packed import PackedPosition
@@ -24,7 +24,6 @@ from kabale._engine.packed import PackedPosition
 class KlondikeMaster(Struct):
     thinker: Thinker
     # Set by Python.
-    seed: int
     depth: int
 
     hidden: HiddenCards
@@ -41,7 +40,7 @@ class AfterPlan(NamedTuple):
 def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Array) -> None:
     for index in range(len(positions)):
         master.thinker.ratings = 0
-        view, is_over = sit_down(master.hidden, positions[index], master.seed), False
+        view, is_over = sit_down(master.hidden, positions[index]), False
         while not is_over:
             if stop_requested(master.thinker.search.budget):
                 return
@@ -52,7 +51,7 @@ def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Ar
 @entry
 def advise(master: KlondikeMaster, view: PackedPosition) -> float:
     """Play one plan, and return the chance of a win."""
-    return _play_a_plan(master, sit_down(master.hidden, view, master.seed)).chance
+    return _play_a_plan(master, sit_down(master.hidden, view)).chance
 
 
 @inlined

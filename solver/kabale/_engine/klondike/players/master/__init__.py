@@ -1,9 +1,0 @@
-"""The learned Klondike player. docs/master.md explains it; the modules read best in this order:
-
-plans       every way to the next unseen card that is worth rating
-prospects   what the known cards could do if no move spoilt another
-features    a position, as rows of the net's tables
-net         from those rows to the chance of winning
-choice      the best plan, by the net and a look at the cards that may show
-game        plays the plans out, and rates single moves for a hint
-"""
