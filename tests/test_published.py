@@ -13,6 +13,7 @@ import kabale
 from kabale._players.weights import TRAINED
 
 ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.slow
 
 
 def experiment(name, *arguments, check=True):

@@ -58,7 +58,7 @@ class Rules(Struct):
 
 
 def set_rules(rules: Any, traits: Any) -> None:
-    for name in rules.dtype.names[:-1]:
+    for name in set(rules.dtype.names) - {"draws"}:
         rules[name] = getattr(traits, name)
     size, wastes = max(traits.draw, 1), np.arange(STOCK_SIZE + 1)
     stops = [sum(1 << top >> 1 for top in range(waste, STOCK_SIZE + 1, size)) for waste in wastes]

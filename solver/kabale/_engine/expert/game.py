@@ -76,9 +76,7 @@ def _play_a_plan(expert: Expert, is_hurried: bool) -> bool:
     """In a hurry, it takes the best of the quickest ways to do anything that lasts."""
     planner = expert.planner
     list_plans(planner, expert.game.table, is_hurried)
-    while (
-        is_hurried and planner.count > 1 and _depth(planner, planner.count - 1) > _depth(planner, 0)
-    ):
+    while is_hurried and planner.count and _depth(planner, planner.count - 1) > _depth(planner, 0):
         planner.count -= 1
     return planner.count > 0 and _follow(expert, best_plan(expert.race, planner))
 

@@ -19,7 +19,8 @@ from kabale._engine.table.table import (
 )
 
 _ONTO_KING_RUN = 1 << FEATURES.index("onto_king_run")
-_LOOKING_AHEAD = 0b1111 << FEATURES.index("allows_reveal")
+_AHEAD = "allows_reveal", "prepares_reveal", "allows_moves", "blocks_moves"
+_LOOKING_AHEAD = sum(1 << FEATURES.index(name) for name in _AHEAD)
 
 
 @inlined
