@@ -12,13 +12,13 @@ from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
-from kabale._players.klondike import configure, flat, set_weights
 from numpy.typing import NDArray
 
 from kabale import Klondike
 from kabale._engine.compiler import prepare
 from kabale._engine.memory import Array
 from kabale._engine.vectors import WIDTH
+from kabale._players.master import configure, flat, set_weights
 from kabale._players.options import Kind, PlayerOptions
 from kabale._players.scoring import WeightsBot
 from kabale._players.weights import Trained
