@@ -24,6 +24,7 @@ def test_generated_deals_are_the_winnable_ones_in_order(game):
 
 
 @both_games
+@pytest.mark.slow
 def test_a_player_that_did_not_grade_wins_easy_deals_more_often(game):
     rates = []
     for difficulty in graded_deals.DIFFICULTIES:

@@ -17,6 +17,7 @@ from pacing import paced
 
 
 @pytest.mark.parametrize("draw", range(1, 8))
+@pytest.mark.slow
 def test_reference_verdicts(shared, draw):
     expected = pd.read_csv(shared / f"reference/klondike-draw{draw}.csv").verdict.tolist()
     game = Klondike(draw)
@@ -31,6 +32,7 @@ def test_solvitaire_deals_match_one_by_one(shared):
 
 
 @pytest.mark.parametrize(("worry_back", "won"), [(True, 8131), (False, 8094)])
+@pytest.mark.slow
 def test_published_counts_for_solvitaire_deals(worry_back, won):
     """Dang et al., "Constraint Models for Klondike", CP 2025."""
     game = Klondike(worry_back=worry_back)

@@ -25,6 +25,7 @@ def first_deals(game, count):
 
 @pytest.mark.parametrize("hidden", [(4, 3), (3, 4), (3, 3)], ids=str)
 @pytest.mark.parametrize("variant", ["", " stuck", " keep", " keep stuck"])
+@pytest.mark.slow
 def test_reference_verdicts(shared, hidden, variant):
     game = Scorpion(hidden, "keep" in variant, "stuck" if "stuck" in variant else "anytime")
     column = "{}x{}".format(*hidden) + variant

@@ -104,4 +104,4 @@ def test_the_commands_follow_a_game(run):
     assert "Legal, but not won after 1 move" in run("check klondike", VIEW, moves).stdout
     unnamed = run("check klondike", VIEW, "draw")
     assert (unnamed.exit_code, "as in draw=" in unnamed.stderr) == (2, True)
-    assert "`kabale hint`" in run("solve klondike", VIEW, "--after", moves).stderr
+    assert "ask again" in run("solve klondike --samples 20", VIEW, "--after", moves).stdout

@@ -8,7 +8,7 @@ import pytest
 
 import kabale
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, played_on
-from kabale import InputError, Klondike, Scorpion
+from kabale import Klondike, Scorpion
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
 from kabale._stopping import WON
@@ -86,8 +86,7 @@ def test_a_game_that_can_be_won_has_no_reason(game):
     won = [deal for deal in map(game.deal, range(60)) if kabale.solve(deal).verdict == "won"]
     assert won
     assert not any(map(kabale.explain, won))
-    with pytest.raises(InputError, match="unseen"):
-        kabale.explain(won[0].view())
+    assert not any(kabale.explain(deal.view()) for deal in won)
 
 
 def test_solve_gives_the_reason_or_says_what_is_known(run):

@@ -101,6 +101,7 @@ def test_the_stop_flag_halts_a_player(game, style):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_the_expert_beats_the_tips(game, deals):
     (pair,) = kabale.compare(game, ["expert:nodes=3000", "tips"], deals, verify=False).pairs
     assert pair.difference > 0

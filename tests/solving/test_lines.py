@@ -44,7 +44,7 @@ def test_bad_requests_name_their_cause():
         kabale.solve(Klondike().deal(1), line="best")
     with pytest.raises(InputError, match="most_cards takes a position"):
         kabale.most_cards(Klondike())
-    with pytest.raises(InputError, match="unseen"):
+    with pytest.raises(InputError, match="most_cards needs every card"):
         kabale.most_cards(Klondike().deal(1).view())
 
 
