@@ -15,7 +15,13 @@ from kabale._rules.cards import UNSEEN
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, each_in_each_place, is_certain, until_a_card_shows
+from kabale._rules.unseen import (
+    completed,
+    each_in_each_place,
+    is_certain,
+    names_face_down,
+    until_a_card_shows,
+)
 from kabale._solving.samples import DEFAULT_SAMPLES, Samples
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import Result, with_spare
@@ -32,7 +38,7 @@ _FEW_SAMPLES, _FEW_CARDS = 24, 5
 
 def has_chances(view: Position) -> bool:
     """The master's chance was tested only where no face-down card was known."""
-    is_tested = has_tested_chances(view.game) and view.tableau == view._seen_tableau()
+    is_tested = has_tested_chances(view.game) and not names_face_down(view)
     return is_tested or is_certain(view)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from kabale._advice.adviser import Adviser, advised, has_chances
@@ -94,7 +94,7 @@ class Hint(Displayed):
         A look past the next card is more hopeful than the master's own figure. So their chances
         are all scaled by one factor, which makes the highest equal to `win_chance`.
         """
-        return self._ask(self._weigh_moves) if self.best else []
+        return self._ask(partial(self._weigh_moves, self.win_chance)) if self.best else []
 
     @property
     def outlook(self) -> Outlook:
@@ -113,20 +113,21 @@ class Hint(Displayed):
 
     def _cost_of(self, move: Move) -> float:
         """What a move loses of the chance or, where none is given, of the winnable share."""
+        best = self.win_chance
 
         def cost(adviser: Adviser, samples: Samples) -> float:
             if not (line := adviser.line_from(self.view, move)):
                 return 0.0
-            if self.win_chance is None:
+            if best is None:
                 return samples.tally(self._line).share - samples.tally(line).share
-            return self.win_chance - samples.cut(adviser.chance(self.view, [move]), line)
+            return best - samples.cut(adviser.chance(self.view, [move]), line)
 
         return max(self._ask(cost), 0.0)
 
-    def _weigh_moves(self, adviser: Adviser, samples: Samples) -> list[Chance]:
+    def _weigh_moves(self, best: float | None, adviser: Adviser, samples: Samples) -> list[Chance]:
         """Each is judged after its whole line. After a single move that shows nothing, perfect
         play would still pick its way with every card known, and so flatter that move."""
-        view, best = self.view, self.win_chance
+        view = self.view
         others = (adviser.line_from(view, move) for move in view.legal_moves() if move != self.best)
         lines = [self._line, *filter(None, others)]
         ends = {replay(view, line): line for line in lines}

@@ -21,7 +21,7 @@ from kabale._players.weights import Trained, nearest
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, unseen_cards, until_a_card_shows
+from kabale._rules.unseen import completed, names_face_down, unseen_cards, until_a_card_shows
 from kabale._solving.klondike_moves import real_moves
 from kabale._solving.methods import load
 from kabale._solving.packing import knows_face_down, pack_view
@@ -53,7 +53,7 @@ class KlondikeMaster(Bot):
 
         No decision depends on how the loose cards lie, so single moves never undo each other.
         """
-        if knows_face_down(pack_view(view)):
+        if names_face_down(view):
             return self._expert.advise(view)
         guess = next(_with_drawn_cards_known(view))
         self._rated = guess, self.call(game.advise, pack_view(guess)[0])

@@ -19,6 +19,10 @@ def is_certain(view: Position) -> bool:
     return view._cards.count(UNSEEN) <= 1
 
 
+def names_face_down(view: Position) -> bool:
+    return view.tableau != view._seen_tableau()
+
+
 def as_known(position: Position) -> Position:
     """A position with `??` says what is known. A whole one stands for what has been seen of it."""
     return position if position._has_unseen else position.view()
