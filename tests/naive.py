@@ -1,11 +1,15 @@
 """A slow, obvious search over the plain rules, against which the engine is checked."""
 
 from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, permutations
 
 from kabale import Klondike
+from kabale._rules.cards import UNSEEN
+from kabale._rules.unseen import completed, unseen_cards
 
 
-def can_win(position, limit):
+def can_win(position, limit, after_a_move=lambda position: position):
     """Try every legal move from every position. None if that takes over `limit` positions."""
     seen, stack = {_identity(position)}, [position]
     while stack:
@@ -13,7 +17,7 @@ def can_win(position, limit):
         if position.is_won:
             return True
         for move in reversed(position.legal_moves()):
-            child = position.play(move)
+            child = after_a_move(position.play(move))
             if (identity := _identity(child)) not in seen:
                 seen.add(identity)
                 stack.append(child)
@@ -58,6 +62,83 @@ def most_cards(position, limit):
         if len(seen) > limit:
             return None
     return best
+
+
+def can_win_by_rows(start, limit):
+    """As `can_win` in Klondike, where a card that turns up is the next of its row from the left."""
+    piles = list(zip(start.tableau, start.face_down, strict=True))
+    queues = [[pile[row] for pile, hidden in piles if hidden > row] for row in range(6)]
+
+    def with_next_cards(position):
+        """Every face-down place gets the card that would show there."""
+        waiting = [sum(hidden > row for hidden in position.face_down) for row in range(6)]
+        tableau = tuple(
+            (*(queues[row][-waiting[row]] for row in range(hidden)), *pile[hidden:])
+            for pile, hidden in zip(position.tableau, position.face_down, strict=True)
+        )
+        return replace(position, tableau=tableau)
+
+    return can_win(with_next_cards(start), limit, with_next_cards)
+
+
+class TooLarge(Exception):
+    pass
+
+
+def best_chance(view, limit):
+    """Expectimax over real moves, with no bound and no solver. None past `limit` positions."""
+    chances, visits = {}, iter(range(limit))
+
+    def chance(start):
+        if (key := _identity(start)) not in chances:
+            chances[key] = search(start)
+        return chances[key]
+
+    def search(start):
+        best, seen, stack = Fraction(0), {_identity(start)}, [start]
+        while stack and best < 1:
+            if next(visits, None) is None:
+                raise TooLarge
+            if (position := stack.pop()).is_won:
+                return Fraction(1)
+            for move in reversed(position.legal_moves()):
+                if _is_pointless(position, move):
+                    continue
+                if _shows(position, child := position.play(move)):
+                    outcomes = [as_seen(deal.play(move), position) for deal in deals_of(position)]
+                    best = max(best, sum(map(chance, outcomes)) / len(outcomes))
+                elif (identity := _identity(child)) not in seen:
+                    seen.add(identity)
+                    stack.append(child)
+        return best
+
+    try:
+        return chance(view)
+    except TooLarge:
+        return None
+
+
+def _is_pointless(position, move):
+    """To bring a card back, when every card that could lie on it is up."""
+    is_return = move.card and move.card not in position._cards
+    return is_return and min(position.foundations) >= move.card.rank - 1
+
+
+def _shows(position, child):
+    drawn = child._others.waste[len(position._others.waste) :]
+    return child._shows_unseen or UNSEEN in drawn
+
+
+def deals_of(view):
+    return [completed(view, order) for order in permutations(unseen_cards(view))]
+
+
+def as_seen(position, before):
+    """What is known of a position by a player who knew the view before it."""
+    waste = position._others.waste
+    known = {*before._cards, *chain(*position._face_up), *waste[-1:]}
+    known.update(waste[len(before._others.waste) :])
+    return position._with_cards(lambda card: card if card in known else UNSEEN)
 
 
 def _identity(position):

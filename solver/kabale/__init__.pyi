@@ -1,3 +1,5 @@
+from ._advice.best_chances import BestChance as BestChance
+from ._advice.best_chances import best_chance as best_chance
 from ._advice.exploring import Exploration as Exploration
 from ._advice.exploring import explore as explore
 from ._advice.graded_deals import GradedDeal as GradedDeal
@@ -27,10 +29,12 @@ from ._rules.game import Position as Position
 from ._rules.games.klondike import Klondike as Klondike
 from ._rules.games.scorpion import Scorpion as Scorpion
 from ._rules.moves import Move as Move
+from ._runs.api import ceiling as ceiling
 from ._runs.api import compare as compare
 from ._runs.api import estimate as estimate
 from ._runs.api import load as load
 from ._runs.api import solve_many as solve_many
+from ._runs.results.ceilings import Ceiling as Ceiling
 from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimates import Comparison as Comparison
 from ._runs.results.estimates import Estimate as Estimate

@@ -7,11 +7,12 @@ from statistics import NormalDist
 Interval = tuple[float, float]
 
 Z = NormalDist().inv_cdf(0.975)
+_FEWEST_FOR_STUDENT = 5
 CONTINUITY = 0.5
 """The correction that keeps an interval's coverage when a run stops on what it has seen."""
 
 
-def wilson(won: int, deals: int, unknown: int = 0, correction: float = 0) -> Interval:
+def wilson(won: float, deals: int, unknown: int = 0, correction: float = 0) -> Interval:
     """Wilson's interval. Its low end counts the unknown deals as lost, and its high end as won.
 
     Each end supposes a result that is more extreme by `correction` wins.
@@ -69,6 +70,17 @@ def mean_interval(total: int, squares: int, deals: int, low: int, high: int) -> 
     variance = (squares + weight * (low**2 + high**2)) / size - mean**2
     margin = Z * math.sqrt(variance / size)
     return max(low, mean - margin), min(high, mean + margin)
+
+
+def student(total: float, squares: float, count: int) -> Interval:
+    """Student's interval for a mean, given the sum of the values and that of their squares."""
+    if count < _FEWEST_FOR_STUDENT:
+        return -math.inf, math.inf
+    mean, freedom = total / count, count - 1
+    terms = Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, 3.5  # Cornish and Fisher's
+    quantile = sum(term / freedom**power for power, term in enumerate(terms))
+    margin = quantile * math.sqrt(max(squares / count - mean**2, 0) / freedom)
+    return mean - margin, mean + margin
 
 
 def mcnemar(only_a: int, only_b: int) -> float:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, cast
 
 from kabale._losses.reasons import is_doomed
 from kabale._players.built_in import player_for
+from kabale._players.ceiling import is_dealt_by_rows, trees_for
 from kabale._players.options import PlayerOptions
 from kabale._players.weights import calibrated, has_tested_chances
 from kabale._rules.cards import UNSEEN
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
-from kabale._rules.moves import Move
+from kabale._rules.moves import DRAW, REDEAL, Move
 from kabale._rules.unseen import (
     completed,
     each_in_each_place,
@@ -30,10 +31,12 @@ from kabale._stopping import UNKNOWN, StopFlag
 if TYPE_CHECKING:
     from kabale._players.expert import Expert
     from kabale._players.master import KlondikeMaster
+    from kabale._players.trees import BestWins, Trees
     from kabale._solving.solver import Solver
 
 _NODES_A_SAMPLE, _PATIENT_NODES = 20_000, 500_000
 _FEW_SAMPLES, _FEW_CARDS = 24, 5
+_MAX_UNKNOWN_IN_A_HINT, _NODES_A_HINT, _VIEWS_KEPT = 6, 150_000, 1000
 
 
 def has_chances(view: Position) -> bool:
@@ -47,6 +50,7 @@ class Adviser:
 
     def __init__(self, game: Game, seed: int) -> None:
         self.game, self.seed, self.stop = game, seed, StopFlag()
+        self._exact: dict[Position, BestWins | None] = {}
 
     @cached_property
     def solver(self) -> Solver:
@@ -65,6 +69,47 @@ class Adviser:
         kind = player_for(self.game, "master").load()
         master = kind(self.game, PlayerOptions("master"), self.seed, self.stop)
         return cast("KlondikeMaster | Expert", master)
+
+    @cached_property
+    def _by_rows(self) -> Trees:
+        return trees_for(self.game, self.stop, by_rows=True)
+
+    @cached_property
+    def _at_table(self) -> Trees:
+        return trees_for(self.game, self.stop, by_rows=False)
+
+    def best_wins(self, view: Position, max_nodes: int) -> BestWins:
+        """The view must have from 2 to MAX_UNKNOWN unknown cards."""
+        is_usual = UNSEEN not in view._talon and not names_face_down(view)
+        trees = self._by_rows if is_usual and is_dealt_by_rows(self.game) else self._at_table
+        return trees.best(view, max_nodes)
+
+    def exact(self, view: Position) -> BestWins | None:
+        """The best chance, if it is found in the time of a hint and following it never circles.
+
+        After a move that can be undone, it must be found again, with a shorter line.
+        """
+        if view not in self._exact:
+            if len(self._exact) > _VIEWS_KEPT:
+                self._exact.clear()
+            self._exact[view] = None  # in case its line leads back here
+            self._exact[view] = self._find_exact(view)
+        return self._exact[view]
+
+    def _find_exact(self, view: Position) -> BestWins | None:
+        if not 2 <= view._cards.count(UNSEEN) <= _MAX_UNKNOWN_IN_A_HINT or view._shows_unseen:
+            return None
+        found = self.best_wins(view, _NODES_A_HINT)
+        if found.low < found.high:
+            return None
+        if found.may_circle and len(found.line) > 1:
+            move = found.line[0]
+            if can_be_taken_back(view, move) or (
+                move in (DRAW, REDEAL) and view._redeals_left is None
+            ):
+                later = self.exact(view.play(move))
+                return found if later and len(later.line) < len(found.line) else None
+        return found
 
     def solver_of_samples(self, view: Position) -> Solver:
         """The fewer orders the unknown cards have, the more nodes each can get."""
@@ -91,6 +136,8 @@ class Adviser:
         Asked again after each move, it never comes back to a position. Its plans may miss a way,
         so the solver has the last word. The line is empty only if the game is proved lost.
         """
+        if exact := self.exact(view):
+            return exact.line
         line = self._master.advise(view)
         if is_certain(view):
             deal = completed(view)
@@ -121,6 +168,8 @@ class Adviser:
             return fmean(self.chance(_as_seen(deal, view)) for deal in deals)
         if is_certain(end):
             return float(self.solver.can_win(completed(end)))
+        if exact := self.exact(end):
+            return exact.low / exact.orders
         return calibrated(end, self._master.estimate(end))
 
 

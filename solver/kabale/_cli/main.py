@@ -17,7 +17,7 @@ INTERRUPTED = 130
 
 _COMMANDS = (
     *("solve", "check", "deal"),
-    *("estimate", "compare", "sweep"),
+    *("estimate", "compare", "sweep", "ceiling"),
     *("hint", "play", "generate", "report"),
 )
 

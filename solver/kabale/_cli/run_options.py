@@ -1,4 +1,4 @@
-"""The options that `estimate`, `compare` and `sweep` share, and how their results are printed."""
+"""The options that the commands of runs share, and how their results are printed."""
 
 from __future__ import annotations
 
@@ -28,21 +28,16 @@ from kabale._rules.game import Game
 from kabale._rules.unseen import as_known
 
 if TYPE_CHECKING:
-    from kabale import Comparison, Difference, Estimate
+    from kabale import Ceiling, Comparison, Difference, Estimate
 
 Result = TypeVar("Result")
 
 _KEYS = "strategy numbering first deals won lost unknown circles rate interval nodes seconds"
+_CEILING_KEYS = "bound interval all_seeing deals effort method seconds"
 _SCORE_KEYS = "mean_cards cards_interval vegas vegas_interval"
 _SHARE_KEYS = "share_of_winnable share_interval"
 _RUN_OPTIONS = [
     click.option("--deals", type=Count(1), help="How many deals, such as 1e6.  [default: 10,000]"),
-    click.option(
-        "--deals-from",
-        metavar="FILE",
-        help="Play your own deals: one on each line, or boards with blank lines between.",
-    ),
-    order_option,
     click.option(
         "--precision",
         metavar="POINTS",
@@ -62,6 +57,16 @@ _RUN_OPTIONS = [
     click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
     click.option("--csv", metavar="FILE", help="Write a row a deal here; for a sweep, its table."),
     click.option("--out", metavar="DIR", help="Store the run here. The same command resumes it."),
+    progress_option,
+    json_option,
+]
+_GAME_OPTIONS = [
+    click.option(
+        "--deals-from",
+        metavar="FILE",
+        help="Play your own deals: one on each line, or boards with blank lines between.",
+    ),
+    order_option,
     click.option(
         "--retry-unknown",
         is_flag=True,
@@ -72,8 +77,6 @@ _RUN_OPTIONS = [
         "--score", is_flag=True, help="Also count the cards that come home, and the Vegas return."
     ),
     click.option("--features", is_flag=True, help="Add columns that describe each deal."),
-    progress_option,
-    json_option,
 ]
 strategy_option = click.option(
     "--strategy",
@@ -85,6 +88,13 @@ strategy_option = click.option(
 
 def run_options(command: Command) -> Command:
     """Add the options. All but `as_json` are keyword arguments of `kabale.estimate`."""
+    for option in reversed(_GAME_OPTIONS):
+        command = option(command)
+    return plain_run_options(command)
+
+
+def plain_run_options(command: Command) -> Command:
+    """Those that suit a run that plays no games too."""
     for option in reversed(_RUN_OPTIONS):
         command = option(command)
     return command
@@ -124,8 +134,8 @@ def run_and_show(work: Callable[[], Result], show: Callable[[Result], None]) -> 
     show(result)
 
 
-def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> None:
-    def show(result: Estimate | Comparison) -> None:
+def run_and_print(work: Callable[[], Estimate | Comparison | Ceiling], as_json: bool) -> None:
+    def show(result: Estimate | Comparison | Ceiling) -> None:
         click.echo(json.dumps(run_json(result)) if as_json else str(result))
         for remark in result._run.caveats() if as_json else ():
             click.echo(remark, err=True)
@@ -133,8 +143,10 @@ def run_and_print(work: Callable[[], Estimate | Comparison], as_json: bool) -> N
     run_and_show(work, show)
 
 
-def run_json(result: Estimate | Comparison) -> dict[str, Any]:
+def run_json(result: Estimate | Comparison | Ceiling) -> dict[str, Any]:
     keys = {"game": result.game.name, "rules": result.game.rules}
+    if isinstance(result, kabale.Ceiling):
+        return keys | _named(result, _CEILING_KEYS)
     if isinstance(result, kabale.Comparison):
         strategies = [run_json(each) | _named(each, _SHARE_KEYS) for each in result.strategies]
         return {**keys, "strategies": strategies, "pairs": list(map(pair_json, result.pairs))}
@@ -148,8 +160,8 @@ def run_json(result: Estimate | Comparison) -> dict[str, Any]:
     }
 
 
-def _named(estimate: Estimate, attributes: str) -> dict[str, Any]:
-    return {name: getattr(estimate, name) for name in attributes.split()}
+def _named(result: Estimate | Ceiling, attributes: str) -> dict[str, Any]:
+    return {name: getattr(result, name) for name in attributes.split()}
 
 
 def pair_json(pair: Difference) -> dict[str, Any]:

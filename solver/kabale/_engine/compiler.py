@@ -21,7 +21,7 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
 from kabale._engine import cache
-from kabale._engine.memory import Array, Buffer, dtype_of
+from kabale._engine.memory import Array, Buffer, Store, dtype_of
 from kabale._errors import KabaleError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -182,31 +182,31 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     return dispatcher
 
 
+def _view(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    """A buffer as an array, which bounds checks cover. A store starts with its buffer."""
+    word, kind = context.get_value_type(types.int64), signature.return_type
+    fields = builder.bitcast(operands[0], word.as_pointer())
+    address, length = (builder.load(cgutils.gep(builder, fields, index)) for index in range(2))
+    item, array = context.get_data_type(kind.dtype), context.make_array(kind)(context, builder)
+    size, data = word(context.get_abi_sizeof(item)), builder.inttoptr(address, item.as_pointer())
+    shape = [builder.udiv(builder.mul(length, word(8)), size)]
+    context.populate_array(
+        array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
+    )
+    return array._getvalue()
+
+
 def viewed_as(item: type) -> Callable[[Buffer], Array]:
-    """A function for kernels that gives a buffer as an array, which bounds checks cover."""
-    dtype = dtype_of(item)
-    array_type = types.Array(numba.from_dtype(dtype), 1, "C")
-
-    def view(typing_context: Any, buffer: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-            word = context.get_value_type(types.int64)
-            address, length = (
-                context.get_getattr(buffer, name)(context, builder, buffer, operands[0], name)
-                for name in ("address", "length")
-            )
-            data = builder.inttoptr(address, context.get_data_type(array_type.dtype).as_pointer())
-            size, shape = word(dtype.itemsize), [builder.udiv(length, word(dtype.itemsize // 8))]
-            array = context.make_array(array_type)(context, builder)
-            context.populate_array(
-                array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
-            )
-            return array._getvalue()
-
-        return array_type(buffer), generate
-
-    return cast(Callable[[Buffer], Array], intrinsic(view))
+    """A function for kernels that gives a buffer as an array."""
+    array_type = types.Array(numba.from_dtype(dtype_of(item)), 1, "C")
+    return cast(Callable[[Buffer], Array], intrinsic(lambda _, buffer: (array_type(buffer), _view)))
 
 
+def _items(typing_context: Any, store: Any) -> Any:
+    return types.Array(store.typeof("item"), 1, "C")(store), _view
+
+
+items = cast(Callable[[Store], Array], intrinsic(_items))
 words = viewed_as(int)
 
 
@@ -215,7 +215,8 @@ def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
         struct, *rest = cgutils.unpack_tuple(builder, operands[1])
         kinds, convention = [types.voidptr, *arguments.types[1:]], context.call_conv
         pointer = convention.get_function_type(types.int64, kinds).as_pointer()
-        values = [builder.inttoptr(struct, cgutils.voidptr_t), *rest]
+        as_pointer = builder.inttoptr if arguments.types[0] == types.int64 else builder.bitcast
+        values = [as_pointer(struct, cgutils.voidptr_t), *rest]
         function = builder.inttoptr(operands[0], pointer)
         return convention.call_function(builder, function, types.int64, kinds, values)[1]
 
@@ -223,4 +224,4 @@ def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
 
 
 call_entry = cast(Callable[[int, tuple[Any, ...]], int], intrinsic(_call))
-"""For kernels: call an entry that returns an int. Its first argument is a struct's address."""
+"""For kernels: call an entry that returns an int. Its first argument is a struct or its address."""

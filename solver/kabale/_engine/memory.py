@@ -9,6 +9,7 @@ pointer and reads `search.deal.draw` as C would:
         moves: Annotated[Ints, 52, 16]  # int64[52, 16]
         draws: Draws                    # another struct, in place
         path: Annotated[list[Step], 9]  # and nine of them
+        tree: Annotated[Store, Step]    # and as many as a buffer holds
 """
 
 from functools import cache, reduce
@@ -64,6 +65,9 @@ class Struct:
 def dtype_of(declared: Any) -> np.dtype[Any]:
     if get_origin(declared) is Annotated:
         item, *shape = get_args(declared)
+        if item is Store:
+            fields = {"buffer": Buffer, "used": int, "item": shape[0]}
+            return np.dtype([(name, dtype_of(each)) for name, each in fields.items()], align=True)
         (item,) = get_args(item) if get_origin(item) is list else (item,)
         return np.dtype(shape[0] if item is int else (dtype_of(item), tuple(shape)))
     if declared in _SCALARS:
@@ -79,6 +83,13 @@ class Buffer(Struct):
 
     address: int
     length: int
+
+
+class Store(Struct):
+    """A buffer of one kind of item, which is filled from its start. Kernels see it with `items`."""
+
+    buffer: Buffer
+    used: int
 
 
 def parts(record: Any, struct: type[Struct]) -> list[Any]:

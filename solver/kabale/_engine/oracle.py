@@ -2,20 +2,31 @@
 
 from typing import Annotated
 
-from kabale._engine.compiler import call_entry, inlined
+from kabale._engine.compiler import call_entry, inlined, viewed_as
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import PackedPosition
-from kabale._stopping import UNKNOWN
+from kabale._stopping import UNKNOWN, WON
+
+
+class Loan(Struct):
+    """Part of another struct, which is viewed as a `Buffer` is."""
+
+    start: int
+    words: int
 
 
 class Oracle(Struct):
     # Set by `Solver.serve`: the addresses of its entry, and of its struct.
     solve_all: int
     search: int
+    last_win: Loan  # empty unless the solver tries a known line first
 
     positions: Annotated[list[PackedPosition], 1]
     verdicts: Annotated[Bytes, 1]
     nodes: Annotated[Ints, 1]
+
+
+_bytes = viewed_as(Bytes)
 
 
 @inlined
@@ -24,3 +35,15 @@ def ask(oracle: Oracle) -> int:
     oracle.verdicts[0], oracle.nodes[0] = UNKNOWN, 0
     call_entry(oracle.solve_all, (oracle.search, oracle.positions, oracle.verdicts, oracle.nodes))
     return int(oracle.verdicts[0] + 0)
+
+
+@inlined
+def ask_again(oracle: Oracle, last_win: Bytes) -> int:
+    """As `ask`, with the line that last won a position like this, which a win brings up to date."""
+    lent = _bytes(oracle.last_win)
+    for index in range(len(lent) if last_win[0] else 0):
+        lent[index] = last_win[index]
+    verdict = ask(oracle)
+    for index in range(len(lent) if verdict == WON else 0):
+        last_win[index] = lent[index]
+    return verdict

@@ -1,20 +1,23 @@
-"""`estimate`, `compare`, `solve_many` and `load`: check what was asked for, and set it going."""
+"""`estimate`, `compare`, `ceiling`, `solve_many` and `load`: check a request, and set it going."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
 from kabale._formats.text import quoted
+from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import is_opening
 from kabale._rules.unseen import as_known, completed
 from kabale._runs.deals import ORIGINS, NumberedDeals, Shuffles
 from kabale._runs.own_deals import read_deals
+from kabale._runs.results.ceilings import Ceiling
 from kabale._runs.results.estimates import Comparison, Estimate
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
@@ -132,6 +135,41 @@ def compare(
     return cast(Comparison, _run(job, options, deals_from, order))
 
 
+def ceiling(
+    game: Game,
+    deals: int | None = None,
+    *,
+    effort: int = 1,
+    precision: float | None = None,
+    first: int | None = None,
+    numbering: str = "kabale",
+    max_nodes: int = DEFAULT_MAX_NODES,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: Any = None,
+    csv: AnyPath | None = None,
+    out: AnyPath | None = None,
+    progress: bool = True,
+) -> Ceiling:
+    """Bound from above how often any player can win who does not see the face-down cards.
+
+    Args:
+        deals: By default 10,000 at effort 0, then 1,000, 200, 50, 20 and 10.
+        effort: From 0 to 5. Each gives a lower bound, and costs about ten times as much a deal.
+        max_nodes: No search takes more. A lower limit can only raise the bound.
+
+    The other arguments are those of `estimate`.
+    """
+    numbered, strategy = NumberedDeals.of(numbering, first), CeilingStrategy(effort)
+    if reason := numbered.why_no_sample(1):
+        raise InputError(f"a ceiling needs random deals, but {reason}")
+    settings = Settings(
+        "ceiling", game, numbered, max_nodes, seed, False, False, effort=strategy.effort
+    )
+    options = RunOptions(deals, precision, workers, scheduler, csv, out, False, progress)
+    return cast(Ceiling, _run(Job.of(settings, [strategy], False), options, None, None))
+
+
 def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
     """Solve deals, or games under way, on every core. They must all have the same rules.
 
@@ -173,7 +211,7 @@ def _numbered(
 
 def _run(
     job: Job, options: RunOptions, deals_from: DealSource | None, order: str | None
-) -> Estimate | Comparison:
+) -> Estimate | Comparison | Ceiling:
     """Reading the user's deals may take long, so all else is checked first."""
     settings, numbered = job.settings, job.settings.deals
     if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
@@ -195,7 +233,7 @@ def _run(
         return _result(Runner(job, options, csv).run())
 
 
-def load(folder: AnyPath) -> Estimate | Comparison:
+def load(folder: AnyPath) -> Estimate | Comparison | Ceiling:
     """The result of a run that was stored with `out`, or of as much of it as is done."""
     from kabale._runs.store.folder import Store
 
@@ -211,8 +249,11 @@ def load(folder: AnyPath) -> Estimate | Comparison:
     return _result(Run(tally, manifest.seconds, store.reader(), verified, unproved))
 
 
-def _result(run: Run) -> Estimate | Comparison:
-    result = Comparison._of(run) if run.settings.kind == "compare" else Estimate._of(run, 0)
+def _result(run: Run) -> Estimate | Comparison | Ceiling:
+    kinds: dict[str, Any] = {"compare": Comparison._of, "ceiling": Ceiling._of}
+    result: Estimate | Comparison | Ceiling = kinds.get(
+        run.settings.kind, partial(Estimate._of, index=0)
+    )(run)
     if run.interrupted:
         raise Interrupted(result)
     return result

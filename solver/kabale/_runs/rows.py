@@ -18,11 +18,12 @@ from kabale._runs.terminal import note
 from kabale._solving.solution import VERDICTS
 
 SCORES = ("cards", "upper_bound")
-OUTCOMES = ("verdict", "nodes", *SCORES)
-"""What a player returns, in its order."""
+BOUNDS = ("bound", "all_seeing")
+OUTCOMES = ("verdict", "nodes", *SCORES, *BOUNDS)
+"""A player returns those that its run has, in this order."""
 UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
-_MORE_COLUMNS = (*SCORES, "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
+_MORE_COLUMNS = (*OUTCOMES[2:], "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
 ROWS = Kind("the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n")
 _DEALS_AT_ONCE = 8192
 
@@ -46,6 +47,7 @@ class Rows:
             "verdict": np.zeros(shape, np.uint8),
             "nodes": np.zeros(shape, np.int64),
             **{name: np.zeros(shape, np.uint8) for name in SCORES if settings.score},
+            **{name: np.zeros(shape) for name in BOUNDS if settings.kind == "ceiling"},
             **{name: np.zeros(deals, np.uint8) for name in FEATURES if settings.features},
             **{name: np.zeros(deals, np.uint64) for name in settings.deals.columns},
             "circled": np.zeros(shape, np.uint8),

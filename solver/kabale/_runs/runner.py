@@ -13,6 +13,7 @@ import numpy as np
 
 from kabale._errors import InputError
 from kabale._outputs import Output
+from kabale._players.ceiling import USUAL_DEALS
 from kabale._runs.deals import Block
 from kabale._runs.results.run import MIN_DEALS, Precision, RowSource, Run
 from kabale._runs.results.tally import Tally, checkpoints
@@ -33,7 +34,8 @@ class Runner:
     def __init__(self, job: Job, options: RunOptions, csv: Output | None) -> None:
         self._job, self._settings, self._options, self._csv = job, job.settings, options, csv
         deals = job.settings.deals
-        self._deals = options.deals or (deals.count if options.precision else deals.usual_count)
+        usual = USUAL_DEALS[job.settings.effort] if job.settings.effort else deals.usual_count
+        self._deals = options.deals or (deals.count if options.precision else usual)
         deals.check(job.settings.game, self._deals)
         if options.precision and (reason := deals.why_no_sample(self._deals)):
             raise InputError(f"--precision needs an interval, but {reason}")
@@ -151,7 +153,9 @@ class Runner:
 
         def heartbeat(deals: int) -> None:
             if bar is not None:
-                if tally.deals:
+                if tally.deals and self._settings.kind == "ceiling":
+                    bar.set_postfix_str(f"at most {tally.bounds.bound:.2%}", refresh=False)
+                elif tally.deals:
                     rates = (f"{each.won / tally.deals:.2%}" for each in tally.strategies)
                     bar.set_postfix_str(f"won {' '.join(rates)}", refresh=False)
                 bar.update(deals)

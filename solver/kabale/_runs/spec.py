@@ -27,7 +27,7 @@ AnyPath = str | os.PathLike[str]
 class Settings:
     """What decides the rows of a run. Workers, blocks and clusters decide only how soon."""
 
-    kind: Literal["estimate", "compare"]
+    kind: Literal["estimate", "compare", "ceiling"]
     game: Game
     deals: Deals
     max_nodes: int
@@ -39,6 +39,8 @@ class Settings:
     solver: int | None = None
     """The solver's index among the players. There is one for each strategy, and a comparison
     that does not list the solver may have one more, to tell which deals can be won."""
+    effort: int | None = None
+    """Of a ceiling."""
 
     def __post_init__(self) -> None:
         check_game(self.kind, self.game)

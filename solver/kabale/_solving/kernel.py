@@ -49,9 +49,9 @@ class Kernel:
         self.stop.heed()
         return result
 
-    def grow(self) -> None:
+    def grow(self, times: int = _GROWTH) -> None:
         """Start afresh, with larger buffers."""
-        self.buffer_words *= _GROWTH
+        self.buffer_words *= times
         self._allocate()
 
     def larger(self) -> Self:

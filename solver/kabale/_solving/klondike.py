@@ -6,11 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
 
+import numpy as np
+
 from kabale._engine.klondike import house
+from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.line import Line, find_line
 from kabale._engine.klondike.search import solve_all
-from kabale._engine.klondike.state import KlondikeSearch, Rule
-from kabale._rules.cards import UNSEEN
+from kabale._engine.klondike.state import NEVER_LOOSE, KlondikeSearch, Rule
+from kabale._engine.memory import Array
+from kabale._rules.cards import DECK, KING, UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
@@ -25,10 +29,21 @@ _NODES_TO_SHORTEN = 10_000
 _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock costs more than it saves
 
 
-class _LineBuilder(Kernel):
+class LineBuilder(Kernel):
     title, takes = "the Klondike line builder", "a few seconds"
     struct = Line
     buffer_words = 1 << 24
+
+    def loosening(self, position: Position, bits: Array, cards_down: int) -> list[Move]:
+        """Moves that make these cards loose in turn, and end with `cards_down` on the tableau."""
+        packed, order = pack([position])[0], np.full(64, NEVER_LOOSE)
+        dealt = len(position._talon) + sum(position.face_down)
+        for pile, face_down in zip(position.tableau, position.face_down, strict=True):
+            dealt += bool(face_down or (pile and pile[0].rank != KING))
+        order[bits], self.state.goal = len(DECK) - dealt + np.arange(len(bits)), cards_down
+        length = self.call(find_line, Deal.new(), packed, order)
+        assert length >= 0, "the search found a plan that has no line"
+        return real_moves(position, self.state.steps[:length].tolist(), foresee=False)
 
 
 class KlondikeSolver(Solver):
@@ -71,8 +86,8 @@ class KlondikeSolver(Solver):
         return verdict, []
 
     @cached_property
-    def _line_builder(self) -> _LineBuilder:
-        return _LineBuilder(self.game, self.stop)
+    def _line_builder(self) -> LineBuilder:
+        return LineBuilder(self.game, self.stop)
 
     def _line(self, position: Position, search: KlondikeSearch) -> list[Move]:
         builder, order = self._line_builder, copy(search.loosened_at)

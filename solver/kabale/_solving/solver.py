@@ -88,10 +88,13 @@ class Solver(Search, ABC):
                 done += 1
         return verdicts, nodes
 
-    def serve(self, oracle: Any) -> None:
+    def serve(self, oracle: Any, recalls_wins: bool = False) -> None:
         """Let another kernel ask this solver about wins. Its owner must keep the solver alive."""
         oracle.solve_all = self._address
         oracle.search = np.frombuffer(self.state, np.uint8).ctypes.data
+        if recalls_wins and "last_win" in self.state.dtype.names:
+            line, self.state.recalls_wins = self.state.last_win, True
+            oracle.last_win = line.ctypes.data, line.nbytes // 8
 
     def can_win(self, position: Position) -> bool:
         return bool(self.solve_packed(pack([position]))[0][0] == WON)

@@ -14,6 +14,7 @@ goal         lesser goals than a win: so many cards up, or a move of some card
 proofs       the cards that doom a game, and the search behind a proof
 line         from the order in which cards came loose to a line of real moves
 house        other answers, for any card on a space and for building by suit
+by_rows      the search with face-down cards dealt by rows, for many orders of them
 view         a game as it lies on the table, for the two folders below
 shortest/    short and shortest wins
 master/      the learned player, which does not peek

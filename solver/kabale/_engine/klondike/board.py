@@ -37,7 +37,7 @@ class Board(NamedTuple):
     column_code: int  # each column's count of dealt cards, in mixed radix: below 8! = 40,320
 
 
-@inlined
+@replaceable(by="by_rows")
 def loosen(deal: Deal, board: Board, card: int) -> Board:
     """The board after a head or a stock card has left its place."""
     loose, heads, spaces, column_code = board
@@ -52,9 +52,14 @@ def loosen(deal: Deal, board: Board, card: int) -> Board:
 
 
 @inlined
-def bared_king(deal: Deal, card: int) -> int:
-    """The bottom king that comes loose when this card leaves, and so joins the tableau; or 0."""
-    return int(deal.beneath[lowest_index(card)] & deal.bottom_kings)
+def bared_king(board: Board, card: int, after: Board) -> int:
+    """The bottom king that came loose when this card left, and so joined the tableau; or 0."""
+    return after.loose ^ board.loose ^ card
+
+
+@inlined
+def has_heads(deal: Deal, board: Board) -> bool:
+    return board.heads & ~deal.wild != 0
 
 
 @inlined

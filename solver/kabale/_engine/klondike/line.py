@@ -64,7 +64,7 @@ def steps_of_win(line: Line, deal: Deal, packed: PackedPosition, loosened_at: In
 def follow_search(line: Line, deal: Deal, board: Board, loosened_at: Ints) -> None:
     """Set the line's order of cards to that of the search's winning line."""
     cards = ALL_CARDS & ~board.loose & ~deal.bottom_kings
-    line.card_due[:] = line.goal = 0  # type: ignore[call-overload]
+    line.card_due[:] = 0  # type: ignore[call-overload]
     while cards:
         line.card_due[loosened_at[lowest_index(cards)]] = lowest(cards)
         cards = without_lowest(cards)
@@ -105,7 +105,7 @@ def _extend(
             after, down_after = board, cards_down & ~card if goes_up else cards_down | card
             if card == due:
                 after = loosen(deal, board, card)
-                down_after |= bared_king(deal, card)
+                down_after |= bared_king(board, card, after)
             returns_left = returns - 1 if card & foundations else returns
             total = _extend(line, deal, after, down_after, returns_left, length + 1)
             if total != FAILED:

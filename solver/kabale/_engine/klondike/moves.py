@@ -253,7 +253,7 @@ def list_choices(
     total = count(cards)
     for index in range(total):
         bit, cards = lowest_index(cards), without_lowest(cards)
-        priority = _priority(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
+        priority = priority_of(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
         choices[index] = choice_of(bit, priority)
     return total
 
@@ -268,8 +268,13 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
     return card_of_choice(best)
 
 
+@replaceable(by="by_rows")
+def priority_of(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
+    return usual_priority(search, board, stock, bit)
+
+
 @inlined
-def _priority(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
+def usual_priority(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
     """The first run takes the deepest heads, then the stock in order. Later ones roll dice."""
     noise = below(search.random, 64) if search.run else 0
     if board.heads >> bit & 1:

@@ -59,7 +59,7 @@ def _begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
 @entry
 def list_dead_ends(search: KlondikeSearch, packed: PackedPosition, rows: Array) -> int:
     """Fill in a row (key, loose cards) for each that fits, and count them; 0 for no proof."""
-    board, search.pruning = _begin(search, packed, ALL_CARDS), Rule.REASONS
+    board, search.pruning = _begin(search, packed, ALL_CARDS), Rule.REASONS | Rule.LIKELY_WINS
     hash_table.clear_map(search.refuted)
     if _refute(search, board, talon_of(packed)).verdict != LOST or search.budget.halt:
         return 0

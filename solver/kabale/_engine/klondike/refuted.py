@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from kabale._engine import hash_table
 from kabale._engine.bits import count, deposit, extract, lowest, without_lowest
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, replaceable
 from kabale._engine.klondike.board import Board, Deal
 from kabale._engine.klondike.cards import brought_down, heights, next_up, runs_from_aces
 from kabale._engine.klondike.state import KlondikeSearch, Rule
@@ -67,8 +67,8 @@ def why_unfit(deal: Deal, needs: Needs, cards_down: int, loose: int) -> int:
 
 # The table of positions that have been searched to the end, and so are lost.
 #
-#     key:    bit 62 | 60 ..... 56 | 55 ..... 40 | 39 . 24 | 23 ........ 0
-#                1   |   redeals   | foundations | columns | stock places
+#     key:    bit 60 .. 56 | 55 ..... 40 | 39 . 24 | 23 ........ 0
+#                redeals   | foundations | columns | stock places      never 0 before the win
 #     value:  | a bit for each of the `suspects`:   | a bit for each card of the stock: | bit 0
 #             | it is in the loss's reason          | it is refuted as the next move    |   1
 #
@@ -78,7 +78,6 @@ def why_unfit(deal: Deal, needs: Needs, cards_down: int, loose: int) -> int:
 # stock move stays refuted, with as many redeals left after it or fewer.
 
 
-_KEY_MARK = 1 << 62
 _VALUE_MARK = 1
 
 
@@ -92,7 +91,7 @@ class Lookup(NamedTuple):
 def key_of(board: Board, cards_down: int, stock: Stock) -> int:
     """The key, but for the redeals."""
     foundations = heights(board.loose & ~cards_down)
-    return _KEY_MARK | foundations << 40 | board.column_code << 24 | stock.left
+    return foundations << 40 | board.column_code << 24 | stock.left
 
 
 @inlined
@@ -100,7 +99,7 @@ def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Loo
     left, now, later, redeals = stock
     value = _value(search, key, redeals)
     if not search.pruning & Rule.REFUTED_STOCK:
-        if value == _whole_stock(stock):
+        if value == whole_stock(stock):
             return Lookup(True, Stock(left, 0, 0, redeals), NO_REASON)
         return Lookup(False, stock, 0)
     if redeals != NO_LIMIT:
@@ -117,7 +116,7 @@ def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Loo
 def record(search: KlondikeSearch, key: int, board: Board, stock: Stock, reason: int) -> None:
     key_now, key_later = key | stock.redeals << 56, key | stock.redeals - 1 << 56
     if not search.pruning & Rule.REFUTED_STOCK:
-        hash_table.put(search.refuted, key_now, _whole_stock(stock), search.budget)
+        hash_table.put(search.refuted, key_now, whole_stock(stock), search.budget)
         return
     value = extract(reason, suspects(search.deal, board)) << count(stock.left) + 1 | _VALUE_MARK
     now = extract(stock.now, stock.left) << 1
@@ -127,12 +126,23 @@ def record(search: KlondikeSearch, key: int, board: Board, stock: Stock, reason:
         hash_table.merge(search.refuted, key_later, value | later, search.budget)
 
 
+@replaceable(by="by_rows")
+def was_won(search: KlondikeSearch, key: int, stock: Stock) -> bool:
+    """The usual search ends at its first win, and so keeps none."""
+    return False
+
+
+@replaceable(by="by_rows")
+def note_win(search: KlondikeSearch, key: int, stock: Stock) -> None:
+    pass
+
+
 @inlined
 def _value(search: KlondikeSearch, key: int, redeals: int) -> int:
     return hash_table.get(search.refuted, key | redeals << 56)
 
 
 @inlined
-def _whole_stock(stock: Stock) -> int:
+def whole_stock(stock: Stock) -> int:
     """The value with the rule switched off, which only the very same stock matches."""
     return stock.later << 32 | stock.now << 1 | _VALUE_MARK

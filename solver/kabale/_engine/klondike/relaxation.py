@@ -25,7 +25,7 @@ from kabale._engine.bits import lowest, lowest_index, without_lowest
 from kabale._engine.budget import spend
 from kabale._engine.compiler import inlined, kernel, replaceable, spliced
 from kabale._engine.klondike import goal, tableau
-from kabale._engine.klondike.board import Board, Deal, bared_king, loosen, with_loose
+from kabale._engine.klondike.board import Board, Deal, bared_king, has_heads, loosen, with_loose
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
     below_the_lowest,
@@ -68,6 +68,11 @@ class Attempt(NamedTuple):
 def begin(search: KlondikeSearch) -> None:
     """Start on a new deal."""
     forget(search.memo)
+    rank_cards(search)
+
+
+@inlined
+def rank_cards(search: KlondikeSearch) -> None:
     for bit in range(64):
         priority = _PILE_PRIORITY if search.deal.stock_cards >> bit & 1 else search.deal.row[bit]
         search.priorities[bit] = choice_of(bit, priority)
@@ -97,7 +102,7 @@ def _solve(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) ->
 def _explore(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Finding:
     """Settle a position. Its arrangement matters only for the pins."""
     board, pile, cards_down = _play_safe_moves(search, board, pile, cards_down)
-    if not board.column_code and not pile.places:
+    if not has_heads(search.deal, board) and not pile.places:
         return Finding(WON, ALL_CARDS, 0)
     if not spend(search.budget):
         return Finding(search.budget.halt, 0, 0)
@@ -202,7 +207,9 @@ def _seen_from_before(move: Attempt, cards_down: int, found: Finding) -> Finding
 def _spoil_nothing(move: Attempt, cards_down: int) -> int:
     """The cards that are in this arrangement anyway, or can stay up, or find room in it.
 
-    Two of the last kind may want the same place, but a win too many only costs some pruning.
+    Pruning rule *likely-wins*, for all variants: a win is remembered as holding with these cards
+    loose as well. Two of the last kind may want the same place, but a win too many only costs some
+    pruning.
     """
     newcomer, heads, spaces, spare = move.needs
     stay_up = runs_from_aces(move.loose | spare) & below_the_lowest(cards_down)
@@ -216,7 +223,7 @@ def _conclude(
     """Remember a position's result, unless the search is stopping early."""
     verdict, cards = LOST if found.verdict == _LOST_BEFORE else found.verdict, board.loose
     if verdict == WON:
-        cards |= found.cards
+        cards |= found.cards if search.pruning & Rule.LIKELY_WINS else 0
     elif verdict != LOST:
         return found
     elif search.pruning & Rule.REASONS:
@@ -376,7 +383,7 @@ def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down:
     """WON, LOST, or why the search stops early. It leaves the stack as it found it."""
     if search.pruning & Rule.SAFE_MOVES:
         board, pile, cards_down = _play_safe_moves_one_way(search, board, pile, cards_down)
-    if not board.column_code and not pile.places:
+    if not has_heads(search.deal, board) and not pile.places:
         return WON
     if search.goal and goal.in_relaxation(search, board, pile.free).verdict == WON:
         return WON
@@ -399,7 +406,7 @@ def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down:
         push_ways_to_loosen(search, board, cards_down, card, pile.free, first)
         for index in range(first, search.arrangements.size):
             way = arrangement(search, index)
-            down_after = way.cards_down | bared_king(search.deal, card)
+            down_after = way.cards_down | bared_king(board, card, after)
             verdict = _solve_one_way(search, with_loose(after, way.loose), pile_after, down_after)
             if verdict != LOST:
                 break
@@ -419,5 +426,5 @@ def _play_safe_moves_one_way(
         card = _safe_at_hand(search, board, pile, loose & ~cards_down)
         if not card:
             return board, pile, cards_down
-        cards_down |= bared_king(search.deal, card)
-        board, pile = _play(search, board, pile, card)
+        after, pile = _play(search, board, pile, card)
+        board, cards_down = after, cards_down | bared_king(board, card, after)

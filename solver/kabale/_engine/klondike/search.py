@@ -5,8 +5,9 @@ from kabale._engine.bits import count, lowest, lowest_index
 from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
 from kabale._engine.klondike import goal, moves, refuted, relaxation
-from kabale._engine.klondike.board import Board, bared_king, load, loosen
+from kabale._engine.klondike.board import Board, bared_king, has_heads, load, loosen
 from kabale._engine.klondike.cards import runs_from_aces
+from kabale._engine.klondike.memo import forget
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, suspects, why_blocked
 from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import (
@@ -35,6 +36,8 @@ def solve_all(search: KlondikeSearch, positions: Array, verdicts: Array, nodes: 
 @inlined
 def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
     board, cards_down = load(search.deal, packed)
+    hash_table.clear_map(search.refuted)
+    forget(search.memo)
     return solve(search, board, cards_down, as_stock(search.rules.draws, talon_of(packed)))
 
 
@@ -47,7 +50,6 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
     hold only finished results, so they carry over, and a run that is not cut short is complete.
     """
     reset(search.budget)
-    hash_table.clear_map(search.refuted)
     search.random.state = search.run = 0
     while True:
         search.arrangements.size = 0
@@ -58,7 +60,7 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
         if verdict != RUN_OVER:
             return verdict
         if not search.run:
-            relaxation.begin(search)
+            relaxation.rank_cards(search)
         search.run += 1
 
 
@@ -67,7 +69,7 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     """Settle a position. It leaves arrangements on the stack."""
     if search.pruning & Rule.SAFE_MOVES:
         board, cards_down, stock = _play_safe_moves(search, board, cards_down, stock)
-    if not board.column_code and not stock.left:
+    if not has_heads(search.deal, board) and not stock.left:
         return Outcome(WON, 0)  # with every card loose, the lowest can always go up
     if not spend(search.budget):
         return Outcome(search.budget.halt, 0)
@@ -75,7 +77,9 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     first_start = search.arrangements.size
     cards_down = moves.push_starts(search, board, cards_down)
     key = refuted.key_of(board, cards_down, stock)
-    seen, stock, known_reason = refuted.look_up(search, key, board, stock)
+    if refuted.was_won(search, key, stock):
+        return Outcome(WON, 0)
+    entered_with, (seen, stock, known_reason) = stock, refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
     outcome = Outcome(WON, 0)
@@ -92,6 +96,8 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     verdict, reason = _within(search, board, outcome)
     if verdict == LOST:
         refuted.record(search, key, board, stock, reason)
+    elif verdict == WON:
+        refuted.note_win(search, key, entered_with)
     return Outcome(verdict, reason | known_reason)
 
 
@@ -119,7 +125,7 @@ def _try_moves(
         if search.arrangements.size == first_way:
             continue
         after, stock_after = _play(search, board, stock, card)
-        outcome = _try_ways(search, after, stock_after, bared_king(search.deal, card), first_way)
+        outcome = _try_ways(search, after, stock_after, bared_king(board, card, after), first_way)
         if outcome.verdict != LOST:
             return outcome
         unmoved, reason = unmoved ^ card, reason | outcome.reason
@@ -195,8 +201,8 @@ def _play_safe_moves(
         card = lowest(safe_cards(search.deal, foundations) & at_hand)
         if not card:
             return board, cards_down, stock
-        cards_down |= bared_king(search.deal, card)
-        board, stock = _play(search, board, stock, card)
+        after, stock = _play(search, board, stock, card)
+        board, cards_down = after, cards_down | bared_king(board, card, after)
 
 
 @inlined

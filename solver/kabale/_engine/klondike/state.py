@@ -29,6 +29,7 @@ class Rule(IntEnum):
     HARMLESS_MOVES = 1 << 7  # refuted.py
     HARMLESS_STOCK = 1 << 8  # stock.py
     SHORT_STOCK = 1 << 9  # stock.py
+    LIKELY_WINS = 1 << 10  # relaxation.py
 
 
 class Trial(Struct):

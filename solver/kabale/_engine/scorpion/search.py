@@ -10,13 +10,14 @@
 Each function here returns LOST or WON, or the reason why the search must halt.
 """
 
+from kabale._engine.bits import lowest_index
 from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.memory import Array
 from kabale._engine.packed import PackedPosition
 from kabale._engine.scorpion import memo
 from kabale._engine.scorpion.deadlock import finds_deadlock, is_plainly_deadlocked, note_risks
-from kabale._engine.scorpion.position import DECK, legal_moves, load, play
+from kabale._engine.scorpion.position import DECK, is_won, legal_moves, load, play
 from kabale._engine.scorpion.reserve import deal_reserve, list_dealings, load_reserve
 from kabale._engine.scorpion.sleep import put_to_sleep, wake_illegal
 from kabale._engine.scorpion.state import DEAL_RESERVE, Rule, Search, ends_at_goal, step, uses
@@ -43,11 +44,34 @@ def solve(search: Search, packed: PackedPosition) -> int:
     if is_plainly_deadlocked(search, root):
         return LOST if spend(search.budget) else search.budget.halt
     load_reserve(search, packed)
+    if search.recalls_wins and _wins_again(search):
+        return WON
     memo.forget(search)
     root.at_risk = DECK
     search.reserve_is_open = False
     verdict = _in_runs(search) if root.reserve else _after_reserve(search, 0)
+    if search.recalls_wins and verdict == WON:
+        for index in range(search.line_length):
+            search.last_win[0], search.last_win[index + 1] = index + 1, search.line[index]
     return search.budget.halt or verdict
+
+
+@kernel
+def _wins_again(search: Search) -> bool:
+    """Play the steps of `last_win`, and let a card that cannot move yet wait. It leaves no line."""
+    position, due, steps = step(search, 0, 0), DECK, search.last_win[1 : search.last_win[0] + 1]
+    for card in steps:
+        due &= ~(1 << card)
+    for card in steps:
+        due |= 1 << card
+        if card == DEAL_RESERVE and position.reserve:
+            if search.rules.only_when_stuck and legal_moves(position):
+                return False
+            list_dealings(search, position)
+            deal_reserve(search, position, 0)
+        while legal_moves(position) & due:
+            play(position, lowest_index(legal_moves(position) & due), search.rules.keep_suits)
+    return is_won(position)
 
 
 @inlined

@@ -48,6 +48,8 @@ class Search(Struct):
     pruning: int  # the rules that are on
     rules: Rules
     goal: int  # the kings of the suits that must be finished, or 0 for a win
+    recalls_wins: bool  # see `_wins_again` in search.py
+    last_win: Annotated[Bytes, 64]  # its length, and then its steps
 
     # The deal.
     reserve_cards: Annotated[Bytes, RESERVE_SIZE]  # HAND if the position has no reserve

@@ -208,7 +208,7 @@ def make(rules: Rules, table: Table, word: int) -> bool:
         put(rules, table, target, number_of(worried))
     if source == NOWHERE:
         if not worried:
-            _play_from_stock(rules, table, card, row, target)
+            return _play_from_stock(rules, table, card, row, target)
         return False
     if target != NOWHERE:
         carry(rules, table, source, row + goes_up, target)
@@ -219,12 +219,17 @@ def make(rules: Rules, table: Table, word: int) -> bool:
 
 
 @inlined
-def _play_from_stock(rules: Rules, table: Table, card: int, place: int, target: int) -> None:
-    set_talon(table, taken(rules.draws, talon_of(table), 1 << place))
+def _play_from_stock(rules: Rules, table: Table, card: int, place: int, target: int) -> bool:
+    """The card under it shows, if that was drawn unseen."""
+    left, waste_size, redeals, unseen = after = taken(rules.draws, talon_of(table), 1 << place)
+    shown = unseen & top_of_waste(after)
+    table.left, table.waste_size, table.redeals = left, waste_size, redeals
+    table.unseen, table.drawn = unseen ^ shown, table.drawn | shown
     if target == NOWHERE:
         table.home |= card
     else:
         put(rules, table, target, number_of(card))
+    return shown != 0
 
 
 @inlined

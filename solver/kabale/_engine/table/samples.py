@@ -68,8 +68,16 @@ def deal_sample(
 ) -> None:
     """Pack the position that a table is, if a sample is right. The table may be a few moves on."""
     _arrange(sampler, sample)
+    deal_order(rules, sampler, table, sampler.order, packed)
+
+
+@inlined
+def deal_order(
+    rules: Rules, sampler: Sampler, table: Table, order: Bytes, packed: PackedPosition
+) -> None:
+    """The same for a card for each of the sampler's blanks."""
     for index in range(sampler.count):
-        sampler.dealer.faces[sampler.blanks[index]] = sampler.order[index]
+        sampler.dealer.faces[sampler.blanks[index]] = order[index]
     if blank_to_show(table) != NO_BLANK:
         sampler.tables[0] = table
         table = sampler.tables[0]

@@ -49,6 +49,8 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, tally: Tally) -> Precision:
+        if tally.settings.kind == "ceiling":
+            return cls(tally.deals, 0, reached := half_width(tally.bounds.interval), reached)
         unknown = sum(each.unknown for each in tally.strategies)
         if not (pairs := tally.pairs.values()):
             return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)

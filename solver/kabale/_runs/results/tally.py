@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kabale._engine.memory import Array
+from kabale._players.ceiling import batch_size
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.deals import Deals
 from kabale._runs.rows import SCORES, UNCOUNTED, Rows
 from kabale._runs.spec import Settings
-from kabale._statistics import CONTINUITY, Interval, mean_interval, tango
+from kabale._statistics import CONTINUITY, Interval, mean_interval, student, tango, wilson
 from kabale._stopping import LOST, UNKNOWN, WON
 
 _HARDEST_KEPT = _EXAMPLES_KEPT = 10
@@ -98,6 +99,37 @@ class CardSums:
         low = mean_interval(least[0], least[1], self.deals, self._fewest, 52)[0]
         high = mean_interval(most[0], most[1], self.deals, self._fewest, 52)[1]
         return Score(found[0] / self.deals, (low, high) if is_sample else None, self._stake)
+
+
+class BoundSums:
+    """Of a ceiling. Each deal gives an estimate, from a batch of so many shuffles."""
+
+    def __init__(self, batch: int) -> None:
+        self._batch, self._deals, self._sums = batch, 0, np.zeros(3)
+
+    def add(self, games: Rows) -> None:
+        """One by one, so that the sums do not depend on how the deals were cut into blocks."""
+        terms = np.array([games["bound"], games["bound"] ** 2, games["all_seeing"]]).T
+        self._sums, self._deals = (
+            np.vstack([self._sums, terms]).cumsum(0)[-1],
+            self._deals + len(terms),
+        )
+
+    @property
+    def bound(self) -> float:
+        return float(np.clip(self._sums[0] / self._deals, 0, 1)) if self._deals else 1.0
+
+    @property
+    def all_seeing(self) -> float:
+        return float(self._sums[2] / self._deals) if self._deals else 1.0
+
+    @property
+    def interval(self) -> Interval:
+        """No narrower than Wilson's for as many shuffles, which matters if wins are rare."""
+        shuffles = self._deals * self._batch
+        low, high = wilson(self.bound * shuffles, shuffles)
+        wide = student(*self._sums[:2].tolist(), self._deals) if self._batch > 1 else (low, high)
+        return max(min(low, wide[0]), 0.0), min(max(high, wide[1]), 1.0)
 
 
 class StrategyTally:
@@ -200,6 +232,7 @@ class Tally:
         self.solver = None if settings.solver is None else self.players[settings.solver]
         pairs = combinations(range(len(self.strategies)), 2)
         self.pairs = {pair: PairTally(settings.deals) for pair in pairs}
+        self.bounds = BoundSums(batch_size(settings.game, settings.effort or 0))
         self.winnable = 0
         """In a comparison with the solver, the deals that it or any strategy has won."""
         self.open = 0
@@ -213,6 +246,8 @@ class Tally:
         assert rows.start == self.deals, "rows must come in deal order"
         if self.settings.kind == "compare" and self.solver:
             self._count_winnable(rows)
+        if self.settings.kind == "ceiling":
+            self.bounds.add(rows.of(0))
         for index, player in enumerate(self.players):
             player.add(rows.of(index))
         for (a, b), pair in self.pairs.items():

@@ -11,6 +11,7 @@ from typing import Any
 from kabale._errors import InputError, whole_number
 from kabale._outputs import MANIFEST
 from kabale._players.built_in import BuiltIn
+from kabale._players.ceiling import CeilingStrategy
 from kabale._players.protocol import Strategy
 from kabale._players.user import UserStrategy
 from kabale._players.user_files import digests
@@ -69,6 +70,7 @@ class Manifest:
             ],
             "search_version": next((search.version for search in searches), None),
             "part_deals": PART_DEALS,
+            **({} if settings.effort is None else {"effort": settings.effort}),
             **{switch: True for switch, is_on in switches.items() if is_on},
         }
         return cls(settings, _identity(keys))
@@ -95,8 +97,8 @@ class Manifest:
     def _from_keys(cls, keys: dict[str, Any]) -> Manifest:
         names = tuple(str(each["name"]) for each in keys["strategies"])
         peeks = [bool(each["peeks"]) for each in keys["strategies"]]
-        if keys["command"] not in ("estimate", "compare") or not names:
-            raise ValueError("it describes neither an estimate nor a comparison")
+        if keys["command"] not in ("estimate", "compare", "ceiling") or not names:
+            raise ValueError("it describes no estimate, comparison or ceiling")
         whole_number("part_deals", keys["part_deals"], 1, 1 << 24)
         has_solver = keys["command"] == "compare" and "without_solver" not in keys
         game = GAMES[keys["game"]](**keys["rules"])
@@ -110,6 +112,7 @@ class Manifest:
             features=keys.get("features", False),
             strategies=names,
             solver=peeks.index(True) if any(peeks) else len(names) if has_solver else None,
+            effort=CeilingStrategy(keys["effort"]).effort if keys["command"] == "ceiling" else None,
         )
         return cls(
             settings,

@@ -58,7 +58,7 @@ def _in_words(manifest: Manifest) -> dict[str, Any]:
         "the command": settings.kind,
         "the game and rules": settings.game,
         "--deals-from": "a file or list" if "own_deals" in identity else "nothing",
-        **{f"--{key}": identity.get(key) for key in ("numbering", "first", "seed")},
+        **{f"--{key}": identity.get(key) for key in ("numbering", "first", "seed", "effort")},
         **{flag: "on" if identity.get(key) else "off" for flag, key in switches.items()},
         "the strategy": " and ".join(settings.strategies),
     }

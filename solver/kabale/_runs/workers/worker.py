@@ -66,7 +66,8 @@ class Worker:
         found = player.score(packed) if is_scored else player.play(packed)
         games["circled"][:] = circled = found[0] == CIRCLED
         found[0][circled] = LOST
-        for name, values in zip(OUTCOMES, found, strict=False):
+        names = (name for name in OUTCOMES if name in games.columns)
+        for name, values in zip(names, found, strict=False):
             games[name][:] = values
         if self._job.verify and not block.is_check:
             claims = games["cards"] if is_scored else 52 * (games["verdict"] == WON)

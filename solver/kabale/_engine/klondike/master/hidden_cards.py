@@ -53,9 +53,8 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
         return View(board, cards_down, talon)
     if not card & board.heads:
         talon = taken(hidden.rules.draws, talon, hidden.truth.place[step >> 1])
-    return View(
-        loosen(hidden.truth, board, card), cards_down | bared_king(hidden.truth, card), talon
-    )
+    after = loosen(hidden.truth, board, card)
+    return View(after, cards_down | bared_king(board, card, after), talon)
 
 
 @kernel

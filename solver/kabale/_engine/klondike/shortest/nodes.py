@@ -76,8 +76,9 @@ def after_move(search: KlondikeSearch, node: BeamNode, card: int, goes_up: bool)
         place = search.deal.place[lowest_index(card)]
         length += _draws_to(search.rules.draws, talon, place)
         talon = taken(search.rules.draws, talon, place)
-    cards_down |= bared_king(search.deal, card)
-    return BeamNode(View(loosen(search.deal, board, card), cards_down, talon), pairing, length)
+    after = loosen(search.deal, board, card)
+    cards_down |= bared_king(board, card, after)
+    return BeamNode(View(after, cards_down, talon), pairing, length)
 
 
 @inlined

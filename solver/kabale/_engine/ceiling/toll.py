@@ -1,0 +1,147 @@
+"""The toll: the player is told an order, its *guide*, but each plan costs the share that it loses.
+
+A path is worth the product of the shares that its plans keep. This finds the path that is worth
+most, best first. No share is above 1, and more trials only lower one, so the head of the queue is
+at all times worth no less than that path. A worth is a whole number, and is rounded up.
+
+    an entry of the queue:  [ _WHOLE - worth: 23 bits | cards unseen: 6 | quiet: 1 | step: 32 ]
+"""
+
+from kabale._engine.bits import count
+from kabale._engine.budget import STOPPED, spend
+from kabale._engine.ceiling.plans import add_decision, begin, branch, follow
+from kabale._engine.ceiling.steps import TableTree
+from kabale._engine.ceiling.tree import FIRST, NONE, Step, Tree, claim
+from kabale._engine.ceiling.trials import draw_order, orders_of, settle, sift, try_orders
+from kabale._engine.compiler import entry, inlined, items, kernel
+from kabale._engine.memory import Array
+from kabale._engine.packed import PackedPosition
+from kabale._engine.random import scramble
+from kabale._stopping import LOST, WON
+
+_WHOLE = 1 << 22
+_WORTH_SHIFT, _STEP_BITS = 39, 32
+_FEW_CARDS = 2  # with so few unseen, the rest is free
+_GROWTH, _MOST_WORK = 50, 4  # `tree.work` is allowed once more for each 2% of toll, up to 4 in all
+
+
+@entry
+def pay_all(tree: TableTree, positions: Array, pays: Array) -> None:
+    pay_each(tree, positions, pays)
+
+
+@inlined
+def pay_each(tree: Tree, positions: Array, pays: Array) -> None:
+    """For each position: 0 if its order is dead, and otherwise what the best path is worth."""
+    for index in range(len(positions)):
+        pays[index] = _pay(tree, positions[index]) / _WHOLE
+        if tree.budget.halt == STOPPED:
+            return
+
+
+@inlined
+def _pay(tree: Tree, packed: PackedPosition) -> int:
+    begin(tree, packed)
+    tree.salt, tree.budget.limit = tree.seed, tree.work
+    for card in packed.cards:
+        tree.salt = scramble(tree.salt) ^ card
+    verdict = settle(tree, items(tree.steps)[FIRST], FIRST)
+    if verdict != WON or not tree.samples:
+        return 0 if verdict == LOST else _WHOLE
+    _arrive(tree, FIRST, _WHOLE)
+    while tree.queue.used:
+        worth, number = _pop(tree)
+        tree.budget.limit = (
+            tree.work * min(_WHOLE + _GROWTH * (_WHOLE - worth), _MOST_WORK * _WHOLE) // _WHOLE
+        )
+        if count(items(tree.steps)[number].unseen) <= _FEW_CARDS or not worth:
+            return worth
+        _advance(tree, number)
+        if not spend(tree.budget):
+            return worth
+    return 0
+
+
+@inlined
+def _advance(tree: Tree, number: int) -> None:
+    """Try a step until another is worth more. If none is, go on from it."""
+    step = items(tree.steps)[number]
+    decision = items(tree.decisions)[step.decision]
+    if step.slot != NONE and follow(tree, number, decision.guide, decision.guide) != NONE:
+        return  # a path that is worth no less has brought the same guide there
+    rival = _WHOLE - (items(tree.queue)[0] >> _WORTH_SHIFT) if tree.queue.used else 0
+    is_tried = try_orders(tree, number, decision.worth - rival + 1, decision.worth)
+    if not is_tried or _worth(tree, step) < rival:
+        _push(tree, number)
+    elif step.slot != NONE:
+        _play(tree, number)
+    else:
+        first = tree.steps.used
+        branch(tree, number)
+        for added in range(first, tree.steps.used):
+            _push(tree, added)
+
+
+@inlined
+def _play(tree: Tree, number: int) -> None:
+    """If the plan loses the guide, the first random order that it keeps takes over."""
+    plan = items(tree.steps)[number]
+    decision = items(tree.decisions)[plan.decision]
+    guide, index, lender = decision.guide, 0, items(tree.decisions)[decision.lender]
+    while not plan.is_safe and settle(tree, plan, guide) == LOST and not tree.budget.halt:
+        index, orders = index - 1, items(tree.orders)
+        if index == -1 and lender.spare_guide == NONE:
+            lender.spare_guide = draw_order(tree, decision, index)
+        elif index < -1 and orders[guide].next == NONE:
+            orders[guide].next = draw_order(tree, decision, index)
+        guide = lender.spare_guide if index == -1 else orders[guide].next
+    if not tree.budget.halt and follow(tree, number, guide, guide) == NONE:
+        _arrive(tree, guide, _worth(tree, plan))
+
+
+@kernel
+def _arrive(tree: Tree, guide: int, worth: int) -> None:
+    """Decisions with one guide and the same cards unseen have the same samples."""
+    steps = items(tree.steps)
+    number = add_decision(
+        tree, guide, orders_of(steps[tree.steps.used].unseen, tree.samples), guide
+    )
+    decision = items(tree.decisions)[number]
+    decision.worth = worth
+    for earlier in range(number):
+        other = items(tree.decisions)[earlier]
+        if other.guide == guide and steps[other.root].unseen == steps[decision.root].unseen:
+            decision.lender = other.lender
+    if tree.enough:
+        sift(tree, decision, tree.enough if decision.size == tree.samples else decision.size)
+    _push(tree, decision.root)
+
+
+@inlined
+def _worth(tree: Tree, step: Step) -> int:
+    decision = items(tree.decisions)[step.decision]
+    return decision.worth - decision.worth * step.lost // max(decision.alive, 1)
+
+
+@kernel
+def _push(tree: Tree, number: int) -> None:
+    step, heap = items(tree.steps)[number], items(tree.queue)
+    rank = count(step.unseen) << 1 | (step.slot == NONE)
+    entry = _WHOLE - _worth(tree, step) << _WORTH_SHIFT | rank << _STEP_BITS | number
+    at = claim(tree, tree.queue, 1, 0)
+    while at and heap[at - 1 >> 1] > entry:
+        heap[at], at = heap[at - 1 >> 1], at - 1 >> 1
+    heap[at] = entry
+
+
+@inlined
+def _pop(tree: Tree) -> tuple[int, int]:
+    heap, size = items(tree.queue), tree.queue.used - 1
+    head, at, child, tree.queue.used = heap[0], 0, 1, size
+    while child < size:
+        child += heap[child + 1] < heap[child]
+        if heap[size] <= heap[child]:
+            break
+        heap[at], at, child = heap[child], child, 2 * child + 1
+    heap[at] = heap[size]
+    return _WHOLE - (head >> _WORTH_SHIFT), head & (1 << _STEP_BITS) - 1

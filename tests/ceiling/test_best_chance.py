@@ -1,0 +1,204 @@
+"""The exact best chance: against a plain expectimax, other solvers' figures, and its own play."""
+
+import csv
+import random
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+
+import naive
+import pytest
+from endgames import HOUSE_GAMES, KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, scattered
+
+import kabale
+from kabale import InputError, Klondike, Scorpion
+from kabale._advice.adviser import Adviser
+from kabale._players.ceiling import trees_for
+from kabale._rules.cards import UNSEEN
+from kabale._rules.game import played_out, replay
+from kabale._rules.unseen import unseen_cards
+from kabale._stopping import StopFlag
+
+NODES = 3_000_000
+
+
+def tiny_views(game):
+    """With two to four unknown cards. In Klondike they may be in the stock, or known face down."""
+    rng = random.Random(str(game))
+    while True:
+        is_klondike = isinstance(game, Klondike)
+        whole = endgame(game, rng, (7, 12)) if is_klondike else scattered(game, rng, 5)
+        places = [
+            card
+            for card, seen in zip(whole._cards, whole.view()._cards, strict=True)
+            if seen is UNSEEN
+        ]
+        if is_klondike and rng.random() < 0.7:
+            places = [card for card in places if card not in whole._talon]
+        unknown = set(places[:4] if rng.random() < 0.3 else places)
+        unknown |= set(whole._others.waste[-2:-1] if rng.random() < 0.2 else ())
+        if 2 <= len(unknown) <= 4:
+            yield whole._with_cards(lambda card, hidden=unknown: UNSEEN if card in hidden else card)
+
+
+@cache
+def won_deals(game):
+    table = kabale.estimate(
+        game, 2000 if game.name == "scorpion" else 400, progress=False
+    ).to_pandas()
+    return [game.deal(number) for number in table["deal"][table["verdict"] == "won"].tolist()]
+
+
+def all_late_views(game, unknown):
+    """On the way to the solver's wins. Its lines take risks, so few of these are sure."""
+    for start in won_deals(game):
+        views = (each.view() for each in played_out(start, kabale.solve(start).moves))
+        yield from islice((view for view in views if view._cards.count(UNSEEN) == unknown), 1)
+
+
+def late_views(game, unknown, count):
+    views = (
+        view
+        for view in all_late_views(game, unknown)
+        if not game._traits.has_stock or UNSEEN not in view._talon
+    )
+    return list(islice(views, count))
+
+
+@pytest.mark.parametrize(
+    "game", [*KLONDIKE_VARIANTS[::3], *SCORPION_VARIANTS, *HOUSE_GAMES], ids=str
+)
+def test_a_plain_expectimax_agrees_on_tiny_games(game):
+    adviser, compared = Adviser(game, 0), Counter()
+    for view in islice(tiny_views(game), 1500):
+        orders, low, high, line, _ = adviser.best_wins(view, 1500)
+        kind = "lost" if not high else "sure" if low == orders else "uncertain"
+        is_wanted = low == high and compared[kind] < (4 if kind == "uncertain" else 1)
+        if is_wanted and (expected := naive.best_chance(view, 300)) is not None:
+            assert Fraction(low, orders) == expected, view
+            assert bool(line) == bool(low)
+            compared[kind] += 1
+        if compared.total() == 6 or compared["uncertain"] == 4:
+            break
+    assert compared["uncertain"] >= (not game._traits.any_on_space)
+    assert compared.total() >= 1
+
+
+@pytest.mark.parametrize(
+    "game", [Klondike(), Klondike(1), Klondike(2, worry_back=False), Klondike(1, 3)], ids=str
+)
+def test_klondike_by_rows_agrees_with_real_moves(game):
+    by_rows, at_table = (trees_for(game, StopFlag(), each) for each in (True, False))
+    pairs = [(by_rows.best(v, NODES), at_table.best(v, 300_000)) for v in late_views(game, 4, 25)]
+    assert all(b.low <= a.low == a.high <= b.high for a, b in pairs)
+    assert sum(b.low == b.high for _, b in pairs) >= 12
+
+
+@pytest.mark.parametrize("rule", ["covered-steps", "later-moves", "safe-plans"])
+@pytest.mark.parametrize("game", [Klondike(), Klondike(1, worry_back=False), Scorpion()], ids=str)
+def test_answers_agree_without_each_rule(game, rule):
+    usual = trees_for(game, StopFlag(), isinstance(game, Klondike))
+    other, nodes = type(usual)(game, StopFlag(), without=[rule]), [0, 0]
+    for view in late_views(game, 5, 30):
+        a, b = usual.best(view, NODES), other.best(view, 300_000)
+        assert b.low <= a.low == a.high <= b.high
+        nodes = [
+            total + trees.state.steps.used
+            for total, trees in zip(nodes, (usual, other), strict=True)
+        ]
+    assert (
+        nodes[0] != nodes[1] or (rule, game.name) == ("covered-steps", "scorpion") or game.draw == 1
+    )
+
+
+def wins_by_following(view, best_line):
+    """How many orders a player wins who asks for a line after each card."""
+
+    def wins(deal, seen):
+        while line := best_line(seen):
+            deal = replay(deal, line)
+            seen = naive.as_seen(deal, seen)
+            if not unseen_cards(seen):
+                return kabale.solve(deal).verdict == "won"
+        return deal.is_won
+
+    return sum(wins(deal, view) for deal in naive.deals_of(view))
+
+
+def uncertain_views(game, unknown, count):
+    views = all_late_views(game, unknown)
+    views = (view for view in views if 0 < kabale.best_chance(view, max_nodes=50_000).low < 1)
+    return [next(views) for _ in range(count)]
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(2, 3, False), Scorpion()], ids=str)
+def test_its_moves_win_just_the_share_that_it_says(game):
+    for view in uncertain_views(game, 4, 3):
+        found = kabale.best_chance(view)
+        assert found.low == found.high
+        assert (
+            wins_by_following(view, lambda seen: kabale.best_chance(seen).moves) == 24 * found.low
+        )
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_a_node_limit_only_widens_the_bracket(game):
+    for view in uncertain_views(game, 6, 2):
+        exact = kabale.best_chance(view).low
+        cut = [kabale.best_chance(view, max_nodes=4**power) for power in range(10)]
+        assert all(each.low <= exact <= each.high and each.moves for each in cut)
+        assert (cut[0].low, cut[0].high) == (0, 1)
+
+
+def test_full_buffers_change_no_answer():
+    (view,) = uncertain_views(Scorpion(), 6, 1)
+    trees = trees_for(Scorpion(), StopFlag(), by_rows=False)
+    expected, trees.buffer_words = trees.best(view, NODES), 1 << 16
+    trees.grow()
+    assert trees.best(view, NODES) == expected
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion(), Klondike(build="suit")], ids=str)
+def test_a_hint_gives_the_exact_chance_and_says_so(game):
+    for view in uncertain_views(game, 4, 2):
+        hint, found = kabale.hint(view), kabale.best_chance(view)
+        assert hint.exact
+        assert hint.win_chance == pytest.approx(float(found.low))
+        assert hint.best == found.moves[0]
+        assert all(
+            each.win_chance is None or each.win_chance <= hint.win_chance for each in hint.moves
+        )
+        assert "exact" in str(hint)
+    assert not kabale.hint(game.deal(1)).exact
+
+
+def test_the_ends_of_a_game_and_too_many_cards():
+    game = Klondike()
+    opening = kabale.best_chance(game.deal(42))
+    assert (opening.low, opening.high) == (0, 1)
+    assert opening.moves[0] == kabale.hint(game.deal(42)).best
+    assert "from 0.0% to 100.0%" in str(opening)
+    *_, last, won = played_out(game.deal(42), kabale.solve(game.deal(42)).moves)
+    assert (kabale.best_chance(last).low, len(kabale.best_chance(last).moves)) == (1, 1)
+    assert (kabale.best_chance(won).low, kabale.best_chance(won).moves) == (1, [])
+    with pytest.raises(InputError, match="takes a position"):
+        kabale.best_chance(42)
+    with pytest.raises(InputError, match="max_nodes"):
+        kabale.best_chance(last, max_nodes=0)
+
+
+def reference_rows(shared, game):
+    with (shared / f"reference/exact-{game.name}.csv").open() as file:
+        for row in csv.DictReader(file):
+            view = replay(game.deal(int(row["deal"])), row["moves"].split()).view()
+            yield view, Fraction(int(row["best_wins"]), int(row["orders"]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_the_reference_chances_of_up_to_six_cards(shared, game):
+    for view, expected in reference_rows(shared, game):
+        if len(unseen_cards(view)) <= 6:
+            found = kabale.best_chance(view)
+            assert found.low == found.high == expected, view
