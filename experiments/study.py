@@ -126,6 +126,24 @@ class Study:
         self._save()
         return result
 
+    def ceiling(self, label: str, game: kabale.Game, effort: int, deals: int, first: int) -> None:
+        quick = self.is_quick
+        result = kabale.ceiling(
+            game,
+            2 if quick else deals,
+            effort=min(effort, 1) if quick else effort,
+            first=first,
+            max_nodes=_QUICK_MAX_NODES if quick else MAX_NODES,
+            workers=self._options.workers,
+            out=self._folder / re.sub(r"\W+", "-", label),
+            progress=sys.stderr.isatty(),
+        )
+        print(f"{label}: at most {result.interval[1]:.2%}", flush=True)
+        names = "effort", "method", "deals", "bound", "interval", "all_seeing"
+        figures = {name: getattr(result, name) for name in names}
+        self._rates[label] = {"game": game.name, "rules": game.rules, "first": first, **figures}
+        self._save()
+
     def difference(self, label: str, a: kabale.Estimate, b: kabale.Estimate) -> None:
         """Record the paired difference on the deals that both estimates played."""
         fields = asdict(a.versus(b)) | {"adjusted_p_value": None}

@@ -1,0 +1,26 @@
+"""The most that anyone can win without peeking. It takes five core-hours.
+
+The efforts and the numbers of deals were fixed before these deals were drawn, and each ran once.
+"""
+
+from study import Study
+
+from kabale import Klondike, Scorpion
+
+FIRST = 1_000_000
+DEALS_BY_EFFORT = {
+    "Klondike, draw 3": (Klondike(), {4: 60, 0: 400_000, 1: 1500, 2: 200}),
+    "Scorpion": (Scorpion(), {4: 320, 0: 10_000_000, 1: 4000, 2: 1000}),
+    "Klondike, draw 1": (Klondike(draw=1), {3: 240, 0: 400_000, 1: 1000}),
+    "Klondike, draw 3, 3 passes": (Klondike(passes=3), {1: 400}),
+    "Klondike, draw 1, 3 passes": (Klondike(draw=1, passes=3), {1: 400}),
+    "Klondike, draw 1, 1 pass": (Klondike(draw=1, passes=1), {1: 400}),
+    "Scorpion, 3x4": (Scorpion(hidden=(3, 4)), {2: 300}),
+    "Scorpion, 3x3": (Scorpion(hidden=(3, 3)), {2: 300}),
+    "Scorpion, stuck": (Scorpion(reserve="stuck"), {2: 300}),
+}
+
+study = Study("ceiling", __doc__)
+for name, (game, runs) in DEALS_BY_EFFORT.items():
+    for effort, deals in runs.items():
+        study.ceiling(f"{name}, effort {effort}", game, effort, deals, FIRST)
