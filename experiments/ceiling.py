@@ -3,9 +3,8 @@
 The efforts and the numbers of deals were fixed before these deals were drawn, and each ran once.
 """
 
-from study import Study
-
 from kabale import Klondike, Scorpion
+from study import Study
 
 FIRST = 1_000_000
 DEALS_BY_EFFORT = {

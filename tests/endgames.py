@@ -1,10 +1,11 @@
 """Every kind of rule, and positions small enough for a naive search."""
 
-from itertools import pairwise, product
+from functools import cache
+from itertools import islice, pairwise, product
 
-from kabale import Klondike, Scorpion
-from kabale._rules.cards import FULL_SUITS, KING, SUITS, card_of
-from kabale._rules.game import turned_up
+from kabale import Klondike, Scorpion, estimate, solve
+from kabale._rules.cards import FULL_SUITS, KING, SUITS, UNSEEN, card_of
+from kabale._rules.game import played_out, turned_up
 from kabale._rules.games.klondike import KlondikePosition
 from kabale._rules.games.scorpion import ScorpionPosition
 
@@ -91,3 +92,16 @@ def scattered(game, rng, cuts):
             column = column[:-KING]
         columns[index], hidden[index] = column, turned_up(column, hidden[index])
     return ScorpionPosition(game, tuple(columns), tuple(hidden), tuple(reserve))
+
+
+@cache
+def won_deals(game):
+    table = estimate(game, 2000 if game.name == "scorpion" else 400, progress=False).to_pandas()
+    return [game.deal(number) for number in table["deal"][table["verdict"] == "won"].tolist()]
+
+
+def all_late_views(game, unknown):
+    """On the way to the solver's wins."""
+    for start in won_deals(game):
+        views = (each.view() for each in played_out(start, solve(start).moves))
+        yield from islice((view for view in views if view._cards.count(UNSEEN) == unknown), 1)

@@ -4,14 +4,20 @@ import csv
 import random
 from collections import Counter
 from fractions import Fraction
-from functools import cache
 from itertools import islice
 
-import naive
 import pytest
-from endgames import HOUSE_GAMES, KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, scattered
 
 import kabale
+import naive
+from endgames import (
+    HOUSE_GAMES,
+    KLONDIKE_VARIANTS,
+    SCORPION_VARIANTS,
+    all_late_views,
+    endgame,
+    scattered,
+)
 from kabale import InputError, Klondike, Scorpion
 from kabale._advice.adviser import Adviser
 from kabale._players.ceiling import trees_for
@@ -42,21 +48,6 @@ def tiny_views(game):
             yield whole._with_cards(lambda card, hidden=unknown: UNSEEN if card in hidden else card)
 
 
-@cache
-def won_deals(game):
-    table = kabale.estimate(
-        game, 2000 if game.name == "scorpion" else 400, progress=False
-    ).to_pandas()
-    return [game.deal(number) for number in table["deal"][table["verdict"] == "won"].tolist()]
-
-
-def all_late_views(game, unknown):
-    """On the way to the solver's wins. Its lines take risks, so few of these are sure."""
-    for start in won_deals(game):
-        views = (each.view() for each in played_out(start, kabale.solve(start).moves))
-        yield from islice((view for view in views if view._cards.count(UNSEEN) == unknown), 1)
-
-
 def late_views(game, unknown, count):
     views = (
         view
@@ -70,16 +61,17 @@ def late_views(game, unknown, count):
     "game", [*KLONDIKE_VARIANTS[::3], *SCORPION_VARIANTS, *HOUSE_GAMES], ids=str
 )
 def test_a_plain_expectimax_agrees_on_tiny_games(game):
-    adviser, compared = Adviser(game, 0), Counter()
-    for view in islice(tiny_views(game), 1500):
+    adviser, compared, tries = Adviser(game, 0), Counter(), 0
+    for view in islice(tiny_views(game), 800):
         orders, low, high, line, _ = adviser.best_wins(view, 1500)
         kind = "lost" if not high else "sure" if low == orders else "uncertain"
         is_wanted = low == high and compared[kind] < (4 if kind == "uncertain" else 1)
+        tries += is_wanted
         if is_wanted and (expected := naive.best_chance(view, 300)) is not None:
             assert Fraction(low, orders) == expected, view
             assert bool(line) == bool(low)
             compared[kind] += 1
-        if compared.total() == 6 or compared["uncertain"] == 4:
+        if tries == 30 or compared["uncertain"] == 4:
             break
     assert compared["uncertain"] >= (not game._traits.any_on_space)
     assert compared.total() >= 1

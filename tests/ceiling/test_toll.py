@@ -1,19 +1,21 @@
 """A bound that is too low is a wrong result. These test each step of docs/ceiling.md."""
 
 import random
+from itertools import permutations
 from pathlib import Path
 
-import naive
 import numpy as np
 import pytest
-from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame
 
 import kabale
+import naive
+from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, all_late_views, endgame
 from kabale import Klondike, Scorpion
 from kabale._engine.klondike.state import Rule
 from kabale._players.ceiling import is_dealt_by_rows, trees_for
-from kabale._rules.game import replay
-from kabale._solving.packing import deal, numbered_decks, pack
+from kabale._rules.cards import CARD_NUMBERS, UNSEEN
+from kabale._rules.unseen import unseen_cards
+from kabale._solving.packing import deal, numbered_decks, pack, packer_of
 from kabale._stopping import StopFlag
 
 NODES = 2_000_000
@@ -120,3 +122,22 @@ def test_a_cut_off_or_a_node_limit_only_raises_a_pay(game):
     for work, sample_nodes in (1, 0), (3000, 0), (30_000, 0), (500_000, 40):
         pays = trees.pays(packed[finished], 12, work, sample_nodes, 0)
         assert (pays >= whole[finished]).all()
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(1), Scorpion()], ids=str)
+def test_the_bound_is_not_below_the_exact_chance(game):
+    """Where a guess is needed, over every order of six cards."""
+    trees, found = trees_of(game), []
+    for view in all_late_views(game, 6):
+        if game.name == "klondike" and UNSEEN in view._talon:
+            continue
+        orders, low, high, *_ = trees.best(view, 150_000)
+        numbers = [CARD_NUMBERS[card] for card in unseen_cards(view)]
+        packed = packer_of(view)(np.array(list(permutations(numbers)), np.uint8))
+        if low == high < orders and low < alive(trees, packed).sum() - 12:
+            pays = (trees.pays(packed, samples, NODES, 0, 0).mean() for samples in (0, 24))
+            found.append((low / orders, *pays))
+        if len(found) == 3:
+            break
+    exact, all_seeing, tolled = np.mean(found, axis=0)
+    assert exact <= tolled < all_seeing - 0.005

@@ -36,13 +36,7 @@ if TYPE_CHECKING:
 
 _NODES_A_SAMPLE, _PATIENT_NODES = 20_000, 500_000
 _FEW_SAMPLES, _FEW_CARDS = 24, 5
-_MAX_UNKNOWN_IN_A_HINT, _NODES_A_HINT, _VIEWS_KEPT = 6, 150_000, 1000
-
-
-def has_chances(view: Position) -> bool:
-    """The master's chance was tested only where no face-down card was known."""
-    is_tested = has_tested_chances(view.game) and not names_face_down(view)
-    return is_tested or is_certain(view)
+_MAX_UNKNOWN_IN_A_HINT, _NODES_A_HINT, _VIEWS_KEPT = 6, 130_000, 1000
 
 
 class Adviser:
@@ -79,7 +73,7 @@ class Adviser:
         return trees_for(self.game, self.stop, by_rows=False)
 
     def best_wins(self, view: Position, max_nodes: int) -> BestWins:
-        """The view must have from 2 to MAX_UNKNOWN unknown cards."""
+        """The view must have from two to nine unknown cards."""
         is_usual = UNSEEN not in view._talon and not names_face_down(view)
         trees = self._by_rows if is_usual and is_dealt_by_rows(self.game) else self._at_table
         return trees.best(view, max_nodes)
@@ -102,14 +96,10 @@ class Adviser:
         found = self.best_wins(view, _NODES_A_HINT)
         if found.low < found.high:
             return None
-        if found.may_circle and len(found.line) > 1:
-            move = found.line[0]
-            if can_be_taken_back(view, move) or (
-                move in (DRAW, REDEAL) and view._redeals_left is None
-            ):
-                later = self.exact(view.play(move))
-                return found if later and len(later.line) < len(found.line) else None
-        return found
+        if not (found.may_circle and found.line[1:] and _can_be_undone(view, found.line[0])):
+            return found
+        later = self.exact(view.play(found.line[0]))
+        return found if later and len(later.line) < len(found.line) else None
 
     def solver_of_samples(self, view: Position) -> Solver:
         """The fewer orders the unknown cards have, the more nodes each can get."""
@@ -131,7 +121,7 @@ class Adviser:
         return tally.is_exact or is_doomed(view, self.stop)
 
     def best_line(self, view: Position) -> list[Move]:
-        """The master's moves up to the next that shows an unknown card, or to a win.
+        """The best moves or else the master's, up to the next that shows a card, or to a win.
 
         Asked again after each move, it never comes back to a position. Its plans may miss a way,
         so the solver has the last word. The line is empty only if the game is proved lost.
@@ -161,21 +151,31 @@ class Adviser:
         comes_back = any(later.card is move.card and later.column for later in rest)
         return [] if is_reversible and comes_back else [move, *rest]
 
-    def chance(self, view: Position, line: Sequence[Move] = ()) -> float:
-        """The master's chance after a line. The view must be one that `has_chances`."""
+    def chance(self, view: Position, line: Sequence[Move], is_exact: bool) -> float | None:
+        """After a line: the best chance if that is wanted and found, or else the master's.
+
+        That is None under rules for which it is not tested, or if a face-down card is known.
+        """
         if (end := replay(view, line))._shows_unseen:
             deals = (replay(deal, line) for deal in each_in_each_place(view))
-            return fmean(self.chance(_as_seen(deal, view)) for deal in deals)
+            chances = [self.chance(_as_seen(deal, view), (), is_exact) for deal in deals]
+            return None if None in chances else fmean(cast(list[float], chances))
         if is_certain(end):
             return float(self.solver.can_win(completed(end)))
-        if exact := self.exact(end):
+        if is_exact and (exact := self.exact(end)):
             return exact.low / exact.orders
+        if names_face_down(end) or not has_tested_chances(self.game):
+            return None
         return calibrated(end, self._master.estimate(end))
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:
     """Do some work that Ctrl-C can stop."""
     return with_spare(Adviser, (game, seed), work)
+
+
+def _can_be_undone(view: Position, move: Move) -> bool:
+    return can_be_taken_back(view, move) or (move in (DRAW, REDEAL) and view._redeals_left is None)
 
 
 def _builds(view: Position, move: Move) -> bool:

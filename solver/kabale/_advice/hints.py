@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Literal
 
-from kabale._advice.adviser import Adviser, advised, has_chances
+from kabale._advice.adviser import Adviser, advised
 from kabale._errors import whole_number
 from kabale._render.steps import steps_of
 from kabale._render.tables import Displayed, Summary, Table, counted
@@ -27,6 +27,7 @@ _OUTLOOKS = {
     "probably-lost": "Probably lost: moves remain, but no way to win was found.",
 }
 _CHANCE = "The chance of winning is how often master, which knows no more than you do, wins."
+_EXACT = "Nobody who does not peek has a better chance: every order of the cards was tried."
 _NO_CHANCE = "For a game like this, kabale has no tested chance of winning to give."
 
 
@@ -60,25 +61,22 @@ class Hint(Displayed):
     """None only if the game is won, or proved lost."""
     samples: int
     """With few unknown cards, each order of them is one."""
+    exact: bool = field(repr=False)
+    """Whether `win_chance` is proved to be the best chance that anyone has."""
     _line: list[Move] = field(repr=False)
     _uncut_chance: float | None = field(repr=False)
     _seed: int = field(repr=False)
 
     @cached_property
     def win_chance(self) -> float | None:
-        """How often `master`, which does not peek, wins from here.
+        """How often `master`, which does not peek, wins from here; if `exact`, the best player.
 
-        It is never more than the samples allow perfect play. It is None where it has not been
-        tested, unless the outcome is certain.
+        It is never more than the samples allow perfect play. It is None where it is neither exact
+        nor tested.
         """
-        if self.best is None or is_certain(self.view) or not (chance := self._uncut_chance):
+        if self.exact or is_certain(self.view) or not (chance := self._uncut_chance):
             return self._uncut_chance
         return self._ask(lambda _, samples: samples.cut(chance, self._line))
-
-    @property
-    def exact(self) -> bool:
-        """Whether `win_chance` is proved to be the best chance that anyone has."""
-        return self.best is None or (is_certain(self.view) and self.win_chance == 1)
 
     @cached_property
     def winnable(self) -> float:
@@ -92,7 +90,8 @@ class Hint(Displayed):
         """The best first, and then by their chances. One that would only be taken back is left out.
 
         A look past the next card is more hopeful than the master's own figure. So their chances
-        are all scaled by one factor, which makes the highest equal to `win_chance`.
+        are all scaled by one factor, which makes the highest equal to `win_chance`, unless that is
+        exact.
         """
         return self._ask(partial(self._weigh_moves, self.win_chance)) if self.best else []
 
@@ -118,9 +117,9 @@ class Hint(Displayed):
         def cost(adviser: Adviser, samples: Samples) -> float:
             if not (line := adviser.line_from(self.view, move)):
                 return 0.0
-            if best is None:
+            if best is None or (chance := adviser.chance(self.view, [move], self.exact)) is None:
                 return samples.tally(self._line).share - samples.tally(line).share
-            return best - samples.cut(adviser.chance(self.view, [move]), line)
+            return best - samples.cut(chance, line)
 
         return max(self._ask(cost), 0.0)
 
@@ -132,12 +131,15 @@ class Hint(Displayed):
         lines = [self._line, *filter(None, others)]
         ends = {replay(view, line): line for line in lines}
         tallies = {end: samples.tally(line) for end, line in ends.items()}
-        chances = {end: adviser.chance(view, line) if best else 0.0 for end, line in ends.items()}
-        rows, highest = [], max(chances.values())
+        chances = {
+            end: adviser.chance(view, line, self.exact) if best else 0.0
+            for end, line in ends.items()
+        }
+        rows, highest = [], best if self.exact else max(filter(None, chances.values()), default=0)
         for line in lines:
             tally, chance = tallies[end := replay(view, line)], best
-            if best and line is not self._line:
-                chance = min(best * chances[end] / (highest or 1), tally.ceiling)
+            if best and line is not self._line and (chance := chances[end]):
+                chance = min(chance * best / (highest or 1), best, tally.ceiling)
             rows.append(Chance(line[0], tally.share, tally.interval, line, chance))
         return rows[:1] + sorted(rows[1:], key=lambda row: (-(row.win_chance or 0), -row.chance))
 
@@ -148,23 +150,25 @@ class Hint(Displayed):
             return Summary(heading, [])
         step, is_given = steps_of(self.view, [self.best])[0], self.win_chance is not None
         heading.append(f"Best move: {step.action} ({step.note.replace('??', 'a new card')})")
-        heading += [f"Chance of winning: {self.win_chance:.0%}"] if is_given else []
+        how_sure = " (exact)" * (self.exact and not is_certain(self.view))
+        heading += [f"Chance of winning: {self.win_chance:.0%}{how_sure}"] if is_given else []
         heading.append(f"Can be won with every card known: {self.winnable:.0%}")
         header = "move", "then", *["chance of winning"] * is_given, "can be won", "95% interval"
-        table = Table(header, list(map(_cells, self.moves)), words=2)
+        table = Table(header, [_cells(each, is_given) for each in self.moves], words=2)
         if is_certain(self.view):
             return Summary(heading, [table], ["Every card is known, so the chances are exact."])
+        whose = _EXACT if self.exact else _CHANCE if is_given else _NO_CHANCE
         meaning = (
-            f"{_CHANCE if is_given else _NO_CHANCE} The share that can be won is that of "
+            f"{whose} The share that can be won is that of "
             f"{counted(self.samples, 'order')} of the unknown cards, after the moves shown."
         )
         return Summary(heading, [table], [meaning])
 
 
-def _cells(each: Chance) -> tuple[str, ...]:
+def _cells(each: Chance, with_chance: bool) -> tuple[str, ...]:
     way_on = " ".join(each.line[1 : _MOVES_SHOWN + 1])
     way_on += " ..." if len(each.line) > _MOVES_SHOWN + 1 else ""
-    chance = [] if each.win_chance is None else [f"{each.win_chance:.1%}"]
+    chance = ["-" if each.win_chance is None else f"{each.win_chance:.1%}"] * with_chance
     interval = "{:.1%} to {:.1%}".format(*each.interval)
     return each.move, way_on, *chance, f"{each.chance:.1%}", interval
 
@@ -187,8 +191,9 @@ def hint_for(view: Position, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> H
     def find(adviser: Adviser) -> Hint:
         is_over = view.is_won or only_circles(view) or adviser.is_proved_lost(view)
         if is_over or not (line := adviser.best_line(view)):
-            return Hint(view, None, 0, [], float(view.is_won), seed)
-        chance = adviser.chance(view) if has_chances(view) else None
-        return Hint(view, line[0], adviser.samples(view, samples).count, line, chance, seed)
+            return Hint(view, None, 0, True, [], float(view.is_won), seed)
+        chance, count = adviser.chance(view, (), True), adviser.samples(view, samples).count
+        is_exact = chance == 1 if is_certain(view) else adviser.exact(view) is not None
+        return Hint(view, line[0], count, is_exact, line, chance, seed)
 
     return advised(view.game, seed, find)

@@ -9,6 +9,7 @@ import kabale
 from kabale._cli.options import json_option
 from kabale._cli.outputs import claim, write_page
 from kabale._cli.run_options import pair_json, run_json
+from kabale._errors import InputError
 from kabale._outputs import REPORT
 
 
@@ -27,16 +28,22 @@ def command(folders: tuple[str, ...], page: Path | None, as_json: bool) -> None:
     from kabale._runs.results.report import Report
 
     page_file = claim(page, REPORT)
-    report = Report({folder: kabale.load(folder) for folder in folders})
+    runs = {folder: kabale.load(folder) for folder in folders}
+    played = {name: run for name, run in runs.items() if not isinstance(run, kabale.Ceiling)}
+    ceilings = [name for name in runs if name not in played]
+    if page_file and ceilings:
+        raise InputError(f"{ceilings[0]} holds a ceiling, which has no page: leave out --html")
+    report = Report(played)
     if page_file:
         write_page(page_file, report.html())
     if not as_json:
-        click.echo(report.text())
+        texts = [report.text()] if played else []
+        click.echo("\n\n".join(texts + [str(runs[name]) for name in ceilings]))
         return
-    games = [result.game for result in report.runs.values()]
+    games = [result.game for result in runs.values()]
     shared = {
         "game": games[0].name if len({game.name for game in games}) == 1 else None,
         "rules": games[0].rules if len(set(games)) == 1 else None,
     }
-    runs = [{"run": name, **run_json(result)} for name, result in report.runs.items()]
-    click.echo(json.dumps({**shared, "runs": runs, "pairs": list(map(pair_json, report.pairs))}))
+    rows = [{"run": name, **run_json(result)} for name, result in runs.items()]
+    click.echo(json.dumps({**shared, "runs": rows, "pairs": list(map(pair_json, report.pairs))}))

@@ -21,7 +21,7 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
 from kabale._engine import cache
-from kabale._engine.memory import Array, Buffer, Store, dtype_of
+from kabale._engine.memory import Array, Store, Struct, dtype_of
 from kabale._errors import KabaleError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -196,10 +196,10 @@ def _view(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     return array._getvalue()
 
 
-def viewed_as(item: type) -> Callable[[Buffer], Array]:
+def viewed_as(item: type) -> Callable[[Struct], Array]:
     """A function for kernels that gives a buffer as an array."""
     array_type = types.Array(numba.from_dtype(dtype_of(item)), 1, "C")
-    return cast(Callable[[Buffer], Array], intrinsic(lambda _, buffer: (array_type(buffer), _view)))
+    return cast(Callable[[Struct], Array], intrinsic(lambda _, buffer: (array_type(buffer), _view)))
 
 
 def _items(typing_context: Any, store: Any) -> Any:

@@ -39,7 +39,10 @@ def ask(oracle: Oracle) -> int:
 
 @inlined
 def ask_again(oracle: Oracle, last_win: Bytes) -> int:
-    """As `ask`, with the line that last won a position like this, which a win brings up to date."""
+    """As `ask`, with the line that last won a position like this, which a win brings up to date.
+
+    If there is none yet, the solver tries the line that it saw last.
+    """
     lent = _bytes(oracle.last_win)
     for index in range(len(lent) if last_win[0] else 0):
         lent[index] = last_win[index]
@@ -47,3 +50,8 @@ def ask_again(oracle: Oracle, last_win: Bytes) -> int:
     for index in range(len(lent) if verdict == WON else 0):
         last_win[index] = lent[index]
     return verdict
+
+
+@inlined
+def forget_win(oracle: Oracle) -> None:
+    _bytes(oracle.last_win)[:] = 0

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._errors import whole_number
-from kabale._players.protocol import Player, Strategy
+from kabale._players.protocol import Strategy
 from kabale._rules.game import Game
 from kabale._solving.methods import load
 from kabale._solving.packing import deal, numbered_decks
@@ -71,12 +71,12 @@ class CeilingStrategy(Strategy):
     def seconds_a_deal(self, game: Game) -> float:
         return 0.005 * 10.0**self.effort if self.effort else 5 * search_for(game).seconds_a_deal
 
-    def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
-        return _CeilingPlayer(game, self.effort, max_nodes, seed, stop)
+    def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Any:
+        return _Estimator(game, self.effort, max_nodes, seed, stop)
 
 
-class _CeilingPlayer(Player):
-    """Its outcomes are the solver's verdict and nodes, the bound, and the all-seeing rate."""
+class _Estimator:
+    """A player that has only `play`, and adds a bound and an all-seeing rate to its outcomes."""
 
     def __init__(self, game: Game, effort: int, max_nodes: int, seed: int, stop: StopFlag) -> None:
         self.game, self._effort, self._max_nodes, self._seed = game, effort, max_nodes, seed
@@ -114,8 +114,3 @@ class _CeilingPlayer(Player):
         samples = int(samples * more_samples ** (effort - 1)) if effort else 0
         work = min(work * 8 ** (effort - 1) if effort else _OPENING_NODES, self._max_nodes)
         return self._trees.pays(packed, samples, work, min(3000 << effort, work), self._seed)
-
-    def score(self, *_: Any) -> NoReturn:
-        raise NotImplementedError("a ceiling plays no games")
-
-    whole_game = score

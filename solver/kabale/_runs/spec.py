@@ -67,7 +67,7 @@ class Job:
     def of(
         cls,
         settings: Settings,
-        wanted: Sequence[Wanted] | Mapping[str, Wanted],
+        wanted: Sequence[Wanted | Strategy] | Mapping[str, Wanted],
         verify: bool,
         solver: bool = False,
     ) -> Self:

@@ -35,6 +35,7 @@ def best_move(game: PlayedGame) -> Json:
     found = _hint(game, game.at)
     return {
         "chance": found.win_chance,
+        "exact": found.exact,
         "best": found.best and _suggestion(found.view, found.best),
         "remark": None if found.best else _NO_MOVE[found.outlook],
     }

@@ -106,7 +106,7 @@ def _split(tree: Tree, decision: Decision, number: int) -> None:
 def _shown(tree: Tree, decision: Decision, plan: Step, index: int) -> int:
     """A bit for the card that a plan shows in a trial, if it keeps that order."""
     order = items(tree.orders)[items(tree.trials)[decision.trials + index].order + 0]
-    return int(is_kept(tree, plan, index)) << order.cards[plan.slot]
+    return int(int(is_kept(tree, plan, index)) << order.cards[plan.slot])
 
 
 @kernel

@@ -1,6 +1,9 @@
-"""What a game supplies to a `Tree`. These versions play every legal move on the players' table."""
+"""What a game supplies to a `Tree`. These versions play every legal move on the players' table.
 
-from typing import Annotated
+Each takes the tree and the steps of its own game: here a `TableTree` and `TableStep`.
+"""
+
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -9,7 +12,7 @@ from kabale._engine.ceiling.tree import FIRST, IDENTITY_WORDS, NONE, Rule, Step,
 from kabale._engine.compiler import inlined, items, kernel, replaceable
 from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Bytes, Store
-from kabale._engine.oracle import Oracle, ask_again
+from kabale._engine.oracle import Oracle, ask_again, forget_win
 from kabale._engine.packed import COLUMNS, PackedPosition
 from kabale._engine.table.dealer import Game, lay_out
 from kabale._engine.table.moves import Moves, list_legal_moves, make, move_of
@@ -41,9 +44,10 @@ class TableTree(Tree):
 
 
 @replaceable(by="klondike")
-def sit_down(tree: TableTree, packed: PackedPosition) -> int:
+def sit_down(tree: Any, packed: PackedPosition) -> int:
     """Fill in the first step and the first order, and count the slots."""
     game, sampler, step = tree.game, tree.sampler, items(tree.steps)[FIRST]
+    forget_win(tree.solver)
     lay_out(tree.rules, game, packed)
     start_sampling(sampler, game.table, game.known, 0)
     for slot in range(sampler.count):
@@ -51,11 +55,11 @@ def sit_down(tree: TableTree, packed: PackedPosition) -> int:
         items(tree.orders)[FIRST].cards[slot] = game.dealer.faces[sampler.blanks[slot]]
     step.table = game.table
     _finish(tree, step, True)
-    return sampler.count
+    return int(sampler.count)
 
 
 @replaceable(by="klondike")
-def add_sequels(tree: TableTree, number: int, guide: int, first: int) -> int:
+def add_sequels(tree: Any, number: int, guide: int, first: int) -> int:
     """Write the steps that one move makes of a step, from `first` on, and count them.
 
     A plan has them too, without the use of its card. Only a move that shows one has a slot.
@@ -71,7 +75,7 @@ def add_sequels(tree: TableTree, number: int, guide: int, first: int) -> int:
         step.move = tree.moves.words[index]
         _finish(tree, step, make(tree.rules, step.table, step.move))
         step.is_safe = safe != NONE
-    return tree.moves.length
+    return int(tree.moves.length)
 
 
 @inlined
@@ -91,7 +95,7 @@ def _safe_move(tree: TableTree, step: TableStep) -> int:
 
 
 @replaceable(by="klondike")
-def show_slot(tree: TableTree, step: TableStep, order: int) -> None:
+def show_slot(tree: Any, step: Any, order: int) -> None:
     """Turn a plan into what follows it in an order. If more cards show at once, that is a plan."""
     card = items(tree.orders)[order].cards[step.slot] + 0
     show(tree.rules, step.table, tree.sampler.blanks[step.slot], card)
@@ -99,7 +103,7 @@ def show_slot(tree: TableTree, step: TableStep, order: int) -> None:
 
 
 @replaceable(by="klondike")
-def verdict_on(tree: TableTree, step: TableStep, order: int, limit: int) -> int:
+def verdict_on(tree: Any, step: Any, order: int, limit: int) -> int:
     """Ask the solver, and count its nodes. This one has a limit of its own."""
     cards = items(tree.orders)[order].cards
     deal_order(tree.rules, tree.sampler, step.table, cards, tree.solver.positions[0])
@@ -126,7 +130,7 @@ def _identify(tree: TableTree, step: TableStep) -> None:
     table = step.table
     step.identity[:] = 0  # type: ignore[call-overload]
     step.identity[IDENTITY_WORDS - 1] = table.home
-    lies_on, places = step.identity.view(np.uint8), table.left
+    lies_on, places = step.identity.view(np.uint8), table.left  # type: ignore[attr-defined]
     lies_on[NUMBERS], lies_on[NUMBERS + 1] = table.waste_size, table.redeals
     numbered = 0 if tree.rules.has_stock else count(table.left)
     for column in range(COLUMNS):

@@ -120,7 +120,7 @@ def _arrive(tree: Tree, guide: int, worth: int) -> None:
 @inlined
 def _worth(tree: Tree, step: Step) -> int:
     decision = items(tree.decisions)[step.decision]
-    return decision.worth - decision.worth * step.lost // max(decision.alive, 1)
+    return int(decision.worth - decision.worth * step.lost // max(decision.alive, 1))
 
 
 @kernel

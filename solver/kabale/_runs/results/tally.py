@@ -128,8 +128,10 @@ class BoundSums:
         """No narrower than Wilson's for as many shuffles, which matters if wins are rare."""
         shuffles = self._deals * self._batch
         low, high = wilson(self.bound * shuffles, shuffles)
-        wide = student(*self._sums[:2].tolist(), self._deals) if self._batch > 1 else (low, high)
-        return max(min(low, wide[0]), 0.0), min(max(high, wide[1]), 1.0)
+        wide = (
+            student(self._sums[0], self._sums[1], self._deals) if self._batch > 1 else (low, high)
+        )
+        return float(max(min(low, wide[0]), 0)), float(min(max(high, wide[1]), 1))
 
 
 class StrategyTally:

@@ -25,9 +25,9 @@ export const adviseAt = (count, ...advice) => inTurn(async () => {
 async function hint() {
   const answer = await consult("/hint", "Thinking…");
   if (!answer) return;
-  const { best, chance, remark } = answer;
+  const { best, chance, exact, remark } = answer;
   if (!best) return say("", remark);
-  const odds = chance === null ? "" : `Chance of winning: ${percent(chance)}.`;
+  const odds = chance === null ? "" : `Chance of winning: ${percent(chance)}${exact ? " (exact)" : ""}.`;
   advise(best, [odds, remark].filter(Boolean).join(" "));
 }
 
