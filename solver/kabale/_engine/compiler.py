@@ -12,11 +12,14 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
 from numba.core import cgutils, event
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
@@ -40,17 +43,43 @@ _prepared: dict[tuple[Any, ...], int] = {}
 _preparing = threading.Lock()
 
 
+class _Part(JITCodeLibrary):  # type: ignore[misc]
+    """Code that runs only as part of an entry, and so is optimised and assembled only there.
+
+    Left to itself, numba does both for every function, together with all that it calls.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing_context: Any, context: Any, library: Any, *others: Any) -> None:
+        super().__init__(typing_context, context, _Part(context.codegen(), "part"), *others)
+
+
+_AS_PART = {"no_cpython_wrapper": True, "pipeline_class": _PartCompiler}
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that only other kernels call. Python must never call it.
 
     A kernel may call itself, provided that it passes no literal number in that call.
     """
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
+    return cast(Function, _dispatcher(function, **_AS_PART))
 
 
 def inlined(function: Function) -> Function:
     """As `kernel`, for a hot function that must melt into its callers."""
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+    return cast(Function, _dispatcher(function, **_AS_PART, forceinline=True))
 
 
 def spliced(function: Function) -> Function:
@@ -71,7 +100,7 @@ def replaceable(*, by: str) -> Callable[[Function], Function]:
         versions = _versions[function] = {}
         _replaced_in[function] = by
 
-        @overload(function, jit_options=_OPTIONS | {"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+        @overload(function, jit_options=_OPTIONS | _AS_PART | {"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
         def choose(*arguments: Any) -> Any:
             return versions.get(arguments[0].dtype, function)
 
@@ -172,7 +201,7 @@ def _say(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
-def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+def _dispatcher(function: Callable[..., Any], **options: Any) -> Any:
     """Jit a function, so that f(0) and f(1) share one compilation instead of getting one each."""
     dispatcher = numba.njit(function, **_OPTIONS, **options)
     resolve = dispatcher.get_call_template
