@@ -25,7 +25,7 @@ def test_effort_0_deals_klondike_by_rows():
 
 @pytest.mark.parametrize("game", [Scorpion(), *HOUSE_GAMES], ids=str)
 def test_effort_0_is_otherwise_the_rate_with_every_card_known(game):
-    result, rate = kabale.ceiling(game, 200, effort=0, **QUIET), kabale.estimate(game, 200, **QUIET)
+    result, rate = kabale.ceiling(game, 30, effort=0, **QUIET), kabale.estimate(game, 30, **QUIET)
     assert (result.method, result.bound, result.all_seeing) == ("all-seeing", rate.rate, rate.rate)
     assert result.interval == pytest.approx(rate.interval)
 

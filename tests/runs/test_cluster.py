@@ -41,6 +41,7 @@ def test_a_cluster_gives_the_same_rows_by_client_and_by_address(client, run, tmp
     )
     run("estimate scorpion --deals 40 --scheduler", client.scheduler.address, "--out", tmp_path)
     assert kabale.load(tmp_path) == kabale.estimate(SCORPION, 40)
+    assert kabale.ceiling(SCORPION, 6, scheduler=client) == kabale.ceiling(SCORPION, 6)
 
 
 def test_own_deals_and_heuristics_travel_to_a_cluster(client):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kabale._engine.compiler import call_entry, inlined, viewed_as
+from kabale._engine.compiler import call_entry, inlined, viewed_as, words
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import PackedPosition
 from kabale._stopping import UNKNOWN, WON
@@ -12,13 +12,14 @@ class Loan(Struct):
     """Part of another struct, which is viewed as a `Buffer` is."""
 
     start: int
-    words: int
+    size: int  # in words
 
 
 class Oracle(Struct):
     # Set by `Solver.serve`: the addresses of its entry, and of its struct.
     solve_all: int
     search: int
+    limit: Loan  # its node limit
     last_win: Loan  # empty unless the solver tries a known line first
 
     positions: Annotated[list[PackedPosition], 1]
@@ -38,12 +39,12 @@ def ask(oracle: Oracle) -> int:
 
 
 @inlined
-def ask_again(oracle: Oracle, last_win: Bytes) -> int:
+def ask_again(oracle: Oracle, last_win: Bytes, limit: int) -> int:
     """As `ask`, with the line that last won a position like this, which a win brings up to date.
 
     If there is none yet, the solver tries the line that it saw last.
     """
-    lent = _bytes(oracle.last_win)
+    lent, words(oracle.limit)[0] = _bytes(oracle.last_win), limit
     for index in range(len(lent) if last_win[0] else 0):
         lent[index] = last_win[index]
     verdict = ask(oracle)

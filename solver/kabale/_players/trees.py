@@ -30,8 +30,8 @@ from kabale._solving.searches import solver_for
 from kabale._solving.solver import by_name
 from kabale._stopping import StopFlag
 
-_LARGEST_BUFFER = 1 << 26
-_NODES_AN_ORDER, _MOST_DRAWN = 1_000_000, 24
+_LARGEST_BUFFER = 1 << 27
+_MOST_DRAWN = 24  # for each alive order that is wanted
 
 
 class BestWins(NamedTuple):
@@ -76,7 +76,7 @@ class Trees(Kernel):
         self._choose_game(is_exact=True)
         low, high = self.call(type(self).best_wins, pack_view(view)[0])
         if tree.budget.halt == FULL and self.buffer_words < _LARGEST_BUFFER:
-            return self.larger().best(view, max_nodes)
+            return self.larger(4).best(view, max_nodes)
         moves = self._moves(completed(view), tree.played[: tree.length][::-1]) if low else []
         line = until_a_card_shows(view, moves)
         return BestWins(int(tree.samples), low, high, line, self.struct is TableTree)
@@ -89,7 +89,7 @@ class Trees(Kernel):
 
     def _set_up(self, tree: Any) -> None:
         tree.pruning = self._pruning
-        self._solver = solver_for(self.game, _NODES_AN_ORDER, self.stop)
+        self._solver = solver_for(self.game, stop=self.stop)
         self._solver.serve(tree.solver, recalls_wins=True)
 
 

@@ -54,10 +54,10 @@ class Kernel:
         self.buffer_words *= times
         self._allocate()
 
-    def larger(self) -> Self:
+    def larger(self, times: int = _GROWTH) -> Self:
         """Another like this, whose larger buffers go when it does."""
         other = copy(self)
-        other.grow()
+        other.grow(times)
         return other
 
     def _set_up(self, state: Any, /) -> None:

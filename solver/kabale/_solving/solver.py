@@ -92,6 +92,7 @@ class Solver(Search, ABC):
         """Let another kernel ask this solver about wins. Its owner must keep the solver alive."""
         oracle.solve_all = self._address
         oracle.search = np.frombuffer(self.state, np.uint8).ctypes.data
+        oracle.limit = np.frombuffer(self.state.budget, np.uint8).ctypes.data, 1  # its first field
         if recalls_wins and "last_win" in self.state.dtype.names:
             line, self.state.recalls_wins = self.state.last_win, True
             oracle.last_win = line.ctypes.data, line.nbytes // 8

@@ -104,10 +104,10 @@ def show_slot(tree: Any, step: Any, order: int) -> None:
 
 @replaceable(by="klondike")
 def verdict_on(tree: Any, step: Any, order: int, limit: int) -> int:
-    """Ask the solver, and count its nodes. This one has a limit of its own."""
+    """Ask the solver, and count its nodes."""
     cards = items(tree.orders)[order].cards
     deal_order(tree.rules, tree.sampler, step.table, cards, tree.solver.positions[0])
-    verdict = ask_again(tree.solver, items(tree.orders)[order].last_win)
+    verdict = ask_again(tree.solver, items(tree.orders)[order].last_win, limit)
     tree.budget.nodes += tree.solver.nodes[0] + _NODES_TO_ASK
     return verdict
 
