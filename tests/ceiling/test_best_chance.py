@@ -2,7 +2,6 @@
 
 import csv
 import random
-from collections import Counter
 from fractions import Fraction
 from itertools import islice
 
@@ -11,9 +10,6 @@ import pytest
 import kabale
 import naive
 from endgames import (
-    HOUSE_GAMES,
-    KLONDIKE_VARIANTS,
-    SCORPION_VARIANTS,
     all_late_views,
     endgame,
     scattered,
@@ -29,12 +25,11 @@ from kabale._stopping import StopFlag
 NODES = 3_000_000
 
 
-def tiny_views(game):
+def tiny_view(game, seed):
     """With two to four unknown cards. In Klondike they may be in the stock, or known face down."""
-    rng = random.Random(str(game))
-    while True:
-        is_klondike = isinstance(game, Klondike)
-        whole = endgame(game, rng, (7, 12)) if is_klondike else scattered(game, rng, 5)
+    rng, is_klondike, unknown = random.Random(seed), isinstance(game, Klondike), set()
+    while not 2 <= len(unknown) <= 4:
+        whole = endgame(game, rng, (7, 11)) if is_klondike else scattered(game, rng, 5)
         places = [
             card
             for card, seen in zip(whole._cards, whole.view()._cards, strict=True)
@@ -44,8 +39,7 @@ def tiny_views(game):
             places = [card for card in places if card not in whole._talon]
         unknown = set(places[:4] if rng.random() < 0.3 else places)
         unknown |= set(whole._others.waste[-2:-1] if rng.random() < 0.2 else ())
-        if 2 <= len(unknown) <= 4:
-            yield whole._with_cards(lambda card, hidden=unknown: UNSEEN if card in hidden else card)
+    return whole._with_cards(lambda card: UNSEEN if card in unknown else card)
 
 
 def late_views(game, unknown, count):
@@ -57,24 +51,39 @@ def late_views(game, unknown, count):
     return list(islice(views, count))
 
 
-@pytest.mark.parametrize(
-    "game", [*KLONDIKE_VARIANTS[::3], *SCORPION_VARIANTS, *HOUSE_GAMES], ids=str
-)
+# Few tiny games take luck, and few of those are small enough for the expectimax. These are.
+SEEDS = {
+    Klondike(1): [5342],
+    Klondike(2): [5342],
+    Klondike(3): [1320],
+    Klondike(13): [73, 892, 1320, 1751],
+    Klondike(3, 3): [873, 1320, 2777],
+    Klondike(5, worry_back=False): [25, 46, 118, 232],
+    **{Klondike(draw, 1, worry_back=False): [1, 25, 46, 110] for draw in (1, 2, 3)},
+    Klondike(1, 2, build="suit"): [232, 1123, 1144, 1241],
+    Scorpion(): [3, 45, 64, 72],
+    Scorpion(reserve="stuck"): [3, 43, 45, 64],
+    Scorpion(keep_suits=True): [491],
+    Scorpion(keep_suits=True, reserve="stuck"): [132, 183, 412, 491],
+    # With any card on a space, it finishes only games that take no luck.
+    Klondike(spaces="any"): [1, 2, 3, 7, 12],
+    Klondike(2, worry_back=False, spaces="any", build="suit"): [0, 1, 2, 3, 7],
+    Scorpion(spaces="any"): [46],
+}
+
+
+@pytest.mark.parametrize("game", SEEDS, ids=str)
 def test_a_plain_expectimax_agrees_on_tiny_games(game):
-    adviser, compared, tries = Adviser(game, 0), Counter(), 0
-    for view in islice(tiny_views(game), 800):
-        orders, low, high, line, _ = adviser.best_wins(view, 1500)
-        kind = "lost" if not high else "sure" if low == orders else "uncertain"
-        is_wanted = low == high and compared[kind] < (4 if kind == "uncertain" else 1)
-        tries += is_wanted
-        if is_wanted and (expected := naive.best_chance(view, 300)) is not None:
-            assert Fraction(low, orders) == expected, view
-            assert bool(line) == bool(low)
-            compared[kind] += 1
-        if tries == 30 or compared["uncertain"] == 4:
-            break
-    assert compared["uncertain"] >= (not game._traits.any_on_space)
-    assert compared.total() >= 1
+    adviser = Adviser(game, 0)
+    for seed in SEEDS[game]:
+        orders, low, high, line, _ = adviser.best_wins(view := tiny_view(game, seed), NODES)
+        assert low == high == orders * naive.best_chance(view, 500)
+        assert low < orders or game._traits.any_on_space
+        assert line
+    for seed in range(10):
+        orders, low, high, _, _ = adviser.best_wins(view := tiny_view(game, seed), 1500)
+        if (expected := naive.best_chance(view, 100)) is not None:
+            assert low <= orders * expected <= high
 
 
 @pytest.mark.parametrize(
