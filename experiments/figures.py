@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from study import summary
-from tables import BLAKE_AND_GENT, GAMES, LADDER, LAYOUTS, rungs
+from tables import BLAKE_AND_GENT, GAMES, HEADLINE, LADDER, LAYOUTS, brackets, rungs
 
-_GREEN, _SAND = "#1b6b4a", "#d9a441"
+_GREEN, _PALE, _SAND = "#1b6b4a", "#8fbfa8", "#d9a441"
 
 
 def _figure(panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -72,6 +72,19 @@ def strategies() -> Figure:
     return figure
 
 
+def bracket() -> Figure:
+    figure, panels = _figure(len(HEADLINE))
+    for axes, name in zip(panels, HEADLINE, strict=True):
+        rows = [row for row in brackets()[name] if row]
+        _bars(axes, ("master", "ceiling", "every card\nknown"), rows, color=(_GREEN, _PALE, _SAND))
+        band = axes.axhspan(rows[0]["rate"], rows[1]["rate"], color="grey", alpha=0.15, zorder=0)
+        axes.set(title=name, ymargin=0.1)
+        axes.tick_params("x", labelsize=8)
+    label = "where the best chance without peeking lies"
+    figure.legend([band], [label], frameon=False, loc="outside lower center")
+    return figure
+
+
 def hints() -> Figure:
     tested = summary("hints")["games"]
     games = {"klondike": tested["draw3"], "scorpion": tested["scorpion"]}
@@ -105,4 +118,6 @@ def shortest() -> Figure:
     return figure
 
 
-FIGURES = {draw.__name__: draw for draw in (scorpion, klondike, strategies, hints, shortest)}
+FIGURES = {
+    draw.__name__: draw for draw in (scorpion, klondike, strategies, bracket, hints, shortest)
+}

@@ -1,9 +1,11 @@
 """The published tables, as Markdown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from statistics import fmean, median
-from typing import Any
+from typing import Any, NamedTuple
 
+from kabale import Game, Klondike, Scorpion
 from kabale._players.weights import TRAINED
 from kabale._statistics import wilson
 from study import summary
@@ -18,6 +20,8 @@ LAYOUTS = ("4x3", "3x4", "3x3", "0x0")
 LADDER = ("random", "greedy", "tips", "expert", "master", "perfect")
 GAMES = ("klondike", "scorpion")
 DEFAULT_RULES = {"klondike": "draw 3", "scorpion": "4x3"}
+HEADLINE = ("Scorpion", "Klondike, draw 1", "Klondike, draw 3")
+NET = "master:depth=2"  # where the expert stands in for `master`
 
 Row = dict[str, Any]
 
@@ -45,14 +49,69 @@ def p_value(row: Row) -> str:
     return "< 0.001" if row["p_value"] < 0.001 else f"{row['p_value']:.2g}"
 
 
-def headline() -> str:
-    players = summary("master")["rates"]
-    solved = (
-        ("Scorpion, 4x3", summary("scorpion")["rates"]["4x3 anytime"], players["4x3 master"]),
-        ("Klondike, draw 3", summary("klondike")["rates"]["draw 3"], players["draw 3 master"]),
+class Bracket(NamedTuple):
+    """The best chance without peeking lies between the first two."""
+
+    master: Row | None
+    ceiling: Row
+    all_seeing: Row
+
+
+def brackets() -> dict[str, Bracket]:
+    """Each set of rules has the ceiling of its highest effort, be that the lowest or not."""
+
+    def like(ceiling: Row, strategy: str, *studies: str) -> Iterator[Row]:
+        for row in (row for name in studies for row in summary(name)["rates"].values()):
+            if (_game(row), row["strategy"]) == (_game(ceiling), strategy):
+                yield row
+
+    found = {}
+    for name, efforts in _ceilings().items():
+        row = efforts[max(efforts)]
+        master = next(chain(like(row, "master", "master"), like(row, NET, "master")), None)
+        found[name] = Bracket(master, row, next(like(row, "perfect", *GAMES)))
+    return found
+
+
+def _game(row: Row) -> Game:
+    game: Game = {"klondike": Klondike, "scorpion": Scorpion}[row["game"]](**row["rules"])
+    return game
+
+
+def _ceilings() -> dict[str, dict[int, Row]]:
+    found: dict[str, dict[int, Row]] = {}
+    for label, row in summary("ceiling")["rates"].items():
+        row |= {"rate": row["bound"], "unknown": 0}
+        found.setdefault(label.rpartition(", effort")[0], {})[row["effort"]] = row
+    return found
+
+
+def _bracket_table(names: Iterable[str]) -> str:
+    header = (
+        "Game",
+        "Won by `master`",
+        "Ceiling without peeking",
+        "Winnable with every card known",
     )
-    header = ("Game", "Winnable with every card known", "Deals", "Won by `master`, without peeking")
-    return table(header, ((name, rate(a), f"{a['deals']:,}", rate(b)) for name, a, b in solved))
+    found = brackets()
+    return table(header, ((name, *(rate(r) if r else "" for r in found[name])) for name in names))
+
+
+def headline() -> str:
+    return _bracket_table(HEADLINE)
+
+
+def bracket() -> str:
+    return _bracket_table(brackets())
+
+
+def efforts() -> str:
+    rows = (
+        (name, effort, f"`{row['method']}`", f"{row['deals']:,}", rate(row))
+        for name, found in _ceilings().items()
+        for effort, row in sorted(found.items())
+    )
+    return table(("Game", "Effort", "Method", "Deals", "Ceiling"), rows)
 
 
 def scorpion() -> str:
@@ -268,5 +327,5 @@ def provenance() -> str:
 
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance),
-    *(shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
+    *(bracket, efforts, shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
 )
