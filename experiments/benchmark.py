@@ -5,7 +5,8 @@ in order. The verdict is won, lost or unknown. In the command, {first}, {count} 
 filled in. Comparisons without their peer are left out.
 
 The peer KSolve gets won deals, as {deals} with commas between them. In place of the verdict it
-prints the least length, or 0 if it gave up.
+prints the least length, or 0 if it gave up. The peer OpenSpiel prints one number: its steps a
+second in random games, each with its observation.
 
     python experiments/benchmark.py --peer "lonelybot=./my-driver {draw} {first} {count}"
 """
@@ -187,7 +188,8 @@ def measure(
         name = f"{race.name} against {race.peer}" if race.peer else race.name
         if wanted.search(name) and race.peer in (None, PLAIN, *peers):
             yield name, run_race(race, int(race.deals * scale), peers.get(race.peer or ""))
-    others = line_speed.rows(peers.get("KSolve"), scale) | study_speed.rows(scale)
+    others = line_speed.rows(peers.get("KSolve"), scale)
+    others |= study_speed.rows(peers.get("OpenSpiel"), scale)
     for name, row_of in (others | table_speed.rows(scale)).items():
         if wanted.search(name):
             yield name, row_of()
@@ -215,7 +217,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = sorted({"KSolve", *(race.peer for race in RACES if race.peer)} - {PLAIN})
+    names = sorted({"KSolve", "OpenSpiel", *(race.peer for race in RACES if race.peer)} - {PLAIN})
     parser.add_argument(
         "--peer", action="append", default=[], metavar="NAME=COMMAND", help=f"one of {names}"
     )

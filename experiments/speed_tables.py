@@ -98,6 +98,13 @@ def own_speed() -> str:
                 "{weights} µs a game by weights, {looking_ahead} µs with a feature that looks "
                 "ahead and {function} µs by a function; `greedy` takes {greedy} µs"
             ).format(**row["microseconds_a_game"])
+        elif name.endswith(", environments"):
+            speeds = row["steps_a_second"]
+            found = "{many:,} steps a second for many games at once, and {one:,} for one".format(
+                **speeds
+            )
+            if peer := speeds.get("OpenSpiel"):
+                found += f". OpenSpiel makes {peer:,}, so many are **{speeds['many'] / peer:.0f} times as fast**"
         elif name.endswith(", own deals"):
             found = f"{row['times_numbered']} times as long as numbered ones, from lists of cards"
         elif name.endswith(", memory of own deals"):

@@ -1,5 +1,7 @@
-"""The benchmark's rows for heuristics and for a file of one's own deals."""
+"""The benchmark's rows for heuristics, for agents and for a file of one's own deals."""
 
+import shlex
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -8,6 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import gymnasium
 import numpy as np
 
 import kabale
@@ -19,14 +22,16 @@ from study import time_and_memory
 
 Row = dict[str, Any]
 WEIGHTS = {"reveals": 10, "reveal_depth": 1, "to_foundation": 2, "from_stock": -1}
-_BLOCK = 100_000
+_BLOCK, _GAMES = 100_000, 1024
 
 
-def rows(scale: float) -> dict[str, Callable[[], Row]]:
+def rows(open_spiel: str | None, scale: float) -> dict[str, Callable[[], Row]]:
     found: dict[str, Callable[[], Row]] = {}
     for game, own in ((Klondike(), 100_000), (Scorpion(), 1_000_000)):
         title = game.name.title()
         found[f"{title}, heuristics"] = partial(heuristics, game, int(200_000 * scale))
+        peer = open_spiel if game == Klondike() else None
+        found[f"{title}, environments"] = partial(environments, game, int(2000 * scale), peer)
         found[f"{title}, own deals"] = partial(own_deals, game, int(own * scale))
     if scale == 1 and sys.platform == "linux":
         found["Scorpion, memory of own deals"] = partial(memory, Scorpion(), 1_000_000)
@@ -54,6 +59,28 @@ def heuristics(game: Game, deals: int) -> Row:
             1e6 * seconds_of(game, deals, strategy=strategy, first=FIRST) / deals, 1
         )
     return {"deals": deals, "microseconds_a_game": micros}
+
+
+def environments(game: Game, steps: int, peer: str | None) -> Row:
+    """Steps a second, with observations. The clock stands while random actions are drawn."""
+    name, speeds = f"kabale.environments:{game.name.title()}-v0", {}
+    one: Any = gymnasium.make(name)
+    for kind, env in (("one", one), ("many", gymnasium.make_vec(name, _GAMES))):
+        env.reset(seed=FIRST)
+        env.step(env.action_space.sample())
+        seconds, made, was_over = 0.0, 0, np.False_
+        for _ in range(steps * (10 if env is one else 1)):
+            actions, start = env.action_space.sample(), perf_counter()
+            is_over = env.step(actions)[2]
+            if env is one and is_over:
+                env.reset()
+            seconds += perf_counter() - start
+            made += np.size(actions) - int(was_over.sum())  # a step that only deals is no move
+            was_over = np.False_ if env is one else is_over
+        speeds[kind] = round(made / seconds)
+    if peer:
+        speeds["OpenSpiel"] = round(float(subprocess.check_output(shlex.split(peer))))
+    return {"deals": _GAMES, "steps_a_second": speeds}
 
 
 def write_decks(path: Path, deals: int) -> Path:

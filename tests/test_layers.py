@@ -23,6 +23,7 @@ USES = {
     "_runs": ["_losses", "_players"],
     "_table": ["_advice"],
     "kabale": ["_advice", "_runs"],
+    "environments": ["_players"],
     "_cli": ["kabale", "_table"],
     "__main__": ["_cli"],
 }

@@ -131,7 +131,7 @@ def test_a_checkout_races_itself(tmp_path):
 
 
 def test_the_benchmark_s_other_rows(tmp_path):
-    rows = "Scorpion, (lines|most cards|master|hint|heuristics|own deals)|KSolve"
+    rows = "Scorpion, (lines|most cards|master|hint|heuristics|environments|own deals)|KSolve"
     peer = [sys.executable, "-c", "import sys; print(sys.argv[1], 0, 1, 1e7)", "{deals}"]
     options = "--quick", "--results", tmp_path, "--only", rows, "--peer"
     experiment("benchmark", *options, f"KSolve={shlex.join(peer)}")
@@ -139,6 +139,7 @@ def test_the_benchmark_s_other_rows(tmp_path):
     assert rows["Klondike, draw 3, shortest against KSolve"]["peer_gave_up"] == 1
     assert rows["Scorpion, lines"]["unproved"] == rows["Scorpion, most cards"]["unproved"] == 0
     assert rows["Scorpion, heuristics"]["deals"] == 800
+    assert rows["Scorpion, environments"]["steps_a_second"].keys() == {"one", "many"}
     assert rows["Scorpion, own deals"]["deals"] == 4000
     wrong = f"KSolve={shlex.join(peer).replace(', 0,', ', 52,')}"
     assert (

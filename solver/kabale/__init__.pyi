@@ -7,6 +7,8 @@ from ._advice.graded_deals import generate as generate
 from ._advice.hints import Chance as Chance
 from ._advice.hints import Hint as Hint
 from ._advice.hints import hint as hint
+from ._advice.labels import Labels as Labels
+from ._advice.labels import label as label
 from ._advice.mistakes import Mistake as Mistake
 from ._advice.mistakes import find_mistake as find_mistake
 from ._advice.playouts import Playout as Playout
@@ -22,6 +24,7 @@ from ._formats.writing import write_position as write_position
 from ._losses.reasons import Reason as Reason
 from ._losses.reasons import explain as explain
 from ._players.user import Heuristic as Heuristic
+from ._players.user import Policy as Policy
 from ._render.replay import replay_page as replay_page
 from ._rules.cards import Card as Card
 from ._rules.game import Game as Game

@@ -1,6 +1,7 @@
 """The errors that kabale raises on purpose. Each message is a sentence that names the cause."""
 
 import operator
+from contextlib import suppress
 from typing import Any
 
 
@@ -26,16 +27,13 @@ class Interrupted(KeyboardInterrupt):
 
 def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:
     """Return `value` as an int, or raise InputError unless it is whole and within bounds."""
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
+    with suppress(TypeError):
+        number = int(value) if is_whole else operator.index(value)
+        if not isinstance(value, bool) and low <= number and (high is None or number <= high):
+            return number
     wanted = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-    error = InputError(f"{name} must be a whole number {wanted}, not {value!r}")
-    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
-        value = int(value)
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise error
-    number = operator.index(value)
-    if number < low or (high is not None and number > high):
-        raise error
-    return number
+    raise InputError(f"{name} must be a whole number {wanted}, not {value!r}")
 
 
 def true_or_false(name: str, value: Any) -> bool:

@@ -42,8 +42,8 @@ _MAX_UNKNOWN_IN_A_HINT, _NODES_A_HINT, _VIEWS_KEPT = 6, 130_000, 1000
 class Adviser:
     """It makes its searches and players, and compiles them, when they are first needed."""
 
-    def __init__(self, game: Game, seed: int) -> None:
-        self.game, self.seed, self.stop = game, seed, StopFlag()
+    def __init__(self, game: Game, seed: int, stop: StopFlag | None = None) -> None:
+        self.game, self.seed, self.stop = game, seed, stop or StopFlag()
         self._exact: dict[Position, BestWins | None] = {}
 
     @cached_property
@@ -59,7 +59,7 @@ class Adviser:
         return solver_for(self.game, _PATIENT_NODES, self.stop)
 
     @cached_property
-    def _master(self) -> KlondikeMaster | Expert:
+    def master(self) -> KlondikeMaster | Expert:
         kind = player_for(self.game, "master").load()
         master = kind(self.game, PlayerOptions("master"), self.seed, self.stop)
         return cast("KlondikeMaster | Expert", master)
@@ -128,7 +128,7 @@ class Adviser:
         """
         if exact := self.exact(view):
             return exact.line
-        line = self._master.advise(view)
+        line = self.master.advise(view)
         if is_certain(view):
             deal = completed(view)
             line = line if self.solver.can_win(replay(deal, line)) else []
@@ -166,7 +166,7 @@ class Adviser:
             return exact.low / exact.orders
         if names_face_down(end) or not has_tested_chances(self.game):
             return None
-        return calibrated(end, self._master.estimate(end))
+        return calibrated(end, self.master.estimate(end))
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:

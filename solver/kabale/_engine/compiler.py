@@ -13,9 +13,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import cgutils, event
 from numba.core.codegen import JITCodeLibrary
@@ -39,8 +40,9 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 _folders: dict[Any, Path] = {}  # of the entries that are kept on disk
 _versions: dict[Any, dict[Any, Any]] = {}  # of each replaceable function, by its first argument
 _replaced_in: dict[Any, str] = {}
-_prepared: dict[tuple[Any, ...], int] = {}
+_prepared: dict[tuple[Any, ...], "Prepared"] = {}
 _preparing = threading.Lock()
+_dtype_of = vars(np.generic)["dtype"].__get__
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
@@ -149,20 +151,32 @@ def _load(kept: Any, signature: Any, context: Any) -> Any:
         return kept._load_overload(signature, context)
 
 
-def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a minute") -> int:
-    """Load or compile an entry for arguments like these, and say so if it must be compiled.
+class Prepared(NamedTuple):
+    address: int  # for `call_entry`
+    call: Callable[..., Any]
+    """It checks no types, and so takes a struct as an array of its bytes, which is far quicker."""
 
-    Returns its address, for `call_entry`.
-    """
+
+def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a minute") -> Prepared:
+    """Load or compile an entry for arguments like these, and say so if it must be compiled."""
     # numba.typeof takes milliseconds on a large struct, which is more than most deals do.
-    key = function, *(getattr(argument, "dtype", type(argument)) for argument in arguments)
+    key = function, *map(_kind_of, arguments)
     if key not in _prepared:
         notice = _Notice(function, f"Compiling {title}, which takes {takes}.")
         with _preparing, event.install_listener("numba:compile", notice):
             _compile(function, signature := tuple(map(numba.typeof, arguments)))
         compiled = function.overloads[signature]
-        _prepared[key] = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        _prepared[key] = Prepared(address, compiled.entry_point)
     return _prepared[key]
+
+
+def _kind_of(argument: Any) -> Any:
+    """Records and their arrays are slow to give any attribute in the usual way."""
+    if isinstance(argument, np.ndarray):
+        array = np.asarray(argument)
+        return array.dtype, array.ndim, array.flags.c_contiguous, array.flags.forc
+    return _dtype_of(argument) if isinstance(argument, np.generic) else type(argument)
 
 
 def _compile(function: Any, signature: tuple[Any, ...]) -> None:

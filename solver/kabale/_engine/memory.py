@@ -50,15 +50,21 @@ class Struct:
     @classmethod
     def array(cls, length: int) -> Array:
         """An array of such structs, all zero."""
-        return np.zeros(length, dtype_of(cast(type, cls))).view(np.recarray)
+        return np.zeros(length, _as_record(cast(type, cls))).view(np.recarray)
 
     @classmethod
     def new(cls) -> Self:
         """One such struct, all zero. It starts on a cache line, for the sake of its vectors."""
-        dtype = dtype_of(cast(type, cls))
+        dtype = _as_record(cast(type, cls))
         block = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
         start = -block.ctypes.data % _CACHE_LINE
         return cast(Self, block[start : start + dtype.itemsize].view(dtype, np.recarray)[0])
+
+
+@cache
+def _as_record(struct: type) -> np.dtype[Any]:
+    """A recarray would make this anew each time, and equal dtypes are slow to compare."""
+    return np.dtype((np.record, dtype_of(struct)))
 
 
 @cache

@@ -4,12 +4,11 @@ from kabale._errors import InputError
 from kabale._players.built_in import PLAYERS, BuiltIn
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
-from kabale._players.python_player import Chooser
-from kabale._players.user import Heuristic, UserStrategy
+from kabale._players.user import Heuristic, Own, Policy, UserStrategy
 
 USUAL_COMPARISON = ("greedy", "tips", "perfect")
 """What `compare` plays when no strategy is named."""
-Wanted = str | Chooser | Heuristic
+Wanted = str | Own
 """A strategy as the user gives it."""
 
 
@@ -17,7 +16,7 @@ def find_strategy(wanted: Wanted) -> Strategy:
     """The strategy for `name`, `name:options`, `file.py:name`, `module:name` or a function."""
     if isinstance(wanted, Heuristic) and not callable(wanted.scores):
         return BuiltIn.of_weights(wanted.scores)
-    if isinstance(wanted, Heuristic) or callable(wanted):
+    if isinstance(wanted, Heuristic | Policy) or callable(wanted):
         return UserStrategy(wanted)
     if isinstance(wanted, str):
         name, _, options = wanted.partition(":")

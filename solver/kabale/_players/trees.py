@@ -118,4 +118,6 @@ class RowTrees(Trees):
         tree.search.bonus, tree.search.tighter_after = max(tree.search.bonus, 40), 1000
         tree.pruning, tree.probes = self._pruning, 8
         arguments = tree.search, Board(0, 0, 0, 0), 0, Stock(0, 0, 0, 0)
-        tree.solve_from = prepare(solve_from, *arguments, title="the Klondike search by rows")
+        tree.solve_from = prepare(
+            solve_from, *arguments, title="the Klondike search by rows"
+        ).address

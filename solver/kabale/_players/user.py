@@ -1,4 +1,4 @@
-"""The user's own strategy: a function or a heuristic, in a file, in a module or handed over."""
+"""The user's own strategy: a function, a heuristic or a policy; named, or handed over."""
 
 from __future__ import annotations
 
@@ -13,14 +13,16 @@ from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
+from kabale._engine.table.features import Field
 from kabale._errors import InputError
 from kabale._players.built_in import BuiltIn, player_for
 from kabale._players.options import read_weights
 from kabale._players.protocol import Player, Strategy
 from kabale._players.python_player import Chooser, PythonPlayer, describe
 from kabale._players.user_files import Files, modules_behind, noting_files
+from kabale._rules.cards import DECK
 from kabale._rules.game import Game
 from kabale._solving.methods import load
 from kabale._stopping import StopFlag
@@ -53,6 +55,33 @@ class Heuristic:
             )
 
 
+@dataclass(frozen=True)
+class Policy:
+    """A strategy that acts as an agent does in the environments: see docs/learning.md."""
+
+    act: Callable[[Any, Any], Any]
+    """A function of `observations` and `masks`, which have an entry for each of many games. It
+    returns an array with an action for each."""
+
+    ACTIONS: ClassVar[tuple[str, ...]] = (
+        *(f"{card}-{place}" for place in ("card", "space", "F") for card in DECK),
+        "turn",
+    )
+    """The name of each action."""
+    FIELDS: ClassVar[tuple[str, ...]] = tuple(Field.__members__)
+    """The names of what an observation says of each card."""
+
+    def __post_init__(self) -> None:
+        if not _takes(self.act, "observations", "masks"):
+            raise InputError(
+                "a Policy takes a function of two arguments, such as "
+                f"lambda observations, masks: masks.argmax(axis=1), not {self.act!r}"
+            )
+
+
+Own = Chooser | Heuristic | Policy
+
+
 class UserStrategy(Strategy):
     """One that is named as `home:member` is loaded by each worker for itself.
 
@@ -66,36 +95,37 @@ class UserStrategy(Strategy):
     """As they were found when it was first loaded."""
     _digest = NO_TEXT
 
-    def __init__(self, wanted: str | Chooser | Heuristic) -> None:
+    def __init__(self, wanted: str | Own) -> None:
         self._wanted = wanted
         function = self._load_first(wanted) if isinstance(wanted, str) else self._take(wanted)
-        self._is_heuristic = isinstance(function, Heuristic)
-        self.fewest_at_once = _FEWEST_GAMES_A_CALL if self._is_heuristic else 1
-        if not (self._is_heuristic or _takes(function, "view", "rng")):
+        self._plays_many = isinstance(function, Heuristic | Policy)
+        self.fewest_at_once = _FEWEST_GAMES_A_CALL if self._plays_many else 1
+        if not (self._plays_many or _takes(function, "view", "rng")):
             raise InputError(
                 f"the strategy {self.name} must be a function of two arguments, (view, rng), "
-                "or a kabale.Heuristic"
+                "a kabale.Heuristic or a kabale.Policy"
             )
 
     def source(self, game: Game) -> str:
-        table = f", players {player_for(game, 'weights').version}" if self._is_heuristic else ""
+        table = f", players {player_for(game, 'weights').version}" if self._plays_many else ""
         return self._digest + table
 
     def seconds_a_deal(self, game: Game) -> float:
-        return 3e-5 if self._is_heuristic else 5e-3
+        return 3e-5 if self._plays_many else 5e-3
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
         function = self._member(self._load()) if isinstance(self._wanted, str) else self._wanted
-        if not isinstance(function, Heuristic):
+        if not isinstance(function, Heuristic | Policy):
             return PythonPlayer(function, game, seed, stop)
-        if not callable(function.scores):
-            return BuiltIn.of_weights(function.scores).player(game, max_nodes, seed, stop)
+        if not callable(code := _code_of(function)):
+            return BuiltIn.of_weights(code).player(game, max_nodes, seed, stop)
         player_for(game, "weights")  # which raises if the table lacks these rules
-        bot: Player = load("_players.scoring:FunctionBot")(function.scores, game, seed, stop)
+        kind = "PolicyBot" if isinstance(function, Policy) else "HeuristicBot"
+        bot: Player = load(f"_players.many_games:{kind}")(code, game, seed, stop)
         return bot
 
-    def _take(self, function: Chooser | Heuristic) -> Chooser | Heuristic:
-        code: Any = function.scores if isinstance(function, Heuristic) else function
+    def _take(self, function: Own) -> Own:
+        code = _code_of(function)
         self.code = code = getattr(code, "func", code)  # a partial goes by its function
         self.name = getattr(code, "__name__", type(code).__name__)
         names = code.__code__.co_names if isinstance(code, FunctionType) else ()
@@ -135,6 +165,10 @@ class UserStrategy(Strategy):
             yield
         except (Exception, SystemExit) as error:
             raise InputError(f"cannot load the strategy {self.name}: {describe(error)}") from error
+
+
+def _code_of(own: Own) -> Any:
+    return own.scores if isinstance(own, Heuristic) else own.act if isinstance(own, Policy) else own
 
 
 def files_of(strategies: Iterable[Strategy]) -> list[Path]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
-from kabale._formats.text import quoted
 from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
@@ -25,7 +24,7 @@ from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import VERDICTS, check_position
+from kabale._solving.solution import VERDICTS, check_position, of_one_game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -178,23 +177,11 @@ def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
     """
     import pandas as pd
 
-    if isinstance(positions, str) or not isinstance(positions, Iterable):
-        raise InputError(f"solve_many takes a list of positions, not {quoted(repr(positions))}")
-    checked = _of_one_game(positions)
+    checked = of_one_game(positions, "solve_many")
     if (first := next(checked, None)) is None:
         return pd.DataFrame({"verdict": pd.Categorical([], VERDICTS), "nodes": pd.Index([], int)})
     result = estimate(first.game, strategy="perfect", deals_from=chain([first], checked), **options)
     return result.to_pandas().drop(columns=list(ORIGINS))
-
-
-def _of_one_game(positions: Iterable[Any]) -> Iterator[Position]:
-    game = None
-    for place, position in enumerate(positions, start=1):
-        if not isinstance(position, Position):
-            raise InputError(f"item {place}: {quoted(repr(position))} is not a position")
-        if position.game != (game := game or position.game):
-            raise InputError(f"item {place}: it is of {position.game}, but the first is of {game}")
-        yield position
 
 
 def _numbered(

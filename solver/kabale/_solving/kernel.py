@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale._engine.budget import Budget
-from kabale._engine.compiler import prepare
+from kabale._engine.compiler import Prepared, prepare
 from kabale._engine.hash_table import SMALLEST_BUFFER, HashTable
 from kabale._engine.memory import Buffer, Struct, parts
 from kabale._engine.packed import Rules, set_rules
@@ -38,14 +38,13 @@ class Kernel:
         self.game, self.stop = game, stop
         self._allocate()
 
-    def compile(self, entry: Callable[..., Any], *arguments: Any) -> int:
-        """Load or compile an entry that takes the struct and these, and return its address."""
+    def compile(self, entry: Callable[..., Any], *arguments: Any) -> Prepared:
+        """Load or compile an entry that takes the struct and these."""
         return prepare(entry, self.state, *arguments, title=self.title, takes=self.takes)
 
     def call(self, entry: Callable[..., Result], *arguments: Any) -> Result:
         """Call an entry on the struct. Raises Stopped if the stop flag is set."""
-        self.compile(entry, *arguments)
-        result = entry(self.state, *arguments)
+        result: Result = self.compile(entry, *arguments).call(self._bytes, *arguments)
         self.stop.heed()
         return result
 
@@ -65,7 +64,7 @@ class Kernel:
 
     def _allocate(self) -> None:
         self.state: Any = self.struct.new()
-        buffers = parts(self.state, Buffer)
+        self._bytes, buffers = np.frombuffer(self.state, np.uint8), parts(self.state, Buffer)
         try:
             self._blocks = [np.empty(self.buffer_words, np.int64) for _ in buffers]
         except MemoryError:
@@ -85,6 +84,5 @@ class Kernel:
 
 def shuffled(numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:
     arguments = Random.new(), numbers.astype(np.int64), np.empty((len(numbers), 52), np.uint8)
-    prepare(shuffle_decks, *arguments, title="the shuffle", takes="a few seconds")
-    shuffle_decks(*arguments)
+    prepare(shuffle_decks, *arguments, title="the shuffle", takes="a few seconds").call(*arguments)
     return arguments[-1]

@@ -34,15 +34,19 @@ def pack(positions: Sequence[Position]) -> Array:
     """An array of `PackedPosition`, one for each position."""
     packed = PackedPosition.array(len(positions))
     for row, position in zip(packed.view(np.ndarray), positions, strict=True):
-        cards, others, redeals = position._cards, position._others, position._redeals_left
+        cards, others = position._cards, position._others
         row["cards"][: len(cards)] = [CARD_NUMBERS[card] for card in cards]
         row["heights"] = [len(column) for column in position.tableau]
         row["face_down"] = position.face_down
         row["talon_size"] = len(position._talon)
         row["waste_size"] = len(others.waste)
-        row["redeals_left"] = NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
+        row["redeals_left"] = packed_redeals(position)
         row["known"] = (1 << len(position._talon if others.redeals else others.waste)) - 1
     return packed
+
+
+def packed_redeals(position: Position) -> int:
+    return NO_LIMIT if (redeals := position._redeals_left) is None else min(redeals, NO_LIMIT)
 
 
 def pack_view(view: Position) -> Array:

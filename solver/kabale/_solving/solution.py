@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 from kabale._errors import InputError, Interrupted
+from kabale._formats.text import quoted
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.game import Position, replay
@@ -139,6 +140,18 @@ def check_position(position: Position, caller: str, may_be_view: bool = False) -
             "face-down cards too, or ask `explore` or `hint`, which do without them"
         )
     check_reachable(position)
+
+
+def of_one_game(positions: Iterable[Any], caller: str) -> Iterator[Position]:
+    if isinstance(positions, str) or not isinstance(positions, Iterable):
+        raise InputError(f"{caller} takes a list of positions, not {quoted(repr(positions))}")
+    game = None
+    for place, position in enumerate(positions, start=1):
+        if not isinstance(position, Position):
+            raise InputError(f"item {place}: {quoted(repr(position))} is not a position")
+        if position.game != (game := game or position.game):
+            raise InputError(f"item {place}: it is of {position.game}, but the first is of {game}")
+        yield position
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:

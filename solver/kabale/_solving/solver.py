@@ -49,7 +49,7 @@ class Search(Kernel):
         self._pruning = sum(rules.values()) - sum(rules[name] for name in set(without))
         super().__init__(game, stop or StopFlag())
         # Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it.
-        self._address = self.compile(type(self).entry, *self.example)
+        self._address = self.compile(type(self).entry, *self.example).address
 
 
 class Solver(Search, ABC):
@@ -91,7 +91,7 @@ class Solver(Search, ABC):
     def serve(self, oracle: Any, recalls_wins: bool = False) -> None:
         """Let another kernel ask this solver about wins. Its owner must keep the solver alive."""
         oracle.solve_all = self._address
-        oracle.search = np.frombuffer(self.state, np.uint8).ctypes.data
+        oracle.search = self._bytes.ctypes.data
         oracle.limit = np.frombuffer(self.state.budget, np.uint8).ctypes.data, 1  # its first field
         if recalls_wins and "last_win" in self.state.dtype.names:
             line, self.state.recalls_wins = self.state.last_win, True

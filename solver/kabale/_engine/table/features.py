@@ -1,5 +1,9 @@
-"""What a heuristic is told of a move. docs/own-strategy.md defines each. This loads no numba."""
+"""What a heuristic is told of a move, and an agent of the table. This loads no numba.
 
+docs/own-strategy.md defines the first, and docs/learning.md the second.
+"""
+
+from enum import IntEnum
 from typing import NamedTuple
 
 
@@ -40,3 +44,15 @@ class Features(NamedTuple):
 
 
 FEATURES = Features._fields
+
+
+class Field(IntEnum):
+    """An observation has a row of these for each card. Its last row is about the table."""
+
+    unseen, home, face_up, column, cards_on_it, face_down_below = range(6)
+    covers, is_end, is_built, is_bottom, stock_place, in_reach = range(6, 12)
+
+
+OBSERVATION = 53, len(Field)
+ONTO_CARD, ONTO_SPACE, UP, TURNING = range(0, 4 * 52, 52)
+"""An action is one of the first three plus the number of a card, or else the last."""

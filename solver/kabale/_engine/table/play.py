@@ -1,4 +1,4 @@
-"""Play the move with the best score, which comes from weights or from a function in Python."""
+"""Play whole games by weights: the move with the best score."""
 
 from typing import Annotated
 
@@ -12,13 +12,12 @@ from kabale._engine.table.describe import describe
 from kabale._engine.table.features import FEATURES
 from kabale._engine.table.moves import Moves, masks_of, move_of
 from kabale._engine.table.offer import MAX_ON_OFFER, Trail, extend, list_offer, worry_freely
-from kabale._engine.table.table import Table, cards_home
+from kabale._engine.table.table import cards_home
 from kabale._engine.vectors import weighed_sum
 
-_NEVER = float("-inf")
+NEVER = float("-inf")
 _ROUNDING = 1e-9  # scores that are this close are equal, so the order of a sum does not matter
 _NOISE_STEPS = 1 << 20
-_EVERY_FEATURE = -1
 
 
 class Seat(Struct):
@@ -27,6 +26,9 @@ class Seat(Struct):
     game: Game
     random: Random
     decisions: int
+    cards: int  # that are home; many.py keeps this and the next
+    chosen: int
+    offer: Moves
 
 
 class Scorer(Struct):
@@ -39,7 +41,6 @@ class Scorer(Struct):
     weights: Annotated[Floats, len(FEATURES)]
     noise: float  # the most that chance adds to a score
 
-    offer: Moves
     scores: Annotated[Floats, MAX_ON_OFFER]
     trail: Trail
     seat: Seat
@@ -58,13 +59,13 @@ def play_all(scorer: Scorer, positions: Array, cards: Array, decisions: Array) -
 @inlined
 def play_by_weights(scorer: Scorer, start: PackedPosition, max_decisions: int) -> None:
     seat, game = scorer.seat, scorer.seat.game
-    _begin(scorer, seat, start)
+    begin(scorer, seat, start)
     scorer.trail.moved, scorer.trail.length = game.table.home, 0
     while seat.decisions < max_decisions and game.length < MAX_GAME_LENGTH:
         _weigh_moves(scorer, seat)
-        if not scorer.offer.length:
+        if not seat.offer.length:
             return
-        word = scorer.offer.words[_best(scorer, seat) if scorer.offer.length > 1 else 0]
+        word = seat.offer.words[best_of(scorer, seat) if seat.offer.length > 1 else 0]
         if scorer.worries_freely:
             extend(scorer.trail, game.table.home, word)
         play(scorer.rules, game, word)
@@ -73,7 +74,7 @@ def play_by_weights(scorer: Scorer, start: PackedPosition, max_decisions: int) -
 
 @inlined
 def _weigh_moves(scorer: Scorer, seat: Seat) -> None:
-    rules, table, offer = scorer.rules, seat.game.table, scorer.offer
+    rules, table, offer = scorer.rules, seat.game.table, seat.offer
     masks = masks_of(rules, table)
     list_offer(rules, table, masks, offer)
     if scorer.worries_freely and (masks.face_down or table.left):
@@ -86,75 +87,20 @@ def _weigh_moves(scorer: Scorer, seat: Seat) -> None:
         scorer.scores[index] = score + weighed_sum(scorer.weights, features)
 
 
-class Status(Struct):
-    """How a game stands between two calls of `advance`."""
-
-    first: int  # the row of its first move, in the features and the scores
-    is_over: bool
-    cards: int
-
-
-@entry
-def advance(
-    scorer: Scorer, seats: Array, statuses: Array, starts: Array, scores: Array, features: Array
-) -> int:
-    """Begin the games from `starts` if there are any, and otherwise play one move of each.
-
-    Then write a row of features for each move that is on offer, and return how many there are.
-    """
-    rows = 0
-    for index in range(len(statuses)):
-        seat, status = seats[index], statuses[index]
-        if len(starts):
-            _begin(scorer, seat, starts[index])
-        elif not status.is_over:
-            status.is_over = not _play_by(scorer, seat, scores[status.first :])
-        status.first = rows
-        if not status.is_over:
-            rows += _describe_moves(scorer, seat.game.table, features[rows:])
-            status.is_over = rows == status.first
-            status.cards = cards_home(scorer.rules, seat.game.table)
-    return rows
-
-
-@inlined
-def _play_by(scorer: Scorer, seat: Seat, scores: Array) -> bool:
-    """This is False if every move is ruled out."""
-    rules, table, best = scorer.rules, seat.game.table, _NEVER
-    list_offer(rules, table, masks_of(rules, table), scorer.offer)
-    for index in range(scorer.offer.length):
-        scorer.scores[index], best = scores[index], max(best, scores[index])
-    if best != _NEVER:
-        play(rules, seat.game, scorer.offer.words[_best(scorer, seat)])
-        seat.decisions += 1
-    return best != _NEVER
-
-
-@inlined
-def _describe_moves(scorer: Scorer, table: Table, rows: Array) -> int:
-    rules, offer, masks = scorer.rules, scorer.offer, masks_of(scorer.rules, table)
-    list_offer(rules, table, masks, offer)
-    for index in range(offer.length):
-        features = describe(rules, table, masks, move_of(offer.words[index]), _EVERY_FEATURE)
-        for feature in range(len(FEATURES)):
-            rows[index, feature] = features[feature]
-    return offer.length
-
-
 @kernel
-def _begin(scorer: Scorer, seat: Seat, start: PackedPosition) -> None:
+def begin(scorer: Scorer, seat: Seat, start: PackedPosition) -> None:
     lay_out(scorer.rules, seat.game, start)
     seat.random.state, seat.decisions = scramble(scramble(scorer.seed) ^ seat.game.table.unbuilt), 0
     look_through_stock(scorer.rules, seat.game)
 
 
 @inlined
-def _best(scorer: Scorer, seat: Seat) -> int:
+def best_of(scorer: Scorer, seat: Seat) -> int:
     """The index of the best score. Ties go by chance."""
-    scores, best, choice, ties = scorer.scores, _NEVER, 0, 0
-    for index in range(scorer.offer.length):
+    scores, best, choice, ties = scorer.scores, NEVER, 0, 0
+    for index in range(seat.offer.length):
         best = max(best, scores[index])
-    for index in range(scorer.offer.length):
+    for index in range(seat.offer.length):
         if scores[index] >= min(best - _ROUNDING, best * (1 - 1e-14), best * (1 + 1e-14)):
             ties += 1
             choice = index if ties == 1 or below(seat.random, ties) == 0 else choice

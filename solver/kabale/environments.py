@@ -1,0 +1,283 @@
+"""Gymnasium environments, single and vectorised. docs/learning.md describes them.
+
+gymnasium.make("kabale.environments:Klondike-v0", draw=1)
+gymnasium.make_vec("kabale.environments:Scorpion-v0", num_envs=1024)
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from kabale._engine.memory import Array
+from kabale._engine.table.features import OBSERVATION
+from kabale._errors import IllegalMoveError, InputError, true_or_false, whole_number
+from kabale._players.many_games import MaskedAction, Tables, as_numbers
+from kabale._players.user import Policy
+from kabale._rules.cards import DECK, LAST_DEAL
+from kabale._rules.game import Position, replay
+from kabale._rules.games import GAMES
+from kabale._rules.moves import Move
+from kabale._solving.packing import deal, decks_of, pack
+from kabale._solving.searches import solver_for
+from kabale._solving.solution import VERDICTS, check_position, with_spare
+from kabale._stopping import WON, StopFlag
+
+try:
+    import gymnasium
+    from gymnasium.vector import AutoresetMode, VectorEnv
+except ImportError:
+    raise ImportError("these need Gymnasium: install kabale with its extra `learn`") from None
+
+Info = dict[str, Any]
+_MAX_GAMES, _MAX_AHEAD = 1 << 16, 256
+_PACKED = pack([]).dtype
+_DEAL = np.dtype([("number", np.uint64), ("start", np.void, _PACKED.itemsize)])  # quick to copy
+_RANDOM_DEALS = 2**62, 2**63  # above the test deals, and below those that the master trained on
+
+
+class _Drawn(np.int64):
+    """An action that was drawn at random. Gymnasium's checker draws one before it resets, so if
+    this is masked by then, it stands for one that is not."""
+
+
+class _Actions(gymnasium.spaces.Discrete[np.int64]):
+    allowed = np.ones(len(Policy.ACTIONS), bool)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        """By default, one that the game allows just now."""
+        if mask is None and probability is None:
+            return _Drawn(self.np_random.choice(np.flatnonzero(self.allowed)))
+        return super().sample(mask if mask is None else np.asarray(mask, np.int8), probability)
+
+
+class _ManyActions(gymnasium.spaces.MultiDiscrete[np.int64]):
+    allowed = _Actions.allowed
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Array:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        luck = self.np_random.integers(1, 2**16, (len(self.nvec), len(Policy.ACTIONS)), np.uint16)
+        return (luck * self.allowed).argmax(axis=1)
+
+
+class _Games:
+    """What both kinds of environment are made of."""
+
+    np_random: np.random.Generator
+    action_space: Any
+    _batch = 0
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int,
+        reward: Literal["win", "cards"] = "win",
+        winnable_only: bool = False,
+        verdicts: bool = False,
+        render_mode: str | None = None,
+        **rules: Any,
+    ) -> None:
+        if unknown := rules.keys() - GAMES[game]._options():
+            raise InputError(f"{min(unknown)} is no option, and no rule of {game.title()}")
+        if reward not in ("win", "cards"):
+            raise InputError(f'reward must be "win" or "cards", not {reward!r}')
+        if render_mode not in (None, "ansi"):
+            raise InputError(f'render_mode must be None or "ansi", not {render_mode!r}')
+        self.game, self.render_mode, self._counts_cards = (
+            GAMES[game](**rules),
+            render_mode,
+            reward == "cards",
+        )
+        self._winnable_only = true_or_false("winnable_only", winnable_only)
+        self._tells = true_or_false("verdicts", verdicts)
+        self._all = np.arange(whole_number("num_envs", num_envs, 1, _MAX_GAMES))
+        self._tables = Tables(self.game, len(self._all), 0, StopFlag())
+        self._deals, self._ahead = np.zeros(len(self._all), _DEAL), np.zeros(0, _DEAL)
+        self._is_over, self._has_begun = np.ones(len(self._all), bool), False
+
+    def action_masks(self) -> Array:
+        """True for each action that is allowed now."""
+        return self.action_space.allowed.copy()
+
+    def _verdicts(self, packed: Array) -> Array:
+        return with_spare(solver_for, (self.game,), lambda solver: solver.solve_packed(packed)[0])
+
+    def _dealt(self, numbers: Array) -> tuple[Array, Array]:
+        """The deals, and which of them are wanted."""
+        deals, packed = np.empty(len(numbers), _DEAL), deal(self.game, decks_of(numbers))
+        deals["number"], deals["start"] = numbers, packed.view(_DEAL["start"])
+        return deals, self._verdicts(packed) == WON if self._winnable_only else numbers >= 0
+
+    def _begin(self, games: Array, to_deal: Array) -> None:
+        """Some of the games first get random deals, which are made in batches."""
+        while len(self._ahead) < len(to_deal):
+            size = max(len(self._all), min(2 * self._batch, _MAX_AHEAD))
+            deals, wanted = self._dealt(self.np_random.integers(*_RANDOM_DEALS, size, np.uint64))
+            self._ahead, self._batch = np.append(self._ahead, deals[wanted]), size
+        self._deals[to_deal], self._ahead = self._ahead[: len(to_deal)], self._ahead[len(to_deal) :]
+        self._tables.begin(games, self._deals["start"][games].view(_PACKED))
+
+    def _reset(self, seeds: Sequence[int] | None, positions: Sequence[Position] | None) -> None:
+        to_deal, self._given = self._all, None if positions is None else self._checked(positions)
+        if seeds is not None:
+            self._deals, wanted = self._dealt(np.array(seeds, np.uint64))
+            self._ahead, self._batch, to_deal = self._ahead[:0], 0, to_deal[~wanted]
+        if self._given:
+            self._deals["start"] = pack(self._given).view(_DEAL["start"])
+            self._deals["number"], to_deal = 0, to_deal[:0]
+        self._begin(self._all, to_deal)
+        self._is_over[:], self._has_begun = False, True
+
+    def _checked(self, positions: Sequence[Position]) -> Sequence[Position]:
+        if not isinstance(positions, Sequence) or len(positions) != len(self._all):
+            raise InputError(f"give a list of {len(self._all)} positions, one for each game")
+        for position in positions:
+            check_position(position, "an environment")
+            if position.game != self.game:
+                raise InputError(f"this is a position of {position.game}, not of {self.game}")
+        return list(positions)
+
+    def _info(self, masks: Array) -> Info:
+        info = {
+            "action_mask": masks,
+            "deal": self._deals["number"].copy(),
+            "cards": self._tables.cards.copy(),
+        }
+        if self._tells:
+            info["verdict"] = np.array(VERDICTS)[self._verdicts(self._tables.packed())]
+        return info
+
+    def _game_of(self, index: int) -> tuple[Position, list[Move]]:
+        number = int(self._deals["number"][index])
+        start = self._given[index] if self._given and not number else self.game.deal(number)
+        return start, self._tables.moves_of(index, start)
+
+    def _check_begun(self) -> None:
+        if not self._has_begun:
+            raise IllegalMoveError("no game has begun: call reset first")
+
+
+class Environment(_Games, gymnasium.Env[Array, np.int64]):
+    """One game."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 2}  # noqa: RUF012 (as Gymnasium has it)
+
+    def __init__(self, game: str, **options: Any) -> None:
+        super().__init__(game, 1, **options)
+        self.observation_space = gymnasium.spaces.Box(0, len(DECK), OBSERVATION, np.uint8)
+        self.action_space = _Actions(len(Policy.ACTIONS))
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        seeds = None if seed is None else [seed := whole_number("seed", seed, 0, LAST_DEAL)]
+        super().reset(seed=seed)
+        position = _option(options, "position")
+        self._reset(seeds, None if position is None else [position])
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
+        self._check_begun()
+        if self._is_over[0]:
+            raise IllegalMoveError("the game is over: call reset")
+        if isinstance(action, _Drawn) and not self.action_space.allowed[action]:
+            action = self.action_space.allowed.argmax()
+        before = int(self._tables.cards[0])
+        self._tables.act(self._all, np.array([whole_number("an action", action, 0, 2**62)]))
+        (observation, info), is_over = self._observe(), not self._tables.on_offer[0]
+        self._is_over[0], cards = is_over, info["cards"]
+        reward = cards - before if self._counts_cards else cards == len(DECK)
+        return observation, float(reward), is_over, False, info
+
+    def render(self) -> Any:
+        return str(self.position.view()) if self.render_mode else None
+
+    @property
+    def moves(self) -> list[Move]:
+        """The real moves of the game so far."""
+        return self._game_of(0)[1]
+
+    @property
+    def position(self) -> Position:
+        """The table, with its face-down cards."""
+        return replay(*self._game_of(0))
+
+    def _observe(self) -> tuple[Array, Info]:
+        observations, masks = self._tables.observe(self._all)
+        self.action_space.allowed = masks[0].copy()
+        info = {k: v[0] if v.ndim > 1 else v.item() for k, v in self._info(masks).items()}
+        return observations[0], info
+
+
+class Environments(_Games, VectorEnv[Array, Array, Array]):
+    """Many games. The step after one has ended deals it anew, and ignores its action."""
+
+    metadata = Environment.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, game: str, num_envs: int = 1, **options: Any) -> None:
+        super().__init__(game, num_envs, **options)
+        self.num_envs, actions = len(self._all), len(Policy.ACTIONS)
+        self.single_observation_space = gymnasium.spaces.Box(0, len(DECK), OBSERVATION, np.uint8)
+        self.single_action_space = gymnasium.spaces.Discrete(actions)
+        shape = self.num_envs, *OBSERVATION
+        self.observation_space = gymnasium.spaces.Box(0, len(DECK), shape, np.uint8)
+        self.action_space = _ManyActions([actions] * self.num_envs)
+
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
+        """The seed is the first game's deal number, or a list with one for each game."""
+        if seed is not None and not np.iterable(seed):
+            first = whole_number("seed", seed, 0, LAST_DEAL + 1 - self.num_envs)
+            seed = range(first, first + self.num_envs)
+        seeds = None if seed is None else [whole_number("seed", n, 0, LAST_DEAL) for n in seed]
+        if seeds is not None and len(seeds) != self.num_envs:
+            raise InputError(f"there are {len(seeds)} seeds for {self.num_envs} games")
+        super().reset(seed=seeds[0] if seeds else None)
+        self._reset(seeds, _option(options, "positions"))
+        return self._observe()
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
+        self._check_begun()
+        tables, was_over, before = self._tables, self._is_over, self._tables.cards.copy()
+        going, ended = self._all[~was_over], self._all[was_over]
+        try:
+            tables.act(going, as_numbers(actions, "iu", (self.num_envs,))[going])
+        except MaskedAction as error:
+            raise IllegalMoveError(f"in game {error.game}, {error}") from None
+        except InputError as error:
+            raise InputError(f"step takes an action for each game, and got {error}") from None
+        self._begin(ended, ended)
+        (observations, info), self._is_over = self._observe(), (tables.on_offer == 0) & ~was_over
+        rewards = info["cards"] - before if self._counts_cards else info["cards"] == len(DECK)
+        return observations, rewards * ~was_over * 1.0, self._is_over.copy(), was_over & False, info
+
+    def render(self) -> Any:
+        return tuple(str(each.view()) for each in self.positions) if self.render_mode else None
+
+    @property
+    def moves(self) -> list[list[Move]]:
+        """The real moves of each game so far."""
+        return [self._game_of(index)[1] for index in range(self.num_envs)]
+
+    @property
+    def positions(self) -> list[Position]:
+        """The tables, with their face-down cards."""
+        return [replay(*self._game_of(index)) for index in range(self.num_envs)]
+
+    def _observe(self) -> tuple[Array, Info]:
+        observations, masks = self._tables.observe(self._all)
+        self.action_space.allowed, info = masks.copy(), self._info(masks)
+        return observations, info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+
+
+def _option(options: Info | None, name: str) -> Any:
+    if others := (options or {}).keys() - {name}:
+        raise InputError(f"reset's one option is {name!r}, not {min(others)!r}")
+    return (options or {}).get(name)
+
+
+for _name in GAMES:
+    gymnasium.register(
+        f"{_name.title()}-v0",
+        f"{__name__}:Environment",
+        vector_entry_point=f"{__name__}:Environments",
+        kwargs={"game": _name},
+    )
