@@ -104,7 +104,8 @@ def own_speed() -> str:
                 **speeds
             )
             if peer := speeds.get("OpenSpiel"):
-                found += f". OpenSpiel makes {peer:,}, so many are **{speeds['many'] / peer:.0f} times as fast**"
+                ratio = speeds["many"] / peer
+                found += f". OpenSpiel makes {peer:,}, so many are **{ratio:.0f} times as fast**"
         elif name.endswith(", own deals"):
             found = f"{row['times_numbered']} times as long as numbered ones, from lists of cards"
         elif name.endswith(", memory of own deals"):

@@ -255,6 +255,14 @@ def undo() -> str:
     return table(("Rules", *header), rows)
 
 
+def grades() -> str:
+    rows = [
+        (name, *(f"{each['won'] / each['deals']:.1%} of {each['deals']:,}" for each in levels))
+        for name, levels in summary("grades")["games"].items()
+    ]
+    return table(("Game", *(f"Level {n}" for n in range(1, len(rows[0])))), rows)
+
+
 def provenance() -> str:
     rows = []
     for name in ("scorpion", "klondike", "house_rules", "strategies", "advice", "master"):
@@ -267,6 +275,6 @@ def provenance() -> str:
 
 
 RESULT_TABLES = (
-    *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance),
+    *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance, grades),
     *(shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
 )

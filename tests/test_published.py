@@ -33,7 +33,7 @@ def test_a_quick_study_has_the_rows_of_the_published_one(name, tmp_path):
     assert quick["differences"].keys() == published["differences"].keys()
 
 
-@pytest.mark.parametrize("name", ["hints", "undo", "shortest", "losses"])
+@pytest.mark.parametrize("name", ["hints", "grades", "undo", "shortest", "losses"])
 def test_a_quick_study_has_the_games_of_the_published_one(name, tmp_path):
     experiment(name, "--quick", "--results", tmp_path)
     quick, published = (

@@ -2,8 +2,6 @@ from ._advice.best_chances import BestChance as BestChance
 from ._advice.best_chances import best_chance as best_chance
 from ._advice.exploring import Exploration as Exploration
 from ._advice.exploring import explore as explore
-from ._advice.graded_deals import GradedDeal as GradedDeal
-from ._advice.graded_deals import generate as generate
 from ._advice.hints import Chance as Chance
 from ._advice.hints import Hint as Hint
 from ._advice.hints import hint as hint
@@ -37,6 +35,9 @@ from ._runs.api import compare as compare
 from ._runs.api import estimate as estimate
 from ._runs.api import load as load
 from ._runs.api import solve_many as solve_many
+from ._runs.grades import GradedDeal as GradedDeal
+from ._runs.grades import generate as generate
+from ._runs.grades import grade as grade
 from ._runs.results.ceilings import Ceiling as Ceiling
 from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimates import Comparison as Comparison

@@ -47,7 +47,7 @@ class Output:
         self._target = Path(os.path.realpath(path))
         self.unfinished: Path | None = None
         """The draft, once it has some text. It stays there if the work fails."""
-        self._held = ExitStack()
+        self._held, self.is_empty = ExitStack(), True
         with self._reporting_faults():
             self._file = _stream(path)
             if self._file is None:
@@ -61,7 +61,7 @@ class Output:
 
     def write(self, content: bytes) -> None:
         with self._reporting_faults():
-            self._file = self._file or self._begin_draft()
+            self._file, self.is_empty = self._file or self._begin_draft(), False
             self._file.write(content)
             self._file.flush()
 

@@ -1,23 +1,18 @@
 """`kabale generate`: winnable deals, with solutions and grades."""
 
-import textwrap
 from typing import Any
 
 import click
 
-from kabale._advice.graded_deals import DIFFICULTIES, GradedDeal, generate
-from kabale._cli.options import (
-    Count,
-    game_options,
-    json_option,
-    print_json,
-    progress_option,
-    workers_option,
-)
-from kabale._cli.run_options import run_and_show
+from kabale._cli.grade import grade_options, show_grades
+from kabale._cli.options import Count, game_options, json_option, progress_option, workers_option
+from kabale._cli.run_options import csv_option, run_and_show
 from kabale._formats.writing import json_keys
+from kabale._players.protocol import DIFFICULTIES
 from kabale._rules.game import Game
-from kabale._solving.searches import can_shorten
+from kabale._runs.grades import GradedDeal, Record, generate
+
+_KEYS = "difficulty", "level", "player_rate", "rating", "par", "moves"
 
 
 @click.command("generate")
@@ -27,45 +22,30 @@ from kabale._solving.searches import can_shorten
 @click.option(
     "--difficulty",
     type=click.Choice(DIFFICULTIES, case_sensitive=False),
-    help="Keep only deals of this grade.",
+    help="Keep only deals of this third of the scale.",
 )
+@click.option("--level", type=Count(1), help="Keep only deals of this one of the --levels.")
+@grade_options
+@csv_option
 @workers_option
 @progress_option
 @json_option
 def command(game: Game, as_json: bool, **options: Any) -> None:
-    """List winnable deals, each with its cards, a short solution, a par and a grade.
+    """List winnable deals, each with its cards, its grade and a short solution.
 
-    GAME is klondike, scorpion or wasp. The grade says how often a fallible player who does not peek
-    wins the deal. The rating ranks deals more finely, and higher is harder.
+    GAME is klondike, scorpion or wasp. They are graded as by `kabale grade`, and --fair keeps only
+    those that the hints win.
     """
-    run_and_show(lambda: generate(game, **options), lambda found: _show(game, found, as_json))
 
+    def record(graded: GradedDeal) -> Record:
+        keys: Record = {"deal": str(graded.deal), "verdict": "won"}
+        keys |= {name: getattr(graded, name) for name in _KEYS}
+        keys |= {"fair": True, "fair_moves": graded.fair_moves} if options["fair"] else {}
+        return keys | (json_keys(graded.position) if as_json else {"board": str(graded.position)})
 
-def _show(game: Game, found: list[GradedDeal], as_json: bool) -> None:
-    if not can_shorten(game):
-        click.echo(
-            "Under these rules, each solution is the first found, and par is high.", err=True
+    def show(found: list[GradedDeal]) -> None:
+        show_grades(
+            game, list(map(record, found)), options["levels"], as_json, bool(options["csv"])
         )
-    if as_json:
-        print_json(game, deals=[_keys(each) for each in found])
-    else:
-        click.echo("\n\n".join([str(game), *map(_text, found)]))
 
-
-def _keys(graded: GradedDeal) -> dict[str, object]:
-    return {
-        "deal": str(graded.deal),
-        "difficulty": graded.difficulty,
-        "player_rate": graded.player_rate,
-        "rating": graded.rating,
-        "par": graded.par,
-        "moves": graded.moves,
-        **json_keys(graded.position),
-    }
-
-
-def _text(graded: GradedDeal) -> str:
-    grade = f"{graded.difficulty} (the grading player wins it {graded.player_rate:.0%} of the time)"
-    solution = textwrap.fill(f"Solution: {' '.join(graded.moves)}", 88, break_on_hyphens=False)
-    heading = f"Deal {graded.deal}: {grade}, rating {graded.rating:.1f}, par {graded.par}"
-    return f"{heading}\n{graded.position}\n{solution}"
+    run_and_show(lambda: generate(game, **options), show)

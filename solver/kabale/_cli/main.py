@@ -18,7 +18,7 @@ INTERRUPTED = 130
 _COMMANDS = (
     *("solve", "check", "deal"),
     *("estimate", "compare", "sweep", "ceiling"),
-    *("hint", "play", "generate", "report"),
+    *("hint", "play", "grade", "generate", "report"),
 )
 
 

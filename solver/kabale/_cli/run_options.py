@@ -36,7 +36,29 @@ _KEYS = "strategy numbering first deals won lost unknown circles rate interval n
 _CEILING_KEYS = "bound interval all_seeing deals effort method seconds"
 _SCORE_KEYS = "mean_cards cards_interval vegas vegas_interval"
 _SHARE_KEYS = "share_of_winnable share_interval"
-_RUN_OPTIONS = [
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
+
+
+csv_option = click.option("--csv", metavar="FILE", help="Write the table of results here.")
+deals_from_option = click.option(
+    "--deals-from",
+    metavar="FILE",
+    help="Your own deals: one on each line, or boards with blank lines between.",
+)
+working_options = together(
+    max_nodes_option,
+    seed_option,
+    workers_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
+    csv_option,
+    click.option("--out", metavar="DIR", help="Store the run here. The same command resumes it."),
+    progress_option,
+    json_option,
+)
+plain_run_options = together(
     click.option("--deals", type=Count(1), help="How many deals, such as 1e6.  [default: 10,000]"),
     click.option(
         "--precision",
@@ -51,21 +73,12 @@ _RUN_OPTIONS = [
         default="kabale",
         help="Use another program's deal numbers, such as solvitaire.",
     ),
-    max_nodes_option,
-    seed_option,
-    workers_option,
-    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
-    click.option("--csv", metavar="FILE", help="Write a row a deal here; for a sweep, its table."),
-    click.option("--out", metavar="DIR", help="Store the run here. The same command resumes it."),
-    progress_option,
-    json_option,
-]
-_GAME_OPTIONS = [
-    click.option(
-        "--deals-from",
-        metavar="FILE",
-        help="Play your own deals: one on each line, or boards with blank lines between.",
-    ),
+    working_options,
+)
+"""Those that suit a run that plays no games too."""
+run_options = together(
+    plain_run_options,
+    deals_from_option,
     order_option,
     click.option(
         "--retry-unknown",
@@ -77,27 +90,14 @@ _GAME_OPTIONS = [
         "--score", is_flag=True, help="Also count the cards that come home, and the Vegas return."
     ),
     click.option("--features", is_flag=True, help="Add columns that describe each deal."),
-]
+)
+"""All but `as_json` are keyword arguments of `kabale.estimate`."""
 strategy_option = click.option(
     "--strategy",
     metavar="NAME",
     default="perfect",
     help="Who plays: a built-in name, file.py:name or module:name.  [default: perfect]",
 )
-
-
-def run_options(command: Command) -> Command:
-    """Add the options. All but `as_json` are keyword arguments of `kabale.estimate`."""
-    for option in reversed(_GAME_OPTIONS):
-        command = option(command)
-    return plain_run_options(command)
-
-
-def plain_run_options(command: Command) -> Command:
-    """Those that suit a run that plays no games too."""
-    for option in reversed(_RUN_OPTIONS):
-        command = option(command)
-    return command
 
 
 def given_options(command: Command) -> Command:

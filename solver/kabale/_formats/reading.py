@@ -18,7 +18,8 @@ from kabale._rules.moves import COLUMNS
 ORDERS = ("dealt", "minimal", "rows", "columns")
 
 _MAX_CHARACTERS, _MAX_CARDS = 50_000, 1_000
-_VERDICT = r"minim(um moves|al solution)|solved in|impossible\.|unknown[.:]|solution:|lost:|won in"
+_VERDICT = r"minim(um moves|al solution)|solved in|impossible\.|unknown[.:]|lost:|won in"
+_VERDICT += "|solution:|by the hints:"
 _REPORT = re.compile(rf"\W*+({_VERDICT}|A ++B ++C ++D ++E$)", FLAGS)
 """The first line of what a solver prints below a deal. The letters head MinimalKlondike's."""
 _NEXT_DEAL = re.compile(r"(talon|stock|8) *+:|\D{0,9}[0-9]{156}", FLAGS)

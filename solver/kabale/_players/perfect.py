@@ -32,10 +32,10 @@ class Perfect(Strategy):
         return search_for(game).seconds_a_deal
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
-        return _PerfectPlayer(solver_for(game, max_nodes, stop))
+        return PerfectPlayer(solver_for(game, max_nodes, stop))
 
 
-class _PerfectPlayer(Player):
+class PerfectPlayer(Player):
     def __init__(self, solver: Solver) -> None:
         self.game, self._solver = solver.game, solver
 

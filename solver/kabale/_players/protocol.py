@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,15 @@ CIRCLED = len(VERDICTS)
 Ending = Literal["won", "no-move-left", "resigned", "circles", "too-long", "lost", "unknown"]
 Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
 """A verdict and a node count for each deal."""
+Difficulty = Literal["easy", "medium", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+GRADES = {"rating": "f8", "difficulty": "u1", "level": "u1", "player_rate": "f8", "par": "i2"}
+GRADES |= {"moves": "O", "fair": "?", "fair_moves": "O"}
+"""What a grader may say of a deal besides, and of which type. A difficulty counts from 1."""
+
+
+def ungraded(name: str, shape: int | tuple[int, ...]) -> Array:
+    return np.full(shape, "" if GRADES[name] == "O" else 0, GRADES[name])
 
 
 class Strategy(ABC):
@@ -35,6 +44,11 @@ class Strategy(ABC):
     """Whether it plays in Python, and so needs a process for each core instead of a thread."""
     fewest_at_once = 1
     """How many deals it needs in a block to be quick."""
+    grades: tuple[str, ...] = ()
+    """Those of GRADES that its player gives too."""
+
+    def get_ready(self, game: Game, workers: int | None, progress: bool) -> None:  # noqa: B027
+        """Slow work that all its players share. The run's request has been checked by then."""
 
     @abstractmethod
     def source(self, game: Game) -> str:

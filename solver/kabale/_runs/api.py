@@ -60,8 +60,8 @@ def estimate(
     Args:
         game: The rules, such as `Scorpion()` or `Klondike(draw=1)`.
         deals: How many deals to play: by default 10,000, or all in `deals_from` or `out`.
-        strategy: A built-in name, `file.py:name`, `module:name`, a function (view, rng) or a
-            `Heuristic`.
+        strategy: A built-in name, `file.py:name`, `module:name`, a function (view, rng), a
+            `Heuristic` or a `Policy`.
         precision: Stop once the interval's half-width is this many percentage points.
         first: The first deal number; by default the numbering's lowest.
         numbering: Whose deal numbers these are, such as "solvitaire".
@@ -217,6 +217,7 @@ def _run(
             settings.deals, options.spool = read_deals(
                 settings.game, deals_from, order, allow_under_way=not settings.features
             )
+        job.strategies[0].get_ready(settings.game, options.workers, options.progress)
         return _result(Runner(job, options, csv).run())
 
 

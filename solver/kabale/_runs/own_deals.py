@@ -32,7 +32,7 @@ from kabale._solving.solution import check_position
 AT_ONCE = 8192
 """The digest of a list, which stored runs keep, depends on this."""
 _NAME = re.compile(r"""["']?(?:([a-z]+(?::ms)?):?)?([0-9]{1,20})["',;\s]*(#.*)?""")
-_GRADED = re.compile(r'(?:Deal |"deal": ")([0-9]{1,19})[:"].{0,200}\bpar\b')
+_GRADED = re.compile(r'(?:Deal |"deal": ")([0-9]{1,19})[:"].{0,200}\brating\b')
 _UNSHUFFLED_NAME = re.compile(rf"({'|'.join(UNSHUFFLED)})\s*:[\s#+]*[0-9]", re.IGNORECASE)
 _NO_CARD = 63
 _DEALS_FOR_A_PAIR = 50

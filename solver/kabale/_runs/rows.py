@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._outputs import Kind, Output
+from kabale._players.protocol import DIFFICULTIES, GRADES, ungraded
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.deals import NUMBERING_NAMES, ORIGINS, Deals
 from kabale._runs.spec import Settings
@@ -19,7 +21,7 @@ from kabale._solving.solution import VERDICTS
 
 SCORES = ("cards", "upper_bound")
 BOUNDS = ("bound", "all_seeing")
-OUTCOMES = ("verdict", "nodes", *SCORES, *BOUNDS)
+OUTCOMES = ("verdict", "nodes", *SCORES, *BOUNDS, *GRADES)
 """A player returns those that its run has, in this order."""
 UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
@@ -48,6 +50,7 @@ class Rows:
             "nodes": np.zeros(shape, np.int64),
             **{name: np.zeros(shape, np.uint8) for name in SCORES if settings.score},
             **{name: np.zeros(shape) for name in BOUNDS if settings.kind == "ceiling"},
+            **{name: ungraded(name, shape) for name in settings.grades},
             **{name: np.zeros(deals, np.uint8) for name in FEATURES if settings.features},
             **{name: np.zeros(deals, np.uint64) for name in settings.deals.columns},
             "circled": np.zeros(shape, np.uint8),
@@ -112,6 +115,7 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
 def labels(settings: Settings) -> dict[str, Sequence[str]]:
     """For each column that holds indexes, the words that they stand for."""
     words = {"strategy": settings.strategies, "numbering": NUMBERING_NAMES}
+    words["difficulty"] = "", *DIFFICULTIES
     return {"verdict": VERDICTS, "solver_verdict": VERDICTS, **words}
 
 
@@ -134,17 +138,28 @@ def csv_output(path: Path | None, kind: Kind, inputs: Iterable[Path]) -> Iterato
         output.finish()
 
 
+def cells_of(
+    rows: Rows, settings: Settings, blank: Any, spell: Callable[[str], str]
+) -> tuple[list[str], Array]:
+    """The names of the table's columns, and its cells. A deal with no grade gets blanks."""
+    table, words = table_of(rows, settings), labels(settings)
+    cells = np.empty((len(table["deal"]), len(table)), object)
+    for index, (name, values) in enumerate(table.items()):
+        if name in words:
+            values = np.array([*map(spell, words[name])], object)[values]
+        cells[:, index] = values
+        if name in settings.grades:
+            cells[table["level"] == 0, index] = blank
+    return list(table), cells
+
+
 def write_csv(output: Output, rows: Rows, settings: Settings) -> None:
     """pandas is slower than a quick strategy plays, and pyarrow quotes every word or none."""
-    words = {name: np.array([*map(_cell, each)], object) for name, each in labels(settings).items()}
     added = settings.deals.csv_columns()
     for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
-        table = table_of(rows.between(start, start + _DEALS_AT_ONCE), settings)
-        cells = np.empty((len(table["deal"]), len(table)), object)
-        for index, (name, values) in enumerate(table.items()):
-            cells[:, index] = words[name][values] if name in words else values
-        header = "" if start else ",".join([*table, *added]) + "\n"
-        line = ",".join(["%s"] * len(table) + [*added.values()]) + "\n"
+        names, cells = cells_of(rows.between(start, start + _DEALS_AT_ONCE), settings, "", _cell)
+        header = ",".join([*names, *added]) + "\n" if output.is_empty else ""
+        line = ",".join(["%s"] * len(names) + [*added.values()]) + "\n"
         text = header + line * len(cells) % tuple(cells.ravel().tolist())
         output.write(text.encode(errors="replace"))
 

@@ -147,18 +147,16 @@ class Runner:
     def _play(self, blocks: Iterable[Block], total: int | None) -> Iterator[Rows]:
         """The rows of these blocks, while the clock runs, the bar moves and the store is saved."""
         self._workers.start()
-        self._began, tally, bar = self._began or time.perf_counter(), self._tally, None
-        if self._options.progress:
-            bar = self._held.enter_context(progress_bar(tally.deals, total))
+        self._began, tally = self._began or time.perf_counter(), self._tally
+        bar = self._held.enter_context(progress_bar(tally.deals, total, self._options.progress))
 
         def heartbeat(deals: int) -> None:
-            if bar is not None:
-                if tally.deals and self._settings.kind == "ceiling":
-                    bar.set_postfix_str(f"at most {tally.bounds.bound:.2%}", refresh=False)
-                elif tally.deals:
-                    rates = (f"{each.won / tally.deals:.2%}" for each in tally.strategies)
-                    bar.set_postfix_str(f"won {' '.join(rates)}", refresh=False)
-                bar.update(deals)
+            if tally.deals and self._settings.kind == "ceiling":
+                bar.set_postfix_str(f"at most {tally.bounds.bound:.2%}", refresh=False)
+            elif tally.deals:
+                rates = (f"{each.won / tally.deals:.2%}" for each in tally.strategies)
+                bar.set_postfix_str(f"won {' '.join(rates)}", refresh=False)
+            bar.update(deals)
             if self._store:
                 self._read_clock()
                 self._store.save_if_due()
@@ -168,8 +166,7 @@ class Runner:
                 self._unproved.difference_update(range(rows.start, rows.stop))
                 self._unproved.update(rows.unproved)
             yield rows
-        if bar is not None:
-            bar.close()
+        bar.close()
 
     def _take(self, rows: Rows, is_new: bool) -> None:
         if not rows:

@@ -41,6 +41,8 @@ class Settings:
     that does not list the solver may have one more, to tell which deals can be won."""
     effort: int | None = None
     """Of a ceiling."""
+    grades: tuple[str, ...] = ()
+    """The columns that a grader adds."""
 
     def __post_init__(self) -> None:
         check_game(self.kind, self.game)
@@ -85,7 +87,7 @@ class Job:
         if true_or_false("solver", solver) and not any(each.peeks for each in strategies):
             strategies.append(Perfect())
         index = next((index for index, each in enumerate(strategies) if each.peeks), None)
-        settings = replace(settings, strategies=names, solver=index)
+        settings = replace(settings, strategies=names, solver=index, grades=strategies[0].grades)
         return cls(settings, strategies, true_or_false("verify", verify))
 
     @property

@@ -17,7 +17,7 @@ def note(text: str) -> None:
     tqdm.write(text, file=sys.stderr)
 
 
-def progress_bar(done: int, total: int | None) -> tqdm[Never]:
+def progress_bar(done: int, total: int | None, is_shown: bool) -> tqdm[Never]:
     return tqdm(
         initial=done,
         total=total,
@@ -29,6 +29,7 @@ def progress_bar(done: int, total: int | None) -> tqdm[Never]:
         miniters=0,
         mininterval=0.2 if sys.stderr.isatty() else 2,
         smoothing=0,
+        disable=not is_shown,
     )
 
 

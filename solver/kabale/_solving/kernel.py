@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ class Kernel:
         """Write the settings into a new struct."""
 
     def _allocate(self) -> None:
-        self.state: Any = self.struct.new()
+        self.state: Any = cast(Any, self.struct.new())
         self._bytes, buffers = np.frombuffer(self.state, np.uint8), parts(self.state, Buffer)
         try:
             self._blocks = [np.empty(self.buffer_words, np.int64) for _ in buffers]

@@ -303,7 +303,7 @@ def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
 def _values(column: pa.ChunkedArray, words: Sequence[str] | None) -> Array:
     array = column.combine_chunks()
     if words is None:
-        return array.to_numpy()
+        return array.to_numpy(zero_copy_only=False)
     meanings = np.array([words.index(word) for word in array.dictionary.to_pylist()], np.int16)
     return meanings[array.indices.to_numpy()]
 
@@ -311,6 +311,8 @@ def _values(column: pa.ChunkedArray, words: Sequence[str] | None) -> Array:
 def _checksum(rows: Rows, manifest: Manifest) -> bytes:
     digest = hashlib.sha256(manifest.digest() + str(rows.start).encode())
     for name, values in rows.columns.items():
-        if name != "circled":
+        if values.dtype == object:
+            digest.update("\n".join(values.flat).encode())
+        elif name != "circled":
             digest.update(values.astype(values.dtype.newbyteorder("<"), copy=False).tobytes())
     return digest.hexdigest().encode()

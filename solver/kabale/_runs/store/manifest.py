@@ -12,7 +12,7 @@ from kabale._errors import InputError, whole_number
 from kabale._outputs import MANIFEST
 from kabale._players.built_in import BuiltIn
 from kabale._players.ceiling import CeilingStrategy
-from kabale._players.protocol import Strategy
+from kabale._players.protocol import GRADES, Strategy
 from kabale._players.user import UserStrategy
 from kabale._players.user_files import digests
 from kabale._rules.game import Game
@@ -71,6 +71,7 @@ class Manifest:
             "search_version": next((search.version for search in searches), None),
             "part_deals": PART_DEALS,
             **({} if settings.effort is None else {"effort": settings.effort}),
+            **({"grades": list(settings.grades)} if settings.grades else {}),
             **{switch: True for switch, is_on in switches.items() if is_on},
         }
         return cls(settings, _identity(keys))
@@ -113,6 +114,7 @@ class Manifest:
             strategies=names,
             solver=peeks.index(True) if any(peeks) else len(names) if has_solver else None,
             effort=CeilingStrategy(keys["effort"]).effort if keys["command"] == "ceiling" else None,
+            grades=tuple(name for name in GRADES if name in keys.get("grades", ())),
         )
         return cls(
             settings,

@@ -76,7 +76,7 @@ class Workers(ExitStack):
             yield self.block(range(start, min(start + size, offsets.stop)), is_check)
 
     def play(
-        self, blocks: Iterable[Block], heartbeat: Callable[[int], None] = lambda deals: None
+        self, blocks: Iterable[Block], heartbeat: Callable[[int], object] = lambda deals: None
     ) -> Iterator[Rows]:
         """Each block's rows, in order. `heartbeat` is often told how many more deals are done."""
         pool, remaining, queued_deals = self.start(), iter(blocks), 0

@@ -30,14 +30,19 @@ from kabale._runs.workers.worker import Pool, Worker
 from kabale._stopping import StopFlag
 
 _MAX_ON_WINDOWS = 61  # loky starts no more there, and we would wait for the rest
+_THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+"""Or a strategy's libraries would start a thread for every core in every process."""
 
 
 @contextmanager
 def processes(parcel: bytes, workers: int) -> Iterator[Pool]:
     """`parcel` is the pickled job."""
     workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
+    threads = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
     far_end, near_end = Pipe(duplex=False)
-    executor = ProcessPoolExecutor(workers, initializer=_begin, initargs=(parcel, far_end))
+    executor = ProcessPoolExecutor(
+        workers, initializer=_begin, initargs=(parcel, far_end), env=threads
+    )
     with far_end, near_end:
         try:
             ready: set[int] = set()

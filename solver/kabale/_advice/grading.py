@@ -1,0 +1,129 @@
+"""The solver as a strategy that also grades each winnable deal. docs/grading.md has the method."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kabale._advice.adviser import Adviser
+from kabale._engine.memory import Array
+from kabale._errors import true_or_false, whole_number
+from kabale._players.built_in import BuiltIn, bot_for
+from kabale._players.options import PlayerOptions
+from kabale._players.perfect import Perfect, PerfectPlayer
+from kabale._players.protocol import DIFFICULTIES, Player, ungraded
+from kabale._rules.game import Game
+from kabale._rules.moves import Move, length_of
+from kabale._solving.packing import unpack
+from kabale._solving.searches import DEFAULT_MAX_NODES, can_shorten, shortener_for, solver_for
+from kabale._solving.solution import improvements, solve_with
+from kabale._stopping import WON, StopFlag
+
+VERSION = 1
+"""Raise it with any change to a grade."""
+_TRIES = {
+    PlayerOptions("tips", varied=True): 100,
+    PlayerOptions("greedy"): 50,
+    PlayerOptions("random"): 50,
+}
+_LONGER_THAN_ANY_GAME = 2000  # in decisions
+
+
+@dataclass
+class Grader(Perfect):
+    levels: int = 3
+    fair: bool = False
+    solutions: bool = False
+    scale: Array | None = None
+    """The sorted ease of the reference deals. Without it, a deal's `rating` is its ease."""
+    wanted: Container[tuple[str, int]] | None = None
+    """Each difficulty and level to keep. Any other deal, or an unfair one, then gets level 0."""
+    fewest_at_once = 16
+
+    def __post_init__(self) -> None:
+        self.levels = whole_number("levels", self.levels, 1, 100)
+        self.grades = ("rating", "difficulty", "level", "player_rate")
+        self.grades += ("par", "moves") * true_or_false("solutions", self.solutions)
+        self.grades += ("fair", "fair_moves") * true_or_false("fair", self.fair)
+        self.name = f"perfect, grading in {self.levels} levels"
+        self.name += ", with solutions" * self.solutions + ", with fair games" * self.fair
+
+    def source(self, game: Game) -> str:
+        crowd, hints = BuiltIn("tips", "").source(game), BuiltIn("master", "").source(game)
+        return f"{super().source(game)}, grades {VERSION}, {crowd}" + f", {hints}" * self.fair
+
+    def seconds_a_deal(self, game: Game) -> float:
+        return super().seconds_a_deal(game) * (300 if self.solutions or self.fair else 30)
+
+    def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
+        return _GradingPlayer(self, Adviser(game, seed, stop), max_nodes)
+
+
+class _GradingPlayer(PerfectPlayer):
+    def __init__(self, grader: Grader, adviser: Adviser, max_nodes: int) -> None:
+        game, stop = adviser.game, adviser.stop
+        super().__init__(solver_for(game, max_nodes, stop))
+        self._grader, self._adviser, self._shortener = grader, adviser, None
+        self._crowd = {bot_for(game, options, 0, stop): tries for options, tries in _TRIES.items()}
+        if grader.solutions and can_shorten(game):
+            self._shortener = shortener_for(game, DEFAULT_MAX_NODES, stop)
+
+    def play(self, packed: Array) -> Any:
+        """The verdicts and the nodes, and then each of the grader's `grades`."""
+        (verdicts, nodes), grader = super().play(packed), self._grader
+        found = {name: ungraded(name, len(packed)) for name in grader.grades}
+        rows = np.flatnonzero(verdicts == WON)
+        for row, ease in zip(rows, self._ease(packed[rows]) if len(rows) else (), strict=True):
+            for name, value in self._grade(packed[row : row + 1], ease).items():
+                found[name][row] = value
+        return verdicts, nodes, *found.values()
+
+    def _ease(self, packed: Array) -> Array:
+        """The tries that are won, and a fraction that grows with how long they all lasted."""
+        wins, decisions = np.zeros((2, len(packed)), int)
+        for player, tries in self._crowd.items():
+            for seed in range(tries):
+                player.reseed(seed)
+                verdicts, made = player.play(packed)
+                wins, decisions = wins + (verdicts == WON), decisions + made
+        return wins + decisions / (_LONGER_THAN_ANY_GAME * sum(_TRIES.values()))
+
+    def _grade(self, packed: Array, ease: float) -> dict[str, Any]:
+        grader = self._grader
+        if grader.scale is None:
+            return {"rating": ease, "level": 1}
+        harder = sum(grader.scale.searchsorted(ease, side) for side in ("left", "right")) / 2
+        tenths = int(1000 - 1000 * (harder + 0.5) / (len(grader.scale) + 1))
+        third, level = tenths * 3 // 1000, 1 + tenths * grader.levels // 1000
+        if grader.wanted is not None and (DIFFICULTIES[third], level) not in grader.wanted:
+            return {}
+        found: dict[str, Any] = {"rating": tenths / 10, "difficulty": 1 + third, "level": level}
+        found["player_rate"] = int(ease) / sum(_TRIES.values())
+        if grader.fair:
+            line = self._by_the_hints(packed)
+            found |= {"fair": line is not None, "fair_moves": " ".join(line or ())}
+            if line is None and grader.wanted is not None:
+                return {}
+        if grader.solutions:
+            solution = solve_with(self._solver, next(unpack(self.game, packed)))
+            if self._shortener:
+                *_, solution = improvements(self._shortener, solution, to_the_end=False)
+            found |= {"par": length_of(solution.moves), "moves": " ".join(solution.moves)}
+        return found
+
+    def _by_the_hints(self, packed: Array) -> list[Move] | None:
+        """The game of a player who asks for a hint before each move, or None if it is lost."""
+        adviser, position = self._adviser, next(unpack(self.game, packed))
+        if packed.known[0] >> len(position._others.waste) and not position._others.redeals:
+            position = position._with_others(redeals=1)  # so that its view has the stock
+        moves: list[Move] = []
+        while not position.is_won:
+            line = adviser.solver.can_win(position) and adviser.best_line(position.view())
+            if not line:
+                return None
+            position = position.play(line[0])
+            moves.append(line[0])
+        return moves

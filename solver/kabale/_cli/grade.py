@@ -1,0 +1,93 @@
+"""`kabale grade`, and what it shares with `kabale generate`."""
+
+import textwrap
+from collections import Counter
+from typing import Any
+
+import click
+
+from kabale._cli import deals
+from kabale._cli.options import Count, game_options, print_json
+from kabale._cli.run_options import deals_from_option, run_and_show, together, working_options
+from kabale._players.protocol import DIFFICULTIES
+from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name
+from kabale._rules.game import Game
+from kabale._runs.grades import Grading, Record, graded
+from kabale._solving.searches import can_shorten
+
+_LEVELS = "Cut the scale into this many equal levels.  [default: 3]"
+_LEAVE_OUT = "Leave out the short solution and its par, which take most of the time."
+grade_options = together(
+    click.option("--levels", type=Count(1), default=3, help=_LEVELS),
+    click.option("--fair", is_flag=True, help="Play each deal by the hints, without peeking."),
+    click.option("--no-solutions", "solutions", flag_value=False, default=True, help=_LEAVE_OUT),
+)
+
+
+@click.command("grade", epilog=deals.DEAL_HELP)
+@game_options
+@click.argument("deal", required=False)
+@deals.after_option
+@deals_from_option
+@deals.order_option
+@grade_options
+@working_options
+def command(game: Game, deal: str | None, after: str | None, as_json: bool, **options: Any) -> None:
+    """Say how hard a deal is, or each deal of a file.
+
+    The rating is the share of the winnable deals that are easier, in per cent, by how often
+    fallible players win them. No grade has been tested on people.
+
+    \b
+    kabale grade klondike 42 --fair
+    kabale grade klondike --deals-from deals.txt --levels 5 --no-solutions --csv grades.csv
+    """
+    if (deal is None) == (options["deals_from"] is None) or (after and deal is None):
+        raise click.UsageError("give either DEAL, perhaps with --after, or --deals-from FILE")
+    grader = Grading(*map(options.pop, ("levels", "fair", "solutions")))
+    if deal is not None:
+        given = deals.read_given(game, deal, after, options.pop("order")).in_full("grade")
+        is_number = is_deal_name(deal) and not given.played
+        options["deals_from"] = [deal if is_number else given.position]
+
+    def show(found: list[Record]) -> None:
+        for record in found:
+            numbering = NUMBERINGS.get(record.pop("numbering"))
+            record["deal"] = numbering and numbering.deal_name(record["deal"])
+            record["line"] = record["line"] if deal is None else None
+        show_grades(game, found, grader.levels, as_json, is_brief=bool(options["csv"]))
+
+    run_and_show(lambda: graded(game, grader, **options), show)
+
+
+def show_grades(
+    game: Game, found: list[Record], levels: int, as_json: bool, is_brief: bool
+) -> None:
+    if not can_shorten(game) and any(record.get("par") for record in found):
+        note = "Under these rules, each solution is the first found, and par is high."
+        click.echo(note, err=True)
+    if as_json:
+        return print_json(game, deals=found)
+    texts = [] if is_brief else [_text(record, levels) for record in found]
+    if is_brief:
+        counts = Counter(record["difficulty"] or record["verdict"] for record in found)
+        words = (word for word in (*DIFFICULTIES, "lost", "unknown") if counts[word])
+        texts.append(", ".join(f"{counts[word]:,} {word}" for word in words))
+    click.echo(("\n\n" if any("\n" in text for text in texts) else "\n").join([str(game), *texts]))
+
+
+def _text(record: Record, levels: int) -> str:
+    name = f"The deal on line {line}" if (line := record.get("line")) else "This deal"
+    name = f"Deal {record['deal']}" if record["deal"] else name
+    if not record["level"]:
+        return f"{name}: {record['verdict']}"
+    words = [f"{name}: {record['difficulty']}", f"rating {record['rating']}"]
+    words += [f"level {record['level']} of {levels}"] * (levels != 3)
+    words += [f"par {record.get('par')}"] * (record.get("par") is not None)
+    if record.get("fair") is not None:
+        words.append("fair" if record["fair"] else "not fair: the hints lose it")
+    lines = [", ".join(words), *filter(None, [record.get("board")])]
+    for title, key in ("Solution", "moves"), ("By the hints", "fair_moves"):
+        if moves := record.get(key):
+            lines.append(textwrap.fill(f"{title}: {' '.join(moves)}", 88, break_on_hyphens=False))
+    return "\n".join(lines)

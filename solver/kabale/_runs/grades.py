@@ -1,0 +1,226 @@
+"""`grade` and `generate`: runs of the grader, on the scale of their rules."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from kabale._advice.grading import Grader
+from kabale._errors import InputError, Interrupted, KabaleError, whole_number
+from kabale._players.protocol import DIFFICULTIES, Difficulty
+from kabale._rules.game import Game, Position
+from kabale._rules.moves import Move, length_of
+from kabale._runs.api import estimate
+from kabale._runs.deals import NumberedDeals
+from kabale._runs.rows import ROWS, Rows, cells_of, csv_output, write_csv
+from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, check_game
+from kabale._runs.terminal import CtrlC, note, progress_bar
+from kabale._runs.workers.pools import Workers
+from kabale._solving.methods import load
+from kabale._solving.searches import DEFAULT_MAX_NODES
+from kabale._solving.solution import of_one_game
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Record = dict[str, Any]
+"""The cells of one deal's row."""
+_FIRST_REFERENCE, _REFERENCE_DEALS, _REFERENCE_NODES = 2**61, 2000, 1_000_000
+_PATIENCE = 500_000  # deals in a row without a match; and all that a scale looks at
+_TYPES: dict[str, Any] = {"rating": float, "player_rate": float, "fair": "boolean"}
+_TYPES |= {"level": "Int64", "par": "Int64"}
+
+
+class Grading(Grader):
+    """A grader that finds the scale of the rules."""
+
+    def get_ready(self, game: Game, workers: int | None, progress: bool) -> None:
+        name = hashlib.sha256(f"{game!r} {Grader().source(game)}".encode()).hexdigest()[:16]
+        if folder := _scales_folder():
+            with suppress(OSError, ValueError, EOFError, BadZipFile):
+                self.scale = np.load(io.BytesIO((folder / f"{name}.npz").read_bytes()))["scale"]
+                return
+        note("Grading the reference deals of these rules, which is done once.")
+        job = _job(game, Grader(), _FIRST_REFERENCE, _REFERENCE_NODES)
+        options = RunOptions(None, None, workers, None, None, None, False, progress)
+        found = _matches(job, options, _REFERENCE_DEALS, _PATIENCE)
+        self.scale = np.sort([rows["rating"].item() for rows in found])
+        if folder:
+            with suppress(OSError):  # its checksum shows if it is cut short, or written twice over
+                np.savez(folder / f"{name}.npz", scale=self.scale)
+
+
+def _scales_folder() -> Path | None:
+    """That of the compiled players, whose name changes with their code."""
+    folder: Path = load("_engine.cache:folder_for")(
+        Path(load("_engine.table.play:__file__")).resolve()
+    )
+    return folder
+
+
+@dataclass(frozen=True)
+class GradedDeal:
+    """A deal that can be won."""
+
+    deal: int
+    difficulty: Difficulty
+    """The third of the scale in which its `rating` lies."""
+    player_rate: float
+    """The share of their 200 tries that the grading players won."""
+    moves: list[Move] = field(repr=False)
+    """A winning line that the plain rules have replayed: a short one, except under house rules.
+    It is empty if solutions were left out."""
+    position: Position = field(repr=False)
+    rating: float
+    """From 0 to 100: the share of the winnable deals of its rules that are easier, in per cent."""
+    level: int = 1
+    """From 1, when the scale is cut into `levels` equal parts."""
+    fair_moves: list[Move] | None = field(default=None, repr=False)
+    """With `fair`, the win of a player who follows the hints."""
+
+    @property
+    def par(self) -> int | None:
+        """The length of `moves` without its redeals; None if solutions were left out."""
+        return length_of(self.moves) if self.moves else None
+
+
+def grade(
+    positions: Iterable[Position],
+    *,
+    levels: int = 3,
+    fair: bool = False,
+    solutions: bool = True,
+    **options: Any,
+) -> pd.DataFrame:
+    """Grade deals, or games under way, on every core. They must all have the same rules.
+
+    The table has a row for each, in order, with the columns of docs/grading.md. The options are
+    those of `estimate`, such as `workers`, `csv` and `out`.
+
+    Args:
+        levels: Into how many equal parts `level` cuts the scale.
+        fair: Also find out whether a player who follows the hints wins.
+        solutions: Find a short win and its par, which takes most of the time.
+    """
+    import pandas as pd
+
+    grader, checked = Grading(levels, fair, solutions), of_one_game(positions, "grade")
+
+    def table(found: list[Record]) -> pd.DataFrame:
+        rows = pd.DataFrame(found, columns=["verdict", "nodes", *grader.grades])
+        return rows.astype({name: _TYPES[name] for name in rows if name in _TYPES})
+
+    if (first := next(checked, None)) is None:
+        return table([])
+    try:
+        return table(graded(first.game, grader, deals_from=chain([first], checked), **options))
+    except Interrupted as interruption:
+        raise Interrupted(table(interruption.result)) from None
+
+
+def graded(game: Game, grader: Grader, **options: Any) -> list[Record]:
+    """The result of Ctrl-C is such a list too."""
+    if refused := options.keys() & {"strategy", "score", "features", "precision", "given"}:
+        raise InputError(f"grading takes no {min(refused)}")
+    try:
+        run = estimate(game, strategy=grader, **options)._run  # type: ignore[arg-type]
+    except Interrupted as interruption:
+        run = interruption.result._run
+    found = list(_records(run.rows(0, run.tally.deals), run.settings))
+    if run.interrupted:
+        raise Interrupted(found)
+    return found
+
+
+def generate(
+    game: Game,
+    count: int = 10,
+    *,
+    first: int = 0,
+    difficulty: Difficulty | None = None,
+    levels: int = 3,
+    level: int | None = None,
+    fair: bool = False,
+    solutions: bool = True,
+    csv: AnyPath | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> list[GradedDeal]:
+    """The first `count` winnable deals from number `first` on, graded as by `grade`.
+
+    Args:
+        difficulty: Keep only deals of this third of the scale.
+        level: Keep only deals of this one of the `levels`.
+        fair: Keep only deals that a player who follows the hints wins.
+        workers: How many cores to use; by default all. The result does not depend on it.
+
+    Ctrl-C raises a KeyboardInterrupt whose attribute `result` has the deals so far.
+    """
+    check_game("generate", game)
+    grader, count = Grading(levels, fair, solutions), whole_number("count", count, 1, 10**7)
+    if difficulty is not None and difficulty not in DIFFICULTIES:
+        raise InputError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
+    if difficulty and level is not None:
+        raise InputError("give a difficulty or a level, and not both")
+    chosen = range(101) if level is None else [whole_number("level", level, 1, grader.levels)]
+    grader.wanted = set(product([difficulty] if difficulty else DIFFICULTIES, chosen))
+    job, found = _job(game, grader, first, DEFAULT_MAX_NODES), list[GradedDeal]()
+    options = RunOptions(None, None, workers, None, csv, None, False, progress)
+    try:
+        with csv_output(options.csv, ROWS, ()) as output:
+            grader.get_ready(game, workers, progress)
+            for rows in _matches(job, options, count, job.settings.deals.count):
+                (cells,) = _records(rows, job.settings)
+                cells |= {"position": game.deal(cells["deal"]), "moves": cells.get("moves", [])}
+                cells.setdefault("fair_moves", None)
+                found.append(GradedDeal(**{k: cells[k] for k in GradedDeal.__annotations__}))
+                if output:
+                    write_csv(output, rows, job.settings)
+    except KeyboardInterrupt:
+        raise Interrupted(found) from None
+    if len(found) < count:
+        raise KabaleError("the deal numbers end at 2**64 - 1: start from a lower one")
+    return found
+
+
+def _job(game: Game, grader: Grader, first: int, max_nodes: int) -> Job:
+    deals = NumberedDeals.of("kabale", first)
+    return Job.of(Settings("estimate", game, deals, max_nodes, 0, False, False), [grader], False)
+
+
+def _matches(job: Job, options: RunOptions, count: int, deals: int) -> Iterator[Rows]:
+    """One by one, the first so many deals that get a grade."""
+    since = 0
+    with (
+        Workers(job, options, deals, CtrlC()) as workers,
+        progress_bar(0, count, options.progress) as bar,
+    ):
+        for rows in workers.play(workers.blocks(range(deals)), lambda _: bar.update(0)):
+            for since in (rows.start + np.flatnonzero(rows["level"][0])).tolist():
+                yield rows.between(since, since + 1)
+                bar.update()
+                if not (count := count - 1):
+                    return
+            if rows.stop - since > _PATIENCE:
+                raise KabaleError(
+                    f"found no such deal in {_PATIENCE:,} from number "
+                    f"{job.settings.deals.first + since}: under these rules there are too few"
+                )
+
+
+def _records(rows: Rows, settings: Settings) -> Iterator[Record]:
+    names, cells = cells_of(rows, settings, blank=None, spell=str)
+    for values in cells.tolist():
+        record = dict(zip(names, values, strict=True))
+        for name in record.keys() & {"moves", "fair_moves"}:
+            record[name] = (record[name] and list(map(Move, record[name].split()))) or None
+        yield record
