@@ -1,5 +1,7 @@
 """A table that is served in this process, and someone who plays at it in a browser."""
 
+import math
+import time
 from threading import Thread
 
 from kabale._formats.checking import follow
@@ -43,6 +45,8 @@ def card(name):
 class Player:
     """In Chromium: on a desktop, with a mouse; on a phone, with a finger."""
 
+    last_tap = (0, 0)
+
     def __init__(self, page, has_touch=False):
         self.page, self.has_touch = page, has_touch
         self.wait()
@@ -60,7 +64,11 @@ class Player:
 
     def tap(self, *selectors):
         for selector in selectors:
-            self._tap(*self.spot(selector))
+            spot = self.spot(selector)
+            if self.has_touch and "#table" in selector and math.dist(spot, self.last_tap) < 20:
+                time.sleep(0.36)  # or it would be a double tap
+            self._tap(*spot)
+            self.last_tap = spot if "#table" in selector else self.last_tap
             self.wait()
 
     def type(self, *keys):
@@ -82,6 +90,16 @@ class Player:
         self.tap(card(move.card))
         if self.read(".ring.held") is not None:
             self.tap(f".ring.open[data-pile='{pile}']")
+
+    def offered(self, label):
+        """Press the button that says so."""
+        mark = """(label) => {
+            for (const each of document.querySelectorAll("button")) {
+                each.classList.toggle("meant", each.textContent === label && each.checkVisibility());
+            }
+        }"""
+        self._run(mark, label)
+        self.tap("button.meant")
 
     def pick(self, cards):
         for name in cards.split():

@@ -120,6 +120,8 @@ def test_a_very_long_column_stays_readable_and_the_moved_card_in_view(visit, tmp
     assert 26 * moved["width"] / 100 > 11  # the size of a rank, in pixels
     assert table["width"] > 0.6 * size["width"] and page.is_visible("#steps li")
     assert max(box["right"] for box in boxes(page).values()) <= table["x"] + table["width"]
+    numbers = page.locator("#numbers span").first
+    assert numbers.is_visible() and abs(numbers.bounding_box()["y"] - table["y"]) < 2
     page_size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     assert page.evaluate(page_size) == [size["width"], size["height"]]
 
@@ -130,6 +132,14 @@ def test_the_page_of_a_lost_deal_marks_its_reason_and_has_nothing_to_play(run, v
     assert set(boxes(page, ".marked")) == {"8C", "9D", "9H", "3C"}
     assert "The 8♣ lies on both red nines" in page.inner_text(".outcome")
     assert not page.is_visible("#play")
+
+
+def test_a_phone_held_sideways_shows_all_that_is_said(run, visit, tmp_path):
+    run("solve scorpion 1 --after", "9H-5 reserve 3H-3", "--html", tmp_path / "page.html")
+    page = visit(tmp_path / "page.html", LANDSCAPE)
+    assert page.eval_on_selector("header", "it => it.scrollHeight <= it.clientHeight")
+    backs = "all => all.map(back => getComputedStyle(back).opacity)"
+    assert set(page.eval_on_selector_all(".marked.down .back", backs)) == {"1"}
 
 
 def test_the_page_opens_where_the_moves_have_led(run, visit, tmp_path):

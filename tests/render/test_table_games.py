@@ -4,7 +4,7 @@ import pytest
 
 import kabale
 from at_table import FirefoxPlayer, Player, card
-from browsing import DESKTOP, PHONE
+from browsing import DESKTOP, PHONE, covered_corners
 from kabale import Klondike, Scorpion
 from playing import easy_deal
 
@@ -66,12 +66,14 @@ def test_a_real_game_is_entered_followed_and_corrected(sit, size):
     player.play(kabale.Move("5S-7"))
     player.wait("#question", "turned up")
     assert player.read("#question") == "Which card has turned up in column 4?"
-    assert player.read("#cards [value='6H']", "disabled")
-    assert not player.read("#cards [value='9C']", "disabled")
+    assert [player.read(f"#cards [value='{c}']", "ariaPressed") for c in ("6H", "9C")] == [
+        "true",
+        "false",
+    ]
     player.reload()
     player.pick("8H")
     player.play(kabale.Move("draw"))
-    player.tap("#picker-offers button")  # I did not see that one
+    player.offered("Skip this one")
     player.pick("9H 3C")
     player.tap("#copy")
     seen = kabale.read_position(Klondike(), player.read("#seen-text", "value"))
@@ -83,3 +85,73 @@ def test_a_real_game_is_entered_followed_and_corrected(sit, size):
     player.wait("#message", "Chance of winning")
     assert f": {kabale.hint(seen).win_chance:.0%}" in player.read("#message")
     assert player.read("#peek-tab", "hidden")
+
+
+def name_what_shows(player, real):
+    """Of a draw, only the playable card."""
+    while not player.read("#picker", "hidden"):
+        if "Only the playable card" in player.read("#picker-offers"):
+            player.offered("Only the playable card")
+        question = player.read("#question")
+        pile = real.waste if "waste" in question else real.tableau[int(question[-2]) - 1]
+        player.pick(pile[-1])
+
+
+@at_each_size
+def test_a_followed_game_is_won_with_undo(sit, size):
+    tables = [deal := Klondike().deal(9)]
+    player, undos = sit(deal.view(), size), 0
+    player.tap("#guide-tab", "#can-undo")
+    while not tables[-1].is_won:
+        player.wait("#voice[data-tone=hint]:has(#offers button)")
+        is_undo = player.read("#offers") == "Done"
+        action = player.read("#message strong")
+        player.tap("#offers button") if size is PHONE else player.type("p")
+        if is_undo:
+            del tables[player.moves_made + 1 :]
+            assert player.read(".card.down.learned") is not None
+            assert isinstance(player, FirefoxPlayer) or covered_corners(player.page) == []
+        else:
+            tables.append(tables[-1].play(kabale.read_moves(as_typed(action))[0]))
+            name_what_shows(player, tables[-1])
+        undos += is_undo
+    assert undos
+    assert_won(player, len(tables) - 1, size)
+
+
+def as_typed(action):
+    return action.replace(" to column ", "-").replace(" to foundation", "-F")
+
+
+@at_each_size
+def test_slips_in_a_game_that_is_entered_midway_are_mended(sit, size):
+    player = sit(Scorpion().deal(1), size)
+    player.choose("klondike", "begun")
+    player.start()
+    for name in ("JS", "6C", "7C", "5S", "3D", "7D", "6H"):
+        player.pick(name)
+        player.offered("Next pile")
+    player.offered("Take back")
+    assert player.read("#message") == " This pile has no card to take back."
+    player.tap(card("7C"), card("7C"))
+    assert player.read("#question") == "Which card is 7♣ really?"
+    player.pick("7D")
+    assert "7♦ is already in column 6" in player.read("#message")
+    player.offered("Swap the two")
+    assert (player.pile_of("7D"), player.pile_of("7C")) == ("3", "6")
+    player.tap("#markings > rect:nth-of-type(2)", "[aria-label='Cards in the waste']")
+    player.type("Delete", "Backspace", "6", "Enter")
+    player.pick("JS")
+    assert "J♠ is already in column 1" in player.read("#message")
+    player.pick("9H TD")
+    assert player.read("[aria-label='Cards in the stock']", "value") == "18"
+    assert player.read("#status").startswith("Stock 18, waste 6")
+    player.offered("Begin")
+    player.play(kabale.Move("draw"))
+    assert "third from the top" in player.read("#question")
+    player.pick("2C")
+    assert "just under the top" in player.read("#question")
+    player.pick("3C 4C")
+    player.tap("#correct-tab")
+    player.pick("9H 8H")  # which lies buried in the waste
+    assert (player.pile_of("8H"), player.pile_of("9H"), player.moves_made) == ("waste", None, 1)

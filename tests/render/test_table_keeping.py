@@ -179,7 +179,7 @@ def test_changing_the_table_is_cancelled_even_after_a_reload(sit):
     player = sit(Klondike().deal(42).view(), FOLLOWED)
     before = shelf(player)
     player.type("e")
-    player.tap("#enter-again")
+    player.offered("Change the table itself")
     player.pick("9C")
     player.reload()
     press(player, "Cancel")

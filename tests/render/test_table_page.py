@@ -1,5 +1,6 @@
 """The page of `kabale play`, in a real browser."""
 
+import mimetypes
 import random
 import re
 from threading import Event
@@ -38,6 +39,63 @@ def test_a_double_click_plays_one_card(sit):
     assert (player.pile_of("AC"), player.moves_made) == ("C", 1)
 
 
+def test_a_double_tap_plays_one_card(sit):
+    player = sit(easy_deal(Klondike(draw=1)), "AC-F AD-F AH-F AS-F", size=PHONE)
+    x, y = player.spot(card("2C"))
+    for nudge in (0, 3):
+        player.page.touchscreen.tap(x + nudge, y)
+    player.wait()
+    assert (player.pile_of("2C"), player.moves_made) == ("C", 5)
+
+
+def test_quick_keys_all_count(sit):
+    player = sit(Klondike().deal(42))
+    player.page.keyboard.type("hphpdhp")
+    expect(player.page.locator("#steps [aria-current]")).to_have_attribute(
+        "data-number", "4", timeout=COMPILING
+    )
+
+
+def test_a_hint_leaves_finish_in_place(sit):
+    deal = easy_deal(Klondike())
+    player = sit(deal, " ".join(kabale.solve(deal, line="short").moves[:-2]))
+    player.type("h")
+    player.wait("#message", "Chance of winning")
+    player.offered("Finish")
+    player.wait("#message", "You won!")
+
+
+def test_the_table_plays_without_storage_and_where_scripts_pass_for_text(served, browser):
+    mimetypes.add_type("text/plain", ".js")
+    with browser.new_context() as context:
+        context.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
+            Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+        }""")
+        (page := context.new_page()).goto(served.start(Klondike().deal(42)))
+        player = Player(page)
+        assert "blocks its storage" in player.read("#message")
+        player.type("d", "d")
+        assert player.moves_made == 2
+        player.choose("scorpion", "random")
+        player.start()
+        player.tap("#new")
+        assert "2 moves" in player.read("#shelf")
+
+
+def test_games_are_offered_by_name_and_listed_with_their_rules(sit):
+    player = sit(Klondike().deal(42), "draw")
+    for name, game in {"Vegas": Klondike(3, 3), "Wasp": Scorpion(spaces="any")}.items():
+        player.tap("#new")
+        player.page.get_by_label(name, exact=True).check()
+        player.start()
+        assert player.read("#rules") == str(game)
+        player.type("d", "n")
+        assert player.page.get_by_label(name, exact=True).is_checked()
+        player.type("Escape")
+    assert "draw 3, 3 passes" in player.read("#shelf")
+    assert "draw 3, unlimited passes" in player.read("#shelf")
+
+
 def test_a_finger_drags_a_card(sit):
     player = sit(Klondike().deal(42), size=PHONE)
     (x, y), (to_x, to_y) = (player.spot(card(name)) for name in ("5S", "6H"))
@@ -59,8 +117,11 @@ def test_a_hint_is_drawn_and_a_peek_leads_back_to_a_win(sit):
     player.wait()
     assert "7S" in boxes(page, ".marked")
     page.click("text=Back to before move 2")
-    player.wait()
+    player.wait("#message", "Peeking: move 1 of")
     assert "7S" not in boxes(page) and player.moves_made == 1
+    player.type("h")
+    assert "Peeking: move 1 of" in player.read("#message")
+    player.type("u", "r")
 
     page.click("text=Can it still be won?")
     page.click("text=Watch a short finish")

@@ -40,10 +40,30 @@ def test_a_peek_finds_the_losing_move_and_the_way_on_from_before_it(table):
     reason = kabale.explain(replay(Scorpion().deal(1), ["9H-5", "reserve", "3H-3"]))
     assert (answer["verdict"], answer["mistake"]["back_to"]) == ("lost", 1)
     assert (answer["reason"], answer["frame"]["marked"]) == (reason.text, reason.cards)
+    way = table.ask("/way-past", back_to=1)["line"]
     table.do("/go", to=1)
-    table.do("/move", move=answer["mistake"]["instead"]["move"])
+    for step in way:
+        table.do("/move", move=step["move"])
+    table.do("/move", move=table.ask("/hint")["best"]["move"])
     assert table.ask("/peek")["verdict"] == "won"
     assert replay(Scorpion().deal(1), table.scene["saved"]["moves"] + table.ask("/finish")).is_won
+
+
+@pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
+def test_hints_and_ways_past_their_mistakes_end_in_a_win(table, game):
+    rows = kabale.compare(game, ["master"], 20 if game == Klondike() else 200).to_pandas()
+    table.paste(game, rows.deal[(rows.verdict == "lost") & (rows.solver_verdict == "won")].iloc[0])
+    mistakes = []
+    while table.scene["ending"] != "won":
+        if mistake := table.ask("/peek").get("mistake"):
+            way = table.ask("/way-past", back_to=mistake["back_to"])["line"]
+            table.do("/go", to=mistake["back_to"])
+            assert mistake["back_to"] > max(mistakes, default=-1)
+            mistakes.append(mistake["back_to"])
+        for step in way if mistake else [table.ask("/hint")["best"]]:
+            table.do("/move", move=step["move"])
+    assert mistakes or game == Scorpion()  # whose hints are not quite its master's game
+    assert table.ask("/peek")["words"] == "The game is won."
 
 
 def test_no_move_is_blamed_for_a_deal_that_was_never_winnable(table):

@@ -8,7 +8,7 @@ import pytest
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._render.frames import frame
-from kabale._rules.cards import SUITS, Card, card_of
+from kabale._rules.cards import DECK, SUITS, Card, card_of
 from kabale._rules.game import replay
 from playing import GAMES, HOUSE_GAMES, easy_deal, random_game
 
@@ -51,7 +51,7 @@ def test_a_followed_game_keeps_step_with_the_real_one(table, game):
         assert [route["move"] for route in table.scene["routes"]] == real.legal_moves()
         named = {place: key for place, key in shown(table).items() if not key.startswith("??")}
         assert named.items() <= on_view(frame(real)["spots"]).items()
-        assert not set(named.values()) & set(table.scene["free"])
+        assert set(named.values()) <= set(table.scene["placed"])
     table.do("/go", to=0)
     assert seen(table, game) == game.deal(5).view()
 
@@ -71,8 +71,13 @@ def test_a_game_under_way_is_entered_as_it_lies(table, game, moves):
     piles |= {suit: [card_of(height, suit)] for suit, height in heights if height}
     for pile, cards in piles.items():
         if pile in table.scene["entry"]["piles"]:
-            if counter := table.do("/entry/pile", pile=pile)["entry"]["counter"]:
-                table.do("/entry/count", by=cards.count("??") - counter["value"])
+            table.do("/entry/pile", pile=pile)
+            if pile not in SUITS:
+                name, value = "Face down", cards.count("??")
+                name, value = (
+                    ("Cards in the waste", len(cards)) if pile == "waste" else (name, value)
+                )
+                table.do("/entry/count", name=name, value=value)
             for card in cards[cards.count("??") :]:
                 table.do("/entry/add", card=card)
     table.do("/entry/begin")
@@ -84,15 +89,15 @@ def test_a_game_under_way_is_entered_as_it_lies(table, game, moves):
 
 def test_a_card_is_entered_once_and_can_be_taken_back(table):
     table.new("fresh", Klondike())
-    assert "JS" not in table.do("/entry/add", card="JS")["free"]
+    assert table.do("/entry/add", card="JS")["placed"] == {"JS": "is already in column 1"}
     assert "placed already" in table.refusal("/entry/add", card="JS")
-    assert len(table.do("/entry/back")["free"]) == 52
+    assert not table.do("/entry/back")["placed"]
     assert table.scene["saved"]["pile"] == "1"
 
 
 def test_a_table_that_no_game_leads_to_does_not_begin(table):
     table.new("begun", Klondike())
-    assert "column 2 ends face down" in table.refusal("/entry/begin").lower()
+    assert "name the top card of column 2" in table.refusal("/entry/begin").lower()
 
 
 def test_of_a_draw_only_the_top_card_must_be_named(table):
@@ -108,8 +113,8 @@ def test_undo_forgets_a_name_and_redo_recalls_it(table):
     enter_deal(table, Klondike().deal(42))
     table.do("/move", move="5S-7")
     table.do("/name", key="??4:2", card="8H")
-    assert "8H" in table.do("/step", by=-1)["free"]
-    assert "8H" not in table.ask("/step", by=1)["free"]
+    assert "8H" not in table.do("/step", by=-1)["placed"]
+    assert "8H" in table.ask("/step", by=1)["placed"]
     assert table.do("/move", move="5S-7")["asked"] == ["??4:2"]
 
 
@@ -137,7 +142,7 @@ def test_any_card_is_corrected_at_any_move_and_back_with_nothing_lost(table, gam
     before = table.scene["saved"]
     for _ in range(12):
         table.do("/go", to=rng.randrange(len(before["moves"]) + 1))
-        if not (free := sorted(set(table.scene["free"]) - set(before["named_at"]))):
+        if not (free := sorted(set(DECK) - set(table.scene["placed"]) - set(before["named_at"]))):
             continue
         wrong = rng.choice([key for key in shown(table).values() if not key.startswith("??")])
         right = rng.choice(free)
@@ -145,7 +150,7 @@ def test_any_card_is_corrected_at_any_move_and_back_with_nothing_lost(table, gam
         assert whole_line(after) == [move.replace(wrong, right) for move in before["moves"]]
         assert len(after["named_at"]) == len(before["named_at"])
         assert bool(table.scene["set_aside"]) == ("set_aside" in after)
-        assert right in shown(table).values() and wrong in table.scene["free"]
+        assert right in shown(table).values() and wrong not in table.scene["placed"]
         assert table.do("/name", key=right, card=wrong)["saved"] | {"at": before["at"]} == before
         corrected += 1
     assert corrected or not real.view()._has_unseen
@@ -217,7 +222,7 @@ def test_a_forbidden_move_is_left_out_and_the_others_stay(table):
     table.do("/name", key="JS", card="KS")
     assert table.do("/leave-out")["saved"]["moves"] == ["5S-7", "draw", "draw", "draw"]
     assert table.do("/go", to=4)["asked"] == [] and shown(table)["waste", 8] == "8C"
-    assert "8C" in table.do("/go", to=3)["free"]
+    assert "8C" not in table.do("/go", to=3)["placed"]
 
 
 def test_making_an_undone_move_again_keeps_the_rest_and_another_says_what_it_replaces(table):
@@ -287,9 +292,9 @@ def test_changing_the_table_keeps_the_names_that_are_out_of_sight(table):
         table.do("/entry/pile", pile=pile)
         table.do("/entry/add", card=card)
     table.do("/entry/pile", pile="2")
-    table.do("/entry/count", by=-1)
+    table.do("/entry/count", name="Face down", value=0)
     table.do("/entry/pile", pile="6")
-    table.do("/entry/count", by=-1)
+    table.do("/entry/count", name="Face down", value=4)
     after = table.do("/entry/begin")["saved"]
     assert after["undealt"] == [card for card in before["undealt"] if card not in ("TD", "4H")]
     assert after["tableau"][5] == ["??", "TS", "7C", "9D", "7D"]
@@ -305,3 +310,99 @@ def test_changing_the_table_keeps_a_named_reserve_and_the_stock_can_forget(table
     table.do("/entry/again")
     table.do("/entry/pile", pile="stock")
     assert table.do("/entry/back")["saved"]["undealt"] == ["??", *deal.stock[1:]]
+
+
+def test_two_named_cards_are_swapped_wherever_they_lie(table):
+    before = follow(table)
+    scene = table.do("/name", key="4H", card="5H")
+    assert scene["notes"] == ["4♥ and 5♥ have changed places."]
+    assert scene["saved"]["undealt"][:4] == ["5H", "9H", "3C", "4H"]
+    assert table.do("/name", key="4H", card="5H")["saved"] == before
+
+
+def counts(table):
+    return {name: each["value"] for name, each in table.scene["entry"]["counters"]}
+
+
+@pytest.mark.parametrize("typed", ["stock", "waste"])
+def test_either_count_of_the_talon_can_be_typed_before_the_rest_is_known(table, typed):
+    real = replay(Klondike().deal(42), ["5S-7", "draw", "draw", "TH-1"])
+    table.new("begun", real.game)
+    table.do("/entry/pile", pile="waste")
+    size = len(real.stock if typed == "stock" else real.waste)
+    table.do("/entry/count", name=f"Cards in the {typed}", value=size)
+    for card in ("2C", real.waste[-1]):
+        table.do("/entry/add", card=card)
+        table.do("/entry/back")
+    table.do("/entry/add", card=real.waste[-1])
+    for number, (cards, hidden) in enumerate(zip(real._face_up, real.face_down, strict=True), 1):
+        table.do("/entry/pile", pile=str(number))
+        table.do("/entry/count", name="Face down", value=hidden)
+        assert table.refusal("/entry/back") == "This pile has no card to take back."
+        for card in cards:
+            table.do("/entry/add", card=card)
+    assert table.do("/entry/pile", pile="stock")["frames"][0]["status"].startswith(
+        "Stock 18, waste 5"
+    )
+    assert counts(table) == {"Cards in the stock": 18, "Cards in the waste": 5, "Passes used": 0}
+    for value in (24, -1, None, 1.5):
+        assert "from 0 to 23" in table.refusal(
+            "/entry/count", name="Cards in the stock", value=value
+        )
+    table.do("/entry/begin")
+    assert seen(table, real.game) == replace(real.view(), waste=(*["??"] * 4, "TD"))
+
+
+def test_scorpion_asks_about_the_reserve_and_any_one_card_is_changed(table):
+    real = Scorpion().deal(1).play("reserve").view()
+    table.paste(real.game, real)
+    table.do("/entry/again")
+    assert counts(table)["Is the reserve dealt?"] is True
+    table.do("/entry/count", name="Is the reserve dealt?", value=0)
+    assert "55 cards" in table.refusal("/entry/begin")
+    table.do("/entry/count", name="Is the reserve dealt?", value=1)
+    assert table.do("/entry/name", key="4C", card="9S")["saved"]["tableau"][0][4] == "9S"
+    assert table.do("/entry/name", key="9S", card="AC")["saved"]["tableau"][4][0] == "9S"
+    table.do("/entry/name", key="9S", card="AC")
+    table.do("/entry/name", key="9S", card="4C")
+    table.do("/entry/begin")
+    assert seen(table, real.game) == real
+
+
+def test_no_message_tells_what_to_type(table):
+    begin_midway(table, Klondike())
+    table.do("/entry/again")
+    table.do("/entry/add", card="2H")
+    assert table.refusal("/entry/begin").endswith("2♥ cannot lie on a face-up J♠ in column 1.")
+    table.do("/entry/back")
+    begin_midway(table, Klondike(passes=3))
+    table.do("/entry/again")
+    table.do("/entry/pile", pile="waste")
+    table.do("/entry/add", card="2H")
+    assert table.refusal("/entry/begin").endswith("cannot leave 23 in the stock.")
+
+
+@pytest.mark.parametrize("game", [*GAMES[:7], *HOUSE_GAMES[:4]], ids=str)
+def test_the_guide_wins_with_undo_from_the_cards_that_show(table, game):
+    """A few moves at random come first."""
+    real = next(
+        each for each in (*map(game.deal, range(40)), easy_deal(game)) if kabale.solve(each).moves
+    )
+    enter_deal(table, real)
+
+    def play(move):
+        saved = table.do("/move", move=move)["saved"]
+        name_what_shows(table, replay(real, saved["moves"][: saved["at"]]))
+
+    for move in random_game(real, 2, 8):
+        play(move)
+    known = table.do("/can-undo", can_undo=True)["placed"].keys()
+    while not table.scene["ending"] == "won":
+        answer = table.ask("/guide")
+        assert answer["line"], answer
+        spots = table.do("/go", to=answer["back_to"])["frames"][0]["spots"]
+        assert known <= table.scene["placed"].keys() & spots.keys()
+        for step in answer["line"]:
+            play(step["move"])
+        known = table.scene["placed"].keys()
+    assert kabale.check(real, table.scene["saved"]["moves"]).won

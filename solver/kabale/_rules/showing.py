@@ -52,7 +52,7 @@ def check_unplaced(view: Position, card: Card) -> None:
     if card is UNSEEN:
         raise InputError("say which card it is")
     if card not in unseen_cards(view):
-        raise InputError(f"{card} cannot turn up, since it {_whereabouts(view, card)}")
+        raise InputError(f"{card} cannot turn up, since it {whereabouts(view, card)}")
 
 
 def _unseen(position: Position) -> dict[int, Place]:
@@ -103,7 +103,7 @@ def _check_name(view: Position, index: int, card: Card, shown: Sequence[Card]) -
     check_unplaced(view, card)
 
 
-def _whereabouts(view: Position, card: Card) -> str:
+def whereabouts(view: Position, card: Card) -> str:
     traits, others = view.game._traits, view._others
     piles = {f"column {number}": pile for number, pile in enumerate(view.tableau, start=1)}
     piles |= {"the waste": others.waste, f"the {traits.talon}": others.undealt}

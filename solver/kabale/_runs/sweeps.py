@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kabale._errors import InputError, Interrupted
@@ -12,7 +14,7 @@ from kabale._players.registry import find_strategy
 from kabale._render.tables import Displayed, Summary, duration
 from kabale._rules.game import Game
 from kabale._runs.api import estimate
-from kabale._runs.results.estimates import Estimate, rates_tables
+from kabale._runs.results.estimates import Estimate, conclusion, rates_tables
 from kabale._runs.rows import csv_output
 from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
 
@@ -98,29 +100,38 @@ class Sweep(Displayed):
         rules.insert(0, "game", [game.name for game in self.games])
         return rules.head(len(self.runs)).join(pd.DataFrame(map(_figures, self.runs)))
 
-    @property
+    @cached_property
     def varying(self) -> list[str]:
         """The rules that differ, or all of them if none does."""
         rules = [_spelled(game) for game in self.games]
         return [name for name in rules[0] if len({each[name] for each in rules}) > 1] or [*rules[0]]
 
     def label(self, game: Game) -> str:
-        return ", ".join(f"{_title(name)} {_spelled(game)[name]}" for name in self.varying).lower()
+        """In a player's words, those of its rules that not all have."""
+        words = [each for each in _in_words(game) if each not in self._shared]
+        return ", ".join(words) or "the usual rules" * (len(set(self.games)) > 1) or str(game)
+
+    @cached_property
+    def _shared(self) -> list[str]:
+        first, *others = map(_in_words, self.games)
+        return [each for each in first if all(each in other for other in others)]
 
     def _summary(self) -> Summary:
         first, varying = self.runs[0], self.varying
         runs = [([_spelled(run.game)[name] for name in varying], run) for run in self.runs]
-        rules = _spelled(first.game).items()
-        fixed = "".join(f", {_title(k).lower()} {v}" for k, v in rules if k not in varying)
         seconds = duration(sum(run.seconds for run in self.runs))
-        heading = [first.game.name.title() + fixed, f"{first._who}, in {seconds}"]
+        heading = [conclusion({self.label(run.game): run for run in self.runs})]
+        heading += [
+            ", ".join(self._shared) or first.game.name.title(),
+            f"{first._who}, in {seconds}",
+        ]
         return Summary(heading, rates_tables(list(map(_title, varying)), runs), self.remarks())
 
     def remarks(self) -> list[str]:
         """Each once, with the rules that it is about unless it is about all."""
         said = {self.label(run.game): run._run.remarks() for run in self.runs}
         placed = (
-            remark if all(remark in each for each in said.values()) else f"At {label}: {remark}"
+            remark if all(remark in each for each in said.values()) else f"With {label}: {remark}"
             for label, remarks in said.items()
             for remark in remarks
         )
@@ -131,12 +142,16 @@ def _folder(game: Game) -> str:
     return "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
 
 
+def _in_words(game: Game) -> list[str]:
+    return re.split(r" \(|, ", str(game).removesuffix(")"))
+
+
 def _title(rule: str) -> str:
     return rule.replace("_", " ").capitalize()
 
 
 def _spelled(game: Game) -> dict[str, str]:
-    words = {"None": "none", "True": "yes", "False": "no"}
+    words = {"None": "unlimited", "True": "yes", "False": "no"}
     texts = {name: each.spelled(getattr(game, name)) for name, each in game._options().items()}
     return {name: words.get(text, text) for name, text in texts.items()}
 

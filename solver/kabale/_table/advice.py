@@ -2,14 +2,18 @@
 
 import time
 
+from kabale._advice.adviser import Adviser, advised
+from kabale._advice.exploring import explore
 from kabale._advice.hints import Hint, hint_for
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import InputError
 from kabale._losses.reasons import explain, rule_to_blame
 from kabale._render.frames import frame, in_words
 from kabale._render.steps import describe
-from kabale._rules.game import Position
+from kabale._render.terminal import spell
+from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
+from kabale._rules.unseen import until_a_card_shows
 from kabale._solving.solution import Solution, solve
 from kabale._table.played_game import PlayedGame
 from kabale._table.saving import Json
@@ -50,7 +54,7 @@ def review(game: PlayedGame, first: int) -> list[Json]:
     """A row for each position from number `first` on, as many as a moment allows."""
     rows: list[Json] = []
     deadline = time.monotonic() + _SECONDS_A_PART
-    game.go_to(len(game.moves)).check_named()
+    (game := game.go_to(len(game.moves))).check_named()
     for count in range(max(first, 0), len(game.moves) + 1):
         rows.append(_reviewed(game, count))
         if time.monotonic() > deadline:
@@ -68,9 +72,40 @@ def _reviewed(game: PlayedGame, count: int) -> Json:
     return row
 
 
+def guide(game: PlayedGame) -> Json:
+    """For a player who can undo: how the game stands, and the way to the next unknown card."""
+    game.check_named()
+    step = explore(game.start, game.played)
+    words = " ".join([step.standing.removeprefix("Unknown: "), step.advice * (not step.moves)])
+    line = until_a_card_shows(game.positions[back_to := game.at - step.undo], step.moves)
+    return {"words": spell(words.strip()), **_plan(game, back_to, line)}
+
+
+def _plan(game: PlayedGame, back_to: int, line: list[Move]) -> Json:
+    tables = played_out(game.positions[back_to], line)
+    return {"back_to": back_to, "line": list(map(_suggestion, tables, line))}
+
+
+def way_past(game: PlayedGame, back_to: int) -> Json:
+    """A win from before a mistake, up to a card that shows, after which the hints keep the win."""
+    game = game.go_to(back_to)
+    tables = played_out(game.position, line := short_finish(game))
+
+    def length(adviser: Adviser) -> int:
+        for count, table in enumerate(tables[1:-1], start=1):
+            if tables[count - 1].view().play(line[count - 1])._shows_unseen:
+                hinted = adviser.best_line(table.view())
+                if hinted and adviser.solver.can_win(replay(table, hinted)):
+                    return count
+        return len(line)
+
+    return _plan(game, game.at, line[: advised(game.start.game, 0, length)])
+
+
 def peek(game: PlayedGame) -> Json:
     solution = solve(_with_every_card(game), max_nodes=MAX_NODES)
-    answer: Json = {"verdict": solution.verdict, "words": _VERDICTS[solution.verdict]}
+    words = _NO_MOVE["won"] if game.position.is_won else _VERDICTS[solution.verdict]
+    answer: Json = {"verdict": solution.verdict, "words": words}
     if solution.verdict == "lost":
         answer |= _blame(game, solution) | _reason(game.position)
     return answer
@@ -92,14 +127,7 @@ def _blame(game: PlayedGame, end: Solution) -> Json:
         return {"words": "This deal could never be won, so no move is to blame."}
     if not mistake or not mistake.instead:
         return {}
-    back_to = mistake.earliest - 1
-    return {
-        "mistake": {
-            "words": _mistake_in_words(game, mistake),
-            "back_to": back_to,
-            "instead": _suggestion(game.positions[back_to], mistake.instead[0]),
-        }
-    }
+    return {"mistake": {"words": _mistake_in_words(game, mistake), "back_to": mistake.earliest - 1}}
 
 
 def _mistake_in_words(game: PlayedGame, mistake: Mistake) -> str:

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import dropwhile
 from typing import Any, Self
 
 from kabale._errors import InputError, whole_number
-from kabale._rules.cards import DECK, KING, SUIT_NAMES, SUITS, UNSEEN, Card
+from kabale._rules.cards import DECK, SUIT_NAMES, SUITS, UNSEEN, Card
 from kabale._rules.game import Game, OtherPiles, Pile, Position
 from kabale._rules.moves import COLUMN_NAMES
 from kabale._rules.openings import dealt_heights
 from kabale._rules.reachable import check_reachable
+from kabale._rules.showing import whereabouts
 from kabale._table.played_game import PlayedGame, resized
 
 
@@ -22,6 +23,8 @@ class EnteredTable:
     """Where the next card goes."""
     is_fresh: bool
     """Whether no move has been made, so that the size of each pile is known."""
+    stock_size: int | None = None
+    """If it was given. The waste then has the other cards, and otherwise the stock has."""
 
     @classmethod
     def blank(cls, game: Game, is_fresh: bool) -> Self:
@@ -42,14 +45,14 @@ class EnteredTable:
     def piles(self) -> tuple[str, ...]:
         """Those that can be entered. The rest follows from them."""
         has_more = self.table.game._traits.has_stock and not self.is_fresh
-        return (*COLUMN_NAMES, "waste", *SUITS, "stock") if has_more else COLUMN_NAMES
+        return (*COLUMN_NAMES, *SUITS, "waste", "stock") if has_more else COLUMN_NAMES
 
     @property
     def question(self) -> str:
         if self.pile in SUITS:
             return f"Foundation of {SUIT_NAMES[self.pile]}: its top card, if any"
         if self.pile == "stock":
-            stock = self.table._others.undealt
+            stock = self.whole._others.undealt
             known = f", in this order: {' '.join(stock)}" if set(stock) - {UNSEEN} else ""
             return f"Stock: it has all the other cards{known}".replace(UNSEEN, "?")
         if self.is_fresh and self.table.game._traits.has_stock:
@@ -58,25 +61,52 @@ class EnteredTable:
         return f"{pile}: the cards on view, the uncovered one last"
 
     @property
-    def free_cards(self) -> list[Card]:
-        on_view, suits = self._on_view, self.pile if self.pile in SUITS else SUITS
-        free = [card for card in DECK if card not in on_view and card.suit in suits]
-        return [] if self.pile == "stock" else free
+    def placed(self) -> dict[Card, str]:
+        """Where each card on view lies."""
+        return {card: whereabouts(self.whole, card) for card in self._on_view}
 
     @property
-    def counter(self) -> dict[str, Any] | None:
-        """What there is to say about the pile, besides its cards."""
-        game, value = self.table.game, len(self._parts[0])
-        if self.is_fresh or self.pile in SUITS:
-            return None
+    def choices(self) -> list[Card]:
+        suits = self.pile if self.pile in SUITS else "" if self.pile == "stock" else SUITS
+        return [card for card in DECK if card.suit in suits]
+
+    @property
+    def counters(self) -> dict[str, dict[str, Any]]:
+        """What there is to say besides the cards, each with its `value` from `min` to `max`."""
+        game, (undealt, waste, _, redeals) = self.table.game, self.whole._others
+        found, size = {}, _talon_size(game)
+        if self.pile in COLUMN_NAMES:
+            found["Face down"] = len(self._parts[0]), 0, game._traits.face_down[int(self.pile) - 1]
+        if self.pile in ("waste", "stock"):
+            found["Cards in the stock"] = len(undealt), 0, size - len(_from_first_named(waste))
+            found["Cards in the waste"] = len(waste), len(_from_first_named(waste)), size
         if self.pile == "stock":
-            label, maximum = "Passes used", (game._traits.passes or 100) - 1
-            value = self.table._others.redeals
-        elif self.pile == "waste":
-            label, maximum = "Unseen, at the bottom", _talon_size(game) - 1
-        else:
-            label, maximum = "Face down", game._traits.face_down[int(self.pile) - 1]
-        return {"label": label, "value": value, "maximum": maximum}
+            found["Passes used"] = redeals, 0, (game._traits.passes or 100) - 1
+        if not game._traits.has_stock:
+            found["Is the reserve dealt?"] = not undealt, 0, 1
+        keys, shown = ("value", "min", "max"), () if self.is_fresh else found.items()
+        return {name: dict(zip(keys, each, strict=True)) for name, each in shown}
+
+    @property
+    def whole(self) -> Position:
+        """The table, with the cards that were not entered in its stock or waste.
+
+        A card that has been entered on view is taken from where it lay out of sight.
+        """
+        table, on_view, size = self.table, self._on_view, _talon_size(self.table.game)
+        undealt, waste, home, _ = table._others
+        if table.game._traits.has_stock:
+            talon = min(len(DECK) - sum(map(len, table.tableau)) - sum(home), size)
+            if self.stock_size is not None:
+                waste = resized(waste, talon - self.stock_size)
+            stock = talon - len(waste) if self.stock_size is None else self.stock_size
+            undealt = resized(tuple(card for card in undealt if card not in on_view), stock)
+        tableau = tuple(
+            _without_names(column[:hidden], on_view) + column[hidden:]
+            for column, hidden in zip(table.tableau, table.face_down, strict=True)
+        )
+        table = table._with_others(undealt=_without_names(undealt, on_view), waste=waste)
+        return replace(table, tableau=tableau)
 
     def turn_to(self, pile: str) -> Self:
         if pile not in self.piles:
@@ -85,55 +115,60 @@ class EnteredTable:
 
     def add(self, card: Card) -> Self | PlayedGame:
         """A fresh deal goes on to the next column by itself, and begins when all are full."""
-        if card not in self.free_cards:
+        hidden, shown = self._parts
+        if card not in self.choices or (card in self._on_view and self.pile not in SUITS):
             raise InputError(f"{card} has been placed already, or does not belong there")
         if self.is_fresh and self.pile not in self._short_columns:
-            raise InputError(f"column {self.pile} is full: take a card back first")
-        hidden, shown = self._parts
-        entry = self._with_parts(hidden, (*shown, card))
+            raise InputError(f"column {self.pile} is full: tap a card of it to change that")
+        entry = self._with_parts(hidden[self.pile == "waste" :], (*shown, card))
         if not self.is_fresh or self.pile in (short := entry._short_columns):
             return entry
         return entry.turn_to(short[0]) if short else entry.begin()
 
-    def take_back(self) -> Self:
-        """The last card of this pile or, if it has none on view, of an earlier one.
+    def rename(self, wrong: Card, right: Card) -> Self:
+        """If the right card lies elsewhere, the two change places."""
+        on_foundations = self._on_view.difference(self.table._cards)
+        if wrong not in self._on_view or {wrong, right} & {UNSEEN, *on_foundations}:
+            raise InputError("a foundation is changed by tapping it, and picking its top card")
+        exchange = {wrong: right, right: wrong if right in self._on_view else UNSEEN}
+        return replace(self, table=self.table._with_cards(lambda card: exchange.get(card, card)))
 
-        The stock forgets the name of its next card that has one.
+    def take_back(self) -> Self:
+        """The last card of this pile. The stock forgets the name of its next card that has one.
+
+        A fresh deal has gone on by itself, and so goes back from a column that has no card yet.
         """
         stock, (hidden, shown) = self.table._others.undealt, self._parts
         if self.pile == "stock" and (named := [card for card in stock if card is not UNSEEN]):
             return self._with_others(undealt=_without_names(stock, named[:1]))
-        if shown:
-            return self._with_parts(hidden, shown[:-1])
-        index = self.piles.index(self.pile)
-        return self.turn_to(self.piles[index - 1]).take_back() if index else self
+        if shown:  # a waste that was counted keeps its size
+            return self._with_parts(hidden + hidden[: self.pile == "waste"], shown[:-1])
+        if not (self.is_fresh and (index := self.piles.index(self.pile))):
+            raise InputError("this pile has no card to take back")
+        return self.turn_to(self.piles[index - 1]).take_back()
 
-    def count(self, by: int) -> Self:
-        if not (counter := self.counter):
+    def count(self, name: str, value: Any) -> Self:
+        if not (counter := self.counters.get(name)):
             raise InputError("there is nothing to count for that pile")
-        value = whole_number("the count", counter["value"] + by, 0, counter["maximum"])
-        if self.pile == "stock":
+        value = whole_number(name, value, counter["min"], counter["max"])
+        if name == "Face down":
+            hidden, shown = self._parts
+            return self._with_parts((hidden + (UNSEEN,) * value)[:value], shown)
+        if name == "Cards in the waste":
+            waste = resized(self.table._others.waste, value)
+            return replace(self._with_others(waste=waste), stock_size=None)
+        if name == "Cards in the stock":
+            return replace(self, stock_size=value)
+        if name == "Passes used":
             return self._with_others(redeals=value)
-        hidden, shown = self._parts
-        return self._with_parts((hidden + (UNSEEN,) * value)[:value], shown)
+        return self._with_others(undealt=() if value else (UNSEEN,) * _talon_size(self.table.game))
 
     def begin(self) -> PlayedGame:
-        """A card that has been entered on view is taken from where it lay out of sight.
-
-        The cards that were not entered are the stock, or the reserve and finished suits.
-        """
-        table, undealt, on_view = self.table, self.table._others.undealt, self._on_view
-        entered = len(table._cards) - len(undealt) + sum(table._others.foundations)
-        rest, size = max(len(DECK) - entered, 0), _talon_size(table.game)
-        if table.game._traits.has_stock:
-            undealt = resized(tuple(card for card in undealt if card not in on_view), rest)
-        else:
-            undealt = resized(_without_names(undealt, on_view), size) if rest % KING >= size else ()
-        tableau = tuple(
-            _without_names(column[:hidden], on_view) + column[hidden:]
-            for column, hidden in zip(table.tableau, table.face_down, strict=True)
-        )
-        check_reachable(start := replace(table._with_others(undealt=undealt), tableau=tableau))
+        start, names = self.whole, [*(f"column {each}" for each in COLUMN_NAMES), "the waste"]
+        for name, pile in zip(names, (*start.tableau, start._others.waste), strict=True):
+            if pile[-1:] == (UNSEEN,):
+                raise InputError(f"name the top card of {name}")
+        check_reachable(start)
         return PlayedGame(start, named_at={card: 0 for card in start._cards if card is not UNSEEN})
 
     @property
@@ -155,8 +190,8 @@ class EnteredTable:
             cards, hidden = table.tableau[int(self.pile) - 1], table.face_down[int(self.pile) - 1]
             return cards[:hidden], cards[hidden:]
         if self.pile == "waste":
-            unseen = tuple(takewhile(lambda card: card is UNSEEN, table._others.waste))
-            return unseen, table._others.waste[len(unseen) :]
+            shown = _from_first_named(waste := table._others.waste)
+            return waste[: len(waste) - len(shown)], shown
         return (), table._others.foundation(self.pile) if self.pile in SUITS else ()
 
     def _with_parts(self, hidden: Pile, shown: Pile) -> Self:
@@ -172,6 +207,10 @@ class EnteredTable:
 
     def _with_others(self, **changes: Any) -> Self:
         return replace(self, table=self.table._with_others(**changes))
+
+
+def _from_first_named(pile: Pile) -> Pile:
+    return tuple(dropwhile(lambda card: card is UNSEEN, pile))
 
 
 def _without_names(pile: Pile, names: Collection[Card]) -> Pile:

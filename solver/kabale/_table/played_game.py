@@ -35,6 +35,8 @@ class PlayedGame:
     """For each card that the player has named, how many moves had been played."""
     set_aside: tuple[Move, ...] = ()
     """The moves that came after `moves`, until a corrected name made the first impossible."""
+    can_undo: bool = False
+    """Whether the followed game is undone too. Cards that were learned then stay known."""
 
     def __post_init__(self) -> None:
         if len(self.line) > MAX_MOVES:
@@ -74,6 +76,11 @@ class PlayedGame:
         return position.view()
 
     @property
+    def learned(self) -> list[Card]:
+        """The cards whose names are shown even if they lie face down."""
+        return [card for card in self.start._cards if self.can_undo and card is not UNSEEN]
+
+    @property
     def talon_move(self) -> Move:
         """What a tap on the stock or the reserve asks for, be it legal or not."""
         if not self.start.game._traits.has_stock:
@@ -94,7 +101,8 @@ class PlayedGame:
 
     def without_undone(self) -> Self:
         """Drop the moves that were undone, and the names of the cards that they showed."""
-        named_at = {card: count for card, count in self.named_at.items() if count <= self.at}
+        later = self._named_after(self.at)
+        named_at = {card: min(n, self.at) for card, n in self.named_at.items() if card not in later}
         start = self._without_later_names(self.start, self.at)
         return replace(self, start=start, moves=self.played, named_at=named_at, set_aside=())
 
@@ -150,16 +158,18 @@ class PlayedGame:
         return indices[key]
 
     def _renamed(self, index: int, right: Card) -> tuple[Self, list[str]]:
-        """A card that got the right name later in the game gets the wrong one in exchange."""
-        check_unplaced(self.position, right)
-        wrong, notes = self.start._cards[index], []
+        """A card that has the right name, or gets it later, gets the wrong one in exchange."""
+        wrong, notes, later = self.start._cards[index], [], self._named_after(self.at)
+        if UNSEEN in (wrong, right) or wrong in later or right not in self.start._cards:
+            check_unplaced(self.position, right)
+        elif right not in (wrong, *later):
+            notes.append(f"{wrong} and {right} have changed places.")
         cards = [wrong if card is right else card for card in self.start._cards]
         cards[index] = right
         start = self.start._with_cards(lambda _: cards.pop(0))
         exchange = {wrong: right, right: wrong}
         named_at = {exchange.get(card, card): count for card, count in self.named_at.items()}
         named_at.pop(UNSEEN, None)
-        later = {card: count for card, count in self.named_at.items() if count > self.at}
         if wrong is UNSEEN or wrong in later:
             named_at[right] = self.at
         if wrong in later and wrong is not right:
@@ -206,8 +216,12 @@ class PlayedGame:
         return replace(self, moves=self.line[:count], set_aside=self.line[count:]).go_to(self.at)
 
     def _without_later_names(self, position: Position, count: int) -> Position:
-        later = {card for card, named_at in self.named_at.items() if named_at > count}
+        later = self._named_after(count)
         return position._with_cards(lambda card: UNSEEN if card in later else card)
+
+    def _named_after(self, count: int) -> dict[Card, int]:
+        is_learned = self.can_undo and count >= self.at
+        return {card: n for card, n in self.named_at.items() if n > count and not is_learned}
 
 
 def resized(pile: Pile, size: int) -> Pile:

@@ -21,9 +21,10 @@ def saved(game: PlayedGame | EnteredTable) -> Json:
     data: Json = {"game": table.game.name, "rules": table.game.rules}
     data |= {"tableau": table.tableau, "face_down": table.face_down, **table._others._asdict()}
     if isinstance(game, EnteredTable):
-        return data | {"pile": game.pile, "is_fresh": game.is_fresh}
-    if game.set_aside:  # the page knows a deal again by its JSON, so that must not gain a key
-        data["set_aside"] = game.set_aside
+        typed = {} if game.stock_size is None else {"stock_size": game.stock_size}
+        return data | {"pile": game.pile, "is_fresh": game.is_fresh} | typed
+    # The page knows a deal again by its JSON, so that must not gain a key.
+    data |= {name: each for name in ("set_aside", "can_undo") if (each := getattr(game, name))}
     return data | {name: getattr(game, name) for name in ("number", "moves", "at", "named_at")}
 
 
@@ -31,12 +32,14 @@ def restored(data: Json) -> PlayedGame | EnteredTable:
     try:
         table = _restored_table(data)
         if "pile" in data:
-            return EnteredTable(table, "", bool(data["is_fresh"])).turn_to(data["pile"])
+            size = data.get("stock_size")
+            size = None if size is None else whole_number("stock_size", size, 0, len(DECK))
+            return EnteredTable(table, "", bool(data["is_fresh"]), size).turn_to(data["pile"])
         check_reachable(table)
         moves = tuple(map(Move, data["moves"]))
         named_at = {Card(card): int(at) for card, at in data["named_at"].items()}
-        set_aside = tuple(map(Move, data.get("set_aside", ())))
-        game = PlayedGame(table, str(data["number"]), moves, named_at=named_at, set_aside=set_aside)
+        set_aside, can_undo = tuple(map(Move, data.get("set_aside", ()))), "can_undo" in data
+        game = PlayedGame(table, str(data["number"]), moves, 0, named_at, set_aside, can_undo)
         return game.go_to(int(data["at"]))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"the saved game is damaged: {error}") from None

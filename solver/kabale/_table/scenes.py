@@ -1,14 +1,15 @@
-"""All that the page shows of a game. A scene's frames never tell what a face-down card is."""
+"""All that the page shows of a game. Its frames name no card that the player has not seen."""
 
 from kabale._formats.checking import check
 from kabale._render import geometry, svg
 from kabale._render.frames import frame, frames_of_move, in_words
 from kabale._render.steps import describe
 from kabale._render.terminal import spell
-from kabale._rules.cards import SUITS
+from kabale._rules.cards import DECK, SUITS
 from kabale._rules.circles import only_circles
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
+from kabale._rules.showing import whereabouts
 from kabale._rules.unseen import unseen_cards
 from kabale._table.entering import EnteredTable
 from kabale._table.played_game import PlayedGame
@@ -39,13 +40,16 @@ def route(position: Position, move: Move) -> Json:
 
 def _of_played_game(game: PlayedGame, has_moved: bool) -> Json:
     position, positions, asked = game.position, game.positions, game.awaiting_names
+    free = unseen_cards(position) if game.is_followed else DECK
     if has_moved:
-        frames = list(frames_of_move(positions[game.at - 1], game.played[-1], position, shown=()))
+        frames = list(
+            frames_of_move(positions[game.at - 1], game.played[-1], position, game.learned)
+        )
     else:
-        frames = [frame(position, shown=())]
+        frames = [frame(position, game.learned)]
     return {
         "title": _title(game),
-        "frames": frames,
+        "frames": [each | {"learned": game.learned} for each in frames],
         "steps": list(map(in_words, map(describe, positions, game.moves, positions[1:]))),
         "routes": [] if asked else [route(position, move) for move in position.legal_moves()],
         "ending": "won" if position.is_won else "stuck" if only_circles(game.view) else None,
@@ -53,7 +57,8 @@ def _of_played_game(game: PlayedGame, has_moved: bool) -> Json:
         "is_followed": game.is_followed,
         "can_peek": not position._has_unseen,
         "asked": asked,
-        "free": unseen_cards(position) if game.is_followed else [],
+        "choices": DECK,
+        "placed": {card: whereabouts(position, card) for card in DECK if card not in free},
         "set_aside": _why_set_aside(game),
     }
 
@@ -88,15 +93,21 @@ def _easy_finish(position: Position) -> list[Move]:
 
 
 def _of_entry(entry: EnteredTable) -> Json:
-    drawn: Json = frame(entry.table, shown=()) | {"status": ""}
+    drawn: Json = frame(entry.whole, shown=())
+    drawn["status"] = "" if entry.is_fresh else geometry.status(entry.whole)
     if not entry.table.game._traits.has_foundations:  # a suit that is not entered is not finished
         drawn["spots"] = {key: at for key, at in drawn["spots"].items() if at.pile not in SUITS}
-    asking = {"piles": entry.piles, "question": spell(entry.question), "counter": entry.counter}
+    asking = {
+        "piles": entry.piles,
+        "question": spell(entry.question),
+        "counters": list(entry.counters.items()),
+    }
     return {
         "title": f"{entry.table.game._title}, followed",
         "frames": [drawn],
         **dict.fromkeys(("steps", "routes", "easy_finish", "asked"), ()),
         "is_followed": True,
-        "free": entry.free_cards,
+        "choices": entry.choices,
+        "placed": entry.placed,
         "entry": asking,
     }

@@ -1,9 +1,12 @@
 """The web application: its one page, where it listens, whom it refuses, and what it answers."""
 
 import logging
+import mimetypes
 import os
+import re
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from threading import BoundedSemaphore
 from typing import Any, Literal, TypeVar
 
@@ -36,10 +39,20 @@ Resumes = Literal["any", "rules", "deal"]
 """Which unfinished game of the browser's may take the place of the opening one."""
 
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
+_HOW_TO_TYPE = re.compile(r"; (if .*, write|check --|leave it out|\S*--).*")
+_NAMED_GAMES = {
+    "Klondike": ("klondike", {"passes": None}),
+    "Vegas": ("klondike", {"draw": 3, "passes": 3}),
+    "Vegas, draw 1": ("klondike", {"draw": 1, "passes": 1}),
+    "Scorpion": ("scorpion", {"spaces": "kings"}),
+    "Wasp": ("scorpion", {"spaces": "any"}),
+}
 _searches = BoundedSemaphore(MAX_SEARCHES)
 
 
 def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
+    for kind, suffix in ("text/javascript", ".js"), ("text/css", ".css"):
+        mimetypes.add_type(kind, suffix)  # some systems call them plain text, which browsers refuse
     app = Flask(__name__)
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BYTES)
     felt = Blueprint("felt", _render.__name__, "templates", "/felt", template_folder="templates")
@@ -53,7 +66,9 @@ def application(opening: Callable[[], PlayedGame], resumes: Resumes) -> Flask:
     def page() -> str:
         start = {"saved": saved(opening()), "resumes": resumes}
         choices = {"games": GAMES, "orders": ORDERS, "cards": {card: spell(card) for card in DECK}}
-        return render_template("table.html", felt=FELT, opening=start, **choices)
+        return render_template(
+            "table.html", felt=FELT, opening=start, named=_NAMED_GAMES, **choices
+        )
 
     return app
 
@@ -106,17 +121,21 @@ _ADDRESSES: dict[str, Callable[[], Any]] = {
     # Following.
     "name": lambda: _noted(*_game().name(_text("key"), Card(_text("card")))),
     "leave-out": lambda: _noted(_game().without_first_set_aside(), ["The move is left out."]),
+    "can-undo": lambda: scene(replace(_game(), can_undo=_field("can_undo", bool))),
     "entry/again": lambda: scene(EnteredTable.like(_game().position)),
     "entry/pile": lambda: scene(_entry().turn_to(_text("pile"))),
     "entry/add": lambda: scene(_entry().add(Card(_text("card")))),
+    "entry/name": lambda: scene(_entry().rename(Card(_text("key")), Card(_text("card")))),
     "entry/back": lambda: scene(_entry().take_back()),
-    "entry/count": lambda: scene(_entry().count(_field("by", int))),
+    "entry/count": lambda: scene(_entry().count(_text("name"), _field("value", object))),
     "entry/begin": lambda: scene(_entry().begin()),
     # Advice.
     "progress": lambda: {"compiling": " ".join(under_way)},
     "hint": lambda: _search(advice.best_move, _game()),
     "review": lambda: _search(advice.review, _game(), _field("first", int)),
+    "guide": lambda: _search(advice.guide, _game()),
     "peek": lambda: _search(advice.peek, _game()),
+    "way-past": lambda: _search(advice.way_past, _game(), _field("back_to", int)),
     "finish": lambda: _search(advice.short_finish, _game()),
 }
 
@@ -128,7 +147,9 @@ def _answer(address: str) -> Response:
     try:
         return jsonify(_ADDRESSES[address]())
     except KabaleError as error:
-        cause = str(error) if address.startswith("new/") else spell(str(error))
+        cause = str(error)
+        if not address.startswith("new/"):
+            cause = spell(_HOW_TO_TYPE.sub("", cause))
         if isinstance(error, IllegalMoveError) and address in ("move", "talon"):
             cause = cause.partition(": ")[2]  # the player knows which move it was
         abort(400, f"{cause[:1].upper()}{cause[1:]}.")
@@ -174,7 +195,8 @@ def _search(search: Callable[..., Kind], *arguments: Any) -> Kind:
 def _after(game: PlayedGame, move: Move) -> Json:
     """In a followed game, a move that replaces several, or any that is set aside, says so."""
     played, dropped = game.play(move), len(game.line) - game.at
-    if game.is_followed and played.line != game.line and (dropped > 1 or game.set_aside):
+    is_surprise = game.set_aside or (dropped > 1 and not game.can_undo)
+    if game.is_followed and played.line != game.line and is_surprise:
         return _noted(played, [f"That move replaces {dropped} that came after."], has_moved=True)
     return scene(played, has_moved=True)
 

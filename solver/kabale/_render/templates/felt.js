@@ -45,6 +45,8 @@ class Felt {
       this.#fit();
       this.scrollTo(this.inView);
     }).observe(byId("scroller"));
+    // The numbers that are printed on the cloth scroll away, and these take their place.
+    byId("scroller").onscroll = ({ target }) => byId("numbers").classList.toggle("wanted", target.scrollTop > (this.#columnTop - 28) * this.scale);
   }
 
   // `lifted` are the cards that travel to get here. A card with a new key is one that has
@@ -65,6 +67,7 @@ class Felt {
     for (const pile of new Set([...this.spots.values()].map((spot) => spot.pile))) this.#dress(pile, lifted);
     this.outline("moving", frame.moving);
     this.outline("marked", frame.marked ?? []);
+    this.outline("learned", frame.learned ?? []);
     byId("table").classList.toggle("has-marks", Boolean(frame.marked));
     this.#listTalon();
     this.#fit();
@@ -113,7 +116,7 @@ class Felt {
   #add(key, spot) {
     const name = isUnseen(key) ? "??" : key;
     const card = byId("deck").content.querySelector(`[data-card="${name}"]`).cloneNode(true);
-    card.dataset.card = key;
+    Object.assign(card.dataset, { card: key, name: isUnseen(key) ? "" : spell(key) });
     this.put(card, spot);
     byId("table").append(card);
     this.cards.set(key, card);

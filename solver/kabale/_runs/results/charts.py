@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from kabale._runs.deal_features import FEATURES
 from kabale._runs.results.tally import Checkpoint, StrategyTally, Tally
 from kabale._solving.solution import VERDICTS
 from kabale._statistics import wilson
@@ -75,7 +76,7 @@ class Charts:
             self._draw_rates(points, tally, colour, marker=".")
         self._axes.set_xlim(values[0] - 0.3, values[-1] + 0.3)
         self._axes.xaxis.set_major_formatter("{x:g}")
-        return self._svg(feature)
+        return self._svg(FEATURES[feature])
 
     def effort(self, tally: StrategyTally) -> tuple[str, list[str]]:
         """How many deals took how many nodes, and the verdicts that are among them."""
@@ -95,7 +96,7 @@ class Charts:
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_formatter(_power_of_ten)
-        return self._svg("nodes"), shown
+        return self._svg("positions looked at"), shown
 
     def _draw_rates(
         self, points: Mapping[float, Checkpoint], tally: Tally, colour: str, marker: str = ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -249,6 +249,15 @@ class Comparison(Displayed):
         if examples:
             tables.append(Table(["Won by", "Not by", "The first such deals"], examples, words=3))
         return Summary(heading, tables, [*pairs_remarks(self.pairs), note, *self._run.remarks()])
+
+
+def conclusion(runs: Mapping[str, Estimate]) -> str:
+    """What some estimates come to, in a sentence. Each has a label."""
+    ranked = sorted((each for each in runs.items() if each[1].deals), key=lambda each: each[1].rate)
+    rates = [f"{with_interval(each.rate, each.interval)[0]} ({label})" for label, each in ranked]
+    if len(rates) > 1:
+        return f"The highest win rate is {rates[-1]}, and the lowest {rates[0]}."
+    return f"The win rate is {rates[0]}." if rates else "No deal was played."
 
 
 def rates_tables(

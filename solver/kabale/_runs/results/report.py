@@ -13,7 +13,7 @@ from kabale._runs.results.difference import (
     pairs_remarks,
     pairs_tables,
 )
-from kabale._runs.results.estimates import Comparison, Estimate, rates_tables
+from kabale._runs.results.estimates import Comparison, Estimate, conclusion, rates_tables
 from kabale._runs.results.tally import VEGAS_NOTE, Tally
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
@@ -33,6 +33,16 @@ class Report:
     def label(self, run: str, strategy: str) -> str:
         return f"{run}: {strategy}" if isinstance(self.runs[run], Comparison) else run
 
+    def conclusion(self) -> str:
+        is_one, found = len(self.runs) == 1, self.estimates.items()
+        return conclusion(
+            {
+                each.strategy if is_one else self.label(name, each.strategy): each
+                for name, estimates in found
+                for each in estimates
+            }
+        )
+
     def text(self) -> str:
         """One run is shown as its command showed it. Several share a table."""
         if len(self.runs) == 1:
@@ -46,7 +56,7 @@ class Report:
         tables = [Table(["Run", "Rules"], rules, words=2), *self.rates_tables()]
         tables += [table for pairs in families for table in pairs_tables(pairs)]
         remarks = pairs_remarks([pair for pairs in families for pair in pairs])
-        return Summary([], tables, [*remarks, self.note()]).text()
+        return Summary([self.conclusion()], tables, [*remarks, self.note()]).text()
 
     def html(self) -> str:
         import jinja2

@@ -25,7 +25,14 @@ function writeRule(rule, value) {
   });
 }
 
-function showChoices() {
+// A named game is a game with some of its rules. The last name that fits the rules is chosen.
+function showChoices(event) {
+  const rulesNamed = (choice) => Object.entries(JSON.parse(choice.dataset.rules));
+  const ruleCalled = (name) => rulesOf(fields.game.value).find((rule) => rule.dataset.rule === name);
+  if (event?.target.name === "game") for (const [name, value] of rulesNamed(event.target)) writeRule(ruleCalled(name), value);
+  const names = [...fields.game].filter(({ value }) => value === fields.game.value);
+  const fits = (choice) => rulesNamed(choice).every(([name, value]) => JSON.stringify(readRule(ruleCalled(name))) === JSON.stringify(value));
+  (names.findLast(fits) ?? names[0]).checked = true;
   for (const part of dialog.querySelectorAll("[data-when]")) {
     part.hidden = part.disabled = ![fields.game.value, fields.source.value].includes(part.dataset.when);
   }
@@ -64,8 +71,9 @@ function deal(event) {
 function itemOf(other) {
   const { title, rules, saved, time } = other;
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return make("button", { title: rules, onclick: () => bring(other, ask("/open", { saved })) },
-    make("b", {}, title), make("small", {}, `${saved.moves ? counted(saved.at, "move") : "being entered"}, ${when}`));
+  return make("button", { onclick: () => bring(other, ask("/open", { saved })) },
+    make("b", {}, title), make("small", {}, `${saved.moves ? counted(saved.at, "move") : "being entered"}, ${when}`),
+    make("small", { className: "its-rules" }, rules.replace(/^.*?\((.*)\)$/, "$1")));
 }
 
 export function offerNewGame() {

@@ -4,6 +4,7 @@ import { say, sayWaiting } from "./panel.js";
 import { copyOf, keep } from "./shelf.js";
 
 const MILLISECONDS_A_FRAME = 500;
+const MILLISECONDS_A_CARD_UP = 90;
 const PATIENCE = 300; // milliseconds before slow work says so
 
 export const felt = new Felt();
@@ -84,11 +85,11 @@ export const request = (path, fields) => () => inTurn(() => change(path, fields)
 
 // A slow question holds up no move, and its answer is null if the table has changed meanwhile.
 // Questions of one kind go one at a time, so that impatience does not crowd the server.
-export async function consult(path, doing) {
+export async function consult(path, doing, fields) {
   await backToOwn();
   const asked = scene;
   const report = (words) => scene === asked && sayWaiting(words);
-  questions[path] = Promise.allSettled([questions[path]]).then(() => scene === asked && askAbout(path));
+  questions[path] = Promise.allSettled([questions[path]]).then(() => scene === asked && askAbout(path, fields));
   const answer = await patiently(questions[path], doing, report);
   return scene === asked ? answer : null;
 }
@@ -130,6 +131,9 @@ export function showFrames([frame, ...later]) {
   byId("talon").hidden = !frame.marked?.some((key) => ["stock", "waste"].includes(felt.spots.get(key).pile));
   if (later.length) nextFrame = setTimeout(showFrames, MILLISECONDS_A_FRAME, later);
 }
+
+// An offer, if the cards only have to go up.
+export const finishing = () => ({ Finish: scene.easy_finish.length && (() => playOut(scene.easy_finish, MILLISECONDS_A_CARD_UP, adopt)) });
 
 // Play moves one by one, until they end or are stopped. The answer is false if anything else
 // has changed the table, or a move has failed.

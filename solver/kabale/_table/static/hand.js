@@ -1,5 +1,5 @@
 // Moving the cards: what a tap means, and then the pointers and the keys that tap and drag.
-import { playAdvice } from "./advice.js";
+import { playAdvice, thinking } from "./advice.js";
 import { drawRings } from "./chalk.js";
 import { change, felt, inTurn, onScene, own, play, scene, settled, stopPlaying } from "./game.js";
 import { say } from "./panel.js";
@@ -58,9 +58,11 @@ onScene(() => {
 // Mouse, pen and finger.
 
 const SLACK = 6; // pixels that a tap may wander
+const DOUBLE_TAP = { milliseconds: 350, pixels: 16 };
 const scroller = byId("scroller");
 let drag = null;
 let hasDragged = false;
+let lastTap = null;
 
 function pointOf({ clientX, clientY }) {
   const { left, top } = byId("table").getBoundingClientRect();
@@ -127,17 +129,26 @@ scroller.onpointerup = scroller.onpointercancel = ({ pointerId, type }) => {
   inTurn(letGo);
 };
 
-// The second click of a double one must not play the card that the first has uncovered.
+// Not every browser counts a finger's taps.
+function isRepeat({ pointerType, detail, clientX, clientY, timeStamp }) {
+  const last = lastTap;
+  lastTap = { clientX, clientY, timeStamp };
+  if (pointerType === "mouse") return detail > 1;
+  return timeStamp - last?.timeStamp < DOUBLE_TAP.milliseconds && Math.hypot(clientX - last.clientX, clientY - last.clientY) < DOUBLE_TAP.pixels;
+}
+
+// The second tap of a double one must not play the card that the first has uncovered.
 scroller.addEventListener("click", (event) => {
   if (hasDragged || !scene) return;
   const { x, y } = pointOf(event);
   const { card, pile } = event.target.closest(".card")?.dataset
     ?? { pile: pilesNear({ x: x - CARD.width / 2, y: y - CARD.height / 2 })[0] };
   const isOnTalon = y < scene.slots[1].y && x < scene.slots[2].x;
+  const isSecond = isRepeat(event);
   inTurn(() => {
     if (isOnTalon) return tap(scene.talon);
     if (!pile) return putDown();
-    if (held || event.detail < 2 || event.pointerType === "touch") return tap(pile, card);
+    if (held || !isSecond) return tap(pile, card);
   });
 });
 
@@ -208,12 +219,12 @@ function press(key) {
 document.addEventListener("keydown", (event) => {
   let key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey) key = { z: event.shiftKey ? "r" : "u", y: "r" }[key];
-  if (!key || !scene || event.altKey || document.querySelector("dialog[open]")) return;
-  if ((key === " " || key === "enter") && event.target.matches("button")) return;
+  if (!key || event.altKey || document.querySelector("dialog[open]") || event.target.matches("[type=number]")) return;
+  if ((key === " " || key === "enter") && event.target.matches("button, input")) return;
   if (key === "escape") stopPlaying();
   if (key.startsWith("arrow")) scroller.focus();
   if (key in BUTTONS || key in ACTIONS) event.preventDefault();
-  presses = presses.then(settled).then(() => press(key));
+  presses = presses.then(settled).then(() => key === "p" && thinking).then(() => scene && press(key));
 });
 
 function hideCursor() {

@@ -4,6 +4,18 @@
 const ROOM = 200; // so many games of 2,000 moves fit into a browser's five megabytes
 const PREFIX = "kabale game ";
 
+// A browser that blocks its storage gets plain objects, which last as long as the page.
+function storage(name) {
+  try {
+    return window[name] ?? {};
+  } catch {
+    return {};
+  }
+}
+
+const [shelf, tabs] = [storage("localStorage"), storage("sessionStorage")];
+export const isKeeping = shelf instanceof Storage;
+
 const opening = JSON.parse(byId("opening").textContent);
 const rulesOf = ({ game, rules }) => JSON.stringify([game, rules]);
 // What `kabale play` was asked for. Asked for something else, it does not resume this tab's game.
@@ -11,9 +23,9 @@ const command = { any: "", rules: rulesOf(opening.saved), deal: JSON.stringify(o
 
 export const newRecord = (saved) => ({ id: PREFIX + crypto.randomUUID(), saved });
 export const copyOf = (record) => ({ ...record, id: newRecord().id });
-export const shelved = (id) => JSON.parse(localStorage.getItem(id));
+export const shelved = (id) => JSON.parse(shelf[id] ?? "null");
 
-const ids = () => Object.keys(localStorage).filter((id) => id.startsWith(PREFIX));
+const ids = () => Object.keys(shelf).filter((id) => id.startsWith(PREFIX));
 const latestFirst = () => ids().map(shelved).sort((a, b) => b.time - a.time);
 export const unfinished = () => latestFirst().filter((record) => !record.isWon);
 
@@ -27,8 +39,8 @@ function hasChangedElsewhere({ id, saved }) {
 export function keep(last, { saved, title, rules, ending, is_followed }) {
   const own = hasChangedElsewhere(last) ? copyOf(last) : last;
   const record = { ...own, saved, title, rules, isWon: ending === "won", time: Date.now() };
-  sessionStorage.kabale = JSON.stringify({ command, record });
-  if (is_followed || saved.moves.length) localStorage[record.id] = JSON.stringify(record);
+  tabs.kabale = JSON.stringify({ command, record });
+  if (is_followed || saved.moves.length) shelf[record.id] = JSON.stringify(record);
   if (ids().length > ROOM) makeRoom(record);
   return record;
 }
@@ -39,7 +51,7 @@ function makeRoom(own) {
 }
 
 export function discard(record) {
-  if (!hasChangedElsewhere(record)) localStorage.removeItem(record.id);
+  if (!hasChangedElsewhere(record)) delete shelf[record.id];
 }
 
 // A tab's game as another tab has left it, unless that lacks some of this one's moves.
@@ -51,7 +63,7 @@ function caughtUp(record) {
 
 // The games that the page may open with, the best claim first.
 export function candidates() {
-  const tab = JSON.parse(sessionStorage.kabale ?? "null");
+  const tab = JSON.parse(tabs.kabale ?? "null");
   const fits = {
     any: () => true,
     rules: (record) => rulesOf(record.saved) === command,

@@ -1,12 +1,11 @@
 // The page of `kabale play`: the panel's account of the game, and the game that it opens with.
+import { adviseUnasked } from "./advice.js";
 import { offerNewGame } from "./dialogs.js";
-import { adopt, ask, begin, goTo, inTurn, onScene, playOut, refused, request, sayWhyNot, scene } from "./game.js";
+import { ask, begin, finishing, goTo, inTurn, onScene, refused, request, sayWhyNot, scene } from "./game.js";
 import { counted, offerPane, openPane, say } from "./panel.js";
-import { candidates } from "./shelf.js";
+import { candidates, isKeeping } from "./shelf.js";
 import "./hand.js";
 import "./review.js";
-
-const MILLISECONDS_A_CARD_UP = 90;
 
 function listSteps() {
   const { steps, saved: { at } } = scene;
@@ -43,13 +42,12 @@ function warn() {
 function comment() {
   const { entry, ending, asked, easy_finish, notes, before, set_aside, steps, saved: { at } } = scene;
   const afterwards = { Review: () => openPane("review"), "New game": offerNewGame };
-  const finish = () => playOut(easy_finish, MILLISECONDS_A_CARD_UP, adopt);
-  if (entry) say("", "Pick or type the cards. Tap a pile to change it.");
+  if (entry) say("", "Pick or type the cards. Tap a pile to choose it, and then a card of it to change that.");
   else if (notes?.length || set_aside) warn();
   else if (before && at < steps.length) say("Corrected.", "All the moves are kept.", { "To the last move": () => inTurn(() => goTo(steps.length)) });
   else if (ending === "won") say("You won!", `It took ${counted(at, "move")}.`, afterwards, "won");
   else if (ending === "stuck") say("Stuck.", "No move leads anywhere.", afterwards);
-  else if (easy_finish.length) say("All is clear.", "The cards only have to go up.", { Finish: finish }, "hint");
+  else if (easy_finish.length) say("All is clear.", "The cards only have to go up.", finishing(), "hint");
   else if (at) say(steps[at - 1].action, asked.length ? "" : steps[at - 1].note);
   else say("", scene.is_followed ? "Make each move here as you make it there." : "Tap a card or drag it. Ask for a hint when you like.");
 }
@@ -69,7 +67,9 @@ onScene(() => {
   offerPane("review", !entry);
   offerPane("peek", scene.can_peek);
   offerPane("correct", scene.is_followed && !entry);
+  offerPane("guide", scene.is_followed && !entry);
   comment();
+  adviseUnasked();
   listSteps();
 });
 
@@ -90,5 +90,5 @@ inTurn(async () => {
     begin(record, first);
     break;
   }
-  if (cause) sayWhyNot(cause);
+  if (cause || !isKeeping) sayWhyNot(cause || "This browser blocks its storage, so a game lasts only until the page is left.");
 });
