@@ -95,7 +95,8 @@ class Player:
         """Press the button that says so."""
         mark = """(label) => {
             for (const each of document.querySelectorAll("button")) {
-                each.classList.toggle("meant", each.textContent === label && each.checkVisibility());
+                const isMeant = each.textContent === label && each.checkVisibility();
+                each.classList.toggle("meant", isMeant);
             }
         }"""
         self._run(mark, label)

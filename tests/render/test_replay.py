@@ -121,7 +121,8 @@ def test_a_very_long_column_stays_readable_and_the_moved_card_in_view(visit, tmp
     assert table["width"] > 0.6 * size["width"] and page.is_visible("#steps li")
     assert max(box["right"] for box in boxes(page).values()) <= table["x"] + table["width"]
     numbers = page.locator("#numbers span").first
-    assert numbers.is_visible() and abs(numbers.bounding_box()["y"] - table["y"]) < 2
+    numbers.wait_for(timeout=5000)
+    assert abs(numbers.bounding_box()["y"] - table["y"]) < 2
     page_size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     assert page.evaluate(page_size) == [size["width"], size["height"]]
 

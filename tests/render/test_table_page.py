@@ -51,9 +51,7 @@ def test_a_double_tap_plays_one_card(sit):
 def test_quick_keys_all_count(sit):
     player = sit(Klondike().deal(42))
     player.page.keyboard.type("hphpdhp")
-    expect(player.page.locator("#steps [aria-current]")).to_have_attribute(
-        "data-number", "4", timeout=COMPILING
-    )
+    player.wait("#steps [aria-current][data-number='4']")
 
 
 def test_a_hint_leaves_finish_in_place(sit):
@@ -69,7 +67,8 @@ def test_the_table_plays_without_storage_and_where_scripts_pass_for_text(served,
     mimetypes.add_type("text/plain", ".js")
     with browser.new_context() as context:
         context.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
-            Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+            const get = () => { throw new DOMException("", "SecurityError"); };
+            Object.defineProperty(window, name, { get });
         }""")
         (page := context.new_page()).goto(served.start(Klondike().deal(42)))
         player = Player(page)

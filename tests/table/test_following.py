@@ -397,7 +397,7 @@ def test_the_guide_wins_with_undo_from_the_cards_that_show(table, game):
     for move in random_game(real, 2, 8):
         play(move)
     known = table.do("/can-undo", can_undo=True)["placed"].keys()
-    while not table.scene["ending"] == "won":
+    while table.scene["ending"] != "won":
         answer = table.ask("/guide")
         assert answer["line"], answer
         spots = table.do("/go", to=answer["back_to"])["frames"][0]["spots"]
