@@ -1,12 +1,18 @@
 """Time this checkout beside another, on one thread, on the same deals and in the same run.
 
-git worktree add ../336adfd 336adfd
-python experiments/against_release.py ../336adfd
+git worktree add ../7f83a80 7f83a80
+python experiments/against_release.py ../7f83a80
 """
 
 import argparse
 import json
-from collections.abc import Callable
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,54 +21,96 @@ from peers import FIRST
 from study import ROOT, parse_options, run_kabale, save
 
 ESTIMATES = {
-    "Klondike, draw 1": ("klondike --draw 1", 300_000),
-    "Klondike, draw 3": ("klondike", 200_000),
-    **{f"Klondike, draw {n}": (f"klondike --draw {n}", 50_000) for n in (5, 6, 7)},
-    "Klondike, 3 passes": ("klondike --passes 3", 20_000),
-    "Klondike, draw 1, 1 pass": ("klondike --draw 1 --passes 1", 10_000),
-    "Scorpion": ("scorpion", 1_000_000),
+    "klondike": 200_000,
+    "klondike --draw 1": 300_000,
+    **{f"klondike --draw {n}": 50_000 for n in (5, 6, 7)},
+    "klondike --passes 3": 20_000,
+    "klondike --no-worry-back": 30_000,
+    "klondike --verify": 2000,
+    "scorpion": 1_000_000,
+    "wasp": 50_000,
 }
-SOLVE = "solve klondike 42"
+CALLS = {
+    "solve(position).verdict": 3000,
+    'playout(position, "tips").verdict': 3000,
+    "generate(game, 1, first=number)[0].deal": 100,
+}
+_LOOP = """
+import json, time
+from kabale import *
+
+def call(game, number, position):
+    return {call}
+
+game = {game}()
+deals = [(game, number, game.deal(number)) for number in range({first} - 20, {first} + {deals})]
+[call(*each) for each in deals[:20]]
+start = time.perf_counter()
+answers = [call(*each) for each in deals[20:]]
+print(json.dumps({{"seconds": time.perf_counter() - start, "answers": answers}}))
+"""
 Timing = dict[str, Any]
+Measure = Callable[[Path], Timing]
 
 
-def run(checkout: Path, words: str) -> Timing:
-    """A command's seconds and peak memory. The seconds in its JSON, if any, leave out start-up."""
+def command(words: str, checkout: Path) -> Timing:
+    """Its seconds and peak memory. The seconds in its JSON, if any, leave out start-up."""
     said, seconds, megabytes = run_kabale(*words.split(), checkout=checkout)
     answer = json.loads(said) if "--json" in words else {}
     return {"seconds": seconds, "megabytes": megabytes, **answer}
 
 
-def race(other: Path, measure: Callable[[Path], Timing], rounds: int) -> dict[str, Any]:
+def first_time(words: str, checkout: Path) -> Timing:
+    with tempfile.TemporaryDirectory() as empty:
+        return {"seconds": run_kabale(*words.split(), checkout=checkout, cache=empty).seconds}
+
+
+def loop(script: str, checkout: Path) -> Timing:
+    environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
+    found: Timing = json.loads(
+        subprocess.check_output([sys.executable, "-c", script], env=environment)
+    )
+    return found if "playout" not in script else {"seconds": found["seconds"]}  # `tips` may differ
+
+
+def race(other: Path, measure: Measure, rounds: int) -> dict[str, Any]:
     """The two take turns, since a machine's speed drifts."""
     pairs = [(measure(ROOT), measure(other)) for _ in range(rounds)]
     ours, theirs = pairs[-1]
-    if any(ours.get(count) != theirs.get(count) for count in ("won", "lost", "unknown")):
+    if any(ours.get(key) != theirs.get(key) for key in ("won", "lost", "unknown", "answers")):
         raise SystemExit(f"the verdicts differ: {ours} against {theirs}")
-    return {
-        "ratio": round(median(b["seconds"] / a["seconds"] for a, b in pairs), 2),
-        "megabytes": [ours["megabytes"], theirs["megabytes"]],
-    }
+    ratio = round(median(b["seconds"] / a["seconds"] for a, b in pairs), 2)
+    return {"ratio": ratio, "megabytes": [each.get("megabytes") for each in (ours, theirs)]}
 
 
-def estimate(rules: str, deals: int) -> Callable[[Path], Timing]:
-    words = f"estimate {rules} --first {FIRST} --deals {deals} --workers 1 --no-progress --json"
-    return lambda checkout: run(checkout, words)
+def rows(is_quick: bool) -> Iterator[tuple[str, int, Measure, int]]:
+    """Each has its name, its deals, what measures it, and its rounds."""
+    for rules, deals in ESTIMATES.items():
+        deals = 10 if is_quick else deals
+        words = f"estimate {rules} --first {FIRST} --deals {deals} --workers 1 --no-progress --json"
+        yield f"`estimate {rules}`", deals, partial(command, words), 3
+    for game, won in ("klondike", 42), ("scorpion", 1):
+        for call, deals in CALLS.items():
+            deals, name = 2 if is_quick else deals, call.removesuffix("[0].deal")
+            call = call.replace("number)", "number, workers=1, progress=False)")
+            script = _LOOP.format(call=call, game=game.title(), first=FIRST, deals=deals)
+            yield f"`{name}` in {game.title()}", deals, partial(loop, script), 3
+        yield f"`solve {game} {won}`", 1, partial(command, f"solve {game} {won}"), 9
+        for words in (f"solve {game} {won}", f"hint {game} {won}"):
+            yield f"`{words}` from an empty cache, on two cores", 1, partial(first_time, words), 1
 
 
 parser = argparse.ArgumentParser(
     description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
 )
 parser.add_argument("checkout", type=Path, help="in a folder that is named after the release")
+parser.add_argument("--only", default="", help="measure just the rows that match this pattern")
 options = parse_options(parser)
-other, rows = options.checkout.resolve(), {}
-for words in (SOLVE, *(f"estimate {game} --deals 1" for game in ("klondike", "scorpion"))):
-    run(ROOT, words), run(other, words)  # so that compiling does not count
-for name, (rules, deals) in ESTIMATES.items():
-    deals, rounds = (10, 1) if options.quick else (deals, 3)
-    rows[name] = {"deals": deals, **race(other, estimate(rules, deals), rounds)}
-rows[f"`kabale {SOLVE}`, as a whole process"] = {
-    "deals": 1,
-    **race(other, lambda checkout: run(checkout, SOLVE), 1 if options.quick else 15),
-}
-save(options.results / "against_release.json", first=FIRST, release=other.name, rows=rows)
+other, path = options.checkout.resolve(), options.results / "against_release.json"
+kept = json.loads(path.read_text("utf-8")) if path.exists() else {}
+found = kept["rows"] if kept.get("release") == other.name else {}
+for name, deals, measure, rounds in rows(options.quick):
+    if re.search(options.only, name):
+        found[name] = {"deals": deals, **race(other, measure, 1 if options.quick else rounds)}
+        print(f"{name}: {found[name]}", flush=True)
+        save(path, first=FIRST, release=other.name, rows=found)

@@ -65,7 +65,12 @@ def races() -> str:
 def against_release() -> str:
     race = summary("against_release")
     rows = [
-        (name, f"**{row['ratio']}**", f"{row['deals']:,}", "{} / {}".format(*row["megabytes"]))
+        (
+            name,
+            f"**{row['ratio']}**",
+            f"{row['deals']:,}",
+            " / ".join(map(str, filter(None, row["megabytes"]))),
+        )
         for name, row in race["rows"].items()
     ]
     header = "Work", f"Times as fast as {race['release']}", "Deals", "Peak MB, now / then"

@@ -177,11 +177,12 @@ class Process(NamedTuple):
     """At its peak."""
 
 
-def run_kabale(*arguments: str, checkout: Path = ROOT) -> Process:
+def run_kabale(*arguments: str, checkout: Path = ROOT, cache: str | None = None) -> Process:
     """Run one command in a process of its own. This needs Linux."""
     meter = [sys.executable, str(ROOT / "experiments/meter.py")]
     command = [*meter, sys.executable, "-m", "kabale", *arguments]
     environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
+    environment |= {"KABALE_CACHE": cache} if cache else {}
     process = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=False)
     if process.returncode:
         raise SystemExit(f"kabale {' '.join(arguments)} failed in {checkout}")

@@ -15,7 +15,7 @@ import pytest
 import kabale
 from endgames import KLONDIKE_VARIANTS, SCORPION_VARIANTS, endgame, played_on, scattered
 from kabale import Klondike, Scorpion
-from kabale._losses import checker
+from kabale._losses import checker, compiled_checker
 from kabale._losses.checker import HEAD_LINES, Rejected, check
 from kabale._losses.proofs import Prover, head_of
 from kabale._solving.searches import solver_for
@@ -36,10 +36,13 @@ def positions(game, rng):
 
 
 def is_accepted(lines):
-    with suppress(Rejected):
-        check(lines)
-        return True
-    return False
+    """The compiled checker must agree."""
+    needed = [None, None]
+    for index, test in enumerate((checker.check_dead_ends, compiled_checker.check_dead_ends)):
+        with suppress(Rejected):
+            needed[index] = check(lines, test=test)
+    assert needed[0] == needed[1]
+    return needed[0] is not None
 
 
 @pytest.mark.parametrize("game", [*KLONDIKE_VARIANTS, *SCORPION_VARIANTS], ids=str)
@@ -150,6 +153,7 @@ def test_without_a_proof_nothing_is_written(words, run, tmp_path):
         (lambda text: text[:60], "mislabelled"),
         (lambda text: text + "hello world\n", "malformed"),
         (lambda text: text + "0 0\n", "no dead end"),
+        (lambda text: text + f"1 {2**70:x}\n" * 4000, "no dead end"),
         (lambda text: text + "1 0 -1 0\n", "negative"),
         (lambda text: text + "1 0\n" * 1_000_001, "over 1,000,000"),
         (lambda text: text + " " * 50_000_000, "over 50,000,000 bytes"),
@@ -193,9 +197,9 @@ def test_verify_counts_the_certified_losses_of_a_stored_run(run, tmp_path):
 
 
 def test_verify_catches_a_false_loss(monkeypatch):
-    from kabale._players.perfect import _PerfectPlayer
+    from kabale._players.perfect import PerfectPlayer
 
-    play = _PerfectPlayer.play
-    monkeypatch.setattr(_PerfectPlayer, "play", lambda *given: [0 * each for each in play(*given)])
+    play = PerfectPlayer.play
+    monkeypatch.setattr(PerfectPlayer, "play", lambda *given: [0 * each for each in play(*given)])
     with pytest.raises(AssertionError, match="can be won"):
         kabale.estimate(Scorpion(), 2, verify=True, workers=1)

@@ -101,8 +101,8 @@ def test_verify_catches_a_win_that_does_not_replay(game, monkeypatch):
     assert checked == kabale.estimate(game, **options)
     assert "Every win was replayed" in str(checked)
 
-    moves = perfect._PerfectPlayer.line
-    monkeypatch.setattr(perfect._PerfectPlayer, "line", lambda *given: moves(*given)[:-1])
+    moves = perfect.PerfectPlayer.line
+    monkeypatch.setattr(perfect.PerfectPlayer, "line", lambda *given: moves(*given)[:-1])
     first_win = checked.to_pandas().query("verdict == 'won'").deal.iloc[0]
     with pytest.raises(kabale.KabaleError, match=f"perfect failed in deal {first_win},"):
         kabale.estimate(game, verify=True, **options)

@@ -1,5 +1,7 @@
 """`solve` reuses its solver, and that must never show."""
 
+import dataclasses
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -32,6 +34,7 @@ def test_each_call_has_its_own_node_limit():
 
 
 def test_an_interrupted_call_does_not_stop_the_next(monkeypatch):
+    monkeypatch.setattr("kabale._solving.solution._BRIEF_NODES", 1)
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
@@ -42,3 +45,21 @@ def test_an_interrupted_call_does_not_stop_the_next(monkeypatch):
         with pytest.raises(KeyboardInterrupt):
             kabale.solve(position)
     assert outcome(kabale.solve(position)) == expected
+
+
+def test_a_line_that_is_worked_out_late_is_an_ordinary_field():
+    deal = Klondike().deal(42)
+    for make in (lambda: kabale.solve(deal), lambda: kabale.playout(deal, "greedy")):
+        moves = make().moves
+        assert kabale.check(deal, moves).legal and moves
+        assert (
+            pickle.loads(pickle.dumps(make())).moves == dataclasses.replace(make()).moves == moves
+        )
+        assert repr(moves) in repr(make())
+
+
+def test_only_a_deal_itself_goes_unchecked():
+    deal = Klondike().deal(42)
+    for other in (dataclasses.replace(deal, stock=deal.stock[1:]), deal.view()):
+        with pytest.raises(kabale.InputError):
+            kabale.solve(other)

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, cast
 
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import whole_number
-from kabale._players.protocol import Ending, Misplay
+from kabale._players.built_in import BuiltIn
+from kabale._players.protocol import Ending, Misplay, Player, Strategy
 from kabale._players.python_player import MAX_MOVES
 from kabale._players.registry import Wanted, find_strategy
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.circles import only_circles
-from kabale._rules.game import Position, replay
+from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
 from kabale._solving.packing import pack
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
-from kabale._solving.solution import Solution, Verdict, check_position, interruptibly
-from kabale._stopping import StopFlag
+from kabale._solving.solution import Later, Solution, Spare, Verdict, check_position, interruptibly
+from kabale._stopping import WON, StopFlag
 
 _ENDINGS: dict[Ending, str] = {
     "no-move-left": "no move was left that leads anywhere",
@@ -61,6 +64,9 @@ class Playout(Stepwise):
         return f"{self.verdict.title()} by {self.strategy} after {moves}: {_ENDINGS[self.ending]}."
 
 
+Later(Playout, "moves"), Later(Playout, "ending")
+
+
 def playout(
     position: Position,
     strategy: Wanted = "tips",
@@ -74,7 +80,25 @@ def playout(
     """
     check_position(position, "playout")
     seed, max_nodes = whole_number("seed", seed, 0, 2**64 - 1), node_limit(max_nodes)
-    found, stop = find_strategy(strategy), StopFlag()
+    if isinstance(found := find_strategy(strategy), BuiltIn) and found.is_simple:
+        with Spare(_simple_player, position.game, found.name, seed) as bot:
+            is_won = bot.play(pack([position]))[0][0] == WON
+        game = partial(_played, position, found, seed, max_nodes)
+        moves, ending = (cast(Any, partial(_part_of, game, name)) for name in ("moves", "ending"))
+        return Playout(position, found.name, "won" if is_won else "lost", moves, ending, max_nodes)
+    return _played(position, found, seed, max_nodes)
+
+
+def _simple_player(game: Game, name: str, seed: int) -> Player:
+    return find_strategy(name).player(game, 1, seed, StopFlag())
+
+
+def _part_of(game: Callable[[], Playout], name: str) -> Any:
+    return getattr(game(), name)
+
+
+def _played(position: Position, found: Strategy, seed: int, max_nodes: int) -> Playout:
+    stop = StopFlag()
     player = found.player(position.game, max_nodes, seed, stop)
     packed = pack([position])
     try:

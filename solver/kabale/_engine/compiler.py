@@ -126,17 +126,17 @@ def replaces(function: Callable[..., Any]) -> Callable[[Function], Function]:
     return register
 
 
-def entry(function: Function) -> Function:
+def entry(function: Function, allocates: bool = False) -> Function:
     """Compile a function that Python calls, and keep it on disk with all that it uses."""
     source = Path(function.__code__.co_filename).resolve()
     folder = cache.folder_for(source)
     if folder is None:
-        return cast(Function, _dispatcher(function))
+        return cast(Function, _dispatcher(function, _nrt=allocates))
     # numba files the result under this path, which must be the same through any symlink.
     function.__code__ = function.__code__.replace(co_filename=str(source))
     saved, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = _dispatcher(function, cache=True)
+        dispatcher = _dispatcher(function, cache=True, _nrt=allocates)
     finally:
         numba.config.CACHE_DIR = saved
     _folders[dispatcher] = folder
@@ -217,7 +217,7 @@ def _say(text: str) -> None:
 
 def _dispatcher(function: Callable[..., Any], **options: Any) -> Any:
     """Jit a function, so that f(0) and f(1) share one compilation instead of getting one each."""
-    dispatcher = numba.njit(function, **_OPTIONS, **options)
+    dispatcher = numba.njit(function, **_OPTIONS | options)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda arguments, keywords: resolve(
         tuple(numba.types.unliteral(argument) for argument in arguments), keywords

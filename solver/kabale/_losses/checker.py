@@ -6,8 +6,7 @@ Its parts are the cards, Klondike, Scorpion, and the reading of a proof, which s
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ HEADING, HEAD_LINES = "kabale proof 1", 10
 MAX_BYTES, MAX_STATES = 50_000_000, 1_000_000
 
 Tick = Callable[[], object]
-"""Called at every step, so that a caller can interrupt."""
+"""Called at every step of Scorpion's search, so that a caller can interrupt."""
 
 
 class Rejected(Exception):
@@ -72,22 +71,46 @@ def suit_of(card: Card) -> range:
     return range(ace, ace + SUIT_CARDS)
 
 
+def just(card: Card) -> CardSet:
+    return 1 << card
+
+
 def set_of(cards: Iterable[Card]) -> CardSet:
-    return sum(1 << card for card in cards)
+    found = 0
+    for card in cards:
+        found |= just(card)
+    return found
 
 
 def highest(cards: CardSet) -> Card:
     return cards.bit_length() - 1
 
 
+def cards_in(cards: CardSet) -> list[Card]:
+    found = []
+    while cards:
+        found.append(highest(cards))
+        cards &= ~just(found[-1])
+    return found
+
+
 DECK = set_of(NAMES)
 ACES = set_of(card for card in NAMES if rank(card) == ACE)
 KINGS = set_of(card for card in NAMES if rank(card) == KING)
 
-# For each card: the set of it alone, and those of the lower and the higher cards of its suit.
-JUST = {card: set_of([card]) for card in NAMES}
-LOWER = {card: set_of(other for other in suit_of(card) if other < card) for card in NAMES}
-HIGHER = {card: set_of(other for other in suit_of(card) if other > card) for card in NAMES}
+
+def lower(card: Card) -> CardSet:
+    """The lower cards of its suit."""
+    return just(card) - just(card - rank(card))
+
+
+def higher(card: Card) -> CardSet:
+    return lower(card - rank(card) + SUIT_CARDS) & ~lower(card + 1)
+
+
+def parents_of(card: Card) -> tuple[Card, Card]:
+    """One rank up, in each suit of the other colour. For a king these are no cards."""
+    return (card ^ SUIT_BITS) + 1, (card ^ 3 * SUIT_BITS) + 1
 
 
 def twins(cards: CardSet) -> CardSet:
@@ -112,14 +135,33 @@ def unbroken_from_aces(cards: CardSet) -> CardSet:
 
 
 # Klondike. A card's parents are the two that it may lie on. Lemma 1 says what dealt and loose are.
+# `estimate --verify` compiles this part as it stands, so it keeps to plain loops and tuples.
 
-CHILDREN = {card: children(JUST[card] | twins(JUST[card])) for card in NAMES}
-PARENTS = {card: [other for other in NAMES if CHILDREN[other] & JUST[card]] for card in NAMES}
-UNLIMITED = 99
-"""Redeals: more than any stock can use."""
+UNLIMITED, NO_LINE = 99, -1  # the first is more redeals than any stock can use
 
-Playable = tuple[tuple[Card, int], ...]
-"""Each stock card that can be played next, with the redeals that are then left."""
+
+class Deal(NamedTuple):
+    """The cards that are dealt in the position."""
+
+    columns: Sequence[Sequence[Card]]
+    talon: Sequence[Card]
+    stock: CardSet
+    """Those of the talon."""
+    draw: int
+
+
+class Playable(NamedTuple):
+    """Lemma 3: the stock cards that can be played next."""
+
+    by_draws: CardSet
+    by_a_redeal: CardSet
+    redeals: int
+    front: CardSet
+    """Lemma 4: the talon up to the first of them."""
+
+
+FRONT_PILE = Playable(0, 0, -1, DECK)
+"""For a claim whose dealt stock cards are only a front pile."""
 
 
 class DeadEnd(NamedTuple):
@@ -127,23 +169,152 @@ class DeadEnd(NamedTuple):
 
     dealt: CardSet
     loose: CardSet
-    playable: Playable | None
-    """None if the dealt stock cards are only a front pile, as in lemma 4."""
-    line: int
+    playable: Playable
 
 
-class Departure(NamedTuple):
-    """A way for a dealt card to move: to the tableau, or up. Lemma 2 has the kinds of parent."""
+class Proof(NamedTuple):
+    deal: Deal
+    dead_ends: list[DeadEnd]
+    """By their lines, as is the next."""
+    next_alike: list[int]
+    """A later line with the same dealt and playable cards."""
+    first_with: dict[tuple[CardSet, Playable], int]
 
-    card: Card
-    landing: CardSet
-    """The card itself if it goes to the tableau, where it needs a place."""
+
+class Parents(NamedTuple):
+    """What the cards on the tableau may lie on, when a dealt card moves. Lemma 2 has the kinds."""
+
     granted: CardSet
-    """The parents that need no parent themselves."""
+    """Those that need no parent themselves."""
     optional: CardSet
-    """The parents that may be on the tableau, but then need one."""
+    """Those that may be on the tableau, but then need one."""
     spaces: int
     """The columns that have no dealt card."""
+
+
+def check_dead_ends(
+    deal: Deal, waste: int, redeals: int, lines: Sequence[Sequence[int]]
+) -> list[int]:
+    """Lemma 1: the lines of the position's dead end and of all that it rests on, checked."""
+    dead_ends = [dead_end_of(deal, numbers) for numbers in lines]
+    first_with, next_alike = {(0, FRONT_PILE): NO_LINE}, [NO_LINE] * len(lines)
+    for line in range(len(lines) - 1, -1, -1):
+        key = dead_ends[line].dealt, dead_ends[line].playable
+        next_alike[line], first_with[key] = int(first_with.get(key, NO_LINE)), line
+    proof, dealt = Proof(deal, dead_ends, next_alike, first_with), deal.stock
+    for column in deal.columns:
+        dealt |= set_of(column)
+    first = covering(proof, dealt, DECK & ~dealt, playable_in(deal, dealt, waste, redeals))
+    if first == NO_LINE:
+        raise Rejected("no line covers the position itself")
+    needed, is_needed = [first], [line == first for line in range(len(lines))]
+    for checked in range(len(lines)):
+        for line in grounds(proof, dead_ends[needed[checked]]):
+            if not is_needed[line]:
+                is_needed[line] = True
+                needed.append(line)
+        if checked + 1 == len(needed):
+            break
+    return needed
+
+
+def dead_end_of(deal: Deal, numbers: Sequence[int]) -> DeadEnd:
+    """A line with only two numbers has two more here, which are negative."""
+    dealt, loose, waste, redeals = numbers
+    playable = FRONT_PILE if waste < 0 else playable_in(deal, dealt, waste, redeals)
+    return DeadEnd(dealt, loose, playable)
+
+
+def playable_in(deal: Deal, dealt: CardSet, waste: int, redeals: int) -> Playable:
+    """Lemma 3: the cards that draws, or a redeal too, can bring to the top of the waste."""
+    size = this_pass = next_pass = front = 0  # the size that the waste then has
+    cards = (dealt & deal.stock).bit_count()
+    for card in deal.talon:
+        if just(card) & dealt:
+            size += 1
+            front |= 0 if this_pass | next_pass else just(card)
+            if size == cards or (size >= waste and (size - waste) % deal.draw == 0):
+                this_pass |= just(card)
+            elif redeals and size % deal.draw == 0:
+                next_pass |= just(card)
+    if redeals >= cards:
+        return Playable(this_pass | next_pass, 0, UNLIMITED, front)
+    return Playable(this_pass, next_pass, redeals, front)
+
+
+def grounds(proof: Proof, dead_end: DeadEnd) -> list[int]:
+    """The lines of the dead ends, each with fewer dealt cards, on which this one rests."""
+    deal, (dealt, loose, playable), column_ends = proof.deal, dead_end, 0
+    for column in deal.columns:
+        column_ends |= last_of(column, dealt)
+    uncovered = column_ends | (last_of(deal.talon, dealt) if playable == FRONT_PILE else 0)
+
+    # Either it is a case of a dead end that does without one of these cards,
+    for card in cards_in(uncovered):
+        wider = covering(proof, dealt & ~just(card), loose, playable)
+        if wider != NO_LINE:
+            return [wider]
+
+    # or each card that can be the first to move must lead to one.
+    anywhere, found = DECK & ~(dealt | loose | deal.stock), []
+    granted, optional = column_ends | anywhere, DECK & ~(dealt | anywhere)
+    spaces = COLUMNS - column_ends.bit_count()
+    for card in cards_in(uncovered | playable.by_draws | playable.by_a_redeal):
+        after = playable if just(card) & uncovered else playable_after(deal, dead_end, card)
+        moved = DeadEnd(dealt, loose, after)
+        found.extend(outcomes(proof, moved, card, just(card), Parents(granted, optional, spaces)))
+        if not lower(card) & dealt:  # lemma 2: it may also go up, with no need of a place
+            stay = ~(lower(card) | just(card))
+            found.extend(
+                outcomes(proof, moved, card, 0, Parents(granted & stay, optional & stay, spaces))
+            )
+    return found
+
+
+def playable_after(deal: Deal, dead_end: DeadEnd, card: Card) -> Playable:
+    """Once this card of the stock has been played."""
+    waste, (dealt, _, playable) = 0, dead_end
+    for other in deal.talon:
+        if other == card:
+            break
+        waste += just(other) & dealt != 0
+    redeals = playable.redeals - (just(card) & playable.by_a_redeal != 0)
+    return playable_in(deal, dealt & ~just(card), waste, redeals)
+
+
+def outcomes(
+    proof: Proof, start: DeadEnd, card: Card, landing: CardSet, parents: Parents
+) -> list[int]:
+    """Lemma 2: a line for each choice of cards on the tableau that allows the card to move.
+
+    `landing` is the card if it goes to the tableau. `start` has what is playable afterwards.
+    """
+    (dealt, loose, playable), (granted, optional, spaces) = start, parents
+    may_be_up = unbroken_from_aces(DECK & ~dealt)
+    choices, found = [loose & ~may_be_up], []
+    while choices:
+        on_tableau = choices.pop()
+        to_place = on_tableau | landing
+
+        # The choice is impossible if even all the optional parents leave a card no place.
+        kings = (to_place & KINGS).bit_count()
+        if kings > spaces or without_parent(to_place, on_tableau | granted | optional):
+            continue
+
+        # It is settled if it leads to a dead end.
+        line = covering(proof, dealt & ~just(card), loose | on_tableau | just(card), playable)
+        if line != NO_LINE:
+            found.append(line)
+            continue
+
+        # Otherwise some card must still lack a parent, and each that it may have is tried.
+        orphans = without_parent(to_place, on_tableau | granted)
+        if not orphans:
+            raise Rejected("no line covers a move of a card")
+        for parent in parents_of(highest(orphans)):
+            if just(parent) & optional & ~on_tableau:
+                choices.append(on_tableau | just(parent) | loose & higher(parent))
+    return found
 
 
 def without_parent(cards: CardSet, parents: CardSet) -> CardSet:
@@ -154,144 +325,25 @@ def without_parent(cards: CardSet, parents: CardSet) -> CardSet:
     return cards & ~KINGS & (~have_one | need_two & ~have_two)
 
 
-class KlondikeProof:
-    """A position, and the dead ends that are to show that it is lost."""
+def covering(proof: Proof, dealt: CardSet, loose: CardSet, playable: Playable) -> int:
+    """The line of a dead end that this is a case of: by its front pile, or by its whole stock."""
+    pile = dealt & proof.deal.stock & playable.front
+    with_front_pile = dealt & ~proof.deal.stock | (pile if pile.bit_count() > 1 else 0)
+    for key in (with_front_pile, FRONT_PILE), (dealt, playable):
+        line = int(proof.first_with.get(key, NO_LINE))
+        while line != NO_LINE:
+            if not proof.dead_ends[line].loose & ~loose:
+                return line
+            line = proof.next_alike[line]
+    return NO_LINE
 
-    def __init__(self, columns: list[Column], talon: Pile, draw: int) -> None:
-        self.columns = [cards[: face_down + 1] for cards, face_down in columns]  # the dealt cards
-        self.talon, self.stock, self.draw = talon, set_of(talon), draw
-        self.dead_ends: dict[tuple[CardSet, Playable | None], list[DeadEnd]] = {}
-        self.last_dealt, self.playable = cache(self._last_dealt), cache(self._playable)
 
-    def add(self, line: int, text: str) -> None:
-        dealt, loose, *numbers = (int(word, 16) for word in text.split())
-        is_dead_end = dealt > 0 and loose >= 0 and len(numbers) in (0, 2)
-        require(is_dead_end, f"{text[:40]!r} is no dead end")
-        playable = self.playable(dealt & self.stock, *numbers) if numbers else None
-        dead_end = DeadEnd(dealt, loose, playable, line)
-        self.dead_ends.setdefault((dealt, playable), []).append(dead_end)
-
-    def check(self, waste: int, redeals: int, tick: Tick) -> set[int]:
-        """Lemma 1: the lines of the position's dead end and of all that it rests on, checked."""
-        dealt = set_of(card for cards in self.columns for card in cards) | self.stock
-        first = self.covering(dealt, DECK & ~dealt, self.playable(self.stock, waste, redeals))
-        if first is None:
-            raise Rejected("no line covers the position itself")
-        checked, waiting = set(), [first]
-        while waiting:
-            dead_end = waiting.pop()
-            if dead_end.line not in checked:
-                tick()
-                checked.add(dead_end.line)
-                waiting += self.grounds(dead_end)
-        return checked
-
-    def grounds(self, dead_end: DeadEnd) -> list[DeadEnd]:
-        """The dead ends, each with fewer dealt cards, on which this one rests."""
-        dealt, loose, playable, _ = dead_end
-        talon = self.in_talon(dealt)
-        uncovered = self.last_dealt(dealt & ~self.stock)
-        if playable is None:
-            uncovered = uncovered + talon[-1:]
-
-        # Either it is a case of a dead end that does without one of these cards,
-        for card in uncovered:
-            if wider := self.covering(dealt & ~JUST[card], loose, playable):
-                return [wider]
-
-        # or each card that can be the first to move must lead to one.
-        first_moves = [(card, playable) for card in uncovered]
-        for card, redeals in playable or ():
-            left, waste = dealt & self.stock & ~JUST[card], talon.index(card)
-            first_moves.append((card, self.playable(left, waste, redeals)))
-        return [
-            found
-            for card, playable_after in first_moves
-            for departure in self.departures(dead_end, card)
-            for found in self.outcomes(dead_end, departure, playable_after)
-        ]
-
-    def departures(self, dead_end: DeadEnd, card: Card) -> Iterator[Departure]:
-        """Lemma 2: the card goes to the tableau or, if no lower one is dealt, to its foundation."""
-        dealt, loose, _, _ = dead_end
-        column_ends = self.last_dealt(dealt & ~self.stock)
-        anywhere = DECK & ~(dealt | loose | self.stock)
-        granted, optional = set_of(column_ends) | anywhere, DECK & ~(dealt | anywhere)
-        spaces = COLUMNS - len(column_ends)
-        yield Departure(card, JUST[card], granted, optional, spaces)
-        if not LOWER[card] & dealt:
-            gone_up = LOWER[card] | JUST[card]
-            yield Departure(card, 0, granted & ~gone_up, optional & ~gone_up, spaces)
-
-    def outcomes(
-        self, dead_end: DeadEnd, departure: Departure, playable: Playable | None
-    ) -> Iterator[DeadEnd]:
-        """Lemma 2: a dead end for each choice of cards on the tableau that allows the move."""
-        dealt, loose, _, _ = dead_end
-        card, landing, granted, optional, spaces = departure
-        may_be_up = unbroken_from_aces(DECK & ~dealt)
-        choices = [loose & ~may_be_up]
-        while choices:
-            on_tableau = choices.pop()
-            to_place = on_tableau | landing
-
-            # The choice is impossible if even all the optional parents leave a card no place.
-            kings = (to_place & KINGS).bit_count()
-            if kings > spaces or without_parent(to_place, on_tableau | granted | optional):
-                continue
-
-            # It is settled if it leads to a dead end.
-            loose_after = loose | on_tableau | JUST[card]
-            if found := self.covering(dealt & ~JUST[card], loose_after, playable):
-                yield found
-                continue
-
-            # Otherwise some card must still lack a parent, and each that it may have is tried.
-            orphans = without_parent(to_place, on_tableau | granted)
-            require(orphans, f"no line covers a move of the {NAMES[card]}")
-            for parent in PARENTS[highest(orphans)]:
-                if JUST[parent] & optional & ~on_tableau:
-                    choices.append(on_tableau | JUST[parent] | loose & HIGHER[parent])
-
-    def covering(self, dealt: CardSet, loose: CardSet, playable: Playable | None) -> DeadEnd | None:
-        """A dead end that this is a case of: by its front pile (lemma 4), or by its whole stock."""
-        with_front_pile = dealt & ~self.stock | self.front_pile(dealt, playable)
-        for key in (with_front_pile, None), (dealt, playable):
-            for dead_end in self.dead_ends.get(key, ()):
-                if not dead_end.loose & ~loose:
-                    return dead_end
-        return None
-
-    def front_pile(self, dealt: CardSet, playable: Playable | None) -> CardSet:
-        """Lemma 4: the talon up to its first playable card. One card alone is no pile."""
-        pile = dealt & self.stock
-        if playable:
-            first, _ = playable[0]
-            pile &= set_of(self.talon[: self.talon.index(first) + 1])
-        return pile if pile.bit_count() > 1 else 0
-
-    def in_talon(self, cards: CardSet) -> list[Card]:
-        """Those that are in the waste or the stock, in the order of drawing."""
-        return [card for card in self.talon if JUST[card] & cards]
-
-    def _last_dealt(self, dealt: CardSet) -> list[Card]:
-        """The last dealt card of each column that has one."""
-        piles = ([card for card in cards if JUST[card] & dealt] for cards in self.columns)
-        return [pile[-1] for pile in piles if pile]
-
-    def _playable(self, left: CardSet, waste: int, redeals: int) -> Playable:
-        """Lemma 3: the cards that draws, or a redeal too, can bring to the top of the waste."""
-        require(waste >= 0 and redeals >= 0, "a dead end has a negative number")
-        talon = self.in_talon(left)
-        # The sizes that the waste can have.
-        this_pass = {*range(waste, len(talon), self.draw), len(talon)}
-        next_pass = {*range(0, len(talon), self.draw), len(talon)}
-        if redeals >= len(talon):
-            redeals_left = dict.fromkeys(this_pass | next_pass, UNLIMITED)
-        else:
-            redeals_left = dict.fromkeys(next_pass, redeals - 1) if redeals else {}
-            redeals_left |= dict.fromkeys(this_pass, redeals)
-        return tuple((talon[size - 1], redeals_left[size]) for size in sorted(redeals_left) if size)
+def last_of(pile: Sequence[Card], cards: CardSet) -> CardSet:
+    """The last of these cards in a pile, if it has any."""
+    last = 0
+    for card in pile:
+        last = just(card) & cards or last
+    return last
 
 
 # Scorpion. A card's successor is the next higher of its suit, which is `card + 1`.
@@ -446,6 +498,8 @@ def search_scorpion(
 
 # Reading a proof.
 
+Test = Callable[[Deal, int, int, Sequence[Sequence[int]]], list[int]]
+
 
 class Head(NamedTuple):
     """What the first lines say is lost."""
@@ -460,14 +514,15 @@ class Head(NamedTuple):
         return [*self.talon, *(card for column in self.columns for card in column.cards)]
 
 
-def check(lines: list[str], tick: Tick = lambda: None) -> set[int]:
+def check(lines: list[str], tick: Tick = lambda: None, test: Test = check_dead_ends) -> list[int]:
     """Raise Rejected, or return which of the lines after the head the proof needs."""
     require(lines[:1] == [HEADING], f"it does not start with {HEADING!r}")
     require(len(lines) <= HEAD_LINES + MAX_STATES, f"it has over {MAX_STATES:,} dead ends")
     try:
         head, body = read_head(lines), lines[HEAD_LINES:]
-        check_game = check_scorpion if head.rules.startswith("scorpion") else check_klondike
-        return check_game(head, body, tick)
+        if head.rules.startswith("scorpion"):
+            return check_scorpion(head, body, tick)
+        return check_klondike(head, body, test)
     except (ValueError, LookupError) as error:
         raise Rejected(f"it is malformed: {str(error)[:80]}") from None
 
@@ -484,23 +539,32 @@ def read_head(lines: list[str]) -> Head:
     return head
 
 
-def check_klondike(head: Head, body: list[str], tick: Tick) -> set[int]:
+def check_klondike(head: Head, body: list[str], test: Test) -> list[int]:
     rules = re.fullmatch("klondike draw ([1-9][0-9]?) redeals ([0-9]+|unlimited)", head.rules)
     if not rules or not 0 <= head.waste <= len(head.talon):
         raise Rejected("its rules or its waste cannot be read")
     for cards, face_down in head.columns:
         for under, card in pairwise(cards[face_down:]):
-            require(under in PARENTS[card], "a run is broken")
+            require(under in parents_of(card), "a run is broken")
     gone_up = DECK & ~set_of(head.cards())
     require(gone_up == unbroken_from_aces(gone_up), "a foundation has a gap")
     draw, redeals = rules.groups()
-    proof = KlondikeProof(head.columns, head.talon, int(draw))
-    for line, text in enumerate(body):
-        proof.add(line, text)
-    return proof.check(head.waste, UNLIMITED if redeals == "unlimited" else int(redeals), tick)
+    dealt = [cards[: face_down + 1] for cards, face_down in head.columns]
+    deal = Deal(dealt, head.talon, set_of(head.talon), int(draw))
+    left = UNLIMITED if redeals == "unlimited" else min(int(redeals), UNLIMITED)
+    return test(deal, head.waste, left, list(map(numbers_of, body)))
 
 
-def check_scorpion(head: Head, body: list[str], tick: Tick) -> set[int]:
+def numbers_of(text: str) -> list[int]:
+    numbers = [int(word, 16) for word in text.split()]
+    if min(numbers) < 0:
+        raise Rejected("a dead end has a negative number")
+    if len(numbers) not in (2, 4) or not numbers[0] or max(numbers) > DECK:
+        raise Rejected(f"{text[:40]!r} is no dead end")
+    return [*numbers, -1, -1][:4]
+
+
+def check_scorpion(head: Head, body: list[str], tick: Tick) -> list[int]:
     rules = re.fullmatch("scorpion reserve (anytime|stuck) suits (leave|stay)", head.rules)
     if not rules:
         raise Rejected("its rules cannot be read")
@@ -508,7 +572,7 @@ def check_scorpion(head: Head, body: list[str], tick: Tick) -> set[int]:
     only_when_stuck, keep_suits = rules[1] == "stuck", rules[2] == "stay"
     start = settled(head.columns, head.talon, keep_suits)
     search_scorpion(start, only_when_stuck, keep_suits, tick)
-    return set()
+    return []
 
 
 def read(path: Path) -> list[str]:

@@ -10,6 +10,8 @@ from kabale._solving.methods import load
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
 from kabale._stopping import StopFlag
 
+_LINES_WORTH_COMPILING = 3000
+
 
 def can_prove(game: Game) -> bool:
     return KLONDIKE_RULES.covers(game._traits) or SCORPION_RULES.covers(game._traits)
@@ -36,11 +38,17 @@ def head_of(position: Position) -> list[str]:
     return [HEADING, rules, *(" ".join([f"{label} {n}", *cards]) for label, n, cards in piles)]
 
 
+def _test_for(lines: list[str], is_run: bool) -> checker.Test:
+    if is_run or len(lines) > _LINES_WORTH_COMPILING:
+        return lambda *given: load("_losses.compiled_checker:check_dead_ends")(*given)
+    return checker.check_dead_ends
+
+
 class Prover:
     """Makes proofs under one set of rules, in one thread."""
 
-    def __init__(self, game: Game, max_nodes: int, stop: StopFlag) -> None:
-        self._max_nodes, self._stop, self._dead_ends = max_nodes, stop, None
+    def __init__(self, game: Game, max_nodes: int, stop: StopFlag, is_run: bool = False) -> None:
+        self._max_nodes, self._stop, self._dead_ends, self._is_run = max_nodes, stop, None, is_run
         if KLONDIKE_RULES.covers(game._traits):
             self._dead_ends = load("_losses.klondike_searches:DeadEnds")(game, stop)
 
@@ -51,7 +59,7 @@ class Prover:
         if body is None:
             return None
         try:
-            needed = checker.check(head + body, self._stop.heed)
+            needed = checker.check(head + body, self._stop.heed, _test_for(body, self._is_run))
         except Rejected as error:
             if body or isinstance(error, Winnable):
                 raise AssertionError(f"the checker rejects the loss of {lost!r}: {error}") from None
@@ -67,7 +75,7 @@ def fault_in(path: Path, position: Position) -> str | None:
         if lines[:1] == head[:1] and len(lines) >= HEAD_LINES:
             checker.require(lines[1] == head[1], f"it is for other rules than {head[1]!r}")
             checker.require(lines[:HEAD_LINES] == head, "it is for another position")
-        checker.check(lines)
+        checker.check(lines, test=_test_for(lines, False))
     except Rejected as error:
         return str(error)
     except OSError as error:

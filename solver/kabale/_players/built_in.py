@@ -71,6 +71,7 @@ class BuiltIn(Strategy):
         words = sorted(set(options.lower().replace(",", " ").replace(":", " ").split()))
         self.name = f"{kind}:{','.join(words)}" if words else kind
         self._options = read_options(kind, words)
+        self.is_simple = kind not in ("expert", "master")
 
     @classmethod
     def of_weights(cls, weights: Mapping[str, float]) -> BuiltIn:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self
 
 from kabale._errors import IllegalMoveError, InputError
@@ -49,7 +50,7 @@ class Game(ABC):
 
     def deal(self, number: int | str) -> Position:
         """The opening position of a deal number, or of another program's: "greenfelt:815"."""
-        return self._lay_out(tuple(named_deck(self.name, number)))
+        return self._lay_out(tuple(named_deck(self.name, number)))._with(_is_dealt=True)
 
     def deal_cards(self, cards: Iterable[str]) -> Position:
         """The opening position from the 52 cards in dealing order."""
@@ -60,7 +61,7 @@ class Game(ABC):
             raise InputError(f"a deck has 52 cards, not {len(deck)}")
         if faults:
             raise InputError(f"this is not a deck: {', '.join(faults)}")
-        return self._lay_out(deck)
+        return self._lay_out(deck)._with(_is_dealt=True)
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -127,6 +128,7 @@ class Position(ABC):
     """The seven columns, each from its bottom card to its exposed end."""
     face_down: tuple[int, ...]
     """How many cards at the bottom of each column are face down."""
+    _is_dealt = False  # it comes straight from `deal`, and so needs no check
 
     @property
     @abstractmethod
@@ -178,7 +180,7 @@ class Position(ABC):
     @property
     def _cards(self) -> list[Card]:
         """The columns in turn, each from its bottom, and then the talon."""
-        return [card for pile in (*self.tableau, self._talon) for card in pile]
+        return [*chain(*self.tableau, self._talon)]
 
     @property
     def _home(self) -> tuple[int, ...]:
@@ -229,6 +231,8 @@ class Position(ABC):
         """As `dataclasses.replace`, which is so slow that it would take half of a move's time."""
         changed = object.__new__(type(self))
         vars(changed).update(vars(self), **fields)
+        if self._is_dealt:
+            del vars(changed)["_is_dealt"]
         return changed
 
     def _without_idle_redeals(self) -> Self:

@@ -55,7 +55,10 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _check_cards(position: Position) -> None:
-    traits, others = position.game._traits, position._others
+    traits, others, cards = position.game._traits, position._others, position._cards
+    cards += [card for suit in SUITS for card in others.foundation(suit)]
+    if len(cards) == len(DECK) == len({*cards} - {UNSEEN}):
+        return
     piles = {f"column {number}": column for number, column in enumerate(position.tableau, start=1)}
     piles |= {f"the {traits.talon}": others.undealt, "the waste": others.waste}
     piles["its foundation"] = sum(map(others.foundation, SUITS), ())

@@ -88,17 +88,27 @@ class Sweep(Displayed):
     def _add(self, run: Estimate, csv: Output | None) -> None:
         self.runs.append(run)
         if csv and run.deals:
-            row = self.to_pandas().tail(1)
+            row = self._table(len(self.runs) - 1)
             csv.write(row.to_csv(index=False, header=len(self.runs) == 1).encode())
 
     def to_pandas(self) -> pd.DataFrame:
+        return self._table(0)
+
+    def _table(self, first: int) -> pd.DataFrame:
+        import pandas as pd
+
+        rules = self._rules[first : len(self.runs)]
+        return rules.join(pd.DataFrame(map(_figures, self.runs[first:]), rules.index))
+
+    @cached_property
+    def _rules(self) -> pd.DataFrame:
         import pandas as pd
 
         rules = pd.DataFrame([game.rules for game in self.games], dtype=object).convert_dtypes()
         if "hidden" in rules:
             rules["hidden"] = [_spelled(game).get("hidden") for game in self.games]
         rules.insert(0, "game", [game.name for game in self.games])
-        return rules.head(len(self.runs)).join(pd.DataFrame(map(_figures, self.runs)))
+        return rules
 
     @cached_property
     def varying(self) -> list[str]:
@@ -109,7 +119,7 @@ class Sweep(Displayed):
     def label(self, game: Game) -> str:
         """In a player's words, those of its rules that not all have."""
         words = [each for each in _in_words(game) if each not in self._shared]
-        return ", ".join(words) or "the usual rules" * (len(set(self.games)) > 1) or str(game)
+        return ", ".join(words) or ("the usual rules" if self.games[1:] else str(game))
 
     @cached_property
     def _shared(self) -> list[str]:
@@ -130,8 +140,9 @@ class Sweep(Displayed):
     def remarks(self) -> list[str]:
         """Each once, with the rules that it is about unless it is about all."""
         said = {self.label(run.game): run._run.remarks() for run in self.runs}
+        of_all = set.intersection(*map(set, said.values()))
         placed = (
-            remark if all(remark in each for each in said.values()) else f"With {label}: {remark}"
+            remark if remark in of_all else f"With {label}: {remark}"
             for label, remarks in said.items()
             for remark in remarks
         )

@@ -1,5 +1,6 @@
 """Turn positions and decks into what the engine takes, and back. This loads no numba."""
 
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -15,6 +16,7 @@ from kabale._solving.methods import load
 
 WIN = 0
 """The usual goal of a search."""
+_PACKED, _FIELDS = PackedPosition.array(0).dtype, struct.Struct("52s 7s 7s 4q")
 Decks = NDArray[np.uint8]
 """A row a deal: its 52 cards in dealing order, each as its index in `DECK`."""
 
@@ -32,17 +34,20 @@ def decks_of(numbers: NDArray[np.uint64]) -> Decks:
 
 def pack(positions: Sequence[Position]) -> Array:
     """An array of `PackedPosition`, one for each position."""
-    packed = PackedPosition.array(len(positions))
-    for row, position in zip(packed.view(np.ndarray), positions, strict=True):
-        cards, others = position._cards, position._others
-        row["cards"][: len(cards)] = [CARD_NUMBERS[card] for card in cards]
-        row["heights"] = [len(column) for column in position.tableau]
-        row["face_down"] = position.face_down
-        row["talon_size"] = len(position._talon)
-        row["waste_size"] = len(others.waste)
-        row["redeals_left"] = packed_redeals(position)
-        row["known"] = (1 << len(position._talon if others.redeals else others.waste)) - 1
-    return packed
+    return np.recarray(len(positions), _PACKED, bytearray().join(map(_bytes_of, positions)))
+
+
+def _bytes_of(position: Position) -> bytes:
+    undealt, waste, _, redeals = position._others
+    return _FIELDS.pack(
+        bytes(map(CARD_NUMBERS.__getitem__, chain(*position.tableau, waste, undealt))),
+        bytes(map(len, position.tableau)),
+        bytes(position.face_down),
+        talon_size := len(waste) + len(undealt),
+        len(waste),
+        packed_redeals(position),
+        (1 << (talon_size if redeals else len(waste))) - 1,
+    )
 
 
 def packed_redeals(position: Position) -> int:

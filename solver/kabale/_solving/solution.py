@@ -6,15 +6,19 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast, get_args
+
+import numpy as np
 
 from kabale._errors import InputError, Interrupted
 from kabale._formats.text import quoted
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
-from kabale._rules.game import Position, replay
+from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import REDEAL, Move, length_of
 from kabale._rules.reachable import check_reachable
+from kabale._solving.packing import pack
 from kabale._solving.searches import (
     DEFAULT_MAX_NODES,
     can_shorten,
@@ -22,7 +26,7 @@ from kabale._solving.searches import (
     shortener_for,
     solver_for,
 )
-from kabale._stopping import StopFlag
+from kabale._stopping import UNKNOWN, WON, StopFlag
 
 if TYPE_CHECKING:
     from kabale._solving.solver import Shortener, Solver
@@ -32,6 +36,8 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 """Indexed by LOST, WON and UNKNOWN."""
 
 LineKind = Literal["quick", "short", "shortest"]
+_LINE_KINDS = get_args(LineKind)
+_BRIEF_NODES = 30_000
 Result = TypeVar("Result")
 
 Tool = TypeVar("Tool")
@@ -48,7 +54,8 @@ class Solution(Stepwise):
     verdict: Verdict
     """`won`, `lost` (a proof), or `unknown` if the node limit came first."""
     moves: list[Move]
-    """A winning line that the plain rules have replayed; empty unless won."""
+    """A winning line that the plain rules have replayed; empty unless won. It may be worked out
+    only when it is first read."""
     nodes: int
     """Those that the verdict took."""
     seconds: float
@@ -84,6 +91,25 @@ class Solution(Stepwise):
         return f"{won} No win takes fewer than {self.lower_bound}." if self.lower_bound else won
 
 
+class Later:
+    """In place of a dataclass's field: it may be given a function, to call when it is read."""
+
+    def __init__(self, owner: type, name: str) -> None:
+        self._name = name
+        setattr(owner, name, self)
+
+    def __set__(self, instance: object, value: Any) -> None:
+        vars(instance)[self._name] = value
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if instance is not None and callable(value := vars(instance)[self._name]):
+            self.__set__(instance, value())
+        return self if instance is None else vars(instance)[self._name]
+
+
+Later(Solution, "moves")
+
+
 def solve(
     position: Position, *, max_nodes: int = DEFAULT_MAX_NODES, line: LineKind = "quick"
 ) -> Solution:
@@ -100,10 +126,28 @@ def solve(
     While a line is being shortened, Ctrl-C raises a KeyboardInterrupt whose attribute `result` is
     the best solution so far.
     """
-    if line not in get_args(LineKind):
+    if line not in _LINE_KINDS:
         raise InputError(f'line must be "quick", "short" or "shortest", not {line!r}')
-    solution = with_solver(position, max_nodes, "solve", solve_with)
+    check_position(position, "solve")
+    limit, start = min(node_limit(max_nodes), _BRIEF_NODES), time.perf_counter()
+    with Spare(_brief_solver, position.game, limit) as solver:
+        (code,), (nodes,) = map(np.ndarray.tolist, solver.solve_packed(pack([position])))
+    if code == UNKNOWN and limit < max_nodes:
+        solution = with_solver(position, max_nodes, "solve", solve_with)
+    else:
+        moves: Any = partial(_moves_of, position, limit) if code == WON else []
+        solution = Solution(position, VERDICTS[code], moves, nodes, time.perf_counter() - start)
     return solution if line == "quick" else shorten(solution, max_nodes, line == "shortest")
+
+
+def _brief_solver(game: Game, max_nodes: int) -> Solver:
+    """It ends so soon that Ctrl-C can wait for it."""
+    return solver_for(game, max_nodes)
+
+
+def _moves_of(won: Position, max_nodes: int) -> list[Move]:
+    with Spare(_brief_solver, won.game, max_nodes) as solver:
+        return solve_with(solver, won).moves
 
 
 def with_solver(
@@ -115,18 +159,30 @@ def with_solver(
     return with_spare(solver_for, settings, lambda solver: work(solver, position))
 
 
+class Spare(Generic[Tool]):
+    """Making a tool takes longer than most work with it does.
+
+    So a `with` takes the last one out, and puts it back only if all went well. No threads share it.
+    """
+
+    def __init__(self, make: Callable[..., Tool], *settings: Any) -> None:
+        spare, self._make = _spares.pop(make, None), make
+        self._kept = spare if spare and spare[0] == settings else (settings, make(*settings))
+
+    def __enter__(self) -> Tool:
+        return cast(Tool, self._kept[1])
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error is None:
+            _spares[self._make] = self._kept
+
+
 def with_spare(
     make: Callable[..., Tool], settings: tuple[Any, ...], work: Callable[[Tool], Result]
 ) -> Result:
-    """Work with a tool that has a `stop` flag. Making one takes longer than most work does.
-
-    So a call takes the last one out, and puts it back only if all went well. No threads share it.
-    """
-    spare = _spares.pop(make, None)
-    tool: Any = spare[1] if spare and spare[0] == settings else make(*settings)
-    result = interruptibly(lambda: work(tool), tool.stop)
-    _spares[make] = settings, tool
-    return result
+    """Work that Ctrl-C can stop, with a tool that has a `stop` flag."""
+    with Spare(make, *settings) as tool:
+        return interruptibly(lambda: work(tool), cast(Any, tool).stop)
 
 
 def check_position(position: Position, caller: str, may_be_view: bool = False) -> None:
@@ -134,6 +190,8 @@ def check_position(position: Position, caller: str, may_be_view: bool = False) -
         raise InputError(
             f"{caller} takes a position, such as Klondike().deal(42), not {position!r}"
         )
+    if position._is_dealt:
+        return
     if position._has_unseen and not may_be_view:
         raise InputError(
             f"{caller} needs every card, and this position has unknown ones (??): give the "

@@ -79,7 +79,7 @@ class Solver(Search, ABC):
     def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         """The verdict (LOST, WON or UNKNOWN) and the node count of each position."""
         verdicts, nodes = result_arrays(len(packed))
-        done = 0
+        packed, done = np.asarray(packed), 0  # a recarray is slow to slice
         while done < len(packed):
             done += self._run(goal, packed[done:], verdicts[done:], nodes[done:])
             if done < len(packed):
@@ -123,7 +123,7 @@ class Solver(Search, ABC):
         return cast(Solver, load("_solving.plain:PlainSolver")(self.game, limit, self.stop))
 
     def _run(self, goal: int, packed: Array, *results: Array) -> int:
-        self.state.goal = goal
+        np.void.__setitem__(self.state, "goal", goal)  # as `self.state.goal =`, which is slow
         return int(self.call(type(self).entry, packed, *results))
 
     def _set_up(self, search: Any) -> None:

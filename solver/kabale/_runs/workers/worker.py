@@ -36,7 +36,7 @@ class Worker:
             strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
             for strategy in job.strategies
         ]
-        self._prover = Prover(settings.game, settings.max_nodes, stop) if job.proves else None
+        self._prover = Prover(settings.game, settings.max_nodes, stop, True) if job.proves else None
         settings.deals.packed(settings.game, Block(range(0)))
 
     def play(self, block: Block) -> Rows:
