@@ -65,7 +65,12 @@ def races() -> str:
 def against_release() -> str:
     race = summary("against_release")
     rows = [
-        (name, f"**{row['ratio']}**", f"{row['deals']:,}", "{} / {}".format(*row["megabytes"]))
+        (
+            name,
+            f"**{row['ratio']}**",
+            f"{row['deals']:,}",
+            " / ".join(map(str, filter(None, row["megabytes"]))),
+        )
         for name, row in race["rows"].items()
     ]
     header = "Work", f"Times as fast as {race['release']}", "Deals", "Peak MB, now / then"
@@ -98,6 +103,14 @@ def own_speed() -> str:
                 "{weights} µs a game by weights, {looking_ahead} µs with a feature that looks "
                 "ahead and {function} µs by a function; `greedy` takes {greedy} µs"
             ).format(**row["microseconds_a_game"])
+        elif name.endswith(", environments"):
+            speeds = row["steps_a_second"]
+            found = "{many:,} steps a second for many games at once, and {one:,} for one".format(
+                **speeds
+            )
+            if peer := speeds.get("OpenSpiel"):
+                ratio = speeds["many"] / peer
+                found += f". OpenSpiel makes {peer:,}, so many are **{ratio:.0f} times as fast**"
         elif name.endswith(", own deals"):
             found = f"{row['times_numbered']} times as long as numbered ones, from lists of cards"
         elif name.endswith(", memory of own deals"):

@@ -20,9 +20,10 @@ USES = {
     "_players": ["_solving"],
     "_losses": ["_solving"],
     "_advice": ["_losses", "_players"],
-    "_runs": ["_losses", "_players"],
+    "_runs": ["_advice"],
     "_table": ["_advice"],
-    "kabale": ["_advice", "_runs"],
+    "kabale": ["_runs"],
+    "environments": ["_players"],
     "_cli": ["kabale", "_table"],
     "__main__": ["_cli"],
 }

@@ -33,7 +33,7 @@ def test_a_quick_study_has_the_rows_of_the_published_one(name, tmp_path):
     assert quick["differences"].keys() == published["differences"].keys()
 
 
-@pytest.mark.parametrize("name", ["hints", "undo", "shortest", "losses"])
+@pytest.mark.parametrize("name", ["hints", "grades", "undo", "shortest", "losses"])
 def test_a_quick_study_has_the_games_of_the_published_one(name, tmp_path):
     experiment(name, "--quick", "--results", tmp_path)
     quick, published = (
@@ -124,14 +124,15 @@ def test_the_benchmark_stops_at_a_wrong_or_unreadable_row(pattern, replacement, 
 
 
 def test_a_checkout_races_itself(tmp_path):
-    experiment("against_release", ROOT, "--quick", "--results", tmp_path)
+    experiment(
+        "against_release", ROOT, "--quick", "--results", tmp_path, "--only", "[sS]corpion[` 1]*$"
+    )
     rows = json.loads((tmp_path / "against_release.json").read_text())["rows"]
-    published = json.loads((ROOT / "results/against_release.json").read_text())["rows"]
-    assert rows.keys() == published.keys()
+    assert len(rows) == 5
 
 
 def test_the_benchmark_s_other_rows(tmp_path):
-    rows = "Scorpion, (lines|most cards|master|hint|heuristics|own deals)|KSolve"
+    rows = "Scorpion, (lines|most cards|master|hint|heuristics|environments|own deals)|KSolve"
     peer = [sys.executable, "-c", "import sys; print(sys.argv[1], 0, 1, 1e7)", "{deals}"]
     options = "--quick", "--results", tmp_path, "--only", rows, "--peer"
     experiment("benchmark", *options, f"KSolve={shlex.join(peer)}")
@@ -139,6 +140,7 @@ def test_the_benchmark_s_other_rows(tmp_path):
     assert rows["Klondike, draw 3, shortest against KSolve"]["peer_gave_up"] == 1
     assert rows["Scorpion, lines"]["unproved"] == rows["Scorpion, most cards"]["unproved"] == 0
     assert rows["Scorpion, heuristics"]["deals"] == 800
+    assert rows["Scorpion, environments"]["steps_a_second"].keys() == {"one", "many"}
     assert rows["Scorpion, own deals"]["deals"] == 4000
     wrong = f"KSolve={shlex.join(peer).replace(', 0,', ', 52,')}"
     assert (

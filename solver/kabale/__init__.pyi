@@ -2,11 +2,11 @@ from ._advice.best_chances import BestChance as BestChance
 from ._advice.best_chances import best_chance as best_chance
 from ._advice.exploring import Exploration as Exploration
 from ._advice.exploring import explore as explore
-from ._advice.graded_deals import GradedDeal as GradedDeal
-from ._advice.graded_deals import generate as generate
 from ._advice.hints import Chance as Chance
 from ._advice.hints import Hint as Hint
 from ._advice.hints import hint as hint
+from ._advice.labels import Labels as Labels
+from ._advice.labels import label as label
 from ._advice.mistakes import Mistake as Mistake
 from ._advice.mistakes import find_mistake as find_mistake
 from ._advice.playouts import Playout as Playout
@@ -22,6 +22,7 @@ from ._formats.writing import write_position as write_position
 from ._losses.reasons import Reason as Reason
 from ._losses.reasons import explain as explain
 from ._players.user import Heuristic as Heuristic
+from ._players.user import Policy as Policy
 from ._render.replay import replay_page as replay_page
 from ._rules.cards import Card as Card
 from ._rules.game import Game as Game
@@ -34,6 +35,9 @@ from ._runs.api import compare as compare
 from ._runs.api import estimate as estimate
 from ._runs.api import load as load
 from ._runs.api import solve_many as solve_many
+from ._runs.grades import GradedDeal as GradedDeal
+from ._runs.grades import generate as generate
+from ._runs.grades import grade as grade
 from ._runs.results.ceilings import Ceiling as Ceiling
 from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimates import Comparison as Comparison

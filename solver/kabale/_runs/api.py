@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
-from kabale._formats.text import quoted
 from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.game import Game, Position
@@ -25,7 +24,7 @@ from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import VERDICTS, check_position
+from kabale._solving.solution import VERDICTS, check_position, of_one_game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,8 +60,8 @@ def estimate(
     Args:
         game: The rules, such as `Scorpion()` or `Klondike(draw=1)`.
         deals: How many deals to play: by default 10,000, or all in `deals_from` or `out`.
-        strategy: A built-in name, `file.py:name`, `module:name`, a function (view, rng) or a
-            `Heuristic`.
+        strategy: A built-in name, `file.py:name`, `module:name`, a function (view, rng), a
+            `Heuristic` or a `Policy`.
         precision: Stop once the interval's half-width is this many percentage points.
         first: The first deal number; by default the numbering's lowest.
         numbering: Whose deal numbers these are, such as "solvitaire".
@@ -178,23 +177,11 @@ def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
     """
     import pandas as pd
 
-    if isinstance(positions, str) or not isinstance(positions, Iterable):
-        raise InputError(f"solve_many takes a list of positions, not {quoted(repr(positions))}")
-    checked = _of_one_game(positions)
+    checked = of_one_game(positions, "solve_many")
     if (first := next(checked, None)) is None:
         return pd.DataFrame({"verdict": pd.Categorical([], VERDICTS), "nodes": pd.Index([], int)})
     result = estimate(first.game, strategy="perfect", deals_from=chain([first], checked), **options)
     return result.to_pandas().drop(columns=list(ORIGINS))
-
-
-def _of_one_game(positions: Iterable[Any]) -> Iterator[Position]:
-    game = None
-    for place, position in enumerate(positions, start=1):
-        if not isinstance(position, Position):
-            raise InputError(f"item {place}: {quoted(repr(position))} is not a position")
-        if position.game != (game := game or position.game):
-            raise InputError(f"item {place}: it is of {position.game}, but the first is of {game}")
-        yield position
 
 
 def _numbered(
@@ -230,6 +217,7 @@ def _run(
             settings.deals, options.spool = read_deals(
                 settings.game, deals_from, order, allow_under_way=not settings.features
             )
+        job.strategies[0].get_ready(settings.game, options.workers, options.progress)
         return _result(Runner(job, options, csv).run())
 
 

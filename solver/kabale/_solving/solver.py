@@ -49,7 +49,7 @@ class Search(Kernel):
         self._pruning = sum(rules.values()) - sum(rules[name] for name in set(without))
         super().__init__(game, stop or StopFlag())
         # Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it.
-        self._address = self.compile(type(self).entry, *self.example)
+        self._address = self.compile(type(self).entry, *self.example).address
 
 
 class Solver(Search, ABC):
@@ -79,7 +79,7 @@ class Solver(Search, ABC):
     def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         """The verdict (LOST, WON or UNKNOWN) and the node count of each position."""
         verdicts, nodes = result_arrays(len(packed))
-        done = 0
+        packed, done = np.asarray(packed), 0  # a recarray is slow to slice
         while done < len(packed):
             done += self._run(goal, packed[done:], verdicts[done:], nodes[done:])
             if done < len(packed):
@@ -91,7 +91,7 @@ class Solver(Search, ABC):
     def serve(self, oracle: Any, recalls_wins: bool = False) -> None:
         """Let another kernel ask this solver about wins. Its owner must keep the solver alive."""
         oracle.solve_all = self._address
-        oracle.search = np.frombuffer(self.state, np.uint8).ctypes.data
+        oracle.search = self._bytes.ctypes.data
         oracle.limit = np.frombuffer(self.state.budget, np.uint8).ctypes.data, 1  # its first field
         if recalls_wins and "last_win" in self.state.dtype.names:
             line, self.state.recalls_wins = self.state.last_win, True
@@ -123,7 +123,7 @@ class Solver(Search, ABC):
         return cast(Solver, load("_solving.plain:PlainSolver")(self.game, limit, self.stop))
 
     def _run(self, goal: int, packed: Array, *results: Array) -> int:
-        self.state.goal = goal
+        np.void.__setitem__(self.state, "goal", goal)  # as `self.state.goal =`, which is slow
         return int(self.call(type(self).entry, packed, *results))
 
     def _set_up(self, search: Any) -> None:
