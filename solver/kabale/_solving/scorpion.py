@@ -15,6 +15,7 @@ from kabale._rules.moves import RESERVE, TO_COLUMN, Move
 from kabale._solving.solver import Shortener, Solver, by_name
 
 _SHORT_NODES = 500_000
+_RULES = by_name(rule for rule in Rule if rule != Rule.FOLLOWERS)
 
 _Attempt = tuple[Position, int, tuple[Move, ...]]
 """A position, how many of the search's steps are done in it, and the moves that led there."""
@@ -24,7 +25,7 @@ class ScorpionSolver(Solver):
     title = "the Scorpion search"
     struct = Search
     entry: ClassVar[Callable[..., int]] = solve_all
-    pruning_rules = by_name(Rule)
+    pruning_rules = _RULES
     cards_a_step = KING
 
     def goals(self, cards: int) -> list[int]:
@@ -41,7 +42,7 @@ class ScorpionShortener(Shortener):
     title = "the search for short Scorpion wins"
     struct = Shortening
     entry = shorten
-    pruning_rules = by_name(Rule)
+    pruning_rules = _RULES
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         yield self._max_nodes if to_the_end else min(self._max_nodes, _SHORT_NODES)

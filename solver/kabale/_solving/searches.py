@@ -46,7 +46,7 @@ SEARCHES: Sequence[Method[Solver]] = (
     Method(KLONDIKE_RULES, 3, 1e-4, "_solving.klondike:KlondikeSolver"),
     Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
     Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
-    Method(WASP_RULES, 1, 1e-4, "_solving.wasp:WaspSolver"),
+    Method(WASP_RULES, 2, 5e-5, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (
     Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike_shortener:KlondikeShortener"),

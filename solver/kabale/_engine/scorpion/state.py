@@ -40,6 +40,7 @@ class Rule(IntEnum):
     EASIER_GAME = 1 << 8  # search.py
     FAILURES_FIRST = 1 << 9  # memo.py
     RESTARTS = 1 << 10  # search.py
+    FOLLOWERS = 1 << 11  # in Wasp alone: ../wasp/deadlock.py
 
 
 class Search(Struct):

@@ -21,7 +21,7 @@ from kabale._engine.scorpion.sleep import can_be_spoilt
 from kabale._engine.scorpion.state import Rule, cards_of_goal, uses
 from kabale._engine.wasp.position import WaspPosition, WaspSearch, dealt
 
-_PLENTY = 2  # spaces, with which there is nearly always a way; a win ends with three or more
+_PLENTY = 3  # spaces, with which there is nearly always a way; a win ends with three or more
 
 
 class Branch(NamedTuple):
@@ -35,12 +35,12 @@ class Branch(NamedTuple):
 
 @kernel
 def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
-    """The second relaxation costs far more, so it waits for a restart, and for the last space."""
+    """The second relaxation costs far more, so it waits for a restart and for few spaces."""
     if not position.spaces and uses(search, Rule.DEADLOCK):
         relaxed = Relaxed(position.unplaced, position.exposed, position.face_down, 0)
         relaxed = play_all_but_kings(search, position, relaxed, cards_of_goal(search))
         return not relaxed.spaces and relaxed.unplaced & cards_of_goal(search) != 0
-    if not (position.spaces == 1 and search.run and uses(search, Rule.SCARCE_SPACES)):
+    if not (0 < position.spaces < _PLENTY and search.run and uses(search, Rule.SCARCE_SPACES)):
         return False
     search.branches_tried = 0
     waiting = dealt(position) | position.bottoms
@@ -51,19 +51,15 @@ def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
 @kernel
 def _has_way_out(search: WaspSearch, position: WaspPosition, branch: Branch) -> bool:
     """Whether it gets to the goal or to plenty of spaces, or has too many branches to tell."""
-    tried = costly = 0
-    while not _is_out(search, branch):
-        cards = branch.waiting & ~(branch.holders | branch.face_down | tried)
-        if not (cards and _spaces(branch)):
-            break
-        card = lowest_index(cards)
-        tried |= 1 << card
-        if not _sleeps(search, position, branch, card):
-            after = _cut(search, position, branch, card)
-            if not after.waiting >> card & 1:
-                branch, tried, costly = after, 0, 0
-            elif _spaces(after) or _is_out(search, after):
-                costly |= 1 << card
+    costly, (cards, followers) = 0, _cuts_in(search, position, branch)
+    while cards and not _is_out(search, branch):
+        card = lowest_index(cards & ~followers or cards)
+        after = _cut(search, position, branch, card)
+        cards &= ~(1 << card | followers & ~after.waiting)
+        if not after.waiting >> card & 1:
+            branch, costly, (cards, followers) = after, 0, _cuts_in(search, position, after)
+        elif _spaces(after) or _is_out(search, after):
+            costly |= 1 << card
     if _is_out(search, branch):
         return True
     while costly:
@@ -74,6 +70,27 @@ def _has_way_out(search: WaspSearch, position: WaspPosition, branch: Branch) -> 
         ):
             return True
     return False
+
+
+@inlined
+def _cuts_in(search: WaspSearch, position: WaspPosition, branch: Branch) -> tuple[int, int]:
+    """The cards that can be cut, and the *followers*: those that can join once another, their
+    *leader*, is cut.
+
+    Rule `followers`, for every variant: a follower's cut is not tried. It gets home only when its
+    leader moves, and until then the leader's cut holds just one space too, and has done more.
+    Where followers go round in a circle, the cut of any one gets them all home.
+    """
+    cards = branch.waiting & ~(branch.holders | branch.face_down) if _spaces(branch) else 0
+    untried, uncovered = cards, 0
+    while untried:
+        card, untried = lowest_index(untried), without_lowest(untried)
+        if _sleeps(search, position, branch, card):
+            cards ^= 1 << card
+        else:
+            uncovered |= 1 << position.support[card]
+    followers = cards & uncovered >> 1 & NON_KINGS & ~position.buried
+    return cards, followers if uses(search, Rule.FOLLOWERS) else 0
 
 
 @inlined
