@@ -35,6 +35,7 @@ def test_each_call_has_its_own_node_limit():
 
 def test_an_interrupted_call_does_not_stop_the_next(monkeypatch):
     monkeypatch.setattr("kabale._solving.solution._BRIEF_NODES", 1)
+
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
