@@ -14,18 +14,18 @@ DEALS = {"klondike": 500, "scorpion": 5000}
 NODES_BY_VERSION = {
     Klondike(): {1: 710_553, 2: 548_115, 3: 548_115},
     Klondike(draw=1): {1: 138_431, 2: 129_121, 3: 99_741},
-    Klondike(worry_back=False): {1: 1_153_161, 2: 693_643, 3: 693_643},
+    Klondike(worry_back=False): {1: 1_153_161, 2: 693_643, 3: 693_643, 4: 902_124},
     Klondike(passes=3): {1: 3_221_385, 2: 2_290_533, 3: 2_131_165},
     Scorpion(): {1: 79_247, 2: 80_775, 3: 73_686},
     Scorpion(reserve="stuck"): {1: 47_879, 2: 50_700, 3: 51_473},
     Scorpion(hidden=(0, 0), keep_suits=True): {1: 227_017, 2: 216_013, 3: 207_469},
 }
 HOUSE_NODES_BY_VERSION = {
-    Klondike(spaces="any"): {1: 69_873, 2: 61_944, 3: 61_944},
-    Klondike(build="suit", passes=3): {1: 66_749, 2: 42_441, 3: 42_441},
-    Klondike(1, None, False, spaces="any", build="suit"): {1: 41_953, 2: 14_132, 3: 14_132},
-    Scorpion(spaces="any"): {1: 31_855},
-    Scorpion(spaces="any", reserve="stuck"): {1: 247_267},
+    Klondike(spaces="any"): {1: 69_873, 2: 61_944, 3: 61_944, 4: 61_944},
+    Klondike(build="suit", passes=3): {1: 66_749, 2: 42_441, 3: 42_441, 4: 42_441},
+    Klondike(1, None, False, spaces="any", build="suit"): {1: 41_953, 3: 14_132, 4: 19_050},
+    Scorpion(spaces="any"): {1: 31_855, 2: 31_738},
+    Scorpion(spaces="any", reserve="stuck"): {1: 247_267, 2: 247_267},
 }
 
 

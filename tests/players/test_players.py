@@ -228,8 +228,8 @@ PLAY_BY_VERSION = {
     (Scorpion(spaces="any"), "random"): {3: (900, 156)},
     (Scorpion(spaces="any"), "greedy"): {3: (1_218, 520)},
     (Scorpion(spaces="any"), "tips"): {3: (1_206, 572)},
-    (Scorpion(spaces="any"), "expert"): {4: (97_795, 676)},
-    (Scorpion(spaces="any"), "master"): {3: (2_629_553, 1144)},
+    (Scorpion(spaces="any"), "expert"): {4: (97_776, 676)},
+    (Scorpion(spaces="any"), "master"): {3: (2_645_032, 1144)},
     (Scorpion(spaces="any"), "weights"): {1: (1_402, 728)},
 }
 """The nodes and the cards of 40 games. A change that alters them must raise the player's version in

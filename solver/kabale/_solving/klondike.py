@@ -65,7 +65,7 @@ class KlondikeSolver(Solver):
         search.first_run_length, search.tighter_after = 100, 20_000
         if rules.limits_passes and rules.draws.cards > 1:
             search.tighter_after = 200_000
-        elif not rules.limits_passes and rules.draws.cards <= 2 and rules.worry_back:
+        elif not rules.limits_passes and rules.draws.cards <= 2:
             search.first_run_length, search.tighter_after, search.bonus = 60, 1000, 100
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:

@@ -43,9 +43,10 @@ WASP_RULES = SCORPION_RULES.but(spaces={"any"})
 
 
 SEARCHES: Sequence[Method[Solver]] = (
-    Method(KLONDIKE_RULES, 3, 1e-4, "_solving.klondike:KlondikeSolver"),
+    Method(KLONDIKE_RULES.but(worry_back={True}), 3, 1e-4, "_solving.klondike:KlondikeSolver"),
+    Method(KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:KlondikeSolver"),
     Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
-    Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
+    Method(HOUSE_KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
     Method(WASP_RULES, 2, 5e-5, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (

@@ -21,7 +21,7 @@ from kabale._engine.bits import count, deposit, extract, lowest_index, without_l
 from kabale._engine.budget import FULL, Budget, reset
 from kabale._engine.compiler import entry, inlined, replaces
 from kabale._engine.hash_table import HashTable
-from kabale._engine.klondike import board, moves, refuted, relaxation
+from kabale._engine.klondike import board, refuted, relaxation
 from kabale._engine.klondike.board import Board, Deal, card_at, load, with_loose
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS
 from kabale._engine.klondike.memo import forget
@@ -35,7 +35,6 @@ from kabale._stopping import UNKNOWN
 _SLOTS, _COLUMN_CARDS = 21, 28
 _CODE_BITS = 7 << 37 | 0xFFFF
 _MAX_CODES = 1 << 19
-_RUNS_BY_LAST_WIN = 2
 
 
 class RowDeal(Deal):
@@ -58,8 +57,6 @@ class RowSearch(KlondikeSearch):
     deal: RowDeal
     stock_is_free: bool  # set by Python: the relaxation is the game, and no win may be a guess
     wins: HashTable  # a key of `refuted` -> the stock with which it was last won
-    follows_a_win: bool
-    last_win: Annotated[Ints, 64]  # as `loosened_at`
 
 
 @inlined
@@ -135,8 +132,8 @@ def solve_from(search: RowSearch, at: Board, cards_down: int, stock: Stock) -> i
     if search.deal.codes_used > _MAX_CODES * 3 // 4:
         _forget_all(search)
     at = _coded(search.deal, at)
+    reset(search.budget)
     if search.stock_is_free:
-        reset(search.budget)
         relaxation.rank_cards(search)
         verdict = relaxation.solve(search, at, pile_of(search.deal, 0)).verdict
     else:
@@ -165,11 +162,3 @@ def _was_won(search: RowSearch, key: int, stock: Stock) -> bool:
 def _note_win(search: RowSearch, key: int, stock: Stock) -> None:
     value = refuted.whole_stock(stock)
     hash_table.put(search.wins, key | stock.redeals << 56, value, search.budget)
-
-
-@replaces(moves.priority_of)
-def _priority_of(search: RowSearch, at: Board, stock: Stock, bit: int) -> int:
-    """The first runs take the cards as they came loose in this order's last win."""
-    if search.follows_a_win and search.run < _RUNS_BY_LAST_WIN:
-        return int(64 - search.last_win[bit] << 8)
-    return moves.usual_priority(search, at, stock, bit)

@@ -39,7 +39,7 @@ from kabale._engine.klondike.tableau import Needs, can_rise, needs_of, screened,
 from kabale._engine.packed import NO_LIMIT, STOCK_SIZE, Draws
 from kabale._engine.random import below
 
-_GUIDED_RUNS = 4
+_GUIDED_RUNS, _RUNS_BY_LAST_WIN = 4, 2
 
 
 class Arrangement(NamedTuple):
@@ -101,40 +101,45 @@ def _try_parents(
 
 
 @kernel
-def shed(search: KlondikeSearch, needs: Needs, cards_down: int, loose: int, first: int) -> None:
+def shed(search: KlondikeSearch, needs: Needs, cards_down: int, loose: int, first: int) -> int:
     """Push the ways to meet the needs that send up, and take, as few cards as can be.
 
     Here the only spare cards are the free ones. Any way that does all that a way on the stack
-    does, from `first` on, is left out.
+    does, from `first` on, is left out. Returns the cards that were in a crowd, and their parents.
     """
     for index in range(first, search.arrangements.size):
         other = arrangement(search, index)
         if not (other.loose & ~loose | other.loose & ~other.cards_down & cards_down):
-            return
+            return 0
     needy = cards_down | needs.newcomer
     short = lowest(short_classes(needy, cards_down | needs.heads))
     if count(needy & KINGS) > needs.spaces:
-        crowd, candidates = KINGS, 0
+        crowd, wanted = KINGS, 0
     elif short:
-        crowd, candidates = members(short), parents(short) & needs.spare & ~loose
+        crowd, wanted = members(short), parents(short) & ~cards_down
     else:
         push(search, Arrangement(needy, loose))
-        return
+        return 0
+    involved, candidates = crowd & needy | wanted, wanted & needs.spare & ~loose
     while candidates:
-        shed(search, needs, cards_down | lowest(candidates), loose | lowest(candidates), first)
-        candidates = without_lowest(candidates)
+        parent, candidates = lowest(candidates), without_lowest(candidates)
+        involved |= shed(search, needs, cards_down | parent, loose | parent, first)
     crowd &= cards_down & runs_from_aces(loose | needs.spare)
     while crowd:
         risen = lowest(crowd) | lower_in_suit(lowest(crowd))
-        shed(search, needs, cards_down & ~risen, loose | risen, first)
+        involved |= shed(search, needs, cards_down & ~risen, loose | risen, first)
         crowd = without_lowest(crowd)
+    return involved
 
 
 @inlined
 def push_ways_to_loosen(
     search: KlondikeSearch, board: Board, cards_down: int, card: int, free: int, first: int
-) -> None:
-    """Push the arrangements in which a card has gone to its foundation or to the tableau."""
+) -> int:
+    """Push the arrangements in which a card has gone to its foundation or to the tableau.
+
+    Without worrying back, it returns what `shed` does.
+    """
     loose, lower = board.loose, lower_in_suit(card)
     is_next = card & next_up(can_rise(board, free))
     if search.rules.worry_back:
@@ -142,11 +147,12 @@ def push_ways_to_loosen(
         if is_next and not cards_down & lower:
             repair(search, needs_of(board, card, True, spare), cards_down, loose, first)
         repair(search, needs_of(board, card, False, spare), cards_down, loose, first)
-    else:
-        shed(search, needs_of(board, card, False, free), cards_down, loose, first)
-        if is_next:
-            needs = needs_of(board, card, True, free)
-            shed(search, needs, cards_down & ~lower, loose | lower, first)
+        return 0
+    involved = shed(search, needs_of(board, card, False, free), cards_down, loose, first)
+    if is_next:
+        needs = needs_of(board, card, True, free)
+        involved |= shed(search, needs, cards_down & ~lower, loose | lower, first)
+    return involved
 
 
 @inlined
@@ -253,7 +259,7 @@ def list_choices(
     total = count(cards)
     for index in range(total):
         bit, cards = lowest_index(cards), without_lowest(cards)
-        priority = priority_of(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
+        priority = _priority_of(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
         choices[index] = choice_of(bit, priority)
     return total
 
@@ -268,14 +274,11 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
     return card_of_choice(best)
 
 
-@replaceable(by="by_rows")
-def priority_of(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
-    return usual_priority(search, board, stock, bit)
-
-
 @inlined
-def usual_priority(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
+def _priority_of(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
     """The first run takes the deepest heads, then the stock in order. Later ones roll dice."""
+    if search.follows_a_win and search.run < _RUNS_BY_LAST_WIN:
+        return int(64 - search.last_win[bit] << 8)
     noise = below(search.random, 64) if search.run else 0
     if board.heads >> bit & 1:
         row: int = search.deal.row[bit]

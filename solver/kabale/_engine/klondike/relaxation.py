@@ -81,20 +81,20 @@ def rank_cards(search: KlondikeSearch) -> None:
 @inlined
 def solve(search: KlondikeSearch, board: Board, pile: Pile) -> Outcome:
     search.minds_pins = False
-    return _solve(search, board, pile, 0)
+    return _outcome_of(_explore(search, board, pile, 0))
 
 
 @replaceable(by="house")
 def solve_tighter(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Outcome:
     if not search.rules.worry_back:
-        return Outcome(_solve_one_way(search, board, pile, cards_down), NO_REASON)
+        return _outcome_of(_solve_one_way(search, board, pile, cards_down))
     search.minds_pins = True
-    return _solve(search, board, pile, cards_down)
+    return _outcome_of(_explore(search, board, pile, cards_down))
 
 
 @inlined
-def _solve(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Outcome:
-    verdict, cards, blamed = _explore(search, board, pile, cards_down)
+def _outcome_of(found: Finding) -> Outcome:
+    verdict, cards, blamed = found
     return Outcome(verdict, NO_REASON if blamed and verdict == LOST else cards)
 
 
@@ -375,45 +375,60 @@ def _lowest_pins(pinned: int, blamed: int) -> int:
 # Pruning rule *stricter-game*, for all variants without worrying back. This is the relaxation
 # above, but a card that has gone up is *held* on its foundation. A held card is a burden just as a
 # taken card is, and any real win maps to a win here that takes and holds no more cards. The game
-# costs more and gives no reasons, so only hard deals play it.
+# costs more, so only hard deals play it.
+#
+# A loss blames the held cards that a crowd wanted as parents. Wherever those are held and the crowd
+# is loose, the move must take or hold all that one of its ways did here. So the loss holds there.
 
 
 @kernel
-def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> int:
-    """WON, LOST, or why the search stops early. It leaves the stack as it found it."""
+def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Finding:
+    """Settle a position. It leaves the stack as it found it."""
     if search.pruning & Rule.SAFE_MOVES:
         board, pile, cards_down = _play_safe_moves_one_way(search, board, pile, cards_down)
     if not has_heads(search.deal, board) and not pile.places:
-        return WON
-    if search.goal and goal.in_relaxation(search, board, pile.free).verdict == WON:
-        return WON
+        return Finding(WON, 0, 0)
     if not spend(search.budget):
-        return search.budget.halt
+        return Finding(search.budget.halt, 0, 0)
     key, held = _key_of(board, pile) | _TIGHTER_KEY, board.loose & ~cards_down
-    verdict = recall(search.memo, key, board.loose, held).verdict
-    if verdict != UNKNOWN:
-        return verdict
-    verdict = solve(search, board, pile).verdict if search.pruning & Rule.EASIER_GAME else WON
-    if verdict != WON:
-        return verdict
+    found, first = recall(search.memo, key, board.loose, held), search.arrangements.size
+    if found.verdict != UNKNOWN:
+        return found
+    if search.pruning & Rule.EASIER_GAME:
+        verdict, reason = solve(search, board, pile)
+        if verdict != WON:
+            return Finding(verdict, reason, 0)
+    found = _try_one_way(search, board, pile, cards_down)
+    search.arrangements.size = first
+    return _conclude(search, key, board, held, found)
 
-    first, verdict = search.arrangements.size, LOST
-    cards = _cards_to_try(search, board, pile).passed
-    while verdict == LOST and cards:
+
+@spliced
+def _try_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Finding:
+    (cards, reason), blamed = _cards_to_try(search, board, pile), 0
+    first, held = search.arrangements.size, board.loose & ~cards_down
+    if search.goal:
+        verdict, goal_cards = goal.in_relaxation(search, board, pile.free)
+        if verdict == WON:
+            return Finding(WON, 0, 0)
+        reason |= goal_cards
+    while cards:
         card = _most_promising(search, cards)
-        cards ^= card
+        cards, search.arrangements.size = cards ^ card, first
         after, pile_after = _play(search, board, pile, card)
-        push_ways_to_loosen(search, board, cards_down, card, pile.free, first)
+        involved = push_ways_to_loosen(search, board, cards_down, card, pile.free, first)
+        reason, blamed = reason | involved, blamed | involved
         for index in range(first, search.arrangements.size):
             way = arrangement(search, index)
             down_after = way.cards_down | bared_king(board, card, after)
-            verdict = _solve_one_way(search, with_loose(after, way.loose), pile_after, down_after)
-            if verdict != LOST:
-                break
-        search.arrangements.size = first
-    if verdict in (WON, LOST):
-        remember(search.memo, key, verdict, board.loose, held, search.budget)
-    return verdict
+            found = _solve_one_way(search, with_loose(after, way.loose), pile_after, down_after)
+            if found.verdict != LOST:
+                return Finding(found.verdict, 0, 0)
+            if not (found.cards & ~board.loose | found.blamed & ~held):
+                return found
+            reason, blamed = reason | found.cards, blamed | found.blamed
+        search.priorities[lowest_index(card)] -= choice_of(0, _PRIORITY_LOST)
+    return Finding(LOST, reason, blamed)
 
 
 @inlined

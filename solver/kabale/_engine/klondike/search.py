@@ -38,7 +38,31 @@ def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
     board, cards_down = load(search.deal, packed)
     hash_table.clear_map(search.refuted)
     forget(search.memo)
-    return solve(search, board, cards_down, as_stock(search.rules.draws, talon_of(packed)))
+    reset(search.budget)
+    stock, search.follows_a_win = as_stock(search.rules.draws, talon_of(packed)), False
+    if not search.rules.worry_back and search.pruning & Rule.WORRYING_FIRST:
+        verdict = _solve_with_worrying_back(search, board, cards_down, stock)
+        if verdict != WON:
+            return verdict
+    return solve(search, board, cards_down, stock)
+
+
+@inlined
+def _solve_with_worrying_back(
+    search: KlondikeSearch, board: Board, cards_down: int, stock: Stock
+) -> int:
+    """Pruning rule *worrying-first*, for all variants without worrying back.
+
+    What is lost with worrying back is lost without it, and is far quicker to prove so. Hence the
+    table of losses carries over too. A win is mostly close to one without.
+    """
+    search.rules.worry_back = True
+    verdict = solve(search, board, cards_down, stock)
+    search.rules.worry_back, search.follows_a_win = False, True
+    for bit in range(64):
+        search.last_win[bit] = search.loosened_at[bit]
+    forget(search.memo)  # the two tighter relaxations have the same keys
+    return verdict
 
 
 @inlined
@@ -49,7 +73,6 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
     of positions, and a fresh start gets round it. No proof is lost or repeated: the tables
     hold only finished results, so they carry over, and a run that is not cut short is complete.
     """
-    reset(search.budget)
     search.random.state = search.run = 0
     while True:
         search.arrangements.size = 0

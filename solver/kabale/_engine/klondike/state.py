@@ -30,6 +30,7 @@ class Rule(IntEnum):
     HARMLESS_STOCK = 1 << 8  # stock.py
     SHORT_STOCK = 1 << 9  # stock.py
     LIKELY_WINS = 1 << 10  # relaxation.py
+    WORRYING_FIRST = 1 << 11  # search.py
 
 
 class Trial(Struct):
@@ -68,6 +69,8 @@ class KlondikeSearch(Struct):
     run: int  # how many restarts there have been
     run_left: int  # positions to expand before the next
     random: Random
+    follows_a_win: bool  # the first runs take the cards in the order of `last_win`
+    last_win: Annotated[Ints, 64]  # as `loosened_at`, in a game much like this one
 
     memo: Memo  # for the tighter relaxation too, under other keys
     minds_pins: bool  # it is the tighter relaxation that is being played
