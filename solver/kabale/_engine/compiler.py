@@ -76,7 +76,8 @@ def kernel(function: Function) -> Function:
 
     A kernel may call itself, provided that it passes no literal number in that call.
     """
-    return cast(Function, _dispatcher(function, **_AS_PART))
+    # Unless it is set, `forceinline` is inherited from the first caller.
+    return cast(Function, _dispatcher(function, **_AS_PART, forceinline=False))
 
 
 def inlined(function: Function) -> Function:
@@ -251,6 +252,17 @@ def _items(typing_context: Any, store: Any) -> Any:
 
 items = cast(Callable[[Store], Array], intrinsic(_items))
 words = viewed_as(int)
+
+
+def _copy(typing_context: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        cgutils.raw_memmove(builder, *operands, context.get_constant(types.intp, target.size), 1)
+
+    return (types.none(target, source), generate) if target == source else None
+
+
+overwrite = cast(Callable[[Struct, Struct], None], intrinsic(_copy))
+"""overwrite(target, source): `=` would copy a struct byte by byte, and take long to compile."""
 
 
 def _call(typing_context: Any, address: Any, arguments: Any) -> Any:

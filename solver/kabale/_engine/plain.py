@@ -15,7 +15,7 @@ from typing import Annotated
 from kabale._engine import hash_table
 from kabale._engine.bits import wrapping_add
 from kabale._engine.budget import FULL, Budget, give_up, reset, solve_each, spend
-from kabale._engine.compiler import entry, inlined, kernel, viewed_as
+from kabale._engine.compiler import entry, inlined, kernel, overwrite, viewed_as
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Array, Buffer, Bytes, Ints, Struct
 from kabale._engine.packed import COLUMNS, NO_LIMIT, PackedPosition, Rules
@@ -245,7 +245,7 @@ def _solve(search: PlainSearch, packed: PackedPosition) -> int:
         if not parent:
             return LOST
         for index in range(list_moves(search.rules, nodes[parent].piles, search.moves)):
-            nodes[search.last + 1] = nodes[parent]
+            overwrite(nodes[search.last + 1], nodes[parent])
             child = nodes[search.last + 1]
             child.parent, child.move = parent, search.moves[index]
             play(search.rules, child.piles, child.move)

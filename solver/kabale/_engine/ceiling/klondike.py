@@ -11,7 +11,7 @@ from kabale._engine.ceiling import steps
 from kabale._engine.ceiling.exact import bracket
 from kabale._engine.ceiling.toll import pay_each
 from kabale._engine.ceiling.tree import FIRST, NONE, Rule, Step, Tree
-from kabale._engine.compiler import call_entry, entry, inlined, items, kernel, replaces
+from kabale._engine.compiler import call_entry, entry, inlined, items, kernel, overwrite, replaces
 from kabale._engine.klondike import moves
 from kabale._engine.klondike.board import Board, with_loose
 from kabale._engine.klondike.by_rows import (
@@ -92,7 +92,7 @@ def _add_sequels(tree: RowTree, number: int, guide: int, first: int) -> int:
         first_way = _push_ways(search, parent, card, free)
         last_way = search.arrangements.size
         for way in range(first_way, last_way):
-            all_steps[at] = parent
+            overwrite(all_steps[at], parent)
             _move(search, all_steps[at], card, moves.arrangement(search, way))
             all_steps[at].is_safe, at = safe != 0 and last_way == first_way + 1, at + 1
     return at - first
@@ -150,10 +150,7 @@ def _verdict_on(tree: RowTree, step: RowStep, order: int, limit: int) -> int:
     search.budget.limit, search.follows_a_win = limit, last_win[_HAS_WON] != 0
     search.first_run_length = 0 if step.slot == NONE else _FIRST_RUN
     for bit in range(64):
-        search.last_win[bit] = search.loosened_at[bit]
-    else:
-        for bit in range(64):
-            search.last_win[bit] = search.loosened_at[bit] = last_win[bit]
+        search.last_win[bit] = search.loosened_at[bit] = last_win[bit]
     verdict = call_entry(tree.solve_from, (search, board, cards_down, _stock_of(step)))
     tree.budget.nodes += search.budget.nodes
     if verdict == WON:

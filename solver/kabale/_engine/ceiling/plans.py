@@ -22,7 +22,7 @@ from kabale._engine.ceiling.tree import (
     Tree,
     claim,
 )
-from kabale._engine.compiler import inlined, items, kernel
+from kabale._engine.compiler import inlined, items, kernel, overwrite
 from kabale._engine.packed import PackedPosition
 
 _FACTOR = 0x2545F4914F6CDD1D
@@ -43,7 +43,7 @@ def begin(tree: Tree, packed: PackedPosition) -> None:
 @inlined
 def new_order(tree: Tree, like: int) -> int:
     number = claim(tree, tree.orders, 1, 0)
-    items(tree.orders)[number] = items(tree.orders)[like]
+    overwrite(items(tree.orders)[number], items(tree.orders)[like])
     items(tree.orders)[number].last_win[:] = 0
     items(tree.orders)[number].next = NONE
     return number
@@ -53,7 +53,7 @@ def new_order(tree: Tree, like: int) -> int:
 def follow(tree: Tree, plan: int, order: int, owner: int) -> int:
     """The decision of this owner to which a plan leads, or NONE. It is left as the spare step."""
     steps = items(tree.steps)
-    steps[tree.steps.used] = steps[plan]
+    overwrite(steps[tree.steps.used], steps[plan])
     step = steps[tree.steps.used]
     step.unseen ^= 1 << step.slot
     show_slot(tree, step, order)
@@ -98,7 +98,7 @@ def branch(tree: Tree, number: int) -> None:
         if is_new:
             steps[decision.last].next = claim(tree, tree.steps, 1, 0)
             decision.last = steps[decision.last].next
-            steps[decision.last] = steps[index]
+            overwrite(steps[decision.last], steps[index])
             step = steps[decision.last]
             step.parent, step.next, step.sets, step.outcomes = number, NONE, NONE, NONE
             step.is_safe &= parent.is_safe

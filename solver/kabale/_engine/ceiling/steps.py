@@ -9,7 +9,7 @@ import numpy as np
 
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.ceiling.tree import FIRST, IDENTITY_WORDS, NONE, Rule, Step, Tree
-from kabale._engine.compiler import inlined, items, kernel, replaceable
+from kabale._engine.compiler import inlined, items, kernel, overwrite, replaceable
 from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Bytes, Store
 from kabale._engine.oracle import Oracle, ask_again, forget_win
@@ -53,7 +53,7 @@ def sit_down(tree: Any, packed: PackedPosition) -> int:
     for slot in range(sampler.count):
         tree.slot_of[sampler.blanks[slot]] = slot
         items(tree.orders)[FIRST].cards[slot] = game.dealer.faces[sampler.blanks[slot]]
-    step.table = game.table
+    overwrite(step.table, game.table)
     _finish(tree, step, True)
     return int(sampler.count)
 
@@ -70,7 +70,7 @@ def add_sequels(tree: Any, number: int, guide: int, first: int) -> int:
     if safe != NONE:
         tree.moves.words[0], tree.moves.length = safe, 1
     for index in range(tree.moves.length):
-        steps[first + index] = steps[number]
+        overwrite(steps[first + index], steps[number])
         step = steps[first + index]
         step.move = tree.moves.words[index]
         _finish(tree, step, make(tree.rules, step.table, step.move))

@@ -12,7 +12,7 @@ from typing import Annotated
 from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest
 from kabale._engine.budget import Budget
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, overwrite
 from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.cards import KINGS, safe_up
 from kabale._engine.klondike.view import ahead, in_this_pass, playable
@@ -87,7 +87,8 @@ class Planner(Struct):
 def list_plans(planner: Planner, table: Table, any_gain: bool) -> None:
     """A line that gets somewhere is a plan too, if the breadth cuts it short, or for `any_gain`."""
     root, breadth = planner.steps[ROOT], planner.breadth
-    root.table, root.depth, root.cost, root.length, root.shows = table, 0, 0, 0, False
+    overwrite(root.table, table)
+    root.depth, root.cost, root.length, root.shows = 0, 0, 0, False
     planner.size, planner.count, index = 1, 0, ROOT
     hash_table.clear_map(planner.reached)
     _is_new(planner, table)
@@ -145,7 +146,7 @@ def _branch(planner: Planner, index: int) -> None:
     rules, parent = planner.rules, planner.steps[index]
     _list_moves(rules, parent.table, planner.options)
     for option in range(planner.options.length):
-        planner.steps[planner.size] = parent
+        overwrite(planner.steps[planner.size], parent)
         step, word = planner.steps[planner.size], planner.options.words[option]
         step.parent, step.word, step.depth = index, word, parent.depth + 1
         step.cost += not move_of(word).card & (parent.table.home | _built(parent.table))
@@ -161,7 +162,7 @@ def _rule_out_sequels(planner: Planner, step: Step) -> None:
     table = planner.steps[MAX_STEPS].table
     _list_moves(planner.rules, step.table, planner.sequels)
     for sequel in range(planner.sequels.length):
-        planner.steps[MAX_STEPS] = step
+        overwrite(planner.steps[MAX_STEPS], step)
         if not make(planner.rules, table, planner.sequels.words[sequel]):
             _is_new(planner, table)
 

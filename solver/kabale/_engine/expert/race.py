@@ -9,7 +9,7 @@ from typing import Annotated
 
 from kabale._engine.bits import count, highest_index
 from kabale._engine.budget import stop_requested
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, overwrite
 from kabale._engine.expert.plans import MAX_STEPS, ROOT, Planner, Step
 from kabale._engine.klondike.cards import KINGS
 from kabale._engine.memory import Floats, Ints, Struct
@@ -135,11 +135,11 @@ def _by_halves(race: Race, planner: Planner) -> int:
 def _sort(runners: list[Runner], alive: int) -> None:
     """Best first. Equal plans keep their order."""
     for index in range(1, alive):
-        runners[MAX_STEPS] = runners[index]
+        overwrite(runners[MAX_STEPS], runners[index])
         while index and runners[index - 1].won < runners[MAX_STEPS].won:
-            runners[index] = runners[index - 1]
+            overwrite(runners[index], runners[index - 1])
             index -= 1
-        runners[index] = runners[MAX_STEPS]
+        overwrite(runners[index], runners[MAX_STEPS])
 
 
 @inlined

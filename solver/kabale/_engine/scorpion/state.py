@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine.budget import Budget
-from kabale._engine.compiler import inlined
+from kabale._engine.compiler import inlined, overwrite
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import Rules
@@ -105,5 +105,5 @@ def reserve_can_interrupt(search: Search, position: Position) -> bool:
 def step(search: Search, depth: int, move: int) -> Position:
     """Extend the line, and return the copy of the position on which to make the move."""
     search.line[depth] = move
-    search.path[depth + 1] = search.path[depth]
+    overwrite(search.path[depth + 1], search.path[depth])
     return search.path[depth + 1]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from kabale._engine.bits import wrapping_add
-from kabale._engine.compiler import inlined, kernel
+from kabale._engine.compiler import inlined, kernel, overwrite
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition, Rules
 from kabale._engine.random import Random, scramble, shuffle
@@ -79,7 +79,7 @@ def deal_order(
     for index in range(sampler.count):
         sampler.dealer.faces[sampler.blanks[index]] = order[index]
     if blank_to_show(table) != NO_BLANK:
-        sampler.tables[0] = table
+        overwrite(sampler.tables[0], table)
         table = sampler.tables[0]
         show_all(rules, table, sampler.dealer)
     pack_into(packed, table, sampler.dealer)
