@@ -1,5 +1,7 @@
 """`kabale solve`: say whether a position can be won, and how."""
 
+import os
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -24,9 +26,11 @@ from kabale._render.replay import page
 from kabale._render.steps import steps_of, steps_text
 from kabale._render.tables import counted
 from kabale._render.terminal import Style, picture
+from kabale._rules.game import Game
 from kabale._rules.unseen import is_certain
+from kabale._solving.methods import load
 from kabale._solving.scores import MostCards, most_cards
-from kabale._solving.searches import shortening_for
+from kabale._solving.searches import can_shorten, search_for, shortening_for
 from kabale._solving.solution import Solution, interruptibly, shorten, solve
 from kabale._stopping import StopFlag
 
@@ -91,6 +95,7 @@ def command(
         from kabale._cli.playouts import show_game
 
         return show_game(given, strategy, seed, max_nodes, page_file, as_json)
+    _compile_beside(game)
     solution, cards = solve(given.position, max_nodes=max_nodes), None
     if wants_cards and solution.verdict != "won":
         cards = most_cards(given.position, max_nodes=max_nodes)
@@ -122,6 +127,17 @@ def command(
             _print_step(given, step, step.advice)
     if interruption:
         raise interruption
+
+
+def _compile_beside(game: Game) -> None:
+    """While the search is first compiled, another core compiles that for short wins."""
+    is_first = load("_engine.compiler:will_be_kept")(search_for(game).load().entry)
+    if is_first and can_shorten(game) and (os.cpu_count() or 1) > 1:
+        script = "import kabale, kabale._solving.searches as s\n"
+        script += f"s.shortener_for(kabale.{game!r}, 1, None)"
+        helper = subprocess.Popen([sys.executable, "-Pc", script], stderr=subprocess.DEVNULL)
+        click.get_current_context().with_resource(helper)
+        click.get_current_context().call_on_close(helper.kill)
 
 
 def _explore(given: deals.Given, samples: int | None, seed: int, as_json: bool) -> None:

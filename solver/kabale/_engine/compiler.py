@@ -172,6 +172,11 @@ def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a mi
     return _prepared[key]
 
 
+def will_be_kept(function: Any) -> bool:
+    """Whether an entry has yet to be compiled, and has a folder for the result."""
+    return function in _folders and not any(_folders[function].rglob("*.nbc"))
+
+
 def _kind_of(argument: Any) -> Any:
     """Records and their arrays are slow to give any attribute in the usual way."""
     if isinstance(argument, np.ndarray):

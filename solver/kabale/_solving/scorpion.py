@@ -70,7 +70,7 @@ def _real_moves(start: Position, steps: Sequence[int], cards: int) -> list[Move]
         before_reserve = []
         while attempts:
             attempt = position, done, moves = attempts.pop()
-            if position._score >= cards:
+            if position.is_won if cards == len(DECK) else position._score >= cards:
                 return list(moves)
             if done == len(steps) or (position.tableau, done) in seen:
                 continue

@@ -78,7 +78,7 @@ def shortening_for(game: Game) -> Method[Shortener]:
 
 
 def shortener_for(
-    game: Game, max_nodes: int, stop: StopFlag, without: Collection[str] = ()
+    game: Game, max_nodes: int, stop: StopFlag | None, without: Collection[str] = ()
 ) -> Shortener:
     return shortening_for(game).load()(game, node_limit(max_nodes), stop, without)
 
