@@ -18,7 +18,7 @@ from statistics import median
 from typing import Any
 
 from peers import FIRST
-from study import ROOT, parse_options, run_kabale, save
+from study import ROOT, run_kabale
 
 ESTIMATES = {
     "klondike": 200_000,
@@ -33,7 +33,7 @@ ESTIMATES = {
 CALLS = {
     "solve(position).verdict": 3000,
     'playout(position, "tips").verdict': 3000,
-    "generate(game, 1, first=number)[0].deal": 100,
+    "generate(game, 100, first=100 * number)[-1].deal": 3,
 }
 _LOOP = """
 import json, time
@@ -43,10 +43,10 @@ def call(game, number, position):
     return {call}
 
 game = {game}()
-deals = [(game, number, game.deal(number)) for number in range({first} - 20, {first} + {deals})]
-[call(*each) for each in deals[:20]]
+deals = [(game, number, game.deal(number)) for number in range({first} - 1, {first} + {deals})]
+call(*deals[0]), solve(game.deal(1)).moves
 start = time.perf_counter()
-answers = [call(*each) for each in deals[20:]]
+answers = [call(*each) for each in deals[1:]]
 print(json.dumps({{"seconds": time.perf_counter() - start, "answers": answers}}))
 """
 Timing = dict[str, Any]
@@ -91,7 +91,7 @@ def rows(is_quick: bool) -> Iterator[tuple[str, int, Measure, int]]:
         yield f"`estimate {rules}`", deals, partial(command, words), 3
     for game, won in ("klondike", 42), ("scorpion", 1):
         for call, deals in CALLS.items():
-            deals, name = 2 if is_quick else deals, call.removesuffix("[0].deal")
+            deals, name = 1 if is_quick else deals, call.removesuffix("[-1].deal")
             call = call.replace("number)", "number, workers=1, progress=False)")
             script = _LOOP.format(call=call, game=game.title(), first=FIRST, deals=deals)
             yield f"`{name}` in {game.title()}", deals, partial(loop, script), 3
@@ -103,14 +103,11 @@ def rows(is_quick: bool) -> Iterator[tuple[str, int, Measure, int]]:
 parser = argparse.ArgumentParser(
     description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
 )
-parser.add_argument("checkout", type=Path, help="in a folder that is named after the release")
+parser.add_argument("checkout", type=Path)
 parser.add_argument("--only", default="", help="measure just the rows that match this pattern")
-options = parse_options(parser)
-other, path = options.checkout.resolve(), options.results / "against_release.json"
-kept = json.loads(path.read_text("utf-8")) if path.exists() else {}
-found = kept["rows"] if kept.get("release") == other.name else {}
+parser.add_argument("--quick", action="store_true", help="a few deals, to see that it works")
+options = parser.parse_args()
 for name, deals, measure, rounds in rows(options.quick):
     if re.search(options.only, name):
-        found[name] = {"deals": deals, **race(other, measure, 1 if options.quick else rounds)}
-        print(f"{name}: {found[name]}", flush=True)
-        save(path, first=FIRST, release=other.name, rows=found)
+        found = race(options.checkout.resolve(), measure, 1 if options.quick else rounds)
+        print(json.dumps({"work": name, "deals": deals, **found}), flush=True)

@@ -18,12 +18,12 @@ INTRODUCTION = """# The Python API
 
 Everything here is reached as `kabale.NAME`. `experiments/api_page.py` writes this page from the
 docstrings. A `Pile` is a tuple of cards, and an `Interval` is a pair (low, high).
-[Measuring](runs.md#results) says more about the results of runs.
 
 ## What a strategy can read
 
-[A strategy](own-strategy.md) gets a view: a [Position](#position) with `??` for each
-[Card](#card) that has not been seen. It has all that a position has, and the piles below."""
+[A strategy](strategies.md#a-function-that-picks-the-move) gets a view: a [Position](#position)
+with `??` for each [Card](#card) that has not been seen.
+It has all that a position has, and the piles below."""
 
 SOURCE = griffe.load("kabale", search_paths=[ROOT / "solver"], docstring_parser="google")
 
@@ -57,16 +57,20 @@ def described(source: Any) -> Iterator[str]:
 
 
 def members(kind: type, without: tuple[str, ...] = ()) -> Iterator[str]:
-    rows: list[tuple[str, ...]] = []
+    """Those whose names say it all have no docstring, and follow the table."""
+    rows, others = list[tuple[str, ...]](), []
     for name, member in source_of(kind).members.items():
         if not name.startswith("_") and name not in without:
             shown = signature(name, getattr(kind, name)) if member.is_function else name
             gives = member.returns if member.is_function else member.annotation
-            rows.append(
-                (f"`{shown}`", f"`{gives}`", member.docstring.value if member.docstring else "")
-            )
+            if member.docstring:
+                rows.append((f"`{shown}`", f"`{gives}`", member.docstring.value))
+            else:
+                others.append(f"`{shown}: {gives}`")
     if rows:
         yield table("Member | Type | Meaning", rows)
+    if others:
+        yield f"It also has {', '.join(others)}."
 
 
 def paragraphs() -> Iterator[str]:

@@ -29,15 +29,12 @@ import study_speed
 import table_speed
 from kabale import Game, Klondike, Scorpion
 from kabale._solving.packing import deal, numbered_decks
-from kabale._solving.plain import PlainSolver
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import VERDICTS
 from peers import FIRST, ask_peer
 from study import hardware, mean_and_tail, parse_options, save, summary, time_and_memory
 
 ROUNDS = 5
 DRAWS = {1: 3000, 2: 1000, 3: 10_000, 4: 3000, 5: 10_000, 6: 20_000, 7: 20_000}  # and their deals
-PLAIN, PLAIN_NODES = "the plain search", 100_000  # the one peer that is in this repository
 MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
 
 
@@ -50,7 +47,6 @@ class Race(NamedTuple):
 
 RACES = [
     *(Race(f"Klondike, draw {n}", Klondike(n), deals, "lonelybot") for n, deals in DRAWS.items()),
-    Race("Scorpion, 4x3", Scorpion(), 1000, PLAIN),
     Race("Scorpion, 4x3", Scorpion(), 50_000, "baseline"),
     Race("Klondike, any card on a space", Klondike(spaces="any"), 500, "Solvitaire"),
     Race("Wasp, 4x3", Scorpion(spaces="any"), 50_000, "wasp-prototype"),
@@ -91,18 +87,6 @@ def time_peer(command: str, game: Game, deals: int) -> tuple[dict[str, float], l
     return _timed_singly(np.array(micros, float) / 1e6, sum(map(int, nodes))), list(verdicts)
 
 
-def time_plain_search(game: Game, deals: int) -> tuple[dict[str, float], list[str]]:
-    solver, packed = PlainSolver(game, PLAIN_NODES), deal(game, numbered_decks(FIRST, deals))
-    seconds, nodes, verdicts = np.zeros(deals), 0, []
-    for row in range(deals):
-        start = time.perf_counter()
-        (verdict,), (spent,) = solver.solve_packed(packed[row : row + 1])
-        seconds[row] = time.perf_counter() - start
-        nodes += int(spent)
-        verdicts.append(VERDICTS[verdict])
-    return _timed_singly(seconds, nodes), verdicts
-
-
 def _timed_singly(seconds: NDArray[np.float64], nodes: int) -> dict[str, float]:
     share = float(seconds[hardest_hundredth(seconds)].sum() / seconds.sum())
     return _figures(seconds.sum(), nodes, share, len(seconds))
@@ -119,10 +103,8 @@ def _figures(seconds: float, nodes: int, hardest_share: float, deals: int) -> di
 def run_race(race: Race, deals: int, command: str | None) -> dict[str, Any]:
     ours, verdicts = time_kabale(race.game, deals)
     row: dict[str, Any] = {"deals": deals, "kabale": ours}
-    if race.peer:
-        theirs, their_verdicts = (
-            time_peer(command, race.game, deals) if command else time_plain_search(race.game, deals)
-        )
+    if command:
+        theirs, their_verdicts = time_peer(command, race.game, deals)
         for offset, pair in enumerate(zip(verdicts, their_verdicts, strict=True)):
             if set(pair) == {"won", "lost"}:
                 raise SystemExit(f"{race.peer} disagrees on deal {FIRST + offset}: {pair}")
@@ -186,7 +168,7 @@ def measure(
 ) -> Iterator[tuple[str, Any]]:
     for race in RACES:
         name = f"{race.name} against {race.peer}" if race.peer else race.name
-        if wanted.search(name) and race.peer in (None, PLAIN, *peers):
+        if wanted.search(name) and race.peer in (None, *peers):
             yield name, run_race(race, int(race.deals * scale), peers.get(race.peer or ""))
     others = line_speed.rows(peers.get("KSolve"), scale)
     others |= study_speed.rows(peers.get("OpenSpiel"), scale)
@@ -217,7 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = sorted({"KSolve", "OpenSpiel", *(race.peer for race in RACES if race.peer)} - {PLAIN})
+    names = sorted({"KSolve", "OpenSpiel", *(race.peer for race in RACES if race.peer)})
     parser.add_argument(
         "--peer", action="append", default=[], metavar="NAME=COMMAND", help=f"one of {names}"
     )

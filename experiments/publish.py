@@ -13,7 +13,7 @@ from study import ROOT
 from tables import RESULT_TABLES
 
 TABLES = {make.__name__.replace("_", "-"): make for make in (*RESULT_TABLES, *SPEED_TABLES)}
-PAGES = ("README.md", "results/README.md", "docs/speed.md")
+PAGES = ("README.md", "results/README.md", "docs/internals/speed.md")
 _PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -6,16 +6,6 @@ from study import summary
 from tables import GAMES, Row, table
 
 
-def headline_speed() -> str:
-    rows = summary("benchmark")["rows"]
-    races = {
-        "Klondike, draw 3 against lonelybot": "lonelybot (Rust)",
-        "Scorpion, 4x3 against the plain search": "kabale's own plain search",
-    }
-    lines = [(name.split(" against")[0], peer, _ratio(rows[name])) for name, peer in races.items()]
-    return table(("One thread", "Against", "Times as fast"), lines, words=2)
-
-
 def _time(side: Row) -> str:
     micros = side["microseconds_a_deal"]
     return f"{micros:.3g} µs" if micros < 1000 else f"{micros / 1000:.3g} ms"
@@ -60,21 +50,6 @@ def races() -> str:
         table(header, rows, words=2) + "\n\nPairs are kabale / the peer. The deals start at number "
         f"{benchmark['first']:,}. Measured on {'; and on '.join(machines)}."
     )
-
-
-def against_release() -> str:
-    race = summary("against_release")
-    rows = [
-        (
-            name,
-            f"**{row['ratio']}**",
-            f"{row['deals']:,}",
-            " / ".join(map(str, filter(None, row["megabytes"]))),
-        )
-        for name, row in race["rows"].items()
-    ]
-    header = "Work", f"Times as fast as {race['release']}", "Deals", "Peak MB, now / then"
-    return f"{table(header, rows)}\n\nMeasured on {race['hardware']}."
 
 
 def _wait(times: Row) -> str:
@@ -189,4 +164,4 @@ def lines() -> str:
     )
 
 
-SPEED_TABLES = (headline_speed, races, against_release, own_speed, lines, hardest, pruning)
+SPEED_TABLES = (races, own_speed, lines, hardest, pruning)

@@ -12,9 +12,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [
     "README.md",
     "results/README.md",
-    *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md")),
+    *sorted(p.relative_to(ROOT).as_posix() for p in ROOT.glob("docs/**/*.md")),
 ]
-NEED_MORE = {"docs/stored-runs.md"}  # a cluster, and a run of hours
 
 
 def blocks(page, language):
@@ -28,14 +27,14 @@ def run_examples(page):
     return names
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python") and p not in NEED_MORE])
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run_examples(page).keys() > {"__name__", "__builtins__"}
 
 
 def test_the_example_strategy_wins_games():
-    digger = run_examples("docs/own-strategy.md")["digger"]
+    digger = run_examples("docs/strategies.md")["digger"]
     assert kabale.estimate(kabale.Scorpion(), 100, strategy=digger, workers=1, verify=True).won
 
 
@@ -55,5 +54,23 @@ def test_the_boards():
 
 def test_links_between_pages_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text("utf-8")):
-            assert ((ROOT / page).parent / target).exists(), (page, target)
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", (ROOT / page).read_text("utf-8"))
+        for name, section in links:
+            target = (ROOT / page).parent / name if name else ROOT / page
+            assert section in sections(target) if section else target.exists(), (
+                page,
+                name,
+                section,
+            )
+
+
+def sections(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_the_pages_that_the_source_names_exist():
+    texts = (path.read_text("utf-8") for path in ROOT.glob("solver/**/*.py"))
+    named = {page for text in texts for page in re.findall(r"docs/[\w/-]+\.md", text)}
+    assert named
+    assert named <= set(PAGES)

@@ -1,4 +1,4 @@
-"""Imports run one way. docs/development.md has the same table, with each layer's job."""
+"""Imports run one way. docs/internals/README.md has the same table, with each layer's job."""
 
 import ast
 from importlib.util import resolve_name

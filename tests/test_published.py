@@ -123,12 +123,9 @@ def test_the_benchmark_stops_at_a_wrong_or_unreadable_row(pattern, replacement, 
         race(lambda rows: re.sub(pattern, replacement, rows))
 
 
-def test_a_checkout_races_itself(tmp_path):
-    experiment(
-        "against_release", ROOT, "--quick", "--results", tmp_path, "--only", "[sS]corpion[` 1]*$"
-    )
-    rows = json.loads((tmp_path / "against_release.json").read_text())["rows"]
-    assert len(rows) == 5
+def test_a_checkout_races_itself():
+    said = experiment("against_release", ROOT, "--quick", "--only", "[sS]corpion[` 1]*$").stdout
+    assert [json.loads(line)["ratio"] > 0 for line in said.splitlines()] == [True] * 5
 
 
 def test_the_benchmark_s_other_rows(tmp_path):

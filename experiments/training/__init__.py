@@ -1,4 +1,4 @@
-"""How the master's weights are made. docs/master.md gives the method, and train.py runs it.
+"""How the master's weights are made. docs/internals/master.md has the method; train.py runs it.
 
 schedule     trains a Klondike net, in rounds of the next two
 self_play    plays deals, and notes what each position turned out to be worth

@@ -1,4 +1,4 @@
-"""A bound that is too low is a wrong result. These test each step of docs/ceiling.md."""
+"""A bound that is too low is a wrong result. These test each step of docs/internals/ceiling.md."""
 
 import random
 from itertools import permutations

@@ -118,7 +118,7 @@ def test_each_feature_varies_and_is_in_the_docs():
     for game in (Klondike(passes=3), Klondike(), Scorpion()):
         kabale.estimate(game, 300, strategy=Heuristic(watching), workers=1)
     assert [name for name in FEATURES if len(values[name]) < 2] == []
-    page = (Path(__file__).parents[2] / "docs/own-strategy.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/strategies.md").read_text(encoding="utf-8")
     section = page.partition("### The features")[2].partition("\n#")[0]
     cells = [line.split("|")[1] for line in section.splitlines() if line.startswith("| `")]
     assert sorted(re.findall(r"`(\w+)`", " ".join(cells))) == sorted(FEATURES)

@@ -1,6 +1,6 @@
 """Check a proof that a game of Klondike or Scorpion is lost:  python checker.py PROOF
 
-This file stands alone. docs/proofs.md describes the format, and argues each numbered lemma.
+This file stands alone. docs/internals/proofs.md has the format, and argues each numbered lemma.
 Its parts are the cards, Klondike, Scorpion, and the reading of a proof, which starts at `check`.
 """
 

@@ -1,4 +1,4 @@
-"""random, greedy and tips, as weights on the features of a move. docs/players.md has each."""
+"""random, greedy and tips, as weights on a move's features: see docs/internals/players.md."""
 
 from collections import Counter
 from typing import Any, NamedTuple

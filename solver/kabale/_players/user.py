@@ -37,7 +37,7 @@ class Heuristic:
     """A strategy that plays the move with the highest score. Ties go by chance.
 
     It is offered only moves that get somewhere, so it never goes round in circles.
-    docs/own-strategy.md lists the features of a move.
+    docs/strategies.md lists the features of a move.
     """
 
     scores: Mapping[str, float] | Callable[[Any], Any]

@@ -1,4 +1,4 @@
-"""The most that a player who does not peek can win. docs/ceiling.md has the argument.
+"""The most that a player who does not peek can win. docs/internals/ceiling.md has the argument.
 
 tree      decisions, their steps and plans, and orders of the unseen cards
 steps     what a game must supply, and how the players' table does so under any rules

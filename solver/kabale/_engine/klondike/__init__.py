@@ -1,4 +1,4 @@
-"""The Klondike search. docs/klondike-search.md explains it; the modules read best in this order:
+"""The Klondike search. docs/internals/klondike-search.md explains it. Read in this order:
 
 cards        sets of cards as bit masks
 board        the deal, and a position as the cards that are loose

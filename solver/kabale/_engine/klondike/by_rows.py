@@ -1,7 +1,7 @@
 """The Klondike search with the face-down cards dealt by rows, for many orders of those cards.
 
-A card's *row* is the number of cards beneath it. Each row's face-down cards wait in a queue of
-*slots*, and whichever column turns up a card of that row gets the next. docs/ceiling.md says why.
+A card's *row* counts the cards beneath it. Each row's face-down cards wait in a queue of *slots*,
+and whichever column turns up a card of that row gets the next. docs/internals/ceiling.md says why.
 
 Two heads still give the same position in either order, the loose cards still determine it, and
 more of them still show no fewer. So every pruning rule holds as it is argued.

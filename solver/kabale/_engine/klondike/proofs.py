@@ -48,7 +48,7 @@ def _begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
 #
 # It plays the game of refuted.py, in which every move starts from the smallest arrangement, and
 # asks the relaxation in each position. Every loss in its two tables is then a *dead end* of
-# docs/proofs.md.
+# docs/internals/proofs.md.
 #
 #     key:  bit 50 | 49 ... 45 | 44 ...... 40 | 39 . 24 | 23 ........ 0
 #              1   |  redeals  | waste's size | columns | stock places

@@ -1,1 +1,1 @@
-"""The Scorpion search. Start at `search.py`; docs/scorpion-search.md has a worked example."""
+"""The Scorpion search. docs/internals/scorpion-search.md explains it; start at `search.py`."""

@@ -1,6 +1,6 @@
 """What a heuristic is told of a move, and an agent of the table. This loads no numba.
 
-docs/own-strategy.md defines the first, and docs/learning.md the second.
+docs/strategies.md defines the first, and docs/learning.md the second.
 """
 
 from enum import IntEnum

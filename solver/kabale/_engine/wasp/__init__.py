@@ -1,4 +1,4 @@
-"""The Wasp search. docs/house-rules.md explains it; the modules read best in this order:
+"""The Wasp search. docs/internals/house-rules.md explains it; the modules read best in this order:
 
 position   a position as the cards that are still dealt, its one kind of move, and the reserve
 search     the depth-first search itself

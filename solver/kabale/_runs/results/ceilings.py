@@ -30,7 +30,7 @@ class Ceiling(Displayed):
     game: Game
     effort: int
     method: Literal["all-seeing", "rows", "toll"]
-    """What the bound rests on. docs/ceiling.md explains each."""
+    """What the bound rests on. docs/internals/ceiling.md explains each."""
     deals: int
     """From effort 1 on, each seeds a batch of shuffles."""
     bound: float

@@ -25,7 +25,7 @@ _EXAMPLES_SHOWN = 5
 
 @dataclass(frozen=True)
 class Estimate(Displayed):
-    """How often one strategy won a range of deals."""
+    """How often one strategy won a range of deals. Only the solver leaves any `unknown`."""
 
     game: Game
     strategy: str
@@ -36,8 +36,9 @@ class Estimate(Displayed):
     lost: int
     unknown: int
     nodes: int
+    """The work done, summed over the deals."""
     seconds: float = field(compare=False)
-    """The wall time of the whole run, without start-up or compiling."""
+    """The wall time of all the run's sittings, without start-up or compiling."""
     _run: Run = field(repr=False, compare=False)
     _index: int = field(repr=False, compare=False)
 
@@ -197,6 +198,7 @@ class Comparison(Displayed):
     deals: int
     strategies: list[Estimate]
     pairs: list[Difference]
+    """One for each two of the `strategies`."""
     seconds: float = field(compare=False)
     _run: Run = field(repr=False, compare=False)
 

@@ -1,4 +1,4 @@
-"""The file that says what a stored run is. docs/stored-runs.md describes its keys."""
+"""The file that says what a stored run is. docs/internals/stored-runs.md describes its keys."""
 
 from __future__ import annotations
 

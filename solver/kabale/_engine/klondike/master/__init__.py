@@ -1,4 +1,4 @@
-"""The learned Klondike player. docs/master.md explains it; the modules read best in this order:
+"""The learned Klondike player. docs/internals/master.md explains it. Read in this order:
 
 hidden_cards  a game in progress: the one place that holds the cards nobody has seen
 plan_tree     the ways to get to the next unseen card, as a tree

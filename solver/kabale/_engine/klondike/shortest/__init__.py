@@ -1,4 +1,4 @@
-"""Short and shortest wins. docs/shortest.md explains them; the modules read best in this order:
+"""Short and shortest wins. docs/internals/shortest.md explains them. Read in this order:
 
 nodes    a position in the detail that counting moves needs, and its moves
 bounds   how many moves a position still needs, at the least
