@@ -93,7 +93,7 @@ class Solver(Search, ABC):
         oracle.solve_all = self._address
         oracle.search = self._bytes.ctypes.data
         oracle.limit = np.frombuffer(self.state.budget, np.uint8).ctypes.data, 1  # its first field
-        if recalls_wins and "last_win" in self.state.dtype.names:
+        if recalls_wins and "recalls_wins" in self.state.dtype.names:
             line, self.state.recalls_wins = self.state.last_win, True
             oracle.last_win = line.ctypes.data, line.nbytes // 8
 
