@@ -238,3 +238,25 @@ def test_standard_input_that_cannot_be_read(redirection):
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 2
     assert result.stderr.startswith("Error: cannot read standard input: ")
+
+
+@pytest.mark.parametrize("words", ["klondike 1 --draw 1 --passes 3", "scorpion 1"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_only_a_first_solve_compiles_beside_and_it_leaves_no_process(
+    run, monkeypatch, words, is_first
+):
+    helpers, start = [], subprocess.Popen
+
+    def watched(*arguments, **options):
+        helpers.append(start(*arguments, **options))
+        return helpers[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", watched)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr("kabale._engine.compiler.will_be_kept", lambda entry: is_first)
+    assert run(f"solve {words}").exit_code == 0
+    monkeypatch.undo()
+    assert len(helpers) == is_first
+    for helper in helpers:
+        assert helper.returncode is not None
+        assert subprocess.run(helper.args, check=False).returncode == 0
