@@ -10,112 +10,121 @@ from kabale._engine.compiler import entry, inlined, kernel
 from kabale._engine.klondike.master.features import (
     CARD_ROWS,
     CONTEXT_ROWS,
+    GATES,
     ROWS,
+    STOCK_LINKS,
+    STOCK_ROWS,
     Description,
 )
 from kabale._engine.klondike.master.net import (
     FIXED_ONE,
+    LINKS,
+    ROUNDS,
     SUITS,
     Activations,
     Layers,
     Net,
-    Weights,
     activate,
     apply,
+    chance_of,
+    link_of,
     nonzero,
-    worth_of,
 )
-from kabale._engine.memory import Array, Floats, Singles, Struct
+from kabale._engine.memory import Array, Bytes, Floats, Singles, Struct
+from kabale._engine.random import Random
 from kabale._engine.vectors import WIDTH, Vector, as_floats, filled, load, store, where_positive
-from training.self_play import MAX_RIVALS, Lesson
+from training.self_play import MAX_RIVALS, Lesson, uniform
 
 _MEAN_RATE, _SQUARE_RATE = 0.1, 0.001
 _WARM_UP = 200  # steps
+_SMALL_ERROR = 0.05  # a smaller one is rounded at random to this or to 0, which spares its work
+GATE_ONE, _GATE_SHARE, _LAYER_SHARE = 1 << 15, 0.3, 0.2  # the last two of the learning rate
+_FIRST_GATE = 2 * ROWS
+_FIRST_LAYER = _FIRST_GATE + ROUNDS * GATES
+
+
+class Weights(Struct):
+    """Those of a `Net`, as floats."""
+
+    rows: Annotated[Singles, ROWS, 2, WIDTH]
+    gates: Annotated[Singles, ROUNDS, GATES, WIDTH]
+    layers: Layers
 
 
 class Learner(Struct):
-    net: Net
+    weights: Weights
     gradient: Weights
+    net: Net
     backwards: Layers  # the matrices, transposed
     outputs: Annotated[list[Activations], MAX_RIVALS]
     slopes: Activations  # of the loss, by each activation before its relu
-    errors: Annotated[Floats, MAX_RIVALS, 2]
+    said_slopes: Annotated[Singles, ROUNDS, 64, WIDTH]  # and after it
+    first_slopes: Annotated[Singles, 64, WIDTH]
+    activity: Annotated[Singles, 3, WIDTH]  # the sums of `whole`, `pooled` and `top`
+    errors: Annotated[Floats, MAX_RIVALS]
+    is_touched: Annotated[Bytes, ROWS]
 
     # Set by Python.
     batch: int  # lessons to a step
     rate: float
     decay: float
     contrast: float  # how much more the errors count by which rivals differ
-    card_value: float
+    random: Random
 
     steps: int
-    squared_error: float
+    squared_errors: Annotated[Floats, 2]  # of what rivals share, and of the rest
 
 
 @entry
-def study(learner: Learner, lessons: Array, order: Array, flat: tuple[Array, ...]) -> None:
-    """Take the lessons in this order. `flat` has the weights, their gradient and Adam's two
-    averages, each as one array."""
+def study(
+    learner: Learner, lessons: Array, order: Array, vectors: tuple[Array, ...], fixed: Array
+) -> None:
+    """Take the lessons in this order. `vectors` has the weights, their gradient and Adam's two
+    averages, and `fixed` the net's int16, each as rows of WIDTH."""
     for start in range(0, len(order), learner.batch):
-        _refresh(learner.net)
-        _transpose(learner.net.weights.layers, learner.backwards)
+        _transpose(learner.weights.layers, learner.backwards)
         for index in order[start : start + learner.batch]:
             _learn(learner, lessons[index])
-        _step(learner, flat)
+        _step(learner, vectors, fixed)
 
 
 @kernel
 def _learn(learner: Learner, lesson: Lesson) -> None:
     """An error that the rivals share changes no decision, so the rest counts for more."""
-    weights, errors, common_chance, common_cards = learner.net.weights, learner.errors, 0.0, 0.0
+    errors, common, shown = learner.errors, 0.0, lowest_index(lesson.shown)
     for rival in range(lesson.size):
-        out, position = _outputs(learner, rival), _position(lesson, rival)
-        activate(learner.net, out, position)
-        chance, cards = worth_of(weights, out, lesson.shown)
-        errors[rival][0] = chance - lesson.chances[rival]
-        errors[rival][1] = (cards - lesson.cards[rival]) * learner.card_value
-        common_chance += errors[rival][0] / lesson.size
-        common_cards += errors[rival][1] / lesson.size
-    learner.squared_error += errors[0][0] ** 2
+        activate(learner.net, learner.outputs[rival], lesson.positions[rival])
+        chance = chance_of(learner.net.layers, learner.outputs[rival], lesson.shown)
+        errors[rival] = chance - (0.0002 + 0.9996 * lesson.chances[rival])
+        common += errors[rival] / lesson.size
+    learner.squared_errors[0] += common**2
     for rival in range(lesson.size):
-        out, position = _outputs(learner, rival), _position(lesson, rival)
-        chance = common_chance + learner.contrast * (errors[rival][0] - common_chance)
-        cards = common_cards + learner.contrast * (errors[rival][1] - common_cards)
-        _back_to_pooled(learner, out, lowest_index(lesson.shown), chance, cards)
-        _back_to_suits(learner, out)
-        _back_to_rows(learner, out, position, lowest_index(lesson.shown), chance)
-
-
-@inlined
-def _outputs(learner: Learner, rival: int) -> Activations:
-    out: Activations = learner.outputs[rival]
-    return out
-
-
-@inlined
-def _position(lesson: Lesson, rival: int) -> Description:
-    position: Description = lesson.positions[rival]
-    return position
+        learner.squared_errors[1] += (errors[rival] - common) ** 2 / lesson.size
+        error, out = common + learner.contrast * (errors[rival] - common), learner.outputs[rival]
+        if abs(error) > _SMALL_ERROR * uniform(learner.random):
+            error = math.copysign(max(abs(error), _SMALL_ERROR), error)
+            _back_to_pooled(learner, out, shown, error)
+            _back_to_suits(learner, out)
+            _back_to_rows(learner, out, lesson.positions[rival], shown, error)
 
 
 @kernel
-def _back_to_pooled(
-    learner: Learner, out: Activations, shown: int, chance_error: float, cards_error: float
-) -> None:
-    weights, gradient, slopes = learner.net.weights, learner.gradient, learner.slopes
-    _add(gradient.win_of_top, load(out.top) * chance_error)
-    _add(gradient.win_of_pooled, load(out.pooled) * chance_error)
-    _add(gradient.cards_of_top, load(out.top) * cards_error)
-    store(slopes.query, as_floats(load(out.card[shown])) * (chance_error / FIXED_ONE))
-    _add(gradient.query_bias, load(slopes.query))
-    _add_outer(gradient.layers.query, out.top, slopes.query)
+def _back_to_pooled(learner: Learner, out: Activations, shown: int, error: float) -> None:
+    layers, gradient, slopes = learner.weights.layers, learner.gradient.layers, learner.slopes
+    _add(learner.activity[0], load(out.whole))
+    _add(learner.activity[1], load(out.pooled))
+    _add(learner.activity[2], load(out.top))
+    _add(gradient.win_of_top, load(out.top) * error)
+    _add(gradient.win_of_pooled, load(out.pooled) * error)
+    _add(gradient.query_bias, store(slopes.query, load(out.card[shown]) * error))
+    _add_outer(gradient.query, out.top, slopes.query)
 
-    top = load(weights.win_of_top) * chance_error + load(weights.cards_of_top) * cards_error
-    top = where_positive(load(out.top), apply(learner.backwards.query, slopes.query, top))
-    _add(gradient.top_bias, store(slopes.top, top))
-    _add_outer(gradient.layers.top, out.pooled, slopes.top)
-    pooled = load(weights.win_of_pooled) * chance_error
-    store(slopes.pooled, apply(learner.backwards.top, slopes.top, pooled))
+    top = apply(learner.backwards.query, slopes.query, load(layers.win_of_top) * error)
+    _add(gradient.top_bias, store(slopes.top, where_positive(load(out.top), top)))
+    _add_outer(gradient.top, out.pooled, slopes.top)
+    store(
+        slopes.pooled, apply(learner.backwards.top, slopes.top, load(layers.win_of_pooled) * error)
+    )
 
 
 @kernel
@@ -129,7 +138,7 @@ def _back_to_suits(learner: Learner, out: Activations) -> None:
         store(slopes.colour[colour], load(slopes.mixed[colour]) + load(slopes.mixed[colour + 2]))
         _add_outer(layers.of_colour, out.colour[colour], slopes.colour[colour])
     store(slopes.whole, load(slopes.colour[0]) + load(slopes.colour[1]))
-    _add(learner.gradient.mixed_bias, load(slopes.whole))
+    _add(layers.mixed_bias, load(slopes.whole))
     _add_outer(layers.of_whole, out.whole, slopes.whole)
 
     by_whole = apply(backwards.of_whole, slopes.whole, filled(0.0)) * 0.5
@@ -141,20 +150,62 @@ def _back_to_suits(learner: Learner, out: Activations) -> None:
 
 @kernel
 def _back_to_rows(
-    learner: Learner, out: Activations, position: Description, shown: int, chance_error: float
+    learner: Learner, out: Activations, position: Description, shown: int, error: float
 ) -> None:
-    rows, cards, context = learner.gradient.rows, position.cards, filled(0.0)
+    own_slopes, first_slopes, cards = learner.slopes.card, learner.first_slopes, position.cards
     while cards:
         bit, cards = lowest_index(cards), without_lowest(cards)
-        slope = load(learner.slopes.suit[bit >> 4]) * 0.25
-        if bit == shown:
-            slope += load(out.query) * chance_error
-        slope = where_positive(load(out.card[bit]), slope)
-        context += slope
-        for index in range(position.stock_rows if position.stock >> bit & 1 else CARD_ROWS):
-            _add(rows[position.rows[bit][index]], slope)
-    for index in range(CONTEXT_ROWS):
-        _add(rows[position.context[index]], context)
+        slope = load(learner.slopes.suit[bit >> 4]) * 0.25 + load(out.query) * (
+            error * (bit == shown)
+        )
+        store(own_slopes[bit], where_positive(load(out.card[bit]), slope))
+        store(first_slopes[bit], filled(0.0))
+    _back_through_gates(learner, out, position, ROUNDS - 1, own_slopes)
+    for round_ in range(ROUNDS - 2, -1, -1):
+        _back_through_gates(learner, out, position, round_, learner.said_slopes[round_ + 1])
+    own_context = first_context = filled(0.0)
+    cards = position.cards
+    while cards:
+        bit, cards = lowest_index(cards), without_lowest(cards)
+        rows = position.rows[bit][: STOCK_ROWS if position.stock >> bit & 1 else CARD_ROWS]
+        _add_to_rows(learner, rows, load(own_slopes[bit]), load(first_slopes[bit]))
+        own_context += load(own_slopes[bit])
+        first_context += load(first_slopes[bit])
+    _add_to_rows(learner, position.context[:CONTEXT_ROWS], own_context, first_context)
+
+
+@inlined
+def _back_through_gates(
+    learner: Learner, out: Activations, position: Description, round_: int, hearers: Singles
+) -> None:
+    """Fill in this round's `said_slopes`, from the slopes of what heard it."""
+    speakers, said, cards = learner.said_slopes[round_], out.said[round_], position.cards
+    while cards:
+        store(speakers[lowest_index(cards)], filled(0.0))
+        cards = without_lowest(cards)
+    cards = position.cards
+    while cards:
+        bit, cards = lowest_index(cards), without_lowest(cards)
+        for link in range(LINKS + STOCK_LINKS * (position.stock >> bit & 1)):
+            speaker, gate = link_of(position, bit, link)
+            if position.cards >> speaker & 1:
+                slope = load(hearers[bit])
+                _add(learner.gradient.gates[round_][gate], slope * as_floats(load(said[speaker])))
+                _add(speakers[speaker], slope * load(learner.weights.gates[round_][gate]))
+    cards = position.cards
+    while cards:
+        bit, cards = lowest_index(cards), without_lowest(cards)
+        slope = where_positive(load(said[bit]), load(speakers[bit]))
+        _add(learner.first_slopes[bit], store(speakers[bit], slope))
+
+
+@inlined
+def _add_to_rows(learner: Learner, rows: Array, own: Vector, first: Vector) -> None:
+    for row in rows:
+        _add(learner.gradient.rows[row][0], own)
+        learner.is_touched[row] = True
+    for row in rows:
+        _add(learner.gradient.rows[row][1], first)
 
 
 @inlined
@@ -182,25 +233,40 @@ def _transpose(layers: Layers, backwards: Layers) -> None:
 
 
 @kernel
-def _step(learner: Learner, flat: tuple[Array, ...]) -> None:
-    """The small constants keep the averages of unused rows away from slow, denormal numbers."""
-    weights, gradient, mean, square = flat
+def _step(learner: Learner, vectors: tuple[Array, ...], fixed: Array) -> None:
+    """A row that the batch did not touch is left alone. Adam undoes the scale of a gate's slope."""
     learner.steps += 1
     unbias = math.sqrt(1 - (1 - _SQUARE_RATE) ** learner.steps) / (
         1 - (1 - _MEAN_RATE) ** learner.steps
     )
+    rate = learner.rate * unbias * min(learner.steps / _WARM_UP, 1.0)
+    weights = vectors[0]
+    for index in range(len(weights)):
+        if index >= _FIRST_LAYER:
+            _move(vectors, index, rate * _LAYER_SHARE, learner.decay, 1e6)
+        elif index >= _FIRST_GATE or learner.is_touched[index >> 1]:
+            one = np.float32(FIXED_ONE if index < _FIRST_GATE else GATE_ONE)
+            share = 1.0 if index < _FIRST_GATE else _GATE_SHARE
+            _move(vectors, index, rate * share, learner.decay, 32_000 / one)
+            for lane in range(WIDTH):
+                fixed[index, lane] = np.int32(np.rint(weights[index, lane] * one))
+    learner.net.layers = learner.weights.layers
+    learner.is_touched[:] = False  # type: ignore[call-overload]
+
+
+@inlined
+def _move(vectors: tuple[Array, ...], index: int, rate: float, decay: float, most: float) -> None:
+    """The small constants keep the averages away from slow, denormal numbers."""
+    weights, gradient, mean, square = (
+        vectors[0][index],
+        vectors[1][index],
+        vectors[2][index],
+        vectors[3][index],
+    )
     single = np.float32
-    rate = single(learner.rate * unbias * min(learner.steps / _WARM_UP, 1.0))
-    decay = single(learner.decay)
     for i in range(len(weights)):
         slope, gradient[i] = gradient[i] + single(1e-15), 0
         mean[i] += single(_MEAN_RATE) * (slope - mean[i])
         square[i] += single(_SQUARE_RATE) * (slope * slope - square[i])
-        weights[i] -= rate * (mean[i] / math.sqrt(square[i] + single(1e-7)) + decay * weights[i])
-
-
-@kernel
-def _refresh(net: Net) -> None:
-    for row in range(ROWS):
-        for lane in range(WIDTH):
-            net.fixed_rows[row][lane] = np.rint(net.weights.rows[row][lane] * np.float32(FIXED_ONE))
+        change = mean[i] / math.sqrt(square[i] + single(1e-7)) + single(decay) * weights[i]
+        weights[i] = min(max(weights[i] - single(rate) * change, single(-most)), single(most))

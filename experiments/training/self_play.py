@@ -26,7 +26,7 @@ from kabale._engine.klondike.master.hidden_cards import (
     seen_deal,
     sit_down,
 )
-from kabale._engine.klondike.master.net import Worth, worth_of
+from kabale._engine.klondike.master.net import chance_of
 from kabale._engine.klondike.view import View
 from kabale._engine.memory import Array, Floats, Struct
 from kabale._engine.packed import NO_LIMIT, PackedPosition
@@ -37,23 +37,22 @@ from kabale._engine.table.play import Scorer, play_by_weights
 MAX_RIVALS = 3
 MAX_LESSONS = 45  # in a game: one for each card that is dealt face down
 
-_SETTLED = 0.01
+_HOPELESS, _SURE = 0.003, 0.99
 
 
 class Lesson(Struct):
     size: int  # the plans; the one that was played is first
     shown: int  # the card that showed
     positions: Annotated[list[Description], MAX_RIVALS]
-    chances: Annotated[Floats, MAX_RIVALS]  # the targets for the two parts of a Worth
-    cards: Annotated[Floats, MAX_RIVALS]
-    expected_chance: float  # what the net made of the first plan, given the card that showed
-    expected_cards: float
+    chances: Annotated[Floats, MAX_RIVALS]  # the targets
+    expected: float  # what the net made of the first plan, given the card that showed
 
 
 class Pupil(Struct):
     # Set by Python.
     thinker: Thinker
     rivals: int
+    depth: int
     noise: float  # added to the scores, so that plans near the best get played too
     trace: float  # lambda: how much of each later surprise is carried back a step
     blind_share: float  # of the games, which do not begin with a look through the stock
@@ -83,14 +82,14 @@ def practise(pupil: Pupil, openings: Array, lessons: Array) -> int:
 
 
 @inlined
-def _uniform(random: Random) -> float:
+def uniform(random: Random) -> float:
     return (below(random, 1 << 30) + 0.5) / (1 << 30)
 
 
 @kernel
 def _start(pupil: Pupil, opening: PackedPosition) -> View:
     """Most games begin with a look through the stock, where that costs nothing."""
-    view, is_blind = sit_down(pupil.hidden, opening), _uniform(pupil.random) < pupil.blind_share
+    view, is_blind = sit_down(pupil.hidden, opening), uniform(pupil.random) < pupil.blind_share
     is_free = view.talon.redeals == NO_LIMIT and not opening.waste_size
     while is_free and view.talon.unseen and not is_blind:
         view = make_step(pupil.hidden, view, TURN)
@@ -103,13 +102,12 @@ def _play(pupil: Pupil, view: View, lessons: Array) -> int:
     thinker, size, may_stop = pupil.thinker, 0, below(pupil.random, 4) != 0
     unseen = seen_deal(pupil.hidden, view, thinker.search.deal)
     while True:
-        worth = choose(thinker, view, unseen, 0, 1).worth
+        chance = choose(thinker, view, unseen, 0, pupil.depth).chance
         if size:
-            lessons[size - 1].chances[0], lessons[size - 1].cards[0] = worth
-        value = worth.chance + thinker.card_value * worth.cards
-        is_over = not thinker.levels[0].planner.plans.total
-        if is_over or (may_stop and not _SETTLED < value < 1 - _SETTLED):
-            pupil.chances += worth.chance
+            lessons[size - 1].chances[0] = chance
+        is_over = not unseen or not thinker.levels[0].planner.plans.total
+        if is_over or (may_stop and not _HOPELESS < chance < _SURE):
+            pupil.chances += chance
             _carry_surprises_back(lessons, size, pupil.trace)
             return size
         view, unseen = _take_a_lesson(pupil, lessons[size], unseen)
@@ -122,25 +120,24 @@ def _take_a_lesson(pupil: Pupil, lesson: Lesson, unseen: int) -> tuple[View, int
     thinker, here = pupil.thinker, pupil.thinker.levels[0]
     plans = here.planner.plans
     for index in range(plans.total):
-        here.scores[plans.ends[index]] -= pupil.noise * math.log(-math.log(_uniform(pupil.random)))
+        here.scores[plans.ends[index]] -= pupil.noise * math.log(-math.log(uniform(pupil.random)))
     lesson.size = keep_best(here, plans.total, pupil.rivals, math.inf)
     lesson.shown = any_of(pupil.random, unseen)
     for rival in range(1, lesson.size):
         reveal = before_reveal(here, plans.ends[rival], unseen)
         _describe(thinker, lesson, rival, reveal)
         view, still_unseen = show(thinker, reveal, lesson.shown)
-        worth = choose(thinker, view, still_unseen, 1, 1).worth
-        lesson.chances[rival], lesson.cards[rival] = worth
+        lesson.chances[rival] = choose(thinker, view, still_unseen, 1, pupil.depth).chance
     reveal = before_reveal(here, plans.ends[0], unseen)
-    lesson.expected_chance, lesson.expected_cards = _describe(thinker, lesson, 0, reveal)
+    lesson.expected = _describe(thinker, lesson, 0, reveal)
     return show(thinker, reveal, lesson.shown)
 
 
 @kernel
-def _describe(thinker: Thinker, lesson: Lesson, rival: int, reveal: BeforeReveal) -> Worth:
+def _describe(thinker: Thinker, lesson: Lesson, rival: int, reveal: BeforeReveal) -> float:
     rate(thinker, reveal)
     lesson.positions[rival] = thinker.description
-    return worth_of(thinker.net.weights, thinker.activations, lesson.shown)
+    return chance_of(thinker.net.layers, thinker.activations, lesson.shown)
 
 
 @inlined
@@ -152,5 +149,4 @@ def _carry_surprises_back(lessons: Array, size: int, trace: float) -> None:
         for rival in range(lesson.size):
             share = min((lesson.chances[rival] * (1 - lesson.chances[rival]) + 1e-9) / spread, 1.0)
             weight = trace * share if rival else trace
-            lesson.chances[rival] += weight * (later.chances[0] - later.expected_chance)
-            lesson.cards[rival] += weight * (later.cards[0] - later.expected_cards)
+            lesson.chances[rival] += weight * (later.chances[0] - later.expected)

@@ -1,7 +1,8 @@
 """Vectors of 64 numbers, as values in kernels: `store(a, relu(load(b) + load(c) * 2.0))`.
 
-They hold float32, or int16 whose sums stop at the ends of their range. LLVM cuts them up to fit
-the processor's registers. Nothing is fused or reordered, so every processor gets the same sums.
+They hold float32, or int16 whose sums stop at the ends of their range and whose products keep
+their high half. LLVM cuts them up to fit the processor's registers. Nothing is fused or reordered,
+so every processor gets the same sums.
 """
 
 import operator
@@ -86,6 +87,14 @@ def _add(builder: Any, a: Any, b: Any) -> Any:
     return builder.call(add, [a, b])
 
 
+def _multiply(builder: Any, a: Any, b: Any) -> Any:
+    if a.type == _LLVM[_FLOATS]:
+        return builder.fmul(a, b)
+    wide = ir.VectorType(ir.IntType(32), WIDTH)
+    product = builder.mul(builder.sext(a, wide), builder.sext(b, wide))
+    return builder.trunc(builder.lshr(product, wide([16] * WIDTH)), a.type)
+
+
 def _store(builder: Any, address: Any, vector: Any) -> Any:
     builder.store(vector, address, align=2)
     return vector
@@ -113,7 +122,7 @@ def _positive_lanes(builder: Any, vector: Any) -> Any:
 
 _operator(operator.add, _add)
 _operator(operator.iadd, _add)
-_operator(operator.mul, lambda builder, a, b: builder.fmul(a, b))
+_operator(operator.mul, _multiply)
 _operator(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
 
 _Unary = Callable[[Any], Vector]

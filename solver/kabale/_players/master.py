@@ -1,23 +1,21 @@
 """Drive Klondike's master."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from kabale._engine.klondike.master import game
 from kabale._engine.klondike.master.choice import Thinker
-from kabale._engine.klondike.master.net import FIXED_ONE
 from kabale._engine.memory import Array
 from kabale._players.bot import Bot
 from kabale._players.built_in import EXPERT
 from kabale._players.protocol import Ending
-from kabale._players.weights import Trained, nearest
+from kabale._players.weights import NET
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
@@ -73,9 +71,8 @@ class KlondikeMaster(Bot):
         return expert
 
     def _set_up(self, state: game.KlondikeMaster) -> None:
-        trained, state.depth = nearest(self.game), self.options.depth
-        configure(state.thinker, trained)
-        set_weights(state.thinker, trained.arrays["weights"])
+        state.depth = self.options.depth
+        configure(state.thinker, NET.arrays)
 
     def _moves_played(self, start: Position, cards: int) -> list[Move]:
         hidden = self.state.hidden
@@ -95,23 +92,17 @@ def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
         yield view.game._position(view.tableau, view.face_down, others)
 
 
-def flat(weights: Any) -> NDArray[np.float32]:
-    """A `Weights` struct as one array, in place. `rows` is its first field."""
-    return as_strided(weights.rows.ravel(), shape=[weights.nbytes // weights.rows.itemsize])
+def flat(struct: Any) -> NDArray[np.float32]:
+    """A struct of floats as one array, in place."""
+    return np.frombuffer(struct, np.float32)
 
 
-def set_weights(thinker: Thinker, weights: NDArray[np.floating]) -> None:
+def configure(thinker: Thinker, weights: Mapping[str, Array]) -> None:
     net: Any = thinker.net
-    flat(net.weights)[:] = weights
-    net.fixed_rows[:] = np.rint(net.weights.rows * FIXED_ONE)
-
-
-def configure(thinker: Thinker, trained: Trained) -> None:
-    """With limited passes the net is rougher, so the search counts for more."""
-    root, below, thinker.move_penalty = thinker.at_root, thinker.below_root, trained.move_penalty
-    if trained.counts_cards:
-        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.25, 0.6, 0.0, 6
-    else:
-        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.0, 0.25, 0.25, 5
+    net.rows[:], net.gates[:], flat(net.layers)[:] = (
+        weights[name] for name in ("rows", "gates", "layers")
+    )
+    root, below = thinker.at_root, thinker.below_root
+    thinker.margin, thinker.blend, root.deepened = 0.25, 0.25, 5
     root.plans, root.branched = 200, 600
     below.plans, below.branched, below.deepened = 48, 150, 2

@@ -103,3 +103,6 @@ def caveat(game: Game) -> str | None:
     if (trained := nearest(game).game) == game:
         return None
     return f"master was not trained for these rules, and uses its weights for {trained}."
+
+
+NET = Trained("klondike", Klondike())

@@ -11,9 +11,15 @@ from kabale._engine.bits import count, deposit, highest_index, lowest, lowest_in
 from kabale._engine.compiler import inlined, kernel, spliced
 from kabale._engine.klondike.board import Board, put_in_stock
 from kabale._engine.klondike.cards import KINGS
-from kabale._engine.klondike.master.features import Description, Notes, describe
+from kabale._engine.klondike.master.features import (
+    PLENTY,
+    Description,
+    Notes,
+    describe,
+    redeals_class,
+)
 from kabale._engine.klondike.master.hidden_cards import BLANK, put_in_column
-from kabale._engine.klondike.master.net import Activations, Net, Worth, activate, worth_of
+from kabale._engine.klondike.master.net import Activations, Net, activate, chance_of
 from kabale._engine.klondike.master.plan_tree import MAX_PLAN_NODES, view_at
 from kabale._engine.klondike.master.plans import (
     NOWHERE,
@@ -29,6 +35,7 @@ from kabale._engine.random import Random, below, scramble
 
 MAX_DEPTH = 3
 _CERTAIN = 0.998
+_MOVE_PENALTY, _PENALTY_WITH_FEW_REDEALS = 0.04, 0.01  # in log-odds, for each move of a plan
 
 
 class Breadth(Struct):
@@ -43,8 +50,7 @@ class Level(Struct):
     """The plans of one position."""
 
     planner: Planner
-    chances: Annotated[Floats, MAX_PLAN_NODES]  # by node, as the next two
-    cards: Annotated[Floats, MAX_PLAN_NODES]
+    chances: Annotated[Floats, MAX_PLAN_NODES]  # by node, as is the next
     scores: Annotated[Floats, MAX_PLAN_NODES]
 
 
@@ -55,10 +61,8 @@ class Thinker(Struct):
     search: KlondikeSearch  # for its deal, and its ways to make a card loose
     at_root: Breadth
     below_root: Breadth
-    move_penalty: float  # taken off a plan's log-odds for each of its moves
     margin: float  # in log-odds: how close to the best a plan must be, to be deepened
     blend: float  # the share of the net's own figure in a deepened one
-    card_value: float  # how much a lost game's cards count: 1 as in Vegas, or 0 for nothing
 
     levels: Annotated[list[Level], MAX_DEPTH]
     description: Description
@@ -77,7 +81,7 @@ class BeforeReveal(NamedTuple):
 
 class Choice(NamedTuple):
     end: int  # a node of this level: a plan, a win, or else the most cards that can go up
-    worth: Worth
+    chance: float
 
 
 @kernel
@@ -87,13 +91,13 @@ def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) ->
     plans, breadth = here.planner.plans, thinker.below_root if level else thinker.at_root
     if not unseen:
         end = find_win(here.planner, thinker.search, view)
-        return _most_cards(here) if end == NOWHERE else Choice(end, Worth(1.0, 0.0))
+        return _most_cards(here) if end == NOWHERE else Choice(end, 1.0)
     list_plans(here.planner, thinker.search, view, breadth.plans, breadth.branched)
     if not plans.total:
         return _most_cards(here)
     for index in range(plans.total):
         end = plans.ends[index]
-        _score(thinker, here, end, rate(thinker, before_reveal(here, end, unseen)))
+        _score(here, end, rate(thinker, before_reveal(here, end, unseen)))
 
     kept = keep_best(here, plans.total, breadth.deepened, thinker.margin)
     for deeper in range(1, depth):
@@ -102,41 +106,34 @@ def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) ->
         for index in range(kept):
             end = plans.ends[index]
             mean = look_ahead(thinker, before_reveal(here, end, unseen), level + 1, deeper)
-            _score(thinker, here, end, blended(thinker, worth_at(here, end), mean))
+            _score(here, end, mean + thinker.blend * (here.chances[end] - mean))
         kept = keep_best(here, kept, 3, thinker.margin / 3)
-    return Choice(plans.ends[0], worth_at(here, plans.ends[0]))
+    return Choice(plans.ends[0], here.chances[plans.ends[0]])
 
 
 @spliced
-def look_ahead(thinker: Thinker, reveal: BeforeReveal, level: int, depth: int) -> Worth:
-    """The mean worth of the best plan after each card that may show."""
-    chance = cards = 0.0
+def look_ahead(thinker: Thinker, reveal: BeforeReveal, level: int, depth: int) -> float:
+    """The mean chance of the best plan after each card that may show."""
+    chance = 0.0
     untried = reveal.unseen
     while untried:
         card, untried = lowest(untried), without_lowest(untried)
         view, unseen = show(thinker, reveal, card)
-        worth = choose(thinker, view, unseen, level, depth).worth
-        chance, cards = chance + worth.chance, cards + worth.cards
-    return Worth(chance / count(reveal.unseen), cards / count(reveal.unseen))
-
-
-@inlined
-def blended(thinker: Thinker, own: Worth, deeper: Worth) -> Worth:
-    chance = deeper.chance + thinker.blend * (own.chance - deeper.chance)
-    return Worth(chance, deeper.cards + thinker.blend * (own.cards - deeper.cards))
+        chance += choose(thinker, view, unseen, level, depth).chance
+    return chance / count(reveal.unseen)
 
 
 @kernel
-def rate(thinker: Thinker, reveal: BeforeReveal) -> Worth:
+def rate(thinker: Thinker, reveal: BeforeReveal) -> float:
     """The net's opinion. Its description and its activations stay in the thinker."""
-    deal, draws = thinker.search.deal, thinker.search.rules.draws
+    deal, rules = thinker.search.deal, thinker.search.rules
     showing = deal.row[lowest_index(reveal.head)] if reveal.head else 0
     describe(
-        thinker.description, thinker.notes, deal, draws, reveal.position, reveal.unseen, showing
+        thinker.description, thinker.notes, deal, rules, reveal.position, reveal.unseen, showing
     )
     activate(thinker.net, thinker.activations, thinker.description)
     thinker.ratings += 1
-    return worth_of(thinker.net.weights, thinker.activations, reveal.unseen)
+    return chance_of(thinker.net.layers, thinker.activations, reveal.unseen)
 
 
 @inlined
@@ -146,18 +143,14 @@ def before_reveal(here: Level, end: int, unseen: int) -> BeforeReveal:
 
 
 @inlined
-def worth_at(here: Level, end: int) -> Worth:
-    return Worth(here.chances[end], here.cards[end])
-
-
-@inlined
-def _score(thinker: Thinker, here: Level, end: int, worth: Worth) -> None:
+def _score(here: Level, end: int, chance: float) -> None:
     """The penalty leans to short plans. They keep more choices open, and the best-looking of
     the many long ones often owes its place to an error of the net."""
-    value = min(worth.chance + thinker.card_value * worth.cards, 1.0)
-    log_odds = math.log((value + 1e-6) / (1 + 1e-6 - value))
-    here.chances[end], here.cards[end] = worth
-    here.scores[end] = log_odds - thinker.move_penalty * here.planner.plans.nodes[end].depth
+    nodes = here.planner.plans.nodes
+    is_plenty = redeals_class(view_at(nodes[0]).talon) == PLENTY
+    penalty = nodes[end].depth * (_MOVE_PENALTY if is_plenty else _PENALTY_WITH_FEW_REDEALS)
+    here.chances[end] = chance
+    here.scores[end] = math.log((chance + 1e-6) / (1 + 1e-5 - chance)) - penalty
 
 
 @kernel
@@ -182,7 +175,7 @@ def _most_cards(here: Level) -> Choice:
         cards = count(board.loose & ~raised(board, cards_down))
         if cards > most:
             best, most = index, cards
-    return Choice(best, Worth(0.0, most / 52))
+    return Choice(best, 0.0)
 
 
 @kernel

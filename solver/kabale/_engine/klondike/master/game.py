@@ -58,13 +58,13 @@ def advise(master: KlondikeMaster, view: PackedPosition) -> float:
 def _play_a_plan(master: KlondikeMaster, view: View) -> AfterPlan:
     hidden, thinker, line = master.hidden, master.thinker, master.line
     plans, deal = thinker.levels[0].planner.plans, thinker.search.deal
-    end, worth = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
+    end, chance = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
     turns = follow_plan(line, plans, end)
     length = find_steps(line, deal, view.board, view.cards_down)
     if length == FAILED or hidden.length + length >= MAX_STEPS:
-        return AfterPlan(view, worth.chance, True)
+        return AfterPlan(view, chance, True)
     for index in range(length + turns):
         view = make_step(hidden, view, line.steps[index] if index < length else TURN)
     if plans.nodes[end].is_plan:
-        return AfterPlan(view, worth.chance, False)
-    return AfterPlan(send_up_the_rest(hidden, view), worth.chance, True)
+        return AfterPlan(view, chance, False)
+    return AfterPlan(send_up_the_rest(hidden, view), chance, True)
