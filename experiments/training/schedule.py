@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from queue import SimpleQueue
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -132,9 +132,7 @@ class Training:
         self._weights = flat(learner.weights)
         self._averages = np.zeros((2, len(self._weights)), np.float32)
         self._lessons = [Lesson.array(ROUND_DEALS * MAX_LESSONS) for _ in range(2)]
-        self._idle: SimpleQueue[SelfPlay] = SimpleQueue()
-        for _ in range(workers):
-            self._idle.put(SelfPlay())
+        self._thread = local()
         randomise(learner.weights, np.random.default_rng(seed))
 
     def net(self) -> dict[str, Array]:
@@ -157,7 +155,7 @@ class Training:
         }
         done, news = checkpoint.restore(**state, **player), list[Array]()
         self._learner.steps = int(steps)
-        with ThreadPoolExecutor(self._workers) as pool:
+        with ThreadPoolExecutor(self._workers, initializer=self._start_thread) as pool:
             blocks = self._play(pool, done, player)
             for index in range(done, len(self._rounds)):
                 places, chances = zip(*(block.result() for block in blocks), strict=True)
@@ -179,6 +177,9 @@ class Training:
                     checkpoint.save(index + 1, figures, **state, **player)
         return self.net()
 
+    def _start_thread(self) -> None:
+        self._thread.self_play = SelfPlay()
+
     def _play(
         self, pool: ThreadPoolExecutor, index: int, net: dict[str, Array]
     ) -> list[Future[Any]]:
@@ -189,7 +190,7 @@ class Training:
         self, index: int, block: int, net: dict[str, Array]
     ) -> tuple[NDArray[np.intp], float]:
         """Fill its lessons. Returns where they are, and the mean chance at which its games ended."""
-        self_play, stage = self._idle.get(), self._rounds[index][0]
+        self_play, stage = self._thread.self_play, self._rounds[index][0]
         pupil, start = self_play.state, block * _BLOCK_DEALS * MAX_LESSONS
         first = (self._seed << 32) + index * ROUND_DEALS + block * _BLOCK_DEALS
         if self_play.round != index:
@@ -200,9 +201,7 @@ class Training:
         pupil.random.state, pupil.chances = first, 0.0
         openings = self_play.openings(_rules_of(block, first), first)
         size = self_play.call(practise, openings, self._lessons[index % 2][start:])
-        found = start + np.arange(size), float(pupil.chances) / _BLOCK_DEALS
-        self._idle.put(self_play)
-        return found
+        return start + np.arange(size), float(pupil.chances) / _BLOCK_DEALS
 
     def _learn(self, index: int, places: NDArray[np.intp], net: dict[str, Array]) -> Array:
         """Returns the root mean square errors: that which rivals share, and the rest."""
@@ -212,7 +211,7 @@ class Training:
         learner.net.rows[:], learner.net.gates[:], flat(learner.net.layers)[:] = net.values()
         order = np.concatenate([rng.permutation(places) for _ in range(stage.uses)])
         arrays = self._weights, flat(learner.gradient), *self._averages
-        fixed = np.frombuffer(learner.net, np.int16).reshape(-1, WIDTH)
+        fixed = flat(learner.net).reshape(-1, WIDTH)
         arguments = (
             learner,
             self._lessons[index % 2],

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from kabale._engine.klondike.master import game
@@ -92,9 +93,10 @@ def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
         yield view.game._position(view.tableau, view.face_down, others)
 
 
-def flat(struct: Any) -> NDArray[np.float32]:
-    """A struct of floats as one array, in place."""
-    return np.frombuffer(struct, np.float32)
+def flat(struct: Any) -> NDArray[Any]:
+    """A struct as one array, in place, with the kind of number that its first field has."""
+    first = struct[0].ravel()
+    return as_strided(first, shape=[struct.nbytes // first.itemsize])
 
 
 def configure(thinker: Thinker, weights: Mapping[str, Array]) -> None:
