@@ -1,94 +1,68 @@
-"""Train the master by self-play, and write the weights that the package ships.
+"""Train the master by self-play, and write the files that the package ships.
 
 The same seed gives the same weights, on any number of threads. A run that is stopped goes on from
-its last checkpoint. Run one at a time if you like: `python experiments/train.py draw3`.
+its last checkpoint. `fits` turns the master's estimates into chances, and so must come last.
 """
 
 import argparse
 import os
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kabale._players.weights import TRAINED, Trained
+from kabale._players.weights import FITS, MARKS, NET, family_of
 from study import ROOT
 from training import scorpion
-from training.calibration import PLAYERS, Sample, cases, fit
-from training.schedule import FIRST_DEAL, ROUND_DEALS, Checkpoint, Recipe, Stage, Training
+from training.calibration import Case, every_rule, fit, measured
+from training.schedule import FIRST_DEAL, ROUND_DEALS, Checkpoint, Stage, Training
+
+STAGES = (
+    Stage(200_000, rates=(0.003, 0.001), rivals=1, plans=24, branched=50, batch=256, revives=True),
+    Stage(4_000_000, rates=(0.001, 0.0005), revives=True),
+    Stage(2_000_000, rates=(0.0005, 0)),
+)
+SCORPION_DEALS = 120_000
 
 
-def stages(deals: int) -> tuple[Stage, ...]:
-    """A cheap start, and then the main work."""
-    return (
-        Stage(60_000, rates=(0.003, 0.001), rivals=1, plans=24, branched=50, batch=256),
-        Stage(deals, rates=(0.002, 0.00002), rivals=3, plans=48, branched=150, batch=340),
+def net(checkpoint: Checkpoint, options: argparse.Namespace) -> dict[str, Any]:
+    stages = [replace(each, deals=ROUND_DEALS) if options.quick else each for each in STAGES]
+    return Training(stages, checkpoint.seed, options.workers).run(checkpoint)
+
+
+def marks(checkpoint: Checkpoint, options: argparse.Namespace) -> dict[str, Any]:
+    return {"weights": scorpion.train(ROUND_DEALS if options.quick else SCORPION_DEALS, checkpoint)}
+
+
+def fits(checkpoint: Checkpoint, options: argparse.Namespace) -> dict[str, Any]:
+    first, families = (
+        FIRST_DEAL + (checkpoint.seed << 32) + 2**31,
+        defaultdict[str, list[Case]](list),
     )
-
-
-RECIPES = {
-    recipe.trained.name: recipe
-    for recipe in (
-        Recipe(TRAINED[0], stages(1_200_000)),
-        Recipe(TRAINED[1], stages(200_000)),
-        Recipe(TRAINED[2], stages(700_000)[1:], other_passes=(2,), parent=TRAINED[0]),
-        Recipe(TRAINED[3], stages(500_000), other_passes=(2, 3)),
-    )
-}
-SCORPION_DEALS = 60_000
-CALIBRATIONS = {
-    "draw3": Sample(deals=3000, views=500, games=3),
-    "draw1": Sample(deals=1200, views=350, games=3),
-    "draw3-passes3": Sample(deals=4000, views=400, games=4),
-    "draw1-passes1": Sample(deals=6000, views=400, games=4),
-    "scorpion": Sample(deals=6000, views=400, games=8),
-}
-
-
-def learn(trained: Trained, checkpoint: Checkpoint, workers: int, quick: bool) -> NDArray[Any]:
-    if trained.name not in RECIPES:
-        return scorpion.train(ROUND_DEALS if quick else SCORPION_DEALS, checkpoint)
-    recipe = RECIPES[trained.name]
-    if quick:
-        recipe = replace(recipe, stages=tuple(replace(s, deals=ROUND_DEALS) for s in recipe.stages))
-    return Training(recipe, checkpoint.seed, workers).run(checkpoint)
-
-
-def calibrate(trained: Trained, first: int, sample: Sample) -> NDArray[np.float64]:
-    return fit([case for player in PLAYERS for case in cases(trained.game, player, first, sample)])
+    sizes = every_rule(0.01 if options.quick else 0.6)
+    for game, _, cases in measured(sizes, first, checkpoint.file.with_suffix("")):
+        families[family_of(game)] += cases
+    return {family: fit(cases) for family, cases in families.items()}
 
 
 def main() -> None:
-    known = {each.name: each for each in TRAINED}
+    steps = {
+        each.file.stem: (each, step) for each, step in ((NET, net), (MARKS, marks), (FITS, fits))
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)} (default: all)")
+    parser.add_argument("name", choices=steps)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--runs", type=Path, default=ROOT / "runs/training", help="for checkpoints")
-    parser.add_argument("--quick", action="store_true", help="a few deals, with no weights shipped")
-    parser.add_argument(
-        "--refit", action="store_true", help="keep the weights; fit win_chance anew"
-    )
+    parser.add_argument("--quick", action="store_true", help="a few deals, with nothing shipped")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(known):
-        parser.error(f"there are no weights called {min(unknown)}")
-    runs = options.runs / "quick" if options.quick else options.runs
+    runs, (trained, step) = options.runs / ("quick" * options.quick), steps[options.name]
     runs.mkdir(parents=True, exist_ok=True)
-    for name in options.names or known:
-        trained, checkpoint = known[name], Checkpoint(runs / f"{name}.npz", options.seed)
-        if options.refit:
-            learned = trained.arrays["weights"].astype(np.float16)
-        else:
-            learned = learn(trained, checkpoint, options.workers, options.quick).astype(np.float16)
-        trained.try_out(learned)
-        first = FIRST_DEAL + (options.seed << 32) + 2**31
-        sample = Sample(5, 2, 1) if options.quick else CALIBRATIONS[name]
-        calibration = calibrate(trained, first, sample)
-        file = runs / f"{name}-weights.npz" if options.quick else trained.file
-        np.savez_compressed(file, weights=learned, calibration=calibration)
-        print(f"Wrote {file}.")
+    file = runs / f"{options.name}-weights.npz" if options.quick else trained.file
+    np.savez_compressed(file, **step(Checkpoint(runs / trained.file.name, options.seed), options))
+    print(f"Wrote {file}.")
 
 
 if __name__ == "__main__":

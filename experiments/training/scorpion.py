@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from kabale import Scorpion
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import nearest
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
 from kabale._stopping import WON, StopFlag
@@ -23,7 +22,6 @@ _FIRST_STEP, _HALVED_AFTER = 0.03, 25  # in changes, and in rounds
 
 def train(deals: int, checkpoint: Checkpoint) -> NDArray[np.float64]:
     game, weights = Scorpion(), np.zeros(len(CHANGES))
-    nearest(game).try_out(weights)
     player = bot_for(game, PlayerOptions("master", depth=1), 0, StopFlag())
     solver = solver_for(game)
     for index in range(checkpoint.restore(weights=weights), deals // ROUND_DEALS):

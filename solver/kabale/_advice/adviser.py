@@ -11,7 +11,7 @@ from kabale._losses.reasons import is_doomed
 from kabale._players.built_in import player_for
 from kabale._players.ceiling import is_dealt_by_rows, trees_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import calibrated, has_tested_chances
+from kabale._players.weights import calibrated
 from kabale._rules.cards import UNSEEN
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
@@ -154,7 +154,7 @@ class Adviser:
     def chance(self, view: Position, line: Sequence[Move], is_exact: bool) -> float | None:
         """After a line: the best chance if that is wanted and found, or else the master's.
 
-        That is None under rules for which it is not tested, or if a face-down card is known.
+        That is None if a face-down card is known, for which it is not tested.
         """
         if (end := replay(view, line))._shows_unseen:
             deals = (replay(deal, line) for deal in each_in_each_place(view))
@@ -164,9 +164,7 @@ class Adviser:
             return float(self.solver.can_win(completed(end)))
         if is_exact and (exact := self.exact(end)):
             return exact.low / exact.orders
-        if names_face_down(end) or not has_tested_chances(self.game):
-            return None
-        return calibrated(end, self.master.estimate(end))
+        return None if names_face_down(end) else calibrated(end, self.master.estimate(end))
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:

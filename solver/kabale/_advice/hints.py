@@ -28,7 +28,7 @@ _OUTLOOKS = {
 }
 _CHANCE = "The chance of winning is how often master, which knows no more than you do, wins."
 _EXACT = "Nobody who does not peek has a better chance: every order of the cards was tried."
-_NO_CHANCE = "For a game like this, kabale has no tested chance of winning to give."
+_NO_CHANCE = "With a face-down card known, kabale has no tested chance of winning to give."
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ class Hint(Displayed):
     def win_chance(self) -> float | None:
         """How often `master`, which does not peek, wins from here; if `exact`, the best player.
 
-        It is never more than the samples allow perfect play. It is None where it is neither exact
-        nor tested.
+        It is never more than the samples allow perfect play. It is None if a face-down card is
+        known, unless it is exact.
         """
         if self.exact or is_certain(self.view) or not (chance := self._uncut_chance):
             return self._uncut_chance

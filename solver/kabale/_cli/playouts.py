@@ -23,14 +23,11 @@ from kabale._solving.solution import Solution, solve
 def show_game(
     given: deals.Given, strategy: str, seed: int, max_nodes: int, html: Output | None, as_json: bool
 ) -> None:
-    game, began = given.position.game, time.perf_counter()
+    began = time.perf_counter()
     with redirect_stdout(sys.stderr):  # a user's strategy may print
-        found = find_strategy(strategy)
         if html:
-            html.keep_off(files_of([found]))
+            html.keep_off(files_of([find_strategy(strategy)]))
         played = playout(given.position, strategy, seed, max_nodes=max_nodes)
-    if caveat := found.caveat(game):
-        click.echo(caveat, err=True)
     end = solve(replay(given.position, played.moves), max_nodes=max_nodes)
     loss = Loss.of(given.position, played.moves, end, max_nodes)
     remarks = [*loss.remarks, *_what_was_left(played, end)]

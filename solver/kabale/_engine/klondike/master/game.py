@@ -44,18 +44,18 @@ def play_all(master: KlondikeMaster, positions: Array, cards: Array, ratings: Ar
         while not is_over:
             if stop_requested(master.thinker.search.budget):
                 return
-            view, _, is_over = _play_a_plan(master, view)
+            view, _, is_over = play_a_plan(master, view)
         cards[index], ratings[index] = cards_up(view), master.thinker.ratings
 
 
 @entry
 def advise(master: KlondikeMaster, view: PackedPosition) -> float:
     """Play one plan, and return the chance of a win."""
-    return _play_a_plan(master, sit_down(master.hidden, view)).chance
+    return play_a_plan(master, sit_down(master.hidden, view)).chance
 
 
 @inlined
-def _play_a_plan(master: KlondikeMaster, view: View) -> AfterPlan:
+def play_a_plan(master: KlondikeMaster, view: View) -> AfterPlan:
     hidden, thinker, line = master.hidden, master.thinker, master.line
     plans, deal = thinker.levels[0].planner.plans, thinker.search.deal
     end, chance = choose(thinker, view, seen_deal(hidden, view, deal), 0, master.depth)
