@@ -23,7 +23,7 @@ from kabale._solving.solution import Solution, solve
 def show_game(
     given: deals.Given, strategy: str, seed: int, max_nodes: int, html: Output | None, as_json: bool
 ) -> None:
-    began = time.perf_counter()
+    game, began = given.position.game, time.perf_counter()
     with redirect_stdout(sys.stderr):  # a user's strategy may print
         if html:
             html.keep_off(files_of([find_strategy(strategy)]))
