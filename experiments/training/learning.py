@@ -247,7 +247,7 @@ def _step(learner: Learner, vectors: tuple[Array, ...], fixed: Array) -> None:
         elif index >= _FIRST_GATE or learner.is_touched[index >> 1]:
             one = np.float32(FIXED_ONE if index < _FIRST_GATE else GATE_ONE)
             share = 1.0 if index < _FIRST_GATE else _GATE_SHARE
-            _move(vectors, index, rate * share, learner.decay, 32_000 / one)
+            _move(vectors, index, rate * share, learner.decay, 32_000 / float(one))
             for lane in range(WIDTH):
                 fixed[index, lane] = np.int32(np.rint(weights[index, lane] * one))
     learner.net.layers = learner.weights.layers

@@ -167,7 +167,7 @@ class Training:
                     (common, between, *won), news = np.mean(news, axis=0), []
                     if not common < _DIVERGED * error and index >= _ROUNDS_TO_KEEP:
                         raise SystemExit(
-                            f"The error rose from {error:.4f} to {common:.4f}: go back to a checkpoint."
+                            f"The error rose from {error:.4f} to {common:.4f}: use a checkpoint."
                         )
                     self._revive(index)
                     steps[()], error[()] = self._learner.steps, common
@@ -189,7 +189,7 @@ class Training:
     def _block(
         self, index: int, block: int, net: dict[str, Array]
     ) -> tuple[NDArray[np.intp], float]:
-        """Fill its lessons. Returns where they are, and the mean chance at which its games ended."""
+        """Fill its lessons. Returns where they are, and its games' mean chance at their end."""
         self_play, stage = self._thread.self_play, self._rounds[index][0]
         pupil, start = self_play.state, block * _BLOCK_DEALS * MAX_LESSONS
         first = (self._seed << 32) + index * ROUND_DEALS + block * _BLOCK_DEALS

@@ -17,7 +17,6 @@ from kabale._advice import adviser
 from kabale._advice.hints import hint_for
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import TRAINED
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
@@ -160,25 +159,16 @@ def test_a_hint_can_be_pickled_before_its_moves_are_read():
     assert pickle.loads(pickle.dumps(hint)).moves == hint.moves != []
 
 
-@pytest.mark.parametrize(
-    "game",
-    [
-        *(Klondike(draw=2), Klondike(draw=4), Klondike(passes=9), Klondike(worry_back=False)),
-        *(Scorpion(hidden=(3, 4)), Scorpion(reserve="stuck"), Scorpion(keep_suits=True)),
-    ],
-    ids=str,
-)
-def test_no_chance_is_given_under_rules_where_it_is_untested(game, run):
-    words = f"hint {game.name} 1 --samples 5 {' '.join(game._flags())}"
-    keys = json.loads(run(words, "--json").stdout)
-    assert keys["best"] and {each["win_chance"] for each in (keys, *keys["moves"])} == {None}
-    assert "hance of winning:" not in run(words).stdout
+@pytest.mark.parametrize("game", [*GAMES, *HOUSE_GAMES], ids=str)
+def test_a_chance_is_given_under_every_rule(game):
+    for number in range(3):
+        assert 0 <= kabale.hint(game.deal(number), samples=5).win_chance <= 1
 
 
-def test_the_rules_with_a_chance_are_those_with_a_published_test():
+def test_the_published_chances_are_true():
     published = json.loads((Path(__file__).parents[2] / "results/hints.json").read_text())
-    hints = {each.name: kabale.hint(each.game.deal(1), samples=5) for each in TRAINED}
-    assert published["games"].keys() == {name for name in hints if hints[name].win_chance}
+    for fifths in (each for game in published["games"].values() for each in game.values()):
+        assert all(abs(each["won"] - each["said"]) < 0.04 + each["margin"] for each in fifths)
 
 
 @pytest.mark.parametrize("game", [Klondike(), Klondike(passes=3), Scorpion()], ids=str)

@@ -7,7 +7,7 @@ import kabale
 from kabale import Klondike, Scorpion
 from kabale._players.built_in import BuiltIn, bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import FOLDER, TRAINED
+from kabale._players.weights import FITS, FOLDER, MARKS, NET
 from kabale._rules.cards import Card
 from kabale._stopping import StopFlag
 
@@ -69,29 +69,18 @@ def test_it_turns_the_stock_whichever_twin_is_down_as_a_parent():
     assert master(game).advise(kabale.check(game.deal(606), moves).position.view())
 
 
-def test_it_says_when_it_was_not_trained_for_the_rules(run):
-    options = "--strategy master:depth=1 --deals 3 --json"
-    assert (
-        "weights for Klondike (draw 3, 3 p" in run(f"estimate klondike --passes 2 {options}").stderr
-    )
-    assert "not trained" not in run(f"estimate klondike --passes 3 {options}").stderr
-
-
-def test_the_expert_stands_in_where_it_is_better(capsys):
-    game = Klondike(draw=1, passes=2)
-    expert, plain, net = (
-        kabale.estimate(game, 1, strategy=name).nodes
-        for name in ("expert", "master", "master:depth=2")
-    )
-    assert expert == plain != net
-    assert "expert plays in its place" in capsys.readouterr().err
-
-
 def test_a_stored_run_is_tied_to_the_weights():
-    sources = {BuiltIn("master", "").source(each.game) for each in TRAINED}
-    assert len(sources) == len(TRAINED)
+    for game, trained in (Klondike(5, 2), NET), (Scorpion(hidden=(3, 3)), MARKS):
+        assert trained.digest in BuiltIn("master", "").source(game)
+
+
+@pytest.mark.parametrize("game", [Klondike(2, 2), Klondike(7, 9, worry_back=False)], ids=str)
+def test_one_net_plays_every_draw_and_pass(game):
+    (pair,) = kabale.compare(game, ["master:depth=1", "tips"], 400, verify=True, solver=False).pairs
+    assert pair.difference > 0
+    assert pair.p_value < 0.01
 
 
 def test_just_the_weights_in_use_are_shipped_and_they_stay_small():
-    assert set(FOLDER.iterdir()) == {each.file for each in TRAINED}
+    assert set(FOLDER.iterdir()) == {each.file for each in (NET, MARKS, FITS)}
     assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 4_000_000

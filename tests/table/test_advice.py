@@ -8,6 +8,7 @@ import kabale
 from kabale import Klondike, Scorpion
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed
+from playing import GAMES, HOUSE_GAMES, random_game
 
 
 def reviewed(table):
@@ -87,13 +88,21 @@ def test_a_review_charges_a_move_about_what_a_hint_would_have(table):
     assert (first["chance"], first["better"]["move"]) == (found.win_chance, found.best)
 
 
-def test_under_rules_with_no_tested_chance_a_review_still_names_a_better_move(table):
-    found = kabale.hint(Klondike(draw=4).deal(1), samples=1)
-    table.paste(Klondike(draw=4), 1, found.moves[-1].move)
+@pytest.mark.parametrize("game", [*GAMES, *HOUSE_GAMES], ids=str)
+def test_hints_and_reviews_work_under_every_rule(table, game):
+    table.paste(game, 1, " ".join(random_game(game.deal(1), 0, 2)))
+    assert [row["chance"] for row in reviewed(table)][-1] == table.ask("/hint")["chance"] >= 0
+
+
+def test_with_a_known_face_down_card_a_review_has_no_chance_but_a_better_move(table):
+    deal = Klondike().deal(1)
+    known = {deal.tableau[6][0], *deal.view()._cards}
+    view = deal._with_cards(lambda card: card if card in known else kabale.Card("??"))
+    found = kabale.hint(view, samples=1)
+    table.paste(Klondike(), view, f"9S-5={deal.tableau[[c[-1] for c in deal.tableau].index('9S')][-2]}")
     first, _ = reviewed(table)
-    assert (first["chance"], first["better"]["move"]) == (None, found.best)
-    assert first["cost"] > 0
-    assert table.ask("/hint")["chance"] is None
+    assert first["chance"] is None
+    assert found.best == "9S-5" or first["better"]["move"] == found.best
 
 
 def test_a_followed_game_is_reviewed_by_what_was_known_at_the_time(table):
