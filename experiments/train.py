@@ -22,8 +22,8 @@ from training.schedule import FIRST_DEAL, ROUND_DEALS, Checkpoint, Stage, Traini
 STAGES = (
     Stage(200_000, rates=(0.003, 0.001), rivals=1, plans=24, branched=50, batch=256, revives=True),
     Stage(800_000, rates=(0.001, 0.0009), revives=True),
-    Stage(1_200_000, rates=(0.0009, 0.0005), revives=True),
-    Stage(1_600_000, rates=(0.0005, 0)),
+    Stage(3_400_000, rates=(0.0009, 0.0005), revives=True),
+    Stage(3_600_000, rates=(0.0005, 0)),
 )
 SCORPION_DEALS = 120_000
 
