@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from kabale._engine.bits import lowest_index, without_lowest
-from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.compiler import entry, inlined, kernel, overwrite
 from kabale._engine.klondike.master.features import (
     CARD_ROWS,
     CONTEXT_ROWS,
@@ -250,7 +250,7 @@ def _step(learner: Learner, vectors: tuple[Array, ...], fixed: Array) -> None:
             _move(vectors, index, rate * share, learner.decay, 32_000 / float(one))
             for lane in range(WIDTH):
                 fixed[index, lane] = np.int32(np.rint(weights[index, lane] * one))
-    learner.net.layers = learner.weights.layers
+    overwrite(learner.net.layers, learner.weights.layers)
     learner.is_touched[:] = False  # type: ignore[call-overload]
 
 

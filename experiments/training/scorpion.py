@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale import Scorpion
-from kabale._engine.compiler import entry, inlined
+from kabale._engine.compiler import entry, inlined, overwrite
 from kabale._engine.expert.game import Expert, follow, shuffle
 from kabale._engine.expert.plans import list_plans
 from kabale._engine.expert.race import best_plan, wins
@@ -70,7 +70,7 @@ def _play_and_keep(expert: Expert, plan: int) -> float:
         kept += 1
     else:
         deal_sample(rules, sampler, after, stand_in, solver.positions[0])
-        game.dealer = sampler.dealer
+        overwrite(game.dealer, sampler.dealer)
     return kept / alive * follow(expert, plan)
 
 

@@ -7,7 +7,7 @@ so that luck cannot hide the difference between them.
 import math
 from typing import Annotated
 
-from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.compiler import entry, inlined, kernel, overwrite
 from kabale._engine.klondike.master.choice import (
     BeforeReveal,
     Thinker,
@@ -136,7 +136,7 @@ def _take_a_lesson(pupil: Pupil, lesson: Lesson, unseen: int) -> tuple[View, int
 @kernel
 def _describe(thinker: Thinker, lesson: Lesson, rival: int, reveal: BeforeReveal) -> float:
     rate(thinker, reveal)
-    lesson.positions[rival] = thinker.description
+    overwrite(lesson.positions[rival], thinker.description)
     return chance_of(thinker.net.layers, thinker.activations, lesson.shown)
 
 

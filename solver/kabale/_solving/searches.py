@@ -43,10 +43,11 @@ WASP_RULES = SCORPION_RULES.but(spaces={"any"})
 
 
 SEARCHES: Sequence[Method[Solver]] = (
-    Method(KLONDIKE_RULES, 3, 1e-4, "_solving.klondike:KlondikeSolver"),
+    Method(KLONDIKE_RULES.but(worry_back={True}), 3, 1e-4, "_solving.klondike:KlondikeSolver"),
+    Method(KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:KlondikeSolver"),
     Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
-    Method(HOUSE_KLONDIKE_RULES, 3, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
-    Method(WASP_RULES, 1, 1e-4, "_solving.wasp:WaspSolver"),
+    Method(HOUSE_KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
+    Method(WASP_RULES, 2, 5e-5, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (
     Method(KLONDIKE_RULES, 1, 0.05, "_solving.klondike_shortener:KlondikeShortener"),
@@ -77,7 +78,7 @@ def shortening_for(game: Game) -> Method[Shortener]:
 
 
 def shortener_for(
-    game: Game, max_nodes: int, stop: StopFlag, without: Collection[str] = ()
+    game: Game, max_nodes: int, stop: StopFlag | None, without: Collection[str] = ()
 ) -> Shortener:
     return shortening_for(game).load()(game, node_limit(max_nodes), stop, without)
 
