@@ -111,7 +111,7 @@ def describe(
     """`showing` counts the face-down cards of the column that is to show one; 0 for the stock."""
     board, cards_down, talon = view
     heads = board.heads & ~BLANK
-    covering, face_down = _covering(deal, heads)
+    covering, face_down = covering_of(deal, heads)
     known = Known(covering, heads & ~covering, ALL_CARDS & ~(board.loose | heads | unseen))
     room = room_in(cards_down, heads, board.spaces)
     prospects = prospects_of(deal, draws, view, known, room)
@@ -159,7 +159,7 @@ def _unordered(a: int, b: int) -> int:
 
 
 @inlined
-def _covering(deal: Deal, heads: int) -> tuple[int, int]:
+def covering_of(deal: Deal, heads: int) -> tuple[int, int]:
     """The heads that cover cards, and how many cards they cover."""
     covering = face_down = 0
     while heads:

@@ -18,6 +18,7 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     safe_up,
 )
+from kabale._engine.klondike.master.features import covering_of
 from kabale._engine.klondike.master.hidden_cards import BLANK
 from kabale._engine.klondike.master.plan_tree import (
     MAX_PLAN_NODES,
@@ -124,7 +125,7 @@ def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
     in_reach = cards_in(deal, playable(search.rules.draws, talon, True))
     safe = _safe_card(search, view, in_reach)
     cards = safe or screen(board, 0, board.heads | in_reach).passed
-    covering = _covering(search, cards & board.heads)
+    covering, _ = covering_of(deal, cards & board.heads)
     waiting, needs_return = _add_reveals(planner, search, index, covering, safe, first_way)
     _add_quiet_moves(planner, search, index, cards & ~covering, waiting, needs_return, first_way)
     is_turn_due = _is_turn_due(planner, index)
@@ -222,15 +223,6 @@ def _safe_card(search: KlondikeSearch, view: View, in_reach: int) -> int:
     )
     stock_is_open = search.rules.draws.cards == 1 and talon.redeals == NO_LIMIT
     return lowest(safe_up(foundations) & (board.heads | in_reach if stock_is_open else board.heads))
-
-
-@inlined
-def _covering(search: KlondikeSearch, heads: int) -> int:
-    covering = 0
-    while heads:
-        covering |= lowest(heads) if search.deal.beneath[lowest_index(heads)] else 0
-        heads = without_lowest(heads)
-    return covering
 
 
 @inlined
