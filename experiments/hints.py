@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from kabale._players.weights import TRAINED
+from kabale._players.trained import TRAINED
 from kabale._statistics import Z
 from study import parse_options, save, summary
 from training.calibration import PLAYERS, Case, Sample, cases

@@ -4,7 +4,7 @@ Under the Vegas rules it also counts the cards that come home.
 """
 
 from kabale import Game, Klondike, Scorpion
-from kabale._players.weights import expert_is_better
+from kabale._players.trained import expert_is_better
 from study import Study
 
 FIRST = 1_000_000_000  # no player was trained or tuned on these deals

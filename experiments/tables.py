@@ -6,7 +6,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from kabale import Game, Klondike, Scorpion
-from kabale._players.weights import TRAINED
+from kabale._players.trained import TRAINED
 from kabale._statistics import wilson
 from study import summary
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kabale._players.weights import TRAINED, Trained
+from kabale._players.trained import TRAINED, Trained
 from study import ROOT
 from training import scorpion
 from training.calibration import PLAYERS, Sample, cases, fit

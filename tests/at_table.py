@@ -5,7 +5,7 @@ import time
 from threading import Thread
 
 from kabale._formats.checking import follow
-from kabale._table import dealing, server
+from kabale._web import dealing, server
 
 _UNTIL = """async ([selector, words]) => {
     const deadline = Date.now() + 300_000; // a kernel may have to be compiled

@@ -21,10 +21,10 @@ USES = {
     "_losses": ["_solving"],
     "_advice": ["_losses", "_players"],
     "_runs": ["_advice"],
-    "_table": ["_advice"],
+    "_web": ["_advice"],
     "kabale": ["_runs"],
     "environments": ["_players"],
-    "_cli": ["kabale", "_table"],
+    "_cli": ["kabale", "_web"],
     "__main__": ["_cli"],
 }
 """A layer may import those listed, and whatever they may."""

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import kabale
-from kabale._players.weights import TRAINED
+from kabale._players.trained import TRAINED
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow

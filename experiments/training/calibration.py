@@ -19,7 +19,7 @@ from kabale._players.built_in import bot_for
 from kabale._players.expert import Expert
 from kabale._players.master import KlondikeMaster
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import AS_IT_IS, calibrated, evidence
+from kabale._players.trained import AS_IT_IS, calibrated, evidence
 from kabale._rules.unseen import completed, is_certain, unseen_cards
 from kabale._solving.packing import pack
 from kabale._stopping import WON, StopFlag

@@ -20,8 +20,8 @@ from kabale._engine.memory import Array
 from kabale._engine.vectors import WIDTH
 from kabale._players.master import configure, flat, set_weights
 from kabale._players.options import Kind, PlayerOptions
-from kabale._players.scoring import WeightsBot
-from kabale._players.weights import Trained
+from kabale._players.simple import WeightsBot
+from kabale._players.trained import Trained
 from kabale._solving.kernel import Kernel
 from kabale._solving.packing import deal, numbered_decks
 from kabale._stopping import StopFlag

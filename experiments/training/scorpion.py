@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kabale import Scorpion
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import nearest
+from kabale._players.trained import nearest
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
 from kabale._stopping import WON, StopFlag

@@ -15,12 +15,14 @@ from kabale._errors import IllegalMoveError, InputError, true_or_false, whole_nu
 from kabale._players.many_games import MaskedAction, Tables, as_numbers
 from kabale._players.user import Policy
 from kabale._rules.cards import DECK, LAST_DEAL
+from kabale._rules.checks import check_position
 from kabale._rules.game import Position, replay
 from kabale._rules.games import GAMES
 from kabale._rules.moves import Move
+from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.packing import deal, decks_of, pack
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import VERDICTS, check_position, with_spare
+from kabale._solving.solution import VERDICTS
 from kabale._stopping import WON, StopFlag
 
 try:
@@ -101,7 +103,8 @@ class _Games:
         return self.action_space.allowed.copy()
 
     def _verdicts(self, packed: Array) -> Array:
-        return with_spare(solver_for, (self.game,), lambda solver: solver.solve_packed(packed)[0])
+        with borrowed(solver_for, self.game) as solver:
+            return stoppably(lambda: solver.solve_packed(packed)[0], solver.stop)
 
     def _dealt(self, numbers: Array) -> tuple[Array, Array]:
         """The deals, and which of them are wanted."""

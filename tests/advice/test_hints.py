@@ -17,7 +17,7 @@ from kabale._advice import adviser
 from kabale._advice.hints import hint_for
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import TRAINED
+from kabale._players.trained import TRAINED
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards

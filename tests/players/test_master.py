@@ -7,7 +7,7 @@ import kabale
 from kabale import Klondike, Scorpion
 from kabale._players.built_in import BuiltIn, bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import FOLDER, TRAINED
+from kabale._players.trained import FOLDER, TRAINED
 from kabale._rules.cards import Card
 from kabale._stopping import StopFlag
 

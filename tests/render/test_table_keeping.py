@@ -8,7 +8,7 @@ import pytest
 import kabale
 from at_table import Player, card
 from kabale import Klondike, Scorpion
-from kabale._table import advice
+from kabale._web import advice
 
 KEPT = json.loads(Path(__file__).with_name("kept_by_0_1_0.json").read_text("utf-8"))
 """The browser's storage after 0.1.0 had a game played, one followed, and one half entered."""

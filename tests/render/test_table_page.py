@@ -11,7 +11,7 @@ import kabale
 from at_table import Player, card
 from browsing import PHONE, boxes, covered_corners
 from kabale import KabaleError, Klondike, Scorpion
-from kabale._table import advice, server
+from kabale._web import advice, server
 from playing import SCORPION_WIN, easy_deal, random_game
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -9,7 +9,7 @@ import pytest
 
 import kabale
 from kabale._players.built_in import player_for
-from kabale._players.weights import nearest
+from kabale._players.trained import nearest
 from kabale._runs.workers import cluster
 from kabale._solving.searches import search_for
 

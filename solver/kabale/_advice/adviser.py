@@ -11,7 +11,7 @@ from kabale._losses.reasons import is_doomed
 from kabale._players.built_in import player_for
 from kabale._players.ceiling import is_dealt_by_rows, trees_for
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import calibrated, has_tested_chances
+from kabale._players.trained import calibrated, has_tested_chances
 from kabale._rules.cards import UNSEEN
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
@@ -23,15 +23,15 @@ from kabale._rules.unseen import (
     names_face_down,
     until_a_card_shows,
 )
+from kabale._solving.borrowing import Result, borrowed, stoppably
 from kabale._solving.samples import DEFAULT_SAMPLES, Samples
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import Result, with_spare
 from kabale._stopping import UNKNOWN, StopFlag
 
 if TYPE_CHECKING:
+    from kabale._players.chance_searches import BestWins, Trees
     from kabale._players.expert import Expert
     from kabale._players.master import KlondikeMaster
-    from kabale._players.trees import BestWins, Trees
     from kabale._solving.solver import Solver
 
 _NODES_A_SAMPLE, _PATIENT_NODES = 20_000, 500_000
@@ -171,7 +171,8 @@ class Adviser:
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:
     """Do some work that Ctrl-C can stop."""
-    return with_spare(Adviser, (game, seed), work)
+    with borrowed(Adviser, game, seed) as adviser:
+        return stoppably(lambda: work(adviser), adviser.stop)
 
 
 def _can_be_undone(view: Position, move: Move) -> bool:

@@ -6,11 +6,12 @@ from fractions import Fraction
 from kabale._advice.adviser import Adviser, advised
 from kabale._render.tables import Displayed, Summary
 from kabale._rules.cards import UNSEEN
+from kabale._rules.checks import check_position
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import as_known, completed, is_certain
 from kabale._solving.searches import node_limit, solver_for
-from kabale._solving.solution import check_position, solve_with
+from kabale._solving.solution import solve_with
 
 MAX_UNKNOWN = 9
 

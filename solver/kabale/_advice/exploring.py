@@ -20,9 +20,11 @@ from kabale._players.built_in import player_for
 from kabale._players.options import PlayerOptions
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
+from kabale._rules.checks import check_position
 from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, is_certain, until_a_card_shows
+from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.samples import (
     DEFAULT_SAMPLES,
     MAX_GUESSES,
@@ -32,7 +34,7 @@ from kabale._solving.samples import (
     with_order,
 )
 from kabale._solving.searches import DEFAULT_MAX_NODES, can_shorten, shortener_for
-from kabale._solving.solution import Verdict, check_position, improvements, solve_with, with_spare
+from kabale._solving.solution import Verdict, improvements, solve_with
 from kabale._statistics import Interval
 from kabale._stopping import LOST, WON
 
@@ -125,9 +127,8 @@ def explore(
     if played.error:
         raise InputError(played.error)
     tables = played_out(completed(start) if is_certain(start) else start, played.moves)
-    return with_spare(
-        _Guide, (start.game, seed), partial(_Guide.explore, tables=tables, samples=samples)
-    )
+    with borrowed(_Guide, start.game, seed) as guide:
+        return stoppably(partial(guide.explore, tables=tables, samples=samples), guide.stop)
 
 
 class _Guide(Adviser):

@@ -9,12 +9,13 @@ from kabale._advice.adviser import Adviser, advised
 from kabale._errors import whole_number
 from kabale._render.steps import steps_of
 from kabale._render.tables import Displayed, Summary, Table, counted
+from kabale._rules.checks import check_position
 from kabale._rules.circles import only_circles
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import as_known, is_certain
+from kabale._solving.borrowing import Result
 from kabale._solving.samples import DEFAULT_SAMPLES, MAX_SAMPLES, Samples
-from kabale._solving.solution import Result, check_position
 from kabale._statistics import Interval
 
 _MOVES_SHOWN = 6

@@ -12,13 +12,14 @@ from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT
 from kabale._engine.table.features import ONTO_CARD, ONTO_SPACE, TURNING, UP
 from kabale._errors import InputError, true_or_false
-from kabale._players.cores import threads
+from kabale._players.threads import threads
 from kabale._rules.cards import CARD_NUMBERS
+from kabale._rules.checks import check_position, of_one_game
 from kabale._rules.game import Position
 from kabale._rules.unseen import as_known
 from kabale._solving.methods import load
 from kabale._solving.packing import pack, pack_view, packed_redeals
-from kabale._solving.solution import VERDICTS, check_position, of_one_game
+from kabale._solving.solution import VERDICTS
 from kabale._stopping import UNKNOWN
 
 _AT_ONCE, _AT_ONCE_WITH_THE_MASTER = 512, 32

@@ -15,12 +15,14 @@ from kabale._players.python_player import MAX_MOVES
 from kabale._players.registry import Wanted, find_strategy
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
+from kabale._rules.checks import check_position
 from kabale._rules.circles import only_circles
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import Move
+from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.packing import pack
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
-from kabale._solving.solution import Later, Solution, Spare, Verdict, check_position, interruptibly
+from kabale._solving.solution import Later, Solution, Verdict
 from kabale._stopping import WON, StopFlag
 
 _ENDINGS: dict[Ending, str] = {
@@ -81,7 +83,7 @@ def playout(
     check_position(position, "playout")
     seed, max_nodes = whole_number("seed", seed, 0, 2**64 - 1), node_limit(max_nodes)
     if isinstance(found := find_strategy(strategy), BuiltIn) and found.is_simple:
-        with Spare(_simple_player, position.game, found.name, seed) as bot:
+        with borrowed(_simple_player, position.game, found.name, seed) as bot:
             is_won = bot.play(pack([position]))[0][0] == WON
         game = partial(_played, position, found, seed, max_nodes)
         moves, ending = (cast(Any, partial(_part_of, game, name)) for name in ("moves", "ending"))
@@ -105,7 +107,7 @@ def _played(position: Position, found: Strategy, seed: int, max_nodes: int) -> P
         if found.holds_gil:
             moves, ending = player.whole_game(position, packed)
         else:
-            moves, ending = interruptibly(lambda: player.whole_game(position, packed), stop)
+            moves, ending = stoppably(lambda: player.whole_game(position, packed), stop)
     except Misplay as misplay:
         raise misplay.as_error(found.name, "this game") from misplay.__cause__
     end = replay(position, moves)

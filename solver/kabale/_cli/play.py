@@ -43,7 +43,7 @@ def command(
 
     Without DEAL, the table takes up your unfinished game or deals a new one. Ctrl-C closes it.
     """
-    from kabale._table import dealing, server
+    from kabale._web import dealing, server
 
     if deal is not None:
         given = deals.read_given(game, deal, after, order)

@@ -28,10 +28,11 @@ from kabale._render.tables import counted
 from kabale._render.terminal import Style, picture
 from kabale._rules.game import Game
 from kabale._rules.unseen import is_certain
+from kabale._solving.borrowing import stoppably
 from kabale._solving.methods import load
 from kabale._solving.scores import MostCards, most_cards
 from kabale._solving.searches import can_shorten, search_for, shortening_for
-from kabale._solving.solution import Solution, interruptibly, shorten, solve
+from kabale._solving.solution import Solution, shorten, solve
 from kabale._stopping import StopFlag
 
 
@@ -231,7 +232,7 @@ def _write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
     if solution.verdict == "lost":
         stop, why = StopFlag(), "the loss is beyond the checker's lemmas or its limit"
         prover = Prover(solution.position.game, max_nodes, stop)
-        lines = interruptibly(lambda: prover.prove(solution.position), stop)
+        lines = stoppably(lambda: prover.prove(solution.position), stop)
     if lines is None:
         click.echo(f"No proof was written: {why}.", err=True)
         return False

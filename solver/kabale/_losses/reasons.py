@@ -11,11 +11,13 @@ from functools import partial
 from kabale._losses.checker import CARDS, SUIT_BITS, Blockade, Column, ScorpionTable
 from kabale._render.terminal import spell
 from kabale._rules.cards import DECK, KING, PARENTS, UNSEEN, Card, card_of
+from kabale._rules.checks import check_position
 from kabale._rules.game import Game, Position
 from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.borrowing import stoppably
 from kabale._solving.methods import load
 from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES
-from kabale._solving.solution import check_position, solve, stoppably
+from kabale._solving.solution import solve
 from kabale._stopping import StopFlag
 
 MAX_TOLD = 8
@@ -64,7 +66,8 @@ def explain(position: Position) -> Reason | None:
     if finder is None or position.is_won:
         return None
     doomed_cards, story = finder
-    cards = sorted(stoppably(lambda stop: doomed_cards(position, stop, True)), key=DECK.index)
+    stop = StopFlag()
+    cards = sorted(stoppably(lambda: doomed_cards(position, stop, True), stop), key=DECK.index)
     if not 0 < len(cards) < len(DECK):
         return None
     text = f"These {len(cards)} cards doom the game, wherever the others lie."

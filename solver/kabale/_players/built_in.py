@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
-from kabale._players.weights import caveat, expert_is_better, nearest
+from kabale._players.trained import caveat, expert_is_better, nearest
 from kabale._rules.game import Game
 from kabale._solving.methods import Method, method_for
 from kabale._solving.packing import pack
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from kabale._players.bot import Bot
 
 
-_WEIGHTS = "_players.scoring:WeightsBot"
+_WEIGHTS = "_players.simple:WeightsBot"
 EXPERT = "_players.expert:Expert"
 _NET = "_players.master:KlondikeMaster"
 

@@ -17,7 +17,7 @@ from kabale._solving.searches import KLONDIKE_RULES, search_for, solver_for
 from kabale._stopping import LOST, StopFlag
 
 if TYPE_CHECKING:
-    from kabale._players.trees import Trees
+    from kabale._players.chance_searches import Trees
 
 USUAL_DEALS = (10_000, 1000, 200, 50, 20, 10)
 """By effort."""
@@ -44,7 +44,9 @@ def is_dealt_by_rows(game: Game) -> bool:
 
 
 def trees_for(game: Game, stop: StopFlag, by_rows: bool) -> Trees:
-    trees: Trees = load(f"_players.trees:{'RowTrees' if by_rows else 'Trees'}")(game, stop)
+    trees: Trees = load(f"_players.chance_searches:{'RowTrees' if by_rows else 'Trees'}")(
+        game, stop
+    )
     return trees
 
 

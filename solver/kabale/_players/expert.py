@@ -8,7 +8,7 @@ from kabale._engine.expert.race import MARKS, MOVES, TAKES
 from kabale._engine.packed import NO_LIMIT
 from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions
-from kabale._players.weights import nearest
+from kabale._players.trained import nearest
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move

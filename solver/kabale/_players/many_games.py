@@ -18,7 +18,7 @@ from kabale._players.bot import moves_at_table
 from kabale._players.options import PlayerOptions, feature_name
 from kabale._players.protocol import Misplay
 from kabale._players.python_player import describe
-from kabale._players.scoring import WeightsBot
+from kabale._players.simple import WeightsBot
 from kabale._players.user import Policy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move

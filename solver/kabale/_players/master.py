@@ -17,7 +17,7 @@ from kabale._engine.memory import Array
 from kabale._players.bot import Bot
 from kabale._players.built_in import EXPERT
 from kabale._players.protocol import Ending
-from kabale._players.weights import Trained, nearest
+from kabale._players.trained import Trained, nearest
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move

@@ -11,6 +11,7 @@ from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
 from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
+from kabale._rules.checks import check_position, of_one_game
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import is_opening
 from kabale._rules.unseen import as_known, completed
@@ -24,7 +25,7 @@ from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import VERDICTS, check_position, of_one_game
+from kabale._solving.solution import VERDICTS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,6 +17,7 @@ import numpy as np
 from kabale._advice.grading import Grader
 from kabale._errors import InputError, Interrupted, KabaleError, whole_number
 from kabale._players.protocol import DIFFICULTIES, Difficulty
+from kabale._rules.checks import of_one_game
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
 from kabale._runs.api import estimate
@@ -27,7 +28,6 @@ from kabale._runs.terminal import CtrlC, note, progress_bar
 from kabale._runs.workers.pools import Workers
 from kabale._solving.methods import load
 from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import of_one_game
 
 if TYPE_CHECKING:
     import pandas as pd

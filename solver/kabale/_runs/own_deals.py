@@ -22,12 +22,12 @@ from kabale._formats.decks import DECK_DIGITS, orders_for, places
 from kabale._formats.reading import read_deal
 from kabale._formats.text import quoted, text_of
 from kabale._rules.cards import CARD_NUMBERS, DECK, KING, LAST_DEAL
+from kabale._rules.checks import check_position
 from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import deck_of, is_opening
 from kabale._runs.deals import NUMBERING_NAMES, RECORD, UNSHUFFLED, OwnDeals
 from kabale._solving.packing import Decks, deal, decks_of, pack
-from kabale._solving.solution import check_position
 
 AT_ONCE = 8192
 """The digest of a list, which stored runs keep, depends on this."""

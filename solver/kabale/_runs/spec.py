@@ -10,10 +10,10 @@ from typing import Any, Literal, Self
 from kabale._errors import InputError, true_or_false, whole_number
 from kabale._losses.proofs import can_prove
 from kabale._outputs import keep_out_of_runs
-from kabale._players.cores import MAX_WORKERS
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.registry import Wanted, find_strategy
+from kabale._players.threads import MAX_WORKERS
 from kabale._players.user import UserStrategy, files_of
 from kabale._rules.game import Game
 from kabale._runs.deals import Deals

@@ -12,11 +12,11 @@ import numpy as np
 from kabale._engine.memory import Array
 from kabale._errors import whole_number
 from kabale._rules.cards import ACES, CARD_NUMBERS, DECK, FULL_SUITS, KING, LAST_DEAL, UNSEEN
+from kabale._rules.checks import check_position
 from kabale._rules.game import OtherPiles, Pile, Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import Decks, numbered_decks, pack, packer_of
-from kabale._solving.solution import check_position
 from kabale._statistics import Interval, wilson
 from kabale._stopping import UNKNOWN, WON
 

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from kabale._engine.memory import Array
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
+from kabale._rules.checks import check_position
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
+from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.packing import WIN, pack
-from kabale._solving.searches import DEFAULT_MAX_NODES
-from kabale._solving.solution import VERDICTS, Verdict, with_solver
+from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit, solver_for
+from kabale._solving.solution import VERDICTS, Verdict
 from kabale._stopping import LOST, WON
 
 if TYPE_CHECKING:
@@ -126,7 +128,9 @@ def most_cards(position: Position, *, max_nodes: int = DEFAULT_MAX_NODES) -> Mos
 
     `max_nodes` is the limit for each question of whether so many cards can be reached.
     """
-    return with_solver(position, max_nodes, "most_cards", _most_cards)
+    check_position(position, "most_cards")
+    with borrowed(solver_for, position.game, node_limit(max_nodes)) as solver:
+        return stoppably(lambda: _most_cards(solver, position), solver.stop)
 
 
 def _most_cards(solver: Solver, position: Position) -> MostCards:

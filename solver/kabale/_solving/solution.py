@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
 from kabale._errors import InputError, Interrupted
-from kabale._formats.text import quoted
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
+from kabale._rules.checks import check_position
 from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import REDEAL, Move, length_of
-from kabale._rules.reachable import check_reachable
+from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.packing import pack
 from kabale._solving.searches import (
     DEFAULT_MAX_NODES,
@@ -38,12 +37,6 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 LineKind = Literal["quick", "short", "shortest"]
 _LINE_KINDS = get_args(LineKind)
 _BRIEF_NODES = 30_000
-Result = TypeVar("Result")
-
-Tool = TypeVar("Tool")
-
-_spares: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
-"""For each maker of tools, the last one that was used and its settings."""
 
 
 @dataclass(frozen=True)
@@ -130,10 +123,11 @@ def solve(
         raise InputError(f'line must be "quick", "short" or "shortest", not {line!r}')
     check_position(position, "solve")
     limit, start = min(node_limit(max_nodes), _BRIEF_NODES), time.perf_counter()
-    with Spare(_brief_solver, position.game, limit) as solver:
+    with borrowed(_brief_solver, position.game, limit) as solver:
         (code,), (nodes,) = map(np.ndarray.tolist, solver.solve_packed(pack([position])))
     if code == UNKNOWN and limit < max_nodes:
-        solution = with_solver(position, max_nodes, "solve", solve_with)
+        with borrowed(solver_for, position.game, node_limit(max_nodes)) as solver:
+            solution = stoppably(partial(solve_with, solver, position), solver.stop)
     else:
         moves: Any = partial(_moves_of, position, limit) if code == WON else []
         solution = Solution(position, VERDICTS[code], moves, nodes, time.perf_counter() - start)
@@ -146,70 +140,8 @@ def _brief_solver(game: Game, max_nodes: int) -> Solver:
 
 
 def _moves_of(won: Position, max_nodes: int) -> list[Move]:
-    with Spare(_brief_solver, won.game, max_nodes) as solver:
+    with borrowed(_brief_solver, won.game, max_nodes) as solver:
         return solve_with(solver, won).moves
-
-
-def with_solver(
-    position: Position, max_nodes: int, caller: str, work: Callable[[Solver, Position], Result]
-) -> Result:
-    """Do some work that Ctrl-C can stop, on a position that the user gave."""
-    check_position(position, caller)
-    settings = position.game, node_limit(max_nodes)
-    return with_spare(solver_for, settings, lambda solver: work(solver, position))
-
-
-class Spare(Generic[Tool]):
-    """Making a tool takes longer than most work with it does.
-
-    So a `with` takes the last one out, and puts it back only if all went well. No threads share it.
-    """
-
-    def __init__(self, make: Callable[..., Tool], *settings: Any) -> None:
-        spare, self._make = _spares.pop(make, None), make
-        self._kept = spare if spare and spare[0] == settings else (settings, make(*settings))
-
-    def __enter__(self) -> Tool:
-        return cast(Tool, self._kept[1])
-
-    def __exit__(self, error: object, *_: object) -> None:
-        if error is None:
-            _spares[self._make] = self._kept
-
-
-def with_spare(
-    make: Callable[..., Tool], settings: tuple[Any, ...], work: Callable[[Tool], Result]
-) -> Result:
-    """Work that Ctrl-C can stop, with a tool that has a `stop` flag."""
-    with Spare(make, *settings) as tool:
-        return interruptibly(lambda: work(tool), cast(Any, tool).stop)
-
-
-def check_position(position: Position, caller: str, may_be_view: bool = False) -> None:
-    if not isinstance(position, Position):
-        raise InputError(
-            f"{caller} takes a position, such as Klondike().deal(42), not {position!r}"
-        )
-    if position._is_dealt:
-        return
-    if position._has_unseen and not may_be_view:
-        raise InputError(
-            f"{caller} needs every card, and this position has unknown ones (??): give the "
-            "face-down cards too, or ask `explore` or `hint`, which do without them"
-        )
-    check_reachable(position)
-
-
-def of_one_game(positions: Iterable[Any], caller: str) -> Iterator[Position]:
-    if isinstance(positions, str) or not isinstance(positions, Iterable):
-        raise InputError(f"{caller} takes a list of positions, not {quoted(repr(positions))}")
-    game = None
-    for place, position in enumerate(positions, start=1):
-        if not isinstance(position, Position):
-            raise InputError(f"item {place}: {quoted(repr(position))} is not a position")
-        if position.game != (game := game or position.game):
-            raise InputError(f"item {place}: it is of {position.game}, but the first is of {game}")
-        yield position
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:
@@ -239,7 +171,7 @@ def shorten(
 
     try:
         shortener = shortener_for(solution.position.game, max_nodes, stop)
-        interruptibly(work, stop)
+        stoppably(work, stop)
     except KeyboardInterrupt:
         raise Interrupted(found[-1]) from None
     return found[-1]
@@ -259,22 +191,3 @@ def _refereed(solution: Solution) -> Solution:
     if solution.verdict == "won" and not replay(solution.position, solution.moves).is_won:
         raise AssertionError(f"the solver's line does not win {solution.position!r}")
     return solution
-
-
-def stoppably(work: Callable[[StopFlag], Result]) -> Result:
-    """As `interruptibly`, with a new flag."""
-    stop = StopFlag()
-    return interruptibly(lambda: work(stop), stop)
-
-
-def interruptibly(work: Callable[[], Result], stop: StopFlag) -> Result:
-    """Run compiled work on another thread, since Ctrl-C cannot reach one that is in a kernel."""
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            future = pool.submit(work)
-            while not wait([future], timeout=0.1).done:
-                pass
-        except BaseException:
-            stop.set()
-            raise
-    return future.result()

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from multiprocessing import current_process
 from queue import SimpleQueue
 
-from kabale._players.cores import cores
+from kabale._players.threads import cores
 from kabale._runs.deals import Block
 from kabale._runs.rows import Rows
 from kabale._runs.spec import Job, RunOptions

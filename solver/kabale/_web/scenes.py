@@ -11,9 +11,9 @@ from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.showing import whereabouts
 from kabale._rules.unseen import unseen_cards
-from kabale._table.entering import EnteredTable
-from kabale._table.played_game import PlayedGame
-from kabale._table.saving import Json, saved
+from kabale._web.entering import EnteredTable
+from kabale._web.played_game import PlayedGame
+from kabale._web.saving import Json, saved
 
 _LONGEST_NUMBER = 24
 

@@ -12,7 +12,7 @@ from kabale._rules.moves import COLUMN_NAMES
 from kabale._rules.openings import dealt_heights
 from kabale._rules.reachable import check_reachable
 from kabale._rules.showing import whereabouts
-from kabale._table.played_game import PlayedGame, resized
+from kabale._web.played_game import PlayedGame, resized
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import until_a_card_shows
 from kabale._solving.solution import Solution, solve
-from kabale._table.played_game import PlayedGame
-from kabale._table.saving import Json
-from kabale._table.scenes import route
+from kabale._web.played_game import PlayedGame
+from kabale._web.saving import Json
+from kabale._web.scenes import route
 
 MAX_NODES = 10_000_000
 _SECONDS_A_PART = 0.3

@@ -8,8 +8,8 @@ from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.games import GAMES
 from kabale._rules.moves import COLUMNS, Move
 from kabale._rules.reachable import check_reachable
-from kabale._table.entering import EnteredTable
-from kabale._table.played_game import PlayedGame
+from kabale._web.entering import EnteredTable
+from kabale._web.played_game import PlayedGame
 
 Json = dict[str, Any]
 

@@ -15,7 +15,7 @@ from kabale._rules.deals.numberings import is_deal_name
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._solving.solution import solve
-from kabale._table.played_game import PlayedGame
+from kabale._web.played_game import PlayedGame
 
 _DEALS = 1_000_000  # numbers that are easy to pass on
 _NODES_A_DEAL = 200_000

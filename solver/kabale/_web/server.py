@@ -24,11 +24,11 @@ from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
 from kabale._rules.moves import Move
-from kabale._table import advice, dealing
-from kabale._table.entering import EnteredTable
-from kabale._table.played_game import PlayedGame
-from kabale._table.saving import Json, game_named, restored, saved
-from kabale._table.scenes import scene
+from kabale._web import advice, dealing
+from kabale._web.entering import EnteredTable
+from kabale._web.played_game import PlayedGame
+from kabale._web.saving import Json, game_named, restored, saved
+from kabale._web.scenes import scene
 
 HOST = "127.0.0.1"
 MAX_BYTES = 200_000

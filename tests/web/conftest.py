@@ -1,7 +1,7 @@
 import pytest
 
 from kabale import Klondike
-from kabale._table import dealing, server
+from kabale._web import dealing, server
 
 
 class Table:

@@ -8,7 +8,7 @@ import pytest
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._rules.game import replay
-from kabale._table import dealing
+from kabale._web import dealing
 from playing import GAMES, random_game
 
 HOUSE_GAMES = [Klondike(spaces="any", build="suit"), Scorpion(spaces="any")]

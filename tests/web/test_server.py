@@ -11,8 +11,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from kabale import Klondike
-from kabale._table import server
-from kabale._table.played_game import MAX_MOVES
+from kabale._web import server
+from kabale._web.played_game import MAX_MOVES
 
 
 def test_the_command_prints_its_address_serves_the_deal_and_ends_on_ctrl_c():
