@@ -1,6 +1,6 @@
 """The most that anyone can win without peeking. It takes five core-hours.
 
-The efforts and the numbers of deals were fixed before these deals were drawn, and each ran once.
+A set of rules is given the ceiling of its highest effort, whether or not that is the lowest.
 """
 
 from kabale import Klondike, Scorpion

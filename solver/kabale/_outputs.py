@@ -1,21 +1,32 @@
 """Write a file for the user, and lose nothing that was there. docs/runs.md has the rules."""
 
+import errno
 import os
 import re
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from kabale._errors import InputError, KabaleError
 
 MANIFEST = "_manifest.json"
 """It marks a stored run. pandas.read_parquet passes over names that start with an underscore."""
 
-_STANDARD_INPUT, _STANDARD_OUTPUTS = 0, (1, 2)
+_STANDARD_INPUT = 0
+_STANDARD_OUTPUTS = (1, 2)
 _BYTES_TO_RECOGNISE = 1 << 17
+_MOST_LINKS = 40
+_ACCESS_LIST = "system.posix_acl_access"
+
+
+class WriteError(KabaleError):
+    """A file could not be written. `result` is what the work had found by then, if anything."""
+
+    result: Any = None
 
 
 class Kind(NamedTuple):
@@ -23,6 +34,8 @@ class Kind(NamedTuple):
 
     name: str
     start: str
+    has_rows: bool = False
+    """Whether its first lines are of use without the rest."""
 
     def holds(self, path: Path) -> bool:
         with path.open(encoding="latin-1") as file:
@@ -39,20 +52,27 @@ class Output:
     """Making one refuses any path that is not safe to write, so make it before the work.
 
     The text goes to a draft beside the file, which takes the file's place in `finish`.
-    A pipe, a terminal or the standard output gets it directly.
+    A pipe, a terminal or a descriptor, such as the standard output, gets it directly.
     """
 
     def __init__(self, path: Path, kind: Kind, inputs: Iterable[str | Path] = ()) -> None:
-        self.path, self._kind, self._inputs = path, kind, [_STANDARD_INPUT, *inputs]
+        self.path = path
+        self._kind = kind
+        self._inputs: list[str | Path | int] = [_STANDARD_INPUT, *inputs]
         self._target = Path(os.path.realpath(path))
         self.unfinished: Path | None = None
         """The draft, once it has some text. It stays there if the work fails."""
-        self._held, self.is_empty = ExitStack(), True
+        self._held = ExitStack()
+        self._bytes_written = 0
         with self._reporting_faults():
             self._file = _stream(path)
             if self._file is None:
                 self._check()
                 self._held.enter_context(self._locked())
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._bytes_written
 
     def keep_off(self, inputs: Iterable[str | Path | int]) -> None:
         """Refuse to replace any of these files, under whichever name or link."""
@@ -61,24 +81,30 @@ class Output:
 
     def write(self, content: bytes) -> None:
         with self._reporting_faults():
-            self._file, self.is_empty = self._file or self._begin_draft(), False
-            self._file.write(content)
-            self._file.flush()
+            self._file = self._file or self._begin_draft()
+            try:
+                self._file.write(content)
+                self._file.flush()
+            except OSError:
+                with suppress(OSError):
+                    self._keep_whole_rows(self._file, content)
+                raise
+        self._bytes_written += len(content)
 
     def finish(self) -> None:
         """Put the text in its place. If there is none, an old file stays."""
-        if self._file is None or (draft := self.unfinished) is None:
+        draft = self.unfinished
+        if self._file is None or draft is None:
             return
-        with self._reporting_faults():
-            os.fsync(self._file.fileno())
-            self._file.close()
         self.unfinished = None
         try:
             with self._reporting_faults():
+                os.fsync(self._file.fileno())
+                self._file.close()
                 self._check()
                 draft.replace(self._target)
         except KabaleError as error:
-            raise KabaleError(f"{error}. The output is in {draft}") from None
+            raise WriteError(f"{error}. The output is in {draft}") from None
 
     def close(self) -> None:
         with self._held, suppress(OSError):  # it has been reported
@@ -86,22 +112,44 @@ class Output:
                 self._file.close()
 
     def _begin_draft(self) -> BinaryIO:
+        """Under the first name that is free. Any other file is the user's, whoever wrote it."""
         target = self._target
-        draft = self.unfinished = target.with_name(f"{target.name}.unfinished")
-        draft.unlink(missing_ok=True)  # that of a command which failed or was killed
-        file = draft.open("xb")
+        mode = 0o600 if target.exists() else 0o666  # private until it has the old file's rights
+
+        def opener(name: str, flags: int) -> int:
+            return os.open(name, flags, mode)
+
+        for number in count(1):
+            ending = "unfinished" if number == 1 else f"{number}.unfinished"
+            draft = target.with_name(f"{target.name}.{ending}")
+            with suppress(FileExistsError):
+                file = open(draft, "xb", opener=opener)  # noqa: SIM115
+                break
+        self.unfinished = draft
         with suppress(OSError):  # there may be no old file, and some disks have no permissions
-            shutil.copymode(target, draft)
-            if hasattr(os, "chown"):
-                os.chown(draft, -1, target.stat().st_gid)
-                os.chown(draft, target.stat().st_uid, -1)
+            _copy_rights(target, draft)
         return file
+
+    def _keep_whole_rows(self, file: BinaryIO, content: bytes) -> None:
+        """Cut the draft back after this content has failed to fit, or delete it if none is left."""
+        draft = self.unfinished
+        if draft is None:
+            return
+        with suppress(OSError):
+            file.close()
+        arrived = content[: draft.stat().st_size - self._bytes_written]
+        size = self._bytes_written + arrived.rfind(b"\n") + 1
+        if size and self._kind.has_rows:
+            os.truncate(draft, size)
+        else:
+            self.unfinished = None
+            draft.unlink()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        name = self._target.with_name(f".{self._target.name}.lock")
+        name = self._target.with_name(f".{self._target.name}.kabale-lock")
         try:
             lock = FileLock(name).acquire(timeout=0)  # it dies with the process
         except Timeout:
@@ -140,11 +188,7 @@ class Output:
         try:
             yield
         except OSError as error:
-            if self.unfinished:  # what a full disk has cut short is not worth keeping
-                with suppress(OSError):
-                    self.unfinished.unlink()
-                self.unfinished = None
-            raise KabaleError(f"cannot write {self.path}: {error.strerror or error}") from error
+            raise WriteError(f"cannot write {self.path}: {error.strerror or error}") from error
 
 
 def keep_out_of_runs(path: Path, planned: Iterable[Path] = ()) -> None:
@@ -153,21 +197,63 @@ def keep_out_of_runs(path: Path, planned: Iterable[Path] = ()) -> None:
     folders = [each for each in planned if real.is_relative_to(os.path.realpath(each))]
     for folder in real.parents:
         with suppress(OSError):
-            folders += [folder] if _STORED_RUN.holds(folder / MANIFEST) else []
+            if _STORED_RUN.holds(folder / MANIFEST):
+                folders.append(folder)
     if folders:
         raise InputError(f"keep {path} out of {folders[0]}, or pandas cannot read that stored run")
+
+
+def _copy_rights(old: Path, new: Path) -> None:
+    """Its owner, group, mode and access list, or less: nobody gains a right that they lacked."""
+    status = old.stat()
+    if hasattr(os, "removexattr"):
+        with suppress(OSError):
+            os.removexattr(new, _ACCESS_LIST)  # the one that the folder hands down
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only a member may give it the group, and only root the owner
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)
+    shutil.copystat(old, new)
+    if new.stat().st_gid != status.st_gid:
+        new.chmod(status.st_mode & ~stat.S_IRWXG)
 
 
 def _stream(path: Path) -> BinaryIO | None:
     """The open file, if it is one that a new file cannot replace."""
     for descriptor in _STANDARD_OUTPUTS:
-        if _is_same(path, descriptor):  # opening it anew would empty a file behind `>>`
-            return os.fdopen(os.dup(descriptor), "wb")
+        if _is_same(path, descriptor):
+            return _shared(descriptor, path)
+    if entry := _descriptor_entry(path):
+        is_ours = _is_same(entry.parent, "/dev/fd")
+        return _shared(int(entry.name), path) if is_ours else entry.open("ab")
     try:
         mode = path.stat().st_mode
     except (FileNotFoundError, NotADirectoryError):
         return None
     return path.open("wb") if stat.S_ISFIFO(mode) or stat.S_ISCHR(mode) else None
+
+
+def _descriptor_entry(path: Path) -> Path | None:
+    """The entry such as /dev/fd/3 that the path is, or that its links lead through."""
+    for _ in range(_MOST_LINKS):
+        path = Path(os.path.realpath(path.parent), path.name)
+        if re.fullmatch(r"/(dev|proc/[0-9]+(/task/[0-9]+)?)/fd/[0-9]{1,9}", path.as_posix()):
+            return path
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _shared(descriptor: int, path: Path) -> BinaryIO:
+    """To open its file anew would empty one behind `>>`."""
+    try:
+        os.write(descriptor, b"")
+    except OSError as error:
+        if error.errno == errno.EBADF:
+            raise InputError(f"cannot write {path}: it is not open for writing") from None
+        raise
+    return os.fdopen(os.dup(descriptor), "wb")
 
 
 def _is_same(path: Path, other: str | Path | int) -> bool:

@@ -1,6 +1,8 @@
 """`kabale ceiling` as a run: its figures, its storage and its refusals."""
 
 import json
+import re
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pytest
 import kabale
 from endgames import HOUSE_GAMES
 from kabale import InputError, Klondike, Scorpion
+from kabale._runs.workers.worker import Worker
 from kabale._statistics import student
 
 QUIET = {"progress": False}
@@ -74,6 +77,30 @@ def test_a_run_resumes_and_does_not_depend_on_its_workers(game, tmp_path):
 def test_a_precision_ends_a_run():
     result = kabale.ceiling(Scorpion(), effort=0, precision=0.5, **QUIET)
     assert 0.009 < result.interval[1] - result.interval[0] <= 0.01
+
+
+def test_a_precision_has_the_continuity_correction():
+    result = kabale.ceiling(Scorpion(), effort=0, precision=3, **QUIET)
+    rate = kabale.estimate(Scorpion(), precision=3, **QUIET)
+    assert (result.deals, result.interval) == (rate.deals, pytest.approx(rate.interval))
+    plain = kabale.ceiling(Scorpion(), 6, **CHEAP).interval
+    corrected = kabale.ceiling(Scorpion(), 6, precision=0.1, **CHEAP).interval
+    assert corrected[0] < plain[0] < plain[1] < corrected[1]
+
+
+@pytest.mark.parametrize(("deals", "effort"), [(4, 1), (6, 1), (300, 0)])
+def test_nobody_wins_more_than_the_high_end(deals, effort):
+    result = kabale.ceiling(Scorpion(), deals, effort=effort, first=13, **CHEAP)
+    (claim,) = re.findall("Nobody wins more than +(.*)", str(result))
+    assert claim == f"{result.interval[1]:.2%}"
+
+
+def test_with_no_deals_nothing_is_claimed(run, monkeypatch):
+    monkeypatch.setattr(Worker, "play", Mock(side_effect=KeyboardInterrupt))
+    text = run("ceiling scorpion --effort 0").stdout
+    assert "No deal was played" in text and "Nobody" not in text and "%" not in text
+    answer = json.loads(run("ceiling scorpion --effort 0 --json").stdout)
+    assert (answer["bound"], answer["all_seeing"], answer["interval"]) == (None, None, [0, 1])
 
 
 def test_the_command_and_its_report(run, tmp_path):

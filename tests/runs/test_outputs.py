@@ -1,11 +1,14 @@
 """No output loses what was in its place, whatever happens to the command that writes it."""
 
+import json
 import os
 import resource
 import signal
+import struct
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -102,7 +105,8 @@ def test_a_second_writer_is_refused_and_a_killed_one_does_no_harm(rows, start, w
     process.kill()
     assert (process.wait(), rows.read_text()) == (-signal.SIGKILL, OLD)
     kabale.estimate(SCORPION, 5, csv=rows)
-    assert {name: text.count("\n") for name, text in files().items()} == {"rows": 6}
+    assert files().keys() == {"rows", "rows.unfinished"}
+    assert rows.read_text().count("\n") == 6
 
 
 @pytest.mark.parametrize(
@@ -152,16 +156,97 @@ def test_the_standard_output_is_added_to(capfd):
     assert capfd.readouterr().out == "before\ndeal,verdict,nodes\n0,lost,0\n"
 
 
-def test_a_full_disk_leaves_the_old_file(rows):
+@pytest.mark.parametrize("name", ["/dev/fd/{}", "/proc/self/fd/{}", "link"])
+def test_any_descriptor_is_added_to(name, rows):
+    if name.startswith("/proc") and not Path("/proc/self").exists():
+        pytest.skip("there is no /proc")
+    with rows.open("a") as file:
+        Path("link").symlink_to(f"/dev/fd/{file.fileno()}")
+        kabale.estimate(SCORPION, 3, csv=name.format(file.fileno()))
+    text = rows.read_text()
+    assert text.startswith(OLD) and text.count("\n") == 2 + 4
+    with rows.open() as file, pytest.raises(InputError, match="not open for writing"):
+        kabale.estimate(SCORPION, 3, csv=f"/dev/fd/{file.fileno()}")
+    assert rows.read_text() == text
+
+
+def test_files_beside_an_output_are_the_user_s(rows, run):
+    mine = {"rows.unfinished": OLD, "rows.2.unfinished": "", ".rows.lock": "mine"}
+    for name, text in mine.items():
+        Path(name).write_text(text)
+    assert run("estimate scorpion --deals-from rows.unfinished --csv rows").exit_code == 0
+    assert files() == mine | {"rows": rows.read_text()}
+    assert rows.read_text() != OLD
+
+
+@contextmanager
+def room_for(size):
+    """As on a disk that fills up, no file grows past this size."""
     kabale.estimate(SCORPION, 1)  # which may write compiled code
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
-        with pytest.raises(KabaleError, match="cannot write rows: File too large"):
-            kabale.estimate(SCORPION, 500, csv=rows, progress=False)
+        with patch("sys.dont_write_bytecode", True):  # an import would leave half a file
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.parametrize("size", [1000, 30_000])
+def test_a_full_disk_leaves_the_old_file_the_whole_rows_and_the_rate(size, rows, run):
+    kabale.estimate(SCORPION, 5000, csv="whole")
+    with room_for(size):
+        output = run("estimate scorpion --deals 5000 --json --csv rows")
+    assert output.exit_code == 2
+    assert "cannot write rows: File too large" in output.stderr
+    assert "rows.unfinished" in output.stderr
+    found = files()
+    assert found["rows"] == OLD
+    assert found["rows.unfinished"] == found["whole"][:size].rpartition("\n")[0] + "\n"
+    answer = json.loads(output.stdout)
+    assert answer["won"] == kabale.estimate(SCORPION, answer["deals"]).won > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("compare scorpion perfect --deals 900 --csv new", "Win rate"),
+        ("ceiling scorpion --effort 0 --deals 900 --csv new", "Nobody wins more than"),
+        ("sweep scorpion --hidden 4x3,3x3,3x4,2x2 --deals 50 --csv new", "Win rate"),
+        ("estimate scorpion --deals 900 --out new", "Win rate"),
+        ("sweep scorpion --deals 900 --out new", "Win rate"),
+    ],
+)
+def test_every_run_shows_its_result_when_a_write_fails(words, shown, run):
+    with room_for(1000 if "--out" in words else 200):
+        output = run(words)
+    assert (output.exit_code, "File too large" in output.stderr) == (2, True)
+    assert shown in output.stdout
+
+
+def test_half_a_page_is_not_kept(run):
+    run("solve scorpion 1")
+    with room_for(1000):
+        assert "File too large" in run("solve scorpion 1 --html page").stderr
     assert files() == {"rows": OLD}
+
+
+@pytest.mark.skipif(not hasattr(os, "setxattr"), reason="access lists are copied only on Linux")
+def test_a_new_file_has_the_access_list_of_the_old_one_and_no_other(rows):
+    name = "system.posix_acl_access"
+    # The owner and user 12345 may write, and the group and the others nothing.
+    entries = [(1, 6, -1), (2, 6, 12345), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
+    rights = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+    Path("plain").write_text(OLD)
+    try:
+        os.setxattr(rows, name, rights)
+    except OSError:
+        pytest.skip("this disk has no access lists")
+    kabale.estimate(SCORPION, 5, csv=rows)
+    assert os.getxattr(rows, name) == rights
+    os.setxattr(".", "system.posix_acl_default", rights)
+    kabale.estimate(SCORPION, 5, csv="plain")
+    assert name not in os.listxattr("plain")
 
 
 def test_nothing_is_written_inside_any_stored_run(run):

@@ -118,3 +118,31 @@ def test_bad_input(words, cause, run):
     output = run(f"report {words}")
     assert output.exit_code == 2
     assert cause in output.stderr
+
+
+def test_a_headline_names_only_what_chance_and_unknown_deals_cannot_explain(run):
+    kabale.estimate(ANYTIME, 900, out="a")
+    kabale.estimate(ANYTIME, 900, out="same")
+    kabale.estimate(ANYTIME, 900, first=900, out="luck")
+    kabale.estimate(kabale.Scorpion(hidden=(0, 0)), 900, out="open")
+    kabale.estimate(kabale.Scorpion(hidden=(0, 0)), 900, max_nodes=5, out="unknown")
+    for runs, named in [
+        ("a same", []),
+        ("a luck", []),
+        ("a unknown", []),
+        ("a open", [("Highest", "open"), ("Lowest", "a")]),
+        ("a same open", [("Highest", "open")]),
+    ]:
+        headline = run(f"report {runs}").stdout.splitlines()[0]
+        assert re.findall(r"(Highest|Lowest): (\w+)", headline) == named
+        assert ("Unknown deals" in headline) == ("unknown" in runs)
+    tie = run("sweep scorpion --hidden 7x6,7x5 --deals 20").stdout
+    assert tie.startswith("Each win rate is 0.00%.\n")
+
+
+@pytest.mark.parametrize("backend", ["module://matplotlib_inline.backend_inline", "absent"])
+def test_the_page_needs_no_backend(backend, start, monkeypatch):
+    kabale.estimate(ANYTIME, 20, out="a")
+    monkeypatch.setenv("MPLBACKEND", backend)
+    assert start("report a --html a.html").wait() == 0
+    assert "<svg" in Path("a.html").read_text(encoding="utf-8")

@@ -145,7 +145,9 @@ def test_another_search_version_opens_a_run_but_does_not_resume_it(out, monkeypa
         assert "Repeat" not in str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["thesis.tex", ".git", "part-00000000.parquet"])
+@pytest.mark.parametrize(
+    "name", ["thesis.tex", ".git", "part-00000000.parquet", ".unfinished", "_lock"]
+)
 def test_a_folder_with_other_files_is_left_alone(name, tmp_path):
     (tmp_path / name).write_text("mine")
     with pytest.raises(kabale.InputError, match="holds other files"):
@@ -285,6 +287,49 @@ def test_runs_of_format_2_open():
     for name, result in ("solved", solved), ("played", played):
         assert result.to_pandas().to_csv(index=False) == (FORMAT_2 / f"{name}.csv").read_text()
         assert pd.read_parquet(FORMAT_2 / name).equals(result.to_pandas())
+
+
+OF_RELEASE_0_2 = {
+    "ceiling": "ceiling scorpion --first 2 --seed 1 --max-nodes 2e4",
+    "given": "compare klondike tips perfect --given 42 --after 5S-7 --first 3 --seed 5",
+    "graded": "grade klondike --deals-from deals.txt --order dealt --levels 5",
+}
+"""Each has a folder and a CSV file in format2, which must never be made anew. So has `fair`."""
+
+
+def cells(table):
+    return pd.read_csv(table, dtype=str).drop(columns="made_by", errors="ignore")
+
+
+@pytest.mark.parametrize("name", [*OF_RELEASE_0_2, "fair"])
+def test_ceilings_grades_and_shuffles_of_format_2_open_whole(name, capsys):
+    table, written = kabale.load(FORMAT_2 / name).to_pandas(), pd.read_csv(FORMAT_2 / f"{name}.csv")
+    assert capsys.readouterr().err == ""
+    assert pd.read_parquet(FORMAT_2 / name).equals(table)
+    assert table.verdict.tolist() == written.verdict.tolist()
+    for column in table:
+        filled = written[column].notna()
+        assert table[column][filled].tolist() == pytest.approx(written[column][filled].tolist())
+
+
+def test_a_ceiling_of_format_2_keeps_its_figures():
+    result = kabale.load(FORMAT_2 / "ceiling")
+    figures = result.bound, *result.interval, result.all_seeing
+    assert figures == pytest.approx((0.1086, 0.0903, 0.1270, 0.1165), abs=5e-5)
+
+
+@pytest.mark.parametrize("name", OF_RELEASE_0_2)
+def test_ceilings_grades_and_shuffles_of_format_2_resume(name, run, played, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
+    before, stored = cells(f"{name}.csv"), kabale.load(name).deals
+    more = [] if name == "graded" else ["--deals", stored + 1]
+    run(OF_RELEASE_0_2[name], *more, "--workers", 1)  # a grader may have to find its scale
+    played.clear()
+    output = run(f"{OF_RELEASE_0_2[name]} --workers 1 --out {name} --csv {name}.csv", *more)
+    assert output.exit_code == 0, output.stderr
+    assert played == ([stored] if more else [])
+    assert cells(f"{name}.csv").head(len(before)).equals(before)
+    assert kabale.load(name).deals == stored + len(played)
 
 
 def test_a_run_of_format_2_resumes_although_its_circling_games_ended_sooner(tmp_path, monkeypatch):

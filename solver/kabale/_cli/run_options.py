@@ -24,6 +24,7 @@ from kabale._cli.options import (
     workers_option,
 )
 from kabale._errors import InputError, Interrupted
+from kabale._outputs import WriteError
 from kabale._rules.game import Game
 from kabale._rules.unseen import as_known
 
@@ -124,12 +125,13 @@ def given_options(command: Command) -> Command:
 
 
 def run_and_show(work: Callable[[], Result], show: Callable[[Result], None]) -> None:
-    """Show the result of a run, or after Ctrl-C the result so far."""
+    """Show the result of a run, or the result so far after Ctrl-C or a failed write."""
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
             result = work()
-    except Interrupted as interruption:
-        show(interruption.result)
+    except (Interrupted, WriteError) as stop:
+        if stop.result is not None:
+            show(stop.result)
         raise
     show(result)
 
@@ -144,9 +146,10 @@ def run_and_print(work: Callable[[], Estimate | Comparison | Ceiling], as_json: 
 
 
 def run_json(result: Estimate | Comparison | Ceiling) -> dict[str, Any]:
-    keys = {"game": result.game.name, "rules": result.game.rules}
+    keys: dict[str, Any] = {"game": result.game.name, "rules": result.game.rules}
     if isinstance(result, kabale.Ceiling):
-        return keys | _named(result, _CEILING_KEYS)
+        keys |= _named(result, _CEILING_KEYS)
+        return keys if result.deals else keys | {"bound": None, "all_seeing": None}
     if isinstance(result, kabale.Comparison):
         strategies = [run_json(each) | _named(each, _SHARE_KEYS) for each in result.strategies]
         return {**keys, "strategies": strategies, "pairs": list(map(pair_json, result.pairs))}

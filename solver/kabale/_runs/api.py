@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from kabale._errors import InputError, Interrupted, KabaleError
 from kabale._formats.reading import ORDERS
+from kabale._outputs import WriteError
 from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.checks import check_position, of_one_game
@@ -155,7 +155,7 @@ def ceiling(
 
     Args:
         deals: By default 10,000 at effort 0, then 1,000, 200, 50, 20 and 10.
-        effort: From 0 to 5. Each gives a lower bound, and costs about ten times as much a deal.
+        effort: From 0 to 5. Each tightens the bound, and costs about ten times as much a deal.
         max_nodes: No search takes more. A lower limit can only raise the bound.
 
     The other arguments are those of `estimate`.
@@ -213,13 +213,24 @@ def _run(
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
     if order not in (None, *ORDERS):
         raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
-    with csv_output(options.csv, ROWS, inputs_of(job.strategies, deals_from)) as csv:
-        if deals_from is not None:
-            settings.deals, options.spool = read_deals(
-                settings.game, deals_from, order, allow_under_way=not settings.features
-            )
-        job.strategies[0].get_ready(settings.game, options.workers, options.progress)
-        return _result(Runner(job, options, csv).run())
+    result = None
+    try:
+        with csv_output(options.csv, ROWS, inputs_of(job.strategies, deals_from)) as csv:
+            if deals_from is not None:
+                settings.deals, options.spool = read_deals(
+                    settings.game, deals_from, order, allow_under_way=not settings.features
+                )
+            job.strategies[0].get_ready(settings.game, options.workers, options.progress)
+            run = Runner(job, options, csv).run()
+            result = _result(run)
+            if isinstance(run.cut_short_by, WriteError):
+                raise run.cut_short_by
+            if run.cut_short_by:
+                raise Interrupted(result)
+    except WriteError as error:
+        error.result = result
+        raise
+    return result
 
 
 def load(folder: AnyPath) -> Estimate | Comparison | Ceiling:
@@ -239,10 +250,8 @@ def load(folder: AnyPath) -> Estimate | Comparison | Ceiling:
 
 
 def _result(run: Run) -> Estimate | Comparison | Ceiling:
-    kinds: dict[str, Any] = {"compare": Comparison._of, "ceiling": Ceiling._of}
-    result: Estimate | Comparison | Ceiling = kinds.get(
-        run.settings.kind, partial(Estimate._of, index=0)
-    )(run)
-    if run.interrupted:
-        raise Interrupted(result)
-    return result
+    if run.settings.kind == "compare":
+        return Comparison._of(run)
+    if run.settings.kind == "ceiling":
+        return Ceiling._of(run)
+    return Estimate._of(run, index=0)

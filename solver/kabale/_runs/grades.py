@@ -16,12 +16,15 @@ import numpy as np
 
 from kabale._advice.grading import Grader
 from kabale._errors import InputError, Interrupted, KabaleError, whole_number
+from kabale._outputs import WriteError
 from kabale._players.protocol import DIFFICULTIES, Difficulty
 from kabale._rules.checks import of_one_game
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
 from kabale._runs.api import estimate
 from kabale._runs.deals import NumberedDeals
+from kabale._runs.results.estimates import Estimate
+from kabale._runs.results.run import result_so_far
 from kabale._runs.rows import ROWS, Rows, cells_of, csv_output, write_csv
 from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, check_game
 from kabale._runs.terminal import CtrlC, note, progress_bar
@@ -121,24 +124,21 @@ def grade(
 
     if (first := next(checked, None)) is None:
         return table([])
-    try:
+    with result_so_far(table):
         return table(graded(first.game, grader, deals_from=chain([first], checked), **options))
-    except Interrupted as interruption:
-        raise Interrupted(table(interruption.result)) from None
 
 
 def graded(game: Game, grader: Grader, **options: Any) -> list[Record]:
-    """The result of Ctrl-C is such a list too."""
+    """The result so far, of a run that is cut short, is such a list too."""
     if refused := options.keys() & {"strategy", "score", "features", "precision", "given"}:
         raise InputError(f"grading takes no {min(refused)}")
-    try:
-        run = estimate(game, strategy=grader, **options)._run  # type: ignore[arg-type]
-    except Interrupted as interruption:
-        run = interruption.result._run
-    found = list(_records(run.rows(0, run.tally.deals), run.settings))
-    if run.interrupted:
-        raise Interrupted(found)
-    return found
+
+    def records(result: Estimate) -> list[Record]:
+        run = result._run
+        return list(_records(run.rows(0, run.tally.deals), run.settings))
+
+    with result_so_far(records):
+        return records(estimate(game, strategy=grader, **options))  # type: ignore[arg-type]
 
 
 def generate(
@@ -187,6 +187,9 @@ def generate(
                     write_csv(output, rows, job.settings)
     except KeyboardInterrupt:
         raise Interrupted(found) from None
+    except WriteError as error:
+        error.result = found or None
+        raise
     if len(found) < count:
         raise KabaleError("the deal numbers end at 2**64 - 1: start from a lower one")
     return found

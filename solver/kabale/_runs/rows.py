@@ -26,7 +26,9 @@ OUTCOMES = ("verdict", "nodes", *SCORES, *BOUNDS, *GRADES)
 UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
 _MORE_COLUMNS = (*OUTCOMES[2:], "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
-ROWS = Kind("the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n")
+ROWS = Kind(
+    "the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n", has_rows=True
+)
 _DEALS_AT_ONCE = 8192
 
 Columns = dict[str, Array]

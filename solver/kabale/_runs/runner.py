@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kabale._errors import InputError
-from kabale._outputs import Output
+from kabale._outputs import Output, WriteError
 from kabale._players.ceiling import USUAL_DEALS
 from kabale._runs.deals import Block
 from kabale._runs.results.run import MIN_DEALS, Precision, RowSource, Run
@@ -48,25 +48,43 @@ class Runner:
         self._began: float | None = None
 
     def run(self) -> Run:
-        job, options, interrupted = self._job, self._options, False
-        with self._ctrl_c.held_back(), self._held:
-            try:
-                # The steps that may be refused come before those that overwrite anything.
-                workers = Workers(job, options, self._deals, self._ctrl_c)
-                self._workers = self._held.enter_context(workers)
-                if options.out:
-                    self._resume()
-                for caveat in {each.caveat(job.settings.game) for each in job.strategies}:
-                    if caveat:
-                        note(caveat)
-                if self._store and job.settings.solver is not None:
-                    self._retry_unknown(self._store, job.settings.solver)
-                self._take_all()
-            except KeyboardInterrupt:
-                interrupted = True
-            seconds = self._read_clock()
-        unproved, rows = self._unproved if job.proves else None, self._row_source()
-        return Run(self._tally, seconds, rows, job.verify, unproved, options.precision, interrupted)
+        """Ctrl-C or a file that cannot be written ends it early, and is then its `cut_short_by`."""
+        cause: KeyboardInterrupt | WriteError | None = None
+        try:
+            with self._ctrl_c.held_back(), self._held:
+                try:
+                    self._carry_out()
+                except KeyboardInterrupt as interruption:
+                    cause = interruption
+                finally:
+                    seconds = self._read_clock()
+        except WriteError as error:
+            if not self._tally.deals:
+                raise
+            cause = error
+        return Run(
+            tally=self._tally,
+            seconds=seconds,
+            rows=self._row_source(),
+            verified=self._job.verify,
+            unproved=self._unproved if self._job.proves else None,
+            precision=self._options.precision,
+            cut_short_by=cause,
+        )
+
+    def _carry_out(self) -> None:
+        """The steps that may be refused come before those that overwrite anything."""
+        job = self._job
+        workers = Workers(job, self._options, self._deals, self._ctrl_c)
+        self._workers = self._held.enter_context(workers)
+        if self._options.out:
+            self._resume()
+        for caveat in {each.caveat(job.settings.game) for each in job.strategies}:
+            if caveat:
+                note(caveat)
+        if self._store and job.settings.solver is not None:
+            self._retry_unknown(self._store, job.settings.solver)
+        self._take_all()
 
     def _resume(self) -> None:
         from kabale._runs.store.folder import StoreWriter
@@ -152,7 +170,8 @@ class Runner:
 
         def heartbeat(deals: int) -> None:
             if tally.deals and self._settings.kind == "ceiling":
-                bar.set_postfix_str(f"at most {tally.bounds.bound:.2%}", refresh=False)
+                high = tally.bounds.interval(tally.correction)[1]
+                bar.set_postfix_str(f"at most {high:.2%}", refresh=False)
             elif tally.deals:
                 rates = (f"{each.won / tally.deals:.2%}" for each in tally.strategies)
                 bar.set_postfix_str(f"won {' '.join(rates)}", refresh=False)
@@ -174,11 +193,11 @@ class Runner:
         if is_new and self._store:
             self._store.add(rows)
         self._tally.add(rows)
-        if self._csv:
-            write_csv(self._csv, rows, self._settings)
         self._kept.append(rows)
         if rows.stop > MAX_DEALS_KEPT:
             self._kept.clear()
+        if self._csv:
+            write_csv(self._csv, rows, self._settings)
 
     def _read_clock(self) -> float:
         """The time spent on this run's rows, in earlier sittings too."""

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from kabale._errors import InputError, Interrupted
-from kabale._outputs import Kind, Output, keep_out_of_runs
+from kabale._outputs import Kind, Output, WriteError, keep_out_of_runs
 from kabale._players.registry import find_strategy
 from kabale._render.tables import Displayed, Summary, duration
 from kabale._rules.game import Game
 from kabale._runs.api import estimate
 from kabale._runs.results.estimates import Estimate, conclusion, rates_tables
+from kabale._runs.results.run import result_so_far
 from kabale._runs.rows import csv_output
 from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _TABLE = Kind(
     "the table of a sweep",
     r"game,(\w+,)*deals,won,lost,unknown,rate,low,high,(mean_cards,vegas,)?seconds\n",
+    has_rows=True,
 )
 
 
@@ -34,17 +36,15 @@ def sweep(games: Iterable[Game], deals: int | None = None, **options: Any) -> pd
     interval from `low` to `high`. The options are those of `estimate`, except that `csv` gets this
     table, and `out` a folder for each run. After Ctrl-C, the `result` is the table so far.
     """
-    try:
+    with result_so_far(Sweep.to_pandas):
         return Sweep.run(games, None, deals=deals, **options).to_pandas()
-    except Interrupted as interruption:
-        raise Interrupted(interruption.result.to_pandas()) from None
 
 
 @dataclass(frozen=True)
 class Sweep(Displayed):
     games: list[Game]
     runs: list[Estimate]
-    """One for each game, unless it was interrupted."""
+    """One for each game, unless it was cut short."""
 
     @classmethod
     def run(
@@ -75,14 +75,19 @@ class Sweep(Displayed):
             keep_out_of_runs(path, planned=folders.values())
         if page:
             page.keep_off(inputs)
-        with csv_output(table, _TABLE, inputs) as output:
-            for game in found.games:
-                try:
-                    found._add(estimate(game, out=folders.get(game), **options), output)
-                except KeyboardInterrupt as interruption:
-                    if isinstance(interruption, Interrupted):
-                        found._add(interruption.result, output)
-                    raise Interrupted(found) if found.runs else interruption from None
+        try:
+            with csv_output(table, _TABLE, inputs) as output:
+                for game in listed:
+                    with result_so_far(partial(found._add, csv=output)):
+                        run = estimate(game, out=folders.get(game), **options)
+                    found._add(run, output)
+        except KeyboardInterrupt:
+            if found.runs:
+                raise Interrupted(found) from None
+            raise
+        except WriteError as error:
+            error.result = found if found.runs else None
+            raise
         return found
 
     def _add(self, run: Estimate, csv: Output | None) -> None:

@@ -25,7 +25,7 @@ _METHODS = {
 
 @dataclass(frozen=True)
 class Ceiling(Displayed):
-    """No player who does not peek wins more than `bound` of the deals."""
+    """No player who does not peek wins more often than the high end of `interval`."""
 
     game: Game
     effort: int
@@ -34,6 +34,7 @@ class Ceiling(Displayed):
     deals: int
     """From effort 1 on, each seeds a batch of shuffles."""
     bound: float
+    """An estimate of the upper bound, which may be too low by chance."""
     interval: Interval
     """The 95% interval of `bound`. Its high end is the figure to quote."""
     all_seeing: float
@@ -43,25 +44,37 @@ class Ceiling(Displayed):
 
     @classmethod
     def _of(cls, run: Run) -> Self:
-        game, effort, sums = run.settings.game, run.settings.effort or 0, run.tally.bounds
-        method: Literal["all-seeing", "rows", "toll"] = (
-            "toll" if effort else "rows" if is_dealt_by_rows(game) else "all-seeing"
+        game = run.settings.game
+        effort = run.settings.effort or 0
+        sums = run.tally.bounds
+        method: Literal["all-seeing", "rows", "toll"] = "toll"
+        if not effort:
+            method = "rows" if is_dealt_by_rows(game) else "all-seeing"
+        return cls(
+            game=game,
+            effort=effort,
+            method=method,
+            deals=run.tally.deals,
+            bound=sums.bound,
+            interval=sums.interval(run.tally.correction),
+            all_seeing=sums.all_seeing,
+            seconds=run.seconds,
+            _run=run,
         )
-        figures = sums.bound, sums.interval, sums.all_seeing
-        return cls(game, effort, method, run.tally.deals, *figures, run.seconds, run)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row a deal. `bound` and `all_seeing` are the means of their columns."""
         return self._run.to_pandas()
 
     def _summary(self) -> Summary:
+        if not self.deals:
+            return Summary([str(self.game), "No deal was played."], [], self._run.remarks())
+        bound, ends = with_interval(self.bound, self.interval)
         size = batch_size(self.game, self.effort)
         batches = f", each seeding {counted(size, 'shuffle')}" if self.effort else ""
         rows = [
-            [
-                "Nobody wins more than",
-                "{}  (95% interval {})".format(*with_interval(self.bound, self.interval)),
-            ],
+            ["Nobody wins more than", with_interval(self.interval[1], self.interval)[0]],
+            ["Estimate of the bound", f"{bound}  (95% interval {ends})"],
             ["With every card known", with_interval(self.all_seeing, None)[0]],
             ["Time", duration(self.seconds)],
         ]

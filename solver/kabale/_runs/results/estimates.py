@@ -14,7 +14,7 @@ from kabale._runs.results.difference import Difference, adjusted, pairs_remarks,
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import SCORE_HEADER, PairTally, Score
 from kabale._runs.rows import Rows
-from kabale._statistics import Interval, wilson
+from kabale._statistics import CONTINUITY, Interval, wilson
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -254,12 +254,35 @@ class Comparison(Displayed):
 
 
 def conclusion(runs: Mapping[str, Estimate]) -> str:
-    """What some estimates come to, in a sentence. Each has a label."""
-    ranked = sorted((each for each in runs.items() if each[1].deals), key=lambda each: each[1].rate)
-    rates = [f"{with_interval(each.rate, each.interval)[0]} ({label})" for label, each in ranked]
-    if len(rates) > 1:
-        return f"The highest win rate is {rates[-1]}, and the lowest {rates[0]}."
-    return f"The win rate is {rates[0]}." if rates else "No deal was played."
+    """What some estimates come to. Each has a label, which is named only if its place is clear."""
+    played = {label: each for label, each in runs.items() if each.deals}
+    if not played:
+        return "No deal was played."
+    labels = sorted(played, key=lambda label: played[label].rate)
+    ranked = [played[label] for label in labels]
+    rates = [with_interval(each.rate, each.interval)[0] for each in ranked]
+    if len(ranked) == 1:
+        sentences = [f"The win rate is {rates[0]} ({labels[0]})."]
+    elif ranked[0].rate == ranked[-1].rate:
+        sentences = [f"Each win rate is {rates[0]}."]
+    else:
+        sentences = [f"The win rates run from {rates[0]} to {rates[-1]}."]
+        if all(_is_clearly_above(ranked[-1], other) for other in ranked[:-1]):
+            sentences.append(f"Highest: {labels[-1]}.")
+        if all(_is_clearly_above(other, ranked[0]) for other in ranked[1:]):
+            sentences.append(f"Lowest: {labels[0]}.")
+    if any(each.unknown for each in ranked):
+        sentences.append("Unknown deals count as not won.")
+    return " ".join(sentences)
+
+
+def _is_clearly_above(a: Estimate, b: Estimate) -> bool:
+    """Whether neither chance nor unknown deals explain it: their widest intervals lie apart."""
+    if a.interval is None or b.interval is None:
+        return False
+    low_of_a = wilson(a.won, a.deals, a.unknown, CONTINUITY)[0]
+    high_of_b = wilson(b.won, b.deals, b.unknown, CONTINUITY)[1]
+    return low_of_a > high_of_b
 
 
 def rates_tables(

@@ -1,5 +1,6 @@
 """Stored runs side by side: tables for a terminal, and one self-contained page."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations, product
@@ -61,6 +62,9 @@ class Report:
     def html(self) -> str:
         import jinja2
 
+        # A notebook hands its backend down to commands, and matplotlib fails to load if it lacks
+        # that one. The charts need none.
+        os.environ.pop("MPLBACKEND", None)
         from kabale._runs.results.charts import drawing
 
         templates = jinja2.Environment(

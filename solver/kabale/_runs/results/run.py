@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kabale._errors import Interrupted
 from kabale._losses.proofs import can_prove
+from kabale._outputs import WriteError
 from kabale._render.tables import counted
 from kabale._runs.deals import OwnDeals
 from kabale._runs.results.tally import VEGAS_NOTE, Tally
@@ -22,6 +25,19 @@ RowSource = Callable[[int, int], Rows]
 """Gives the rows of the deals from one offset up to another."""
 MIN_DEALS = 100
 _MIN_UNKNOWN = 10
+
+
+@contextmanager
+def result_so_far(convert: Callable[[Any], Any]) -> Iterator[None]:
+    """If the work within is cut short, convert the result that it hands over."""
+    try:
+        yield
+    except Interrupted as interruption:
+        raise Interrupted(convert(interruption.result)) from None
+    except WriteError as error:
+        if error.result is not None:
+            error.result = convert(error.result)
+        raise
 
 
 def half_width(interval: Interval) -> float:
@@ -50,7 +66,8 @@ class Precision(NamedTuple):
     @classmethod
     def of(cls, tally: Tally) -> Precision:
         if tally.settings.kind == "ceiling":
-            return cls(tally.deals, 0, reached := half_width(tally.bounds.interval), reached)
+            reached = half_width(tally.bounds.interval(CONTINUITY))
+            return cls(tally.deals, 0, reached, half_width(tally.bounds.interval(0)))
         unknown = sum(each.unknown for each in tally.strategies)
         if not (pairs := tally.pairs.values()):
             return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)
@@ -94,7 +111,7 @@ class Run:
     unproved: Collection[int] | None = None
     """The offsets of the solver's losses that got no proof; None unless all were tried."""
     precision: float | None = None
-    interrupted: bool = False
+    cut_short_by: KeyboardInterrupt | WriteError | None = None
 
     @property
     def settings(self) -> Settings:
@@ -127,7 +144,11 @@ class Run:
     def remarks(self) -> list[str]:
         """What a reader must know besides the figures."""
         tally, settings = self.tally, self.settings
-        found = ["Interrupted: this is the result so far."] if self.interrupted else []
+        found = []
+        if isinstance(self.cut_short_by, WriteError):
+            found.append("A file could not be written: this is the result so far.")
+        elif self.cut_short_by:
+            found.append("Interrupted: this is the result so far.")
         if tally.solver and (unknown := tally.solver.unknown):
             allowed = ", and the intervals allow for either outcome" if tally.is_sample else ""
             found.append(
@@ -165,6 +186,6 @@ class Run:
         """Why there is no interval, or not the one that was asked for."""
         if reason := self.settings.deals.why_no_sample(self.tally.deals):
             return [f"There is no interval or test: {reason}."]
-        if self.precision is None or self.interrupted:
+        if self.precision is None or self.cut_short_by:
             return []
         return Precision.of(self.tally).shortfall(self.precision)

@@ -1,5 +1,6 @@
 """All that is remembered of a run's rows. Its size does not grow with the number of deals."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -117,21 +118,23 @@ class BoundSums:
 
     @property
     def bound(self) -> float:
-        return float(np.clip(self._sums[0] / self._deals, 0, 1)) if self._deals else 1.0
+        return float(np.clip(self._sums[0] / self._deals, 0, 1)) if self._deals else math.nan
 
     @property
     def all_seeing(self) -> float:
-        return float(self._sums[2] / self._deals) if self._deals else 1.0
+        return float(self._sums[2] / self._deals) if self._deals else math.nan
 
-    @property
-    def interval(self) -> Interval:
+    def interval(self, correction: float) -> Interval:
         """No narrower than Wilson's for as many shuffles, which matters if wins are rare."""
+        if not self._deals:
+            return 0.0, 1.0
         shuffles = self._deals * self._batch
-        low, high = wilson(self.bound * shuffles, shuffles)
-        wide = (
-            student(self._sums[0], self._sums[1], self._deals) if self._batch > 1 else (low, high)
-        )
-        return float(max(min(low, wide[0]), 0)), float(min(max(high, wide[1]), 1))
+        low, high = wilson(self.bound * shuffles, shuffles, correction=correction)
+        if self._batch > 1:
+            least, most = student(self._sums[0], self._sums[1], self._deals)
+            low = min(low, least - correction / shuffles)
+            high = max(high, most + correction / shuffles)
+        return float(max(low, 0)), float(min(high, 1))
 
 
 class StrategyTally:

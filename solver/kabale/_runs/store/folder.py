@@ -27,7 +27,7 @@ from filelock import FileLock, Timeout
 
 from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
-from kabale._outputs import MANIFEST, keep_out_of_runs
+from kabale._outputs import MANIFEST, Kind, WriteError, keep_out_of_runs
 from kabale._runs.deals import OwnDeals
 from kabale._runs.rows import UNCOUNTED, Rows, labels, table_of
 from kabale._runs.spec import Job, RunOptions
@@ -38,6 +38,7 @@ from kabale._runs.terminal import note
 
 _LOCK = "_lock"
 _UNFINISHED = ".unfinished"
+_MANIFEST_DRAFT = Kind("a manifest", r'{\s*"format": [0-9]+,\s*"kabale_version"')
 _PART = re.compile(r"part-([0-9]{8})\.parquet")
 _CHECKSUM, _CIRCLED = b"kabale.checksum", b"kabale.circled"
 _COUNTERS = ("deal", "line")
@@ -199,7 +200,7 @@ class StoreWriter(Store):
         except Timeout:
             raise KabaleError(f"another run is writing to {self.folder}") from None
         except OSError as error:
-            raise KabaleError(
+            raise WriteError(
                 f"cannot store the run in {self.folder}: {error.strerror or error}"
             ) from error
 
@@ -218,7 +219,7 @@ def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     names = sorted(path.name for path in folder.iterdir()) if folder.exists() else []
     if MANIFEST not in names:
         keep_out_of_runs(folder)
-        if others := [name for name in names if name not in (_LOCK, _UNFINISHED, ".DS_Store")]:
+        if others := [name for name in names if not _is_left_over(folder / name)]:
             raise InputError(
                 f"{folder} is not a stored run, and holds other files, such as {others[0]}: "
                 "choose a new or empty folder"
@@ -230,6 +231,13 @@ def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     if other_run := obstacle(stored, wanted, options):
         raise InputError(f"{folder} holds {other_run}")
     return replace(stored, settings=wanted.settings)
+
+
+def _is_left_over(path: Path) -> bool:
+    """Whether a file browser left it, or a run that ended before its manifest was in place."""
+    if path.name not in (_LOCK, _UNFINISHED):
+        return path.name == ".DS_Store"
+    return path.is_file() and (not path.stat().st_size or _MANIFEST_DRAFT.holds(path))
 
 
 def _replace(new: Path, old: Path) -> None:
