@@ -14,6 +14,7 @@ from scipy.stats import chisquare
 import kabale
 from kabale import Card, InputError, Klondike, Scorpion
 from kabale._rules.game import replay
+from kabale._rules.openings import is_opening
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
@@ -65,12 +66,44 @@ def test_a_lost_deal_ends_in_the_word_that_nothing_can_help(game):
     assert "No win can be reached, even with undo." in str(last)
 
 
+def dead_end(game):
+    """A winnable deal, and the moves after which what can be seen of it is proved lost."""
+    for deal in deals(game, "won", 20):
+        moves = kabale.playout(deal, "greedy").moves
+        if kabale.explore(replay(deal, moves).view(), samples=10).verdict == "lost":
+            return deal, moves
+    raise AssertionError("greedy met no dead end")
+
+
+@pytest.mark.parametrize(
+    "game", [Klondike(1), Klondike(passes=3), Scorpion(), Scorpion(spaces="any")], ids=str
+)
+def test_a_dead_end_is_not_hopeless_since_an_earlier_board_may_win(game, run):
+    deal, moves = dead_end(game)
+    board = replay(deal, moves).view()
+    step = kabale.explore(board)
+    assert (step.hopeless, step._is_lost_from_start, step.moves) == (False, True, [])
+    words = ["solve", game.name, *game._flags(), board]
+    keys = json.loads(run("", *words, "--json").stdout)
+    assert (keys["verdict"], keys["hopeless"], keys["lost_from_start"]) == ("lost", False, True)
+    text = run("", *words).stdout
+    assert "Undo further back, or restart the game, and enter that board." in text
+    assert "even with undo" not in text
+
+
+def test_a_board_that_was_lost_already_does_not_clear_the_moves_before_it(run):
+    board = replay(Scorpion().deal(1), ["9H-5", "reserve"])
+    text = run("solve scorpion --after 3H-3", board).stdout
+    assert "It was lost on the board that was given, so none of these moves is to blame." in text
+
+
 @settings(max_examples=80)
 @given(positions(EVERY_GAME), st.integers(0, 1000), st.sampled_from([0.2, 0.6, 0.9]))
 def test_lost_is_said_only_if_every_order_is(position, seed, share):
     view = knowing_some(position, seed, share)
     step = kabale.explore(view, samples=10)
-    assert (step.undo, step.hopeless) == (0, step.verdict == "lost")
+    assert (step.undo, step._is_lost_from_start) == (0, step.verdict == "lost")
+    assert step.hopeless == (step._is_lost_from_start and is_opening(position))
     if step.verdict == "lost":
         shuffles = pack([position, *kabale.sample(view, 20, seed)])
         assert (solver_for(view.game).solve_packed(shuffles)[0] == LOST).all()

@@ -23,6 +23,7 @@ from kabale._render.tables import counted
 from kabale._rules.checks import check_position
 from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
+from kabale._rules.openings import is_opening
 from kabale._rules.unseen import completed, is_certain, until_a_card_shows
 from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.samples import (
@@ -69,8 +70,13 @@ class Exploration(Stepwise):
     moves: list[Move]
     """What to play then. They end with a move that shows an unknown card, or in a win."""
     hopeless: bool
-    """Whether it is proved that no win can be reached, even with undo. `moves` is then empty."""
+    """Whether it is proved that no win can be reached, even with undo. That needs a start which
+    is a game's first position. `moves` is then empty."""
     _now: Position = field(repr=False)
+    _samples: int = field(repr=False)
+    _is_lost_from_start: bool = field(repr=False)
+    """Whether the start is proved lost, so that no undo of these moves can help. Unless it is
+    `hopeless`, an earlier board of the same game may still be won."""
 
     @cached_property
     def reason(self) -> Reason | None:
@@ -85,18 +91,28 @@ class Exploration(Stepwise):
     def standing(self) -> str:
         """The verdict and the share, in words."""
         if self.verdict == "lost":
-            return f"Lost{', however the unknown cards lie' * self._now._has_unseen}."
+            return "Lost, however the unknown cards lie." if self._now._has_unseen else "Lost."
         if self.verdict == "won":
             return "Won: every card is known, and there is a way."
-        interval = self.winnable_interval
-        how_sure = "exactly" if interval is None else "{:.1%} to {:.1%}".format(*interval)
-        return f"Unknown: {self.winnable:.1%} of the possible deals can be won ({how_sure})."
+        if is_certain(self._now):
+            return "Unknown: every card is known, but the search reached its limit."
+        won = round(self.winnable * self._samples)
+        ways = f"{counted(self._samples, 'way')} that the unknown cards may lie"
+        if self.winnable_interval is None:
+            return f"Still open: there is a win in {won:,} of the {ways}."
+        low, high = self.winnable_interval
+        return f"Still open: a win was found in {won:,} of {ways} ({low:.1%} to {high:.1%})."
 
     @property
     def advice(self) -> str:
         """What to do, in words that lead up to `moves`."""
         if self.hopeless:
             return "No win can be reached, even with undo."
+        if self._is_lost_from_start:
+            return (
+                "No win can be reached from the board that was entered, and kabale cannot see "
+                "what came before it. Undo further back, or restart the game, and enter that board."
+            )
         if not self.moves:
             return "" if self.verdict == "won" else "No way on was found within the search's limit."
         start = f"Take back {counted(self.undo, 'move')}, and play" if self.undo else "Play"
@@ -120,13 +136,20 @@ def explore(
             The default is 1,000, or 300 with limited passes.
     """
     check_position(start, "explore", may_be_view=True)
-    usual = _SAMPLES_WITH_FEW_PASSES if start.game._traits.limits_passes else DEFAULT_SAMPLES
-    samples = whole_number("samples", usual if samples is None else samples, 1, MAX_SAMPLES)
-    seed = whole_number("seed", seed, 0, 2**64 - 1)
     start, played = follow(start, moves)
     if played.error:
         raise InputError(played.error)
-    tables = played_out(completed(start) if is_certain(start) else start, played.moves)
+    return exploration_for(start, played.moves, samples, seed)
+
+
+def exploration_for(
+    start: Position, played: list[Move], samples: int | None = None, seed: int = 0
+) -> Exploration:
+    """Every card that this start names is known, even if none is left unknown."""
+    usual = _SAMPLES_WITH_FEW_PASSES if start.game._traits.limits_passes else DEFAULT_SAMPLES
+    samples = whole_number("samples", usual if samples is None else samples, 1, MAX_SAMPLES)
+    seed = whole_number("seed", seed, 0, 2**64 - 1)
+    tables = played_out(completed(start) if is_certain(start) else start, played)
     with borrowed(_Guide, start.game, seed) as guide:
         return stoppably(partial(guide.explore, tables=tables, samples=samples), guide.stop)
 
@@ -152,8 +175,10 @@ class _Guide(Adviser):
             None if tally.is_exact or is_lost or line is None else tally.interval,
             self._now - back_to,
             line or [],
-            hopeless=line is None,
+            hopeless=line is None and is_opening(tables[0]),
             _now=now,
+            _samples=tally.samples,
+            _is_lost_from_start=line is None,
         )
 
     def _is_lost(self, view: Position) -> bool:
@@ -164,7 +189,7 @@ class _Guide(Adviser):
         return (WON, line) if (line := self._plan(view)) else self.patient_solver.way_on(view)
 
     def _step(self, tally: Tally) -> tuple[int, list[Move] | None]:
-        """The table to go on from, and the line. It is None if the game is proved hopeless."""
+        """The table to go on from, and the line. It is None if the start is proved lost."""
         start = self._tables[0]
         if tally.won:
             return self._now, self._line(self._tables[-1], tally.guesses)

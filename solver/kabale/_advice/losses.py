@@ -9,6 +9,7 @@ from kabale._render.terminal import Style, picture
 from kabale._rules.cards import UNSEEN, Card
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
+from kabale._rules.openings import is_opening
 from kabale._solving.solution import Solution
 
 
@@ -94,6 +95,8 @@ def _without_reason(position: Position) -> str:
 def _blame(mistake: Mistake | None, start: Solution) -> str:
     if mistake:
         return mistake_in_words(mistake)
-    if start.verdict == "lost":
+    if start.verdict == "lost" and is_opening(start.position):
         return "It was lost before the first move, so no move is to blame."
+    if start.verdict == "lost":
+        return "It was lost on the board that was given, so none of these moves is to blame."
     return "Whether it could be won before these moves is unknown: raise --max-nodes."

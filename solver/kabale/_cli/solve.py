@@ -153,7 +153,8 @@ def _explore(given: deals.Given, samples: int | None, seed: int, as_json: bool) 
 
 def _step_keys(given: deals.Given, step: Exploration) -> dict[str, object]:
     names = "verdict", "winnable", "winnable_interval", "undo", "moves", "hopeless"
-    return {name: getattr(step, name) for name in names} | {"board": str(given.start)}
+    keys = {name: getattr(step, name) for name in names}
+    return keys | {"lost_from_start": step._is_lost_from_start, "board": str(given.start)}
 
 
 def _print_step(given: deals.Given, step: Exploration, headline: str) -> None:

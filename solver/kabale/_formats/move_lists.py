@@ -34,7 +34,10 @@ class PileMoves(NamedTuple):
     names_its_program: bool
 
 
-_HEADLINE = r"(?:Won|Lost|Unknown)(?::| in [0-9]| by \S++ (?:in|after) [0-9])"
+_HEADLINE = (
+    r"(?:Won|Lost|Unknown|Still open)"
+    r"(?::|, however the unknown|\. Take back| in [0-9]| by \S++ (?:in|after) [0-9])"
+)
 _VERDICT = r"(?:Minimal solution|Solved) in "
 _ABOVE_THE_MOVES = re.compile(
     rf"\A(?>(?={_VERDICT})|(?s:.*?)^ *+(?:0|WASTE|Talon|Reserve|Foundations|Deal) *+:)(?s:.*)"
