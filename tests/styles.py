@@ -140,6 +140,23 @@ def sigoden(position):
     return "\n".join(f"{label}: {cards}" for label, cards in lines.items() if cards)
 
 
+def patiencepilot(position):
+    game = position.game
+    redeals = "none" if game.passes is None else game.passes - 1
+    rules = f"draw_count={game.draw} redeals={redeals}"
+    homes = (f"{suit}={','.join(foundation(position, suit)) or '-'}" for suit in "HDCS")
+    lines = [
+        f"VARIANT klondike {rules} redeals_used={position.redeals}",
+        f"FOUNDATIONS {' '.join(homes)}",
+        f"STOCK: {' '.join(position.stock[::-1]) or '-'}",
+        f"WASTE: {' '.join(position.waste) or '-'}",
+    ]
+    for number, (down, up) in enumerate(halves(position)):
+        cards = [*(f"[{card}]" for card in down), *up]
+        lines.append(f"T{number}: {' '.join(cards) or '-'}")
+    return "\n".join(lines)
+
+
 def minimal_output(position, moves=""):
     columns = [[*down, *(f"+{card}" for card in up)] for down, up in halves(position)]
     lines = [f"Deal: {write_position(position, 'deck')}", "  A        B  C  D  E"]

@@ -1,6 +1,8 @@
 """Files of many deals, as people, spreadsheets and pandas save them."""
 
+import hashlib
 import io
+import string
 import sys
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ from kabale import InputError, Klondike, write_position
 from kabale._formats.deal_files import DealFile
 from kabale._formats.reading import read_deal
 from kabale._formats.text import text_of
+from kabale._rules.cards import DECK
 from kabale._rules.deals.numberings import NUMBERINGS
 
 GAME, NUMBERS = Klondike(), [100, 101, 7]
@@ -29,6 +32,24 @@ def deals_in(tmp_path, data):
 
 def written(format):
     return [write_position(deal, format) for deal in DEALS]
+
+
+def table(**columns):
+    return pd.DataFrame(columns).to_csv(index=False)
+
+
+CELLS = pd.DataFrame([cards.split() for cards in written("dealt")])
+NUMBERED = CELLS.map(DECK.index)
+CHECKSUM = hashlib.sha256().hexdigest()
+IDS = [4, 5, 6]
+UNREADABLE = {
+    "numbers": [" ".join(map(str, row)) for row in NUMBERED.to_numpy()],
+    "a list of numbers": [str(row) for row in NUMBERED.to_numpy().tolist()],
+    "letters": ["".join(string.ascii_letters[n] for n in row) for row in NUMBERED.to_numpy()],
+    "German": ["/".join(f"{card[1]}x{card[0]}" for card in row) for row in CELLS.to_numpy()],
+    "boards": written("board"),
+    "stocks": [" ".join(deal.stock) for deal in DEALS],
+}
 
 
 FILES = {
@@ -51,6 +72,18 @@ FILES = {
     "cards": pd.DataFrame({"id": [4, 5, 6], "cards": written("dealt")}).to_csv(),
     "deck strings": pd.DataFrame({"deck": written("deck"), "won": [1, 0, 1]}).to_csv(),
     "names": pd.DataFrame({"id": [4, 5, 6], "name": written("exact")}).to_csv(),
+    "a card a cell": CELLS.to_csv(),
+    "a card a cell, no index": CELLS.to_csv(index=False),
+    "a card a cell under 1 to 52": CELLS.rename(columns=lambda n: n + 1).assign(id=IDS).to_csv(),
+    "a card a cell beside an id": CELLS.add_prefix("c").set_axis(IDS).to_csv(index_label="deal"),
+    "a card a cell, no header": CELLS.set_axis(IDS).to_csv(header=False),
+    "cards run together": table(id=IDS, cards=[each.replace(" ", "") for each in written("dealt")]),
+    "numbers and their cards": table(
+        deal=NUMBERS, cards=written("minimal"), board=written("board")
+    ),
+    "boards in a column": table(id=IDS, deal=written("board")),
+    "the run's rules": table(seed=NUMBERS, draw=3, passes=None, worry_back=True, mode="Draw 3"),
+    "notes": table(deal=NUMBERS, note="as hard as it gets", sha=CHECKSUM, line="AS-F 5S-7 " * 9),
     "a list under titles": "Hard deals\nDate: 2024\n\nseed\n100\n101 # easy, at last\n7,,\n",
     "cards with commas": "\n".join(written("dealt")).replace(" ", ","),
     "boards": "".join(f"Game {n}\n{board}\n\n" for n, board in enumerate(written("board"))),
@@ -87,6 +120,24 @@ def test_a_long_table_keeps_its_lines(tmp_path):
         ("1\n9007199254740994.0\n", "with all its digits"),
         ("deal,won\n1,yes\nlast,1\n", "line 3: 'last' is not a deal"),
         ('deal,won\n1,yes\n2,"no\n', "this table is damaged"),
+        (
+            table(deal=IDS, cards=written("dealt")),
+            "line 2, column 'cards': this seems to be a deal",
+        ),
+        (table(deal=IDS, name=written("exact")), "column 'name': this seems to be a deal"),
+        (table(id=IDS, seed=[str(10**60)] * 3), "put microsoft: before"),
+        (NUMBERED.to_csv(index_label="deal"), "a card in each cell"),
+        (table(deal=NUMBERS, draw=[3, 1, 3]), "line 3, column 'draw': .* use --draw 1"),
+        (table(deal=NUMBERS, draw="hard"), "'hard' is no rule"),
+        (table(deal=NUMBERS, passes=[None, 2, None]), "line 3, .* use --passes 2"),
+        (table(deal=NUMBERS, Redeals=0), "use --passes 1"),
+        (table(deal=NUMBERS, worry_back=False), "use --no-worry-back"),
+        (table(deal=NUMBERS, hidden="3x3"), "no rule of Klondike"),
+        (table(deal=NUMBERS, mode=["easy", "Draw 1", "easy"]), "line 3, .* use --draw 1"),
+        (table(deal=NUMBERS, mode="Vegas"), "'vegas' seems to speak of a rule"),
+        (table(deal=NUMBERS, game="Scorpion"), "a game of scorpion"),
+        ("Daily deals, draw 1\n" + table(deal=NUMBERS, won=1), "use --draw 1"),
+        ("Daily deals, one pass\n1\n2\n", "use --passes 1"),
         ("deal,numbering\n1,line\n", "line 2: this deal was given by its cards"),
         (f"1\n# {Klondike(draw=1)}\n2\n", "use --draw 1"),
         ("1\n" * 40_000 + f"# {Klondike(draw=1)}\n2\n", "use --draw 1"),
@@ -96,6 +147,37 @@ def test_a_long_table_keeps_its_lines(tmp_path):
 def test_a_doubtful_file_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         deals_in(tmp_path, text)
+
+
+@pytest.mark.parametrize("header", ["cards", "x"])
+@pytest.mark.parametrize("name", UNREADABLE)
+def test_ids_are_never_taken_for_the_deals_beside_them(tmp_path, name, header):
+    for ids in "id", "deal":
+        with pytest.raises(InputError):
+            deals_in(tmp_path, table(**{ids: IDS, header: UNREADABLE[name]}))
+
+
+@pytest.mark.parametrize(
+    ("text", "draw"),
+    [
+        ("Daily deals, draw 1\n\n1\n2\n", 1),
+        ("Daily deals, draw 1\n" + table(deal=NUMBERS, won=1), 1),
+        (f"{DEALS[0]}\nDraw: 1\n\n{DEALS[1]}", 1),
+        (f"{DEALS[0]}\n\nDraw: 1\n{DEALS[1]}", 3),
+        ("1\n2 # draw 1\n", 3),
+        (table(deal=NUMBERS, mode=["easy", "Draw 1", "easy"]), 3),
+    ],
+    ids=range(6),
+)
+def test_only_the_top_of_a_file_sets_the_rules_of_all_its_deals(tmp_path, text, draw):
+    (tmp_path / "deals").write_text(text)
+    assert DealFile(tmp_path / "deals").game(GAME, given=()).draw == draw
+
+
+def test_an_empty_cell_among_rules_is_the_usual_rule(tmp_path):
+    (tmp_path / "deals").write_text(table(deal=NUMBERS, passes=[2, 2, None]))
+    with pytest.raises(InputError, match="line 4, column 'passes': this is empty"):
+        list(DealFile(tmp_path / "deals").entries(Klondike(passes=2)))
 
 
 @pytest.mark.parametrize("start", [b"", b"deal,won\n1,yes\n", b"{"])

@@ -26,6 +26,7 @@ FILES = {
     "MinimalKlondike": (styles.minimal_output(DEAL), DEAL),
     "KPatience": (styles.kpatience([DEAL, LATER]), replace(LATER, game=GAMES[0])),
     "dealbreaker": (styles.dealbreaker(LATER), LATER),
+    "patiencepilot": (styles.patiencepilot(LATER), LATER),
     "Green Felt": ("https://greenfelt.net/klondike?game=815", Klondike().deal("greenfelt:815")),
 }
 SOLVER_MOVES, MINIMAL_MOVES = "47 F4 DR2\nW1 DR1", "IL @@AF\n@"
@@ -37,6 +38,11 @@ def test_a_table_reads_back(position):
     position = replace(position, redeals=0)
     for text in styles.diagram(position), styles.diagram(position, True), styles.sigoden(position):
         assert read_position(position.game, text) == position, text
+
+
+@given(positions([Klondike(), Klondike(draw=1, passes=1), Klondike(passes=3)]))
+def test_patiencepilot_states_its_rules_and_draws_from_the_end(position):
+    assert read_position(Klondike, styles.patiencepilot(position)) == position
 
 
 @given(st.sampled_from(GAMES), st.integers(0, 99), st.integers(0, 99))
@@ -177,6 +183,7 @@ REFUSED = [
     (text_of("naloT").replace("\nsj", "") + "\nsj", "column 1 has one card"),
     (text_of("sigoden").replace("DrawCount: 3", ""), "with 'DrawCount:'"),
     (text_of("sigoden").replace("DrawCount: 3", "DrawCount: 1"), "use --draw 1"),
+    (text_of("patiencepilot").partition("\n")[2], "give it whole, from 'VARIANT'"),
     (text_of("KPatience").replace('options="3"', 'options="1"'), "use --draw 1"),
     (text_of("KPatience").replace("klondike", "spider"), "holds 'spider'"),
     (text_of("KPatience").replace("queen", "knave"), "'knave of .*' is not a card"),

@@ -151,6 +151,8 @@ TYPED = {
     "suit first": re.sub(r"\b(\w)([CDHS])\b", r"\2\1", BOARD).lower(),
     "symbol first": re.sub(r"(\w)([♣♦♥♠])", r"\2 \1", with_symbols(BOARD)),
     "emoji": with_symbols(BOARD).replace("♥", "\u2764\ufe0f"),
+    "run together": without_brackets(BOARD).replace(" ", "").replace("TS", "10s"),
+    "symbols run together": with_symbols(BOARD).replace(" ", ""),
     "tabs": BOARD.replace(" ", "\t"),
     "symbols": with_symbols(BOARD).replace("♥", "♥\ufe0f").replace("Q♠", "♠Q").replace("4♣", "4 ♣"),
     "nordic": with_symbols(BOARD).translate({65: "E", 81: "D", 74: "Kn"}).replace("Kn♥", "B♥"),
@@ -209,6 +211,9 @@ STOCKS = [
     "STOCK: 18 cards   WASTE top: TD   recycle stock: no",
     "Stock: 18 | Waste: 10♦",
     "Deck: 18, Discard: ten of diamonds",
+    "Cards remaining: 18, Waste: TD, Score: 0, Moves: 5",
+    "Score: 0 | Stock: 18 | Waste: TD",
+    "Cards left: 24\nStock: 18\nWaste: TD",
     "Stock (18)\nWaste: TD (6 cards)",
     "Draw pile: [18]\nWaste (top): TD",
     "Stock: ??x18\nWaste top card: TD",
@@ -238,6 +243,12 @@ FOUNDATIONS = [
 def test_a_screen_counts_the_stock_and_shows_the_top_of_the_waste(piles):
     view = replace(UNDER_WAY.view(), waste=cards("?? ?? ?? ?? ?? TD"))
     assert read_position(Klondike(), f"Turn: 5/200\n{piles}\nTableau:{COLUMNS_SEEN}") == view
+
+
+def test_a_mark_on_the_waste_is_no_card_if_none_is_left_for_it():
+    columns = [f"{n}: {' '.join(column)}" for n, column in enumerate(KLONDIKE.view().tableau, 1)]
+    text = "\n".join(["Cards remaining: 24, Waste: XX, Score: 0", *columns])
+    assert read_position(Klondike(), text) == KLONDIKE.view()
 
 
 @pytest.mark.parametrize("unseen", ["?", "xx", "XX", "x", "<?>", "[###]", "[??]", "**", "▒▒"])
@@ -328,6 +339,7 @@ BAD_KLONDIKE = [
     (DEALT, "--order dealt .* --order minimal"),
     (DEALT[:-3], "51 cards where 52 are needed; 6H is missing"),
     (DECK_STRING[:93], r"too few cards for a deck string: 31 of 52 \(93 digits of 156"),
+    (str(10**60), "put microsoft: before"),
     ("143" + DECK_STRING[3:], "card 1 of the deck string is 143"),
     ("073" + DECK_STRING[3:], r"7H appears 2 times \(card 1, card 2\); QH is missing"),
     (f"{DECK_STRING}\n{DECK_STRING}", "2 deck strings"),

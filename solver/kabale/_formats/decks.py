@@ -20,6 +20,7 @@ DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 """Each card as a deck string has it."""
 
 _CARD_OF_DIGITS = {digits: card for card, digits in DIGITS.items()}
+_LONGEST_NUMBER = len(str(NUMBERINGS["exact"].last))
 _DECK_STRING = re.compile(r"""(?:(?:deal|deck) *+[:=]?)?[0-9\s,;"']++""", FLAGS)
 _GAME = re.compile(r"game *+(:?) *+([-+]?[0-9]++)", FLAGS)
 _SITE = r"<?(?:https?://)?(?:www\.)?greenfelt\.net/"
@@ -65,6 +66,12 @@ def from_deck_string(game: Game, lines: list[Line]) -> Position | None:
         return None
     if below and not below[0].text.startswith("Moves:"):
         raise below[0].error("more follows the deck string; give one deal")
+    if top == [digits] and len(digits) <= _LONGEST_NUMBER:
+        raise lines[0].error(
+            f"these {len(digits)} digits are too many for kabale's deal numbers, and too few for a "
+            "deck string: put microsoft: before a number of Microsoft's game, or exact: before "
+            "one of lonelybot's"
+        )
     return game.deal_cards(_deck(digits))
 
 

@@ -19,7 +19,7 @@ _LABELS = {
     "passes_used": r"(?:passes ++used|redeals(?: used)?)\b",
     "current_pass": r"pass\b",
     "face_down": r"face[ -]?down\b",
-    "foreign": r"n(?:alo|ola)t\b|drawcount|stk#",
+    "foreign": r"n(?:alo|ola)t\b|drawcount|stk#|variant klondike draw_count",
 }
 _ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
 _LABEL = re.compile(rf"""["']?(?:{_ANY_LABEL}) *+(?::|=(?!=))?""", FLAGS)
@@ -29,6 +29,12 @@ _HEADING = re.compile(r"""(?:[\s,;|"]*+[a-z#]*+ ?[0-7]\b){7}[\s,;|"]*+""", FLAGS
 _START_OF_A_DEAL = re.compile(r"""\{|<\?xml|<kpat|[0-9\s,;"']++$|(?:\D*+[0-9]){25}""")
 _CARD_AFTER_A_COLON = re.compile(rf": *+[<\[]?(?![A-Za-z][a-z]\b)(?ai:{CARD})")
 _LONGER_THAN_A_CARD = re.compile(r"\D{3}|.{4}")
+_CARDS_LEFT = f"cards (?:remaining|left)|remaining cards|{_STOCK}"
+_STATUS = re.compile(rf"\b(?:{_CARDS_LEFT}) *+: *+(?=(?:1?[0-9]|2[0-4])\b)", FLAGS)
+_VERDICT = r"minim(um moves|al solution)|solved in|impossible\.|unknown[.:]|lost:|won in"
+_VERDICT += "|solution:|by the hints:"
+REPORT = re.compile(rf"\W*+({_VERDICT}|A ++B ++C ++D ++E$)", FLAGS)
+"""The first line of what a solver prints below a deal. The letters head MinimalKlondike's."""
 
 
 class Entry(NamedTuple):
@@ -52,6 +58,20 @@ def entries_of(lines: list[Line]) -> list[Entry]:
             elif not is_remark(part):
                 entries[-1].following.append(part)
     return entries
+
+
+def with_status_fields(lines: list[Line]) -> list[Line]:
+    """Where no line is the stock's, a status line such as `Score: 0, Cards left: 24` counts it."""
+    status = next((line for line in lines if _STATUS.search(line.text)), None)
+    if not status:
+        return lines
+    kinds = {entry.kind for entry in map(label_of, lines) if entry}
+    if "talon" in kinds or not kinds & {"column", "heading", "tableau"}:
+        return lines
+    texts = _BETWEEN_LABELS.split(_STATUS.sub("  Stock: ", status.text))
+    fields = [status.saying(text) for text in texts if text.strip()]
+    at = lines.index(status)
+    return lines[:at] + fields + lines[at + 1 :]
 
 
 def label_of(line: Line) -> Entry | None:

@@ -20,6 +20,8 @@ _DIAGRAM = {key: name for number, name in enumerate(_KSOLVE) for key in (str(num
 """The piles that KSolve names, and that Klondike-Solver numbers from 0."""
 _UNDER_FACE_UP = re.compile(r"(?:tableau )?[1-7] *+:\s*+(?:\w\w++\s++)++-\w\w", FLAGS)
 _SIGODEN = re.compile(r"drawcount *+:|tableau[1-7]:[^|]*+\|", FLAGS)
+_PATIENCEPILOT = re.compile(r"variant klondike|foundations h=", FLAGS)
+_REDEALS_USED = re.compile(r"variant .*\bredeals_used=([0-9]++)", FLAGS)
 _NALOT = re.compile(r"n(?:alo|ola)t\b", FLAGS)
 _SOLITERM = {"stk": "stock", "wst": "waste", "fnd": "foundation", "": ""}
 _KPATIENCE = {"talon": "stock", "pile": "waste"} | {f"play{n}": str(n + 1) for n in range(7)}
@@ -33,6 +35,8 @@ def from_diagram(lines: list[Line]) -> list[Line]:
         return _diagram(lines)
     if any(_SIGODEN.match(line.text) for line in lines):
         return _sigoden(lines)
+    if "t0" in map(_name, lines) and any(_PATIENCEPILOT.match(line.text) for line in lines):
+        return _patiencepilot(lines)
     if _NALOT.match(lines[0].text):
         return _nalot(lines)
     return _soliterm(lines) if lines[0].text.startswith("stk#") else lines
@@ -70,6 +74,23 @@ def _sigoden(lines: list[Line]) -> list[Line]:
         cards = " ".join(words_of(down + up)[::-1]) if name == "stock" else f"<{down}> {up}"
         piles.append(line.saying(f"{name}: {up if name == 'passes used' else cards}"))
     return sorted(piles, key=_name)
+
+
+def _patiencepilot(lines: list[Line]) -> list[Line]:
+    """The stock is drawn from its end, and the first line has the rules and the redeals used."""
+    variant = _REDEALS_USED.match(lines[0].text)
+    if not variant:
+        raise InputError(
+            "this looks like a board of patiencepilot, which draws the last card of its stock "
+            "first: if so, give it whole, from 'VARIANT'; if not, label the columns 1: to 7:"
+        )
+    piles = [lines[0].saying(f"passes used: {variant[1]}")]
+    for line in lines[1:]:
+        if _name(line) == "stock":
+            cards = words_of(line.text.partition(":")[2])
+            line = line.saying(f"stock: {' '.join(reversed(cards))}")
+        piles.append(line)
+    return piles
 
 
 def _nalot(lines: list[Line]) -> list[Line]:

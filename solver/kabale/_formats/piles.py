@@ -58,6 +58,8 @@ def _other_piles(labelled: dict[str, Line], in_columns: int) -> OtherPiles:
         talon = talon.saying(arrows[2])
     stock, drawn = _pile(talon), _pile(waste.saying(_TOP.sub("", waste.text)), shows_its_top=True)
     heights = _heights(labelled.get("foundations", _NO_LINE))
+    if drawn == (UNSEEN,) and in_columns + len(stock) + sum(heights) == len(DECK):
+        drawn = ()  # no card is left for the waste, so that mark is its empty place
     if drawn and (_TOP.match(waste.text) or (_COUNT.search(talon.text) and set(stock) <= {UNSEEN})):
         # As on a screen, the cards that are nowhere else lie under the top of the waste.
         drawn = (UNSEEN,) * (len(DECK) - in_columns - len(stock + drawn) - sum(heights)) + drawn

@@ -8,7 +8,7 @@ from itertools import chain
 
 from kabale._errors import InputError
 from kabale._formats import board, decks, other_formats
-from kabale._formats.labels import entries_of, is_remark, label_of
+from kabale._formats.labels import REPORT, entries_of, is_remark, label_of, with_status_fields
 from kabale._formats.spelling import CARD, FLAGS, number_of_cards
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import Line, Source, joined, lines_of, quoted, text_of
@@ -18,10 +18,6 @@ from kabale._rules.moves import COLUMNS
 ORDERS = ("dealt", "minimal", "rows", "columns")
 
 _MAX_CHARACTERS, _MAX_CARDS = 50_000, 1_000
-_VERDICT = r"minim(um moves|al solution)|solved in|impossible\.|unknown[.:]|lost:|won in"
-_VERDICT += "|solution:|by the hints:"
-_REPORT = re.compile(rf"\W*+({_VERDICT}|A ++B ++C ++D ++E$)", FLAGS)
-"""The first line of what a solver prints below a deal. The letters head MinimalKlondike's."""
 _NEXT_DEAL = re.compile(r"(talon|stock|8) *+:|\D{0,9}[0-9]{156}", FLAGS)
 _REPLAYED_MOVE = re.compile(r"(Move|Draw|Flip|Recycle) ")
 _DECK_LABEL = re.compile(r"(?:deck|pack) *+:", FLAGS)
@@ -49,7 +45,8 @@ def read_deal(game: Game, text: str, order: str | None, first_line: int = 1) -> 
     """From what `text_of` gives. Every rule of the game counts as chosen."""
     with_stated_rules(game, text, game._options())
     try:
-        return _read(game, _without_titles(lines_of(text, first_line)), order)
+        lines = with_status_fields(lines_of(text, first_line))
+        return _read(game, _without_titles(lines), order)
     except InputError:
         if _HASHES.search(text):
             raise InputError("# starts a comment, so write ?? for each face-down card") from None
@@ -88,7 +85,7 @@ def _without_titles(lines: list[Line]) -> list[Line]:
 
 def _without_report(lines: list[Line]) -> list[Line]:
     """The deal ends where a solver's report starts. That may show the table after each move."""
-    end = next((at for at, line in enumerate(lines) if at and _REPORT.match(line.text)), len(lines))
+    end = next((at for at, line in enumerate(lines) if at and REPORT.match(line.text)), len(lines))
     follows_a_move = False
     for line in lines[end:]:
         if _NEXT_DEAL.match(line.text):

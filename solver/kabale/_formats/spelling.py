@@ -31,7 +31,10 @@ CARD = f"(?:{'|'.join(_WAYS_TO_SPELL)})(?![0-9a-z])"
 _CARD = re.compile(CARD, FLAGS)
 _PARTS = re.compile(f"({RANK}){_OF}?({SUIT})|({SUIT})[ _]?({RANK})", FLAGS)
 _BETWEEN = r"""\s,;|"'<>()\[\]"""
-_TOKEN = re.compile(rf"{CARD}|[<>()\[\]]|[^{_BETWEEN}]+", FLAGS)
+_PLAIN_CARD = f"(?:10|[2-9atjqk])(?:[cdhs]|{_SYMBOL})"
+_RUN_TOGETHER = f"{_PLAIN_CARD}(?=(?:{_PLAIN_CARD}){{1,51}}+(?![0-9a-z]))"
+"""A card with more straight after it, as in `7s7d4d`."""
+_TOKEN = re.compile(rf"{CARD}|{_RUN_TOGETHER}|[<>()\[\]]|[^{_BETWEEN}]+", FLAGS)
 _BACK = r"(?:\?\??|xx)"
 _UNSEEN = re.compile(rf"[x?#*░▒▓█🂠]++|{_BACK}[x*]([0-9]{{1,2}})|([0-9]{{1,2}})[x*]{_BACK}", FLAGS)
 _NOTHING = re.compile(rf"[{_BETWEEN}]*+(-{{0,3}}+|none|empty|dealt|used)[{_BETWEEN}]*+", FLAGS)

@@ -96,9 +96,13 @@ def opened(name: str) -> Iterator[TextIO]:
         raise InputError(NOT_TEXT) from None
 
 
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(r"\1", text)
+
+
 def lines_of(text: str, first: int = 1) -> list[Line]:
     """The lines, without comments, blank lines and rules drawn across the page."""
-    numbered = enumerate(_COMMENT.sub(r"\1", text).split("\n"), start=first)
+    numbered = enumerate(without_comments(text).split("\n"), start=first)
     lines = [Line(number, spaced) for number, spaced in numbered if spaced.strip()]
     if len(lines) > _MAX_LINES:
         raise InputError(f"the input has over {_MAX_LINES:,} lines, far more than any game needs")
