@@ -68,7 +68,7 @@ def cases(game: Game, player: str, first: int, sample: Sample) -> list[Case]:
             if taken[case.tenth] < sample.views:
                 taken[case.tenth] += 1
                 games = pack([_shuffled(view, rng) for _ in range(sample.games)])
-                found.append(case._replace(won=fmean(master.play(games)[0] == WON)))
+                found.append(case._replace(won=fmean(master.play(games)["verdict"] == WON)))
     return found
 
 

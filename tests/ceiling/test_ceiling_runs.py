@@ -65,7 +65,7 @@ def test_a_run_resumes_and_does_not_depend_on_its_workers(game, tmp_path):
     assert kabale.ceiling(game, 12, out=tmp_path / "run", workers=2, **CHEAP) == whole
     assert kabale.load(tmp_path / "run") == whole
     rows = pd.read_csv(tmp_path / "rows.csv")
-    assert list(rows) == ["deal", "verdict", "nodes", "bound", "all_seeing"]
+    assert list(rows) == ["deal", "verdict", "nodes", "bound", "all_seeing", "made_by"]
     assert rows["bound"].mean() == pytest.approx(whole.bound) == whole.to_pandas()["bound"].mean()
     assert kabale.ceiling(game, 12, seed=1, csv=tmp_path / "rows.csv", **CHEAP).bound != whole.bound
     with pytest.raises(InputError, match="--effort 1, not 0"):

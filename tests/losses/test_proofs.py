@@ -200,6 +200,8 @@ def test_verify_catches_a_false_loss(monkeypatch):
     from kabale._players.perfect import PerfectPlayer
 
     play = PerfectPlayer.play
-    monkeypatch.setattr(PerfectPlayer, "play", lambda *given: [0 * each for each in play(*given)])
+    monkeypatch.setattr(
+        PerfectPlayer, "play", lambda *given: {k: 0 * v for k, v in play(*given).items()}
+    )
     with pytest.raises(AssertionError, match="can be won"):
         kabale.estimate(Scorpion(), 2, verify=True, workers=1)

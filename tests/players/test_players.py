@@ -124,7 +124,7 @@ def test_a_strong_player_uses_the_face_down_cards_that_it_knows(game, kind):
 def test_skipping_lost_deals_changes_none_of_the_expert_s_verdicts(game):
     expert, packed = bot(game, STYLES["expert"]), deal(game, numbered_decks(0, 60))
     (verdicts, nodes), (played, all_nodes) = (
-        expert.play(packed),
+        expert.play(packed).values(),
         expert.score(packed)[:2],
     )
     assert np.array_equal(verdicts, played)

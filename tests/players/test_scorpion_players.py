@@ -132,7 +132,8 @@ def test_the_varied_player_differs_between_seeds_and_still_plays_sensibly():
     assert set(first_moves(PlayerOptions("tips", varied=True), position)) == {"2H-2", "8S-4"}
     decks = deal(GAME, numbered_decks(0, 10_000))
     varied, careless = (
-        bot(s).play(decks)[0] for s in (PlayerOptions("tips", varied=True), PlayerOptions("random"))
+        bot(s).play(decks)["verdict"]
+        for s in (PlayerOptions("tips", varied=True), PlayerOptions("random"))
     )
     assert varied.sum() > 1.5 * careless.sum()
 

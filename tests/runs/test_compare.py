@@ -68,7 +68,7 @@ def test_json_and_csv_on_several_processes(run, tmp_path, monkeypatch):
     (tmp_path / "=a,b.py").write_text("def quits(view, rng):\n    print('I give up')\n")
     output = run("compare scorpion =a,b.py:quits perfect --deals 50 --workers 2 --json --csv c")
     data, table = json.loads(output.stdout), pd.read_csv("c")
-    assert list(data) == ["game", "rules", "strategies", "pairs"]
+    assert list(data) == ["game", "rules", "version", "first", "seed", "strategies", "pairs"]
     assert [each["strategy"] for each in data["strategies"]] == ["=a,b.py:quits", "perfect"]
     assert data["pairs"][0]["only_b"] == data["strategies"][1]["won"] > 0
     assert list(table)[:4] == ["deal", "verdict", "nodes", "strategy"]

@@ -67,7 +67,7 @@ def test_json_and_csv(run, tmp_path):
     )
     data, table = json.loads(output.stdout), pd.read_csv(tmp_path / "a")
     counts = table.verdict.value_counts()
-    assert list(table) == ["deal", "verdict", "nodes"]
+    assert list(table) == ["deal", "verdict", "nodes", "made_by"]
     assert table.deal.tolist() == list(range(5, 2005))
     assert data.pop("seconds") > 0
     assert data == {
@@ -75,7 +75,9 @@ def test_json_and_csv(run, tmp_path):
         "rules": {"hidden": [4, 3], "keep_suits": False, "reserve": "anytime", "spaces": "kings"},
         "strategy": "perfect",
         "numbering": "kabale",
+        "version": kabale.__version__,
         "first": "5",
+        "seed": 0,
         "deals": 2000,
         **counts,
         "rate": counts.won / 2000,

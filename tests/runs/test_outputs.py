@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import struct
@@ -19,6 +20,9 @@ from kabale._runs.rows import ROWS
 
 SCORPION = kabale.Scorpion()
 OLD = "deal,verdict,nodes\n7,won,1\n"
+FIRST_ROW = (
+    f"deal,verdict,nodes,made_by\n0,lost,0,kabale-{kabale.__version__}/scorpion/first=0/seed=0\n"
+)
 KINDS = {
     "rows": [
         "estimate scorpion --deals 5 --csv",
@@ -41,6 +45,10 @@ def rows(tmp_path, monkeypatch):
 
 def files():
     return {path.name: path.read_text("utf-8") for path in Path().iterdir() if path.is_file()}
+
+
+def without_made_by(text):
+    return re.sub(",(made_by|kabale-.*)\n", "\n", text)
 
 
 def fails_at(number, error=ValueError):
@@ -79,11 +87,11 @@ def test_a_failed_run_leaves_the_old_file_and_its_own_rows_beside_it(rows, capsy
         kabale.estimate(SCORPION, 9, csv=rows, **fails_at(1))
     with pytest.raises(KabaleError, match="failed in deal 0"):
         kabale.estimate(SCORPION, 9, csv=rows, **fails_at(0))
-    assert files() == {"rows": OLD, "rows.unfinished": "deal,verdict,nodes\n0,lost,0\n"}
+    assert files() == {"rows": OLD, "rows.unfinished": FIRST_ROW}
     assert "rows.unfinished" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("deal", "text"), [(0, OLD), (1, "deal,verdict,nodes\n0,lost,0\n")])
+@pytest.mark.parametrize(("deal", "text"), [(0, OLD), (1, FIRST_ROW)])
 def test_ctrl_c_gives_the_rows_so_far_if_there_are_any(deal, text, rows):
     with pytest.raises(KeyboardInterrupt):
         kabale.estimate(SCORPION, 9, csv=rows, **fails_at(deal, KeyboardInterrupt))
@@ -95,7 +103,8 @@ def test_ctrl_c_gives_a_sweep_s_table_so_far():
     with pytest.raises(KeyboardInterrupt) as caught:
         kabale.sweep(games, 9, csv="table", **fails_at(4, KeyboardInterrupt))
     assert caught.value.result.deals.tolist() == [9, 4]
-    assert files() == {"rows": OLD, "table": caught.value.result.to_csv(index=False)}
+    assert files().keys() == {"rows", "table"}
+    assert without_made_by(files()["table"]) == caught.value.result.to_csv(index=False)
 
 
 def test_a_second_writer_is_refused_and_a_killed_one_does_no_harm(rows, start, wait_until, run):
@@ -147,13 +156,13 @@ def test_a_pipe_is_written_directly():
     reader.start()
     table = kabale.sweep([SCORPION, kabale.Klondike()], 5, csv="pipe")
     reader.join()
-    assert texts == [table.to_csv(index=False)] and Path("pipe").is_fifo()
+    assert without_made_by(*texts) == table.to_csv(index=False) and Path("pipe").is_fifo()
 
 
 def test_the_standard_output_is_added_to(capfd):
     os.write(1, b"before\n")
     kabale.estimate(SCORPION, 1, csv="/dev/stdout", **fails_at(1))
-    assert capfd.readouterr().out == "before\ndeal,verdict,nodes\n0,lost,0\n"
+    assert capfd.readouterr().out == "before\n" + FIRST_ROW
 
 
 @pytest.mark.parametrize("name", ["/dev/fd/{}", "/proc/self/fd/{}", "link"])

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Literal, Self, get_args
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from kabale._advice.adviser import Adviser
 from kabale._engine.memory import Array
 from kabale._errors import true_or_false, whole_number
 from kabale._players.built_in import BuiltIn, bot_for
+from kabale._players.findings import Column, Columns, Findings
 from kabale._players.options import PlayerOptions
 from kabale._players.perfect import Perfect, PerfectPlayer
-from kabale._players.protocol import DIFFICULTIES, Player, ungraded
+from kabale._players.protocol import Player
 from kabale._rules.game import Game
 from kabale._rules.moves import Move, length_of
 from kabale._solving.packing import unpack
@@ -31,6 +32,40 @@ _TRIES = {
 }
 _LONGER_THAN_ANY_GAME = 2000  # in decisions
 
+Difficulty = Literal["easy", "medium", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+
+
+@dataclass(frozen=True)
+class Grades(Findings):
+    """A deal that gets none has the level 0."""
+
+    names: tuple[str, ...]
+    COLUMNS: ClassVar[Mapping[str, Column]] = {
+        "rating": Column("f8"),
+        "difficulty": Column("u1", words=("", *DIFFICULTIES)),
+        "level": Column("u1"),
+        "player_rate": Column("f8"),
+        "par": Column("i2"),
+        "moves": Column("O"),
+        "fair": Column("?"),
+        "fair_moves": Column("O"),
+    }
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {name: column for name, column in self.COLUMNS.items() if name in self.names}
+
+    def are_absent(self, table: Columns) -> Array:
+        return np.equal(table["level"], 0)
+
+    def keys(self) -> dict[str, Any]:
+        return {"grades": list(self.names)}
+
+    @classmethod
+    def from_keys(cls, keys: Mapping[str, Any]) -> Self | None:
+        return cls(tuple(keys["grades"])) if "grades" in keys else None
+
 
 @dataclass
 class Grader(Perfect):
@@ -45,15 +80,21 @@ class Grader(Perfect):
 
     def __post_init__(self) -> None:
         self.levels = whole_number("levels", self.levels, 1, 100)
-        self.grades = ("rating", "difficulty", "level", "player_rate")
-        self.grades += ("par", "moves") * true_or_false("solutions", self.solutions)
-        self.grades += ("fair", "fair_moves") * true_or_false("fair", self.fair)
         self.name = f"perfect, grading in {self.levels} levels"
-        self.name += ", with solutions" * self.solutions + ", with fair games" * self.fair
+        names = ["rating", "difficulty", "level", "player_rate"]
+        if true_or_false("solutions", self.solutions):
+            self.name += ", with solutions"
+            names += ["par", "moves"]
+        if true_or_false("fair", self.fair):
+            self.name += ", with fair games"
+            names += ["fair", "fair_moves"]
+        self.findings = Grades(tuple(names))
 
     def source(self, game: Game) -> str:
-        crowd, hints = BuiltIn("tips", "").source(game), BuiltIn("master", "").source(game)
-        return f"{super().source(game)}, grades {VERSION}, {crowd}" + f", {hints}" * self.fair
+        parts = [super().source(game), f"grades {VERSION}", BuiltIn("tips", "").source(game)]
+        if self.fair:
+            parts.append(BuiltIn("master", "").source(game))
+        return ", ".join(parts)
 
     def seconds_a_deal(self, game: Game) -> float:
         return super().seconds_a_deal(game) * (300 if self.solutions or self.fair else 30)
@@ -71,15 +112,17 @@ class _GradingPlayer(PerfectPlayer):
         if grader.solutions and can_shorten(game):
             self._shortener = shortener_for(game, DEFAULT_MAX_NODES, stop)
 
-    def play(self, packed: Array) -> Any:
-        """The verdicts and the nodes, and then each of the grader's `grades`."""
-        (verdicts, nodes), grader = super().play(packed), self._grader
-        found = {name: ungraded(name, len(packed)) for name in grader.grades}
-        rows = np.flatnonzero(verdicts == WON)
-        for row, ease in zip(rows, self._ease(packed[rows]) if len(rows) else (), strict=True):
+    def play(self, packed: Array) -> Columns:
+        found = super().play(packed)
+        for name, column in self._grader.findings.columns.items():
+            found[name] = column.blank(len(packed))
+        winnable = np.flatnonzero(found["verdict"] == WON)
+        if not len(winnable):
+            return found
+        for row, ease in zip(winnable, self._ease(packed[winnable]), strict=True):
             for name, value in self._grade(packed[row : row + 1], ease).items():
                 found[name][row] = value
-        return verdicts, nodes, *found.values()
+        return found
 
     def _ease(self, packed: Array) -> Array:
         """The tries that are won, and a fraction that grows with how long they all lasted."""
@@ -87,8 +130,9 @@ class _GradingPlayer(PerfectPlayer):
         for player, tries in self._crowd.items():
             for seed in range(tries):
                 player.reseed(seed)
-                verdicts, made = player.play(packed)
-                wins, decisions = wins + (verdicts == WON), decisions + made
+                games = player.play(packed)
+                wins += games["verdict"] == WON
+                decisions += games["nodes"]
         return wins + decisions / (_LONGER_THAN_ANY_GAME * sum(_TRIES.values()))
 
     def _grade(self, packed: Array, ease: float) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def playout(
     seed, max_nodes = whole_number("seed", seed, 0, 2**64 - 1), node_limit(max_nodes)
     if isinstance(found := find_strategy(strategy), BuiltIn) and found.is_simple:
         with borrowed(_simple_player, position.game, found.name, seed) as bot:
-            is_won = bot.play(pack([position]))[0][0] == WON
+            is_won = bot.play(pack([position]))["verdict"][0] == WON
         game = partial(_played, position, found, seed, max_nodes)
         moves, ending = (cast(Any, partial(_part_of, game, name)) for name in ("moves", "ending"))
         return Playout(position, found.name, "won" if is_won else "lost", moves, ending, max_nodes)

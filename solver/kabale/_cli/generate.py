@@ -4,11 +4,18 @@ from typing import Any
 
 import click
 
-from kabale._cli.grade import grade_options, show_grades
-from kabale._cli.options import Count, game_options, json_option, progress_option, workers_option
-from kabale._cli.run_options import csv_option, run_and_show
+from kabale._advice.grading import DIFFICULTIES
+from kabale._cli.grade import grade_options, grades_text, warn_of_high_par
+from kabale._cli.options import (
+    Count,
+    game_options,
+    json_option,
+    print_json,
+    progress_option,
+    workers_option,
+)
+from kabale._cli.run_options import csv_option, origin_json, run_and_show
 from kabale._formats.writing import json_keys
-from kabale._players.protocol import DIFFICULTIES
 from kabale._rules.game import Game
 from kabale._runs.grades import GradedDeal, Record, generate
 
@@ -40,12 +47,16 @@ def command(game: Game, as_json: bool, **options: Any) -> None:
     def record(graded: GradedDeal) -> Record:
         keys: Record = {"deal": str(graded.deal), "verdict": "won"}
         keys |= {name: getattr(graded, name) for name in _KEYS}
-        keys |= {"fair": True, "fair_moves": graded.fair_moves} if options["fair"] else {}
+        if options["fair"]:
+            keys |= {"fair": True, "fair_moves": graded.fair_moves}
         return keys | (json_keys(graded.position) if as_json else {"board": str(graded.position)})
 
     def show(found: list[GradedDeal]) -> None:
-        show_grades(
-            game, list(map(record, found)), options["levels"], as_json, bool(options["csv"])
-        )
+        records = list(map(record, found))
+        if as_json:
+            print_json(game, **origin_json(options["first"], seed=0), deals=records)
+        else:
+            click.echo(grades_text(game, records, options["levels"], is_brief=bool(options["csv"])))
+        warn_of_high_par(game, records)
 
     run_and_show(lambda: generate(game, **options), show)

@@ -6,10 +6,16 @@ from typing import Any
 
 import click
 
+from kabale._advice.grading import DIFFICULTIES
 from kabale._cli import deals
 from kabale._cli.options import Count, game_options, print_json
-from kabale._cli.run_options import deals_from_option, run_and_show, together, working_options
-from kabale._players.protocol import DIFFICULTIES
+from kabale._cli.run_options import (
+    deals_from_option,
+    origin_json,
+    run_and_show,
+    together,
+    working_options,
+)
 from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name
 from kabale._rules.game import Game
 from kabale._runs.grades import Grading, Record, graded
@@ -55,35 +61,45 @@ def command(game: Game, deal: str | None, after: str | None, as_json: bool, **op
             numbering = NUMBERINGS.get(record.pop("numbering"))
             record["deal"] = numbering and numbering.deal_name(record["deal"])
             record["line"] = record["line"] if deal is None else None
-        show_grades(game, found, grader.levels, as_json, is_brief=bool(options["csv"]))
+        if as_json:
+            print_json(game, **origin_json(0, options["seed"]), deals=found)
+        else:
+            click.echo(grades_text(game, found, grader.levels, is_brief=bool(options["csv"])))
+        warn_of_high_par(game, found)
 
     run_and_show(lambda: graded(game, grader, **options), show)
 
 
-def show_grades(
-    game: Game, found: list[Record], levels: int, as_json: bool, is_brief: bool
-) -> None:
+def warn_of_high_par(game: Game, found: list[Record]) -> None:
     if not can_shorten(game) and any(record.get("par") for record in found):
         note = "Under these rules, each solution is the first found, and par is high."
         click.echo(note, err=True)
-    if as_json:
-        return print_json(game, deals=found)
-    texts = [] if is_brief else [_text(record, levels) for record in found]
+
+
+def grades_text(game: Game, found: list[Record], levels: int, is_brief: bool) -> str:
     if is_brief:
         counts = Counter(record["difficulty"] or record["verdict"] for record in found)
         words = (word for word in (*DIFFICULTIES, "lost", "unknown") if counts[word])
-        texts.append(", ".join(f"{counts[word]:,} {word}" for word in words))
-    click.echo(("\n\n" if any("\n" in text for text in texts) else "\n").join([str(game), *texts]))
+        texts = [", ".join(f"{counts[word]:,} {word}" for word in words)]
+    else:
+        texts = [_text(record, levels) for record in found]
+    between = "\n\n" if any("\n" in text for text in texts) else "\n"
+    return between.join([str(game), *texts])
 
 
 def _text(record: Record, levels: int) -> str:
-    name = f"The deal on line {line}" if (line := record.get("line")) else "This deal"
-    name = f"Deal {record['deal']}" if record["deal"] else name
+    name = "This deal"
+    if record["deal"]:
+        name = f"Deal {record['deal']}"
+    elif record.get("line"):
+        name = f"The deal on line {record['line']}"
     if not record["level"]:
         return f"{name}: {record['verdict']}"
     words = [f"{name}: {record['difficulty']}", f"rating {record['rating']}"]
-    words += [f"level {record['level']} of {levels}"] * (levels != 3)
-    words += [f"par {record.get('par')}"] * (record.get("par") is not None)
+    if levels != 3:
+        words.append(f"level {record['level']} of {levels}")
+    if record.get("par") is not None:
+        words.append(f"par {record['par']}")
     if record.get("fair") is not None:
         words.append("fair" if record["fair"] else "not fair: the hints lose it")
     lines = [", ".join(words), *filter(None, [record.get("board")])]

@@ -27,13 +27,14 @@ from kabale._errors import InputError, Interrupted
 from kabale._outputs import WriteError
 from kabale._rules.game import Game
 from kabale._rules.unseen import as_known
+from kabale._version import __version__
 
 if TYPE_CHECKING:
     from kabale import Ceiling, Comparison, Difference, Estimate
 
 Result = TypeVar("Result")
 
-_KEYS = "strategy numbering first deals won lost unknown circles rate interval nodes seconds"
+_KEYS = "strategy numbering deals won lost unknown circles rate interval nodes seconds"
 _CEILING_KEYS = "bound interval all_seeing deals effort method seconds"
 _SCORE_KEYS = "mean_cards cards_interval vegas vegas_interval"
 _SHARE_KEYS = "share_of_winnable share_interval"
@@ -145,22 +146,29 @@ def run_and_print(work: Callable[[], Estimate | Comparison | Ceiling], as_json: 
     run_and_show(work, show)
 
 
+def origin_json(first: int, seed: int, version: str = __version__) -> dict[str, Any]:
+    """With the rules, these keys trace a run. A deal's number is text, as it may have 64 bits."""
+    return {"version": version, "first": str(first), "seed": seed}
+
+
 def run_json(result: Estimate | Comparison | Ceiling) -> dict[str, Any]:
+    settings = result._run.settings
     keys: dict[str, Any] = {"game": result.game.name, "rules": result.game.rules}
-    if isinstance(result, kabale.Ceiling):
-        keys |= _named(result, _CEILING_KEYS)
-        return keys if result.deals else keys | {"bound": None, "all_seeing": None}
+    keys |= origin_json(settings.deals.first, settings.seed, result._run.version)
     if isinstance(result, kabale.Comparison):
         strategies = [run_json(each) | _named(each, _SHARE_KEYS) for each in result.strategies]
         return {**keys, "strategies": strategies, "pairs": list(map(pair_json, result.pairs))}
-    return {
-        **keys,
-        **_named(result, _KEYS),
-        "first": str(result.first),
-        "rate": result.rate if result.deals else None,
-        **({} if result.certified is None else {"certified": result.certified}),
-        **(_named(result, _SCORE_KEYS) if result._run.settings.score else {}),
-    }
+    if isinstance(result, kabale.Ceiling):
+        keys |= _named(result, _CEILING_KEYS)
+        return keys if result.deals else keys | {"bound": None, "all_seeing": None}
+    keys |= _named(result, _KEYS)
+    if not result.deals:
+        keys["rate"] = None
+    if result.certified is not None:
+        keys["certified"] = result.certified
+    if settings.score:
+        keys |= _named(result, _SCORE_KEYS)
+    return keys
 
 
 def _named(result: Estimate | Ceiling, attributes: str) -> dict[str, Any]:

@@ -10,7 +10,13 @@ import click
 
 from kabale._cli.options import RULE_OPTIONS, make_game, rule_help, rule_type, usual_value
 from kabale._cli.outputs import claim, write_page
-from kabale._cli.run_options import run_and_show, run_json, run_options, strategy_option
+from kabale._cli.run_options import (
+    origin_json,
+    run_and_show,
+    run_json,
+    run_options,
+    strategy_option,
+)
 from kabale._outputs import REPORT
 from kabale._rules.options import Option
 
@@ -79,7 +85,11 @@ def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None
 
     def show(sweep: Sweep) -> None:
         runs = list(map(run_json, sweep.runs))
-        keys = {"game": games[0].name, "rules": games[0].rules if len(games) == 1 else None}
+        keys: dict[str, Any] = {
+            "game": games[0].name,
+            "rules": games[0].rules if len(games) == 1 else None,
+        }
+        keys |= origin_json(sweep.runs[0].first, options["seed"])
         click.echo(json.dumps({**keys, "runs": runs}) if as_json else str(sweep))
         for remark in sweep.remarks() if as_json else ():
             click.echo(remark, err=True)

@@ -10,8 +10,9 @@ import numpy as np
 from kabale._engine.memory import Array
 from kabale._engine.table.moves import CARD_BITS, NO_CARD, TARGET_BITS
 from kabale._engine.table.table import NOWHERE
+from kabale._players.findings import Columns
 from kabale._players.options import PlayerOptions
-from kabale._players.protocol import Ending, Outcomes, Player
+from kabale._players.protocol import Ending, Player
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import TO_COLUMN, TO_FOUNDATION, Move
 from kabale._solving.kernel import Kernel
@@ -56,13 +57,15 @@ class Bot(Kernel, Player, ABC):
         self.call(type(self).play_all, packed, cards, nodes)
         return Scores.of_games(cards, nodes)
 
-    def play(self, packed: Array) -> Outcomes:
+    def play(self, packed: Array) -> Columns:
         if not self.skips_lost_games:
             return super().play(packed)
         verdicts, nodes = result_arrays(len(packed))
         playable = self.solver.solve_packed(packed)[0] != LOST
-        verdicts[playable], nodes[playable] = super().play(packed[playable])
-        return verdicts, nodes
+        played = super().play(packed[playable])
+        verdicts[playable] = played["verdict"]
+        nodes[playable] = played["nodes"]
+        return {"verdict": verdicts, "nodes": nodes}
 
     def whole_game(self, start: Position, packed: Array) -> tuple[list[Move], Ending]:
         return self._moves_played(start, self.score(packed).cards[0]), "resigned"

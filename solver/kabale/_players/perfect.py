@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kabale._engine.memory import Array
-from kabale._players.protocol import Ending, Outcomes, Player, Strategy
+from kabale._players.findings import Columns
+from kabale._players.protocol import Ending, Player, Strategy
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._solving.packing import unpack
@@ -39,8 +40,9 @@ class PerfectPlayer(Player):
     def __init__(self, solver: Solver) -> None:
         self.game, self._solver = solver.game, solver
 
-    def play(self, packed: Array) -> Outcomes:
-        return self._solver.solve_packed(packed)
+    def play(self, packed: Array) -> Columns:
+        verdicts, nodes = self._solver.solve_packed(packed)
+        return {"verdict": verdicts, "nodes": nodes}
 
     def score(self, packed: Array) -> Scores:
         return best_scores(self._solver, packed)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Literal, get_args
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import ClassVar, Literal
 
 from kabale._engine.memory import Array
 from kabale._errors import KabaleError
+from kabale._players.findings import Columns, Findings
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._solving.packing import unpack
@@ -21,17 +19,6 @@ CIRCLED = len(VERDICTS)
 """What a player may say in place of LOST, if it went round in circles."""
 
 Ending = Literal["won", "no-move-left", "resigned", "circles", "too-long", "lost", "unknown"]
-Outcomes = tuple[NDArray[np.uint8], NDArray[np.int64]]
-"""A verdict and a node count for each deal."""
-Difficulty = Literal["easy", "medium", "hard"]
-DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
-GRADES = {"rating": "f8", "difficulty": "u1", "level": "u1", "player_rate": "f8", "par": "i2"}
-GRADES |= {"moves": "O", "fair": "?", "fair_moves": "O"}
-"""What a grader may say of a deal besides, and of which type. A difficulty counts from 1."""
-
-
-def ungraded(name: str, shape: int | tuple[int, ...]) -> Array:
-    return np.full(shape, "" if GRADES[name] == "O" else 0, GRADES[name])
 
 
 class Strategy(ABC):
@@ -44,8 +31,8 @@ class Strategy(ABC):
     """Whether it plays in Python, and so needs a process for each core instead of a thread."""
     fewest_at_once = 1
     """How many deals it needs in a block to be quick."""
-    grades: tuple[str, ...] = ()
-    """Those of GRADES that its player gives too."""
+    findings = Findings()
+    """The columns that its player returns besides `verdict` and `nodes`, and their summary."""
 
     def get_ready(self, game: Game, workers: int | None, progress: bool) -> None:  # noqa: B027
         """Slow work that all its players share. The run's request has been checked by then."""
@@ -76,10 +63,13 @@ class Player(ABC):
     def score(self, packed: Array) -> Scores:
         """Play each position to its end. Raises Stopped soon after the stop flag is set."""
 
-    def play(self, packed: Array) -> Outcomes:
-        """The same where only winning counts, which may be quicker."""
+    def play(self, packed: Array) -> Columns:
+        """The same where only winning counts, which may be quicker.
+
+        The columns are `verdict`, `nodes` and those of its strategy's `findings`.
+        """
         scores = self.score(packed)
-        return scores.verdicts, scores.nodes
+        return {"verdict": scores.verdicts, "nodes": scores.nodes}
 
     @abstractmethod
     def whole_game(self, start: Position, packed: Array) -> tuple[list[Move], Ending]:

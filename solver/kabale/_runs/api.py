@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
@@ -23,7 +23,7 @@ from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
 from kabale._runs.rows import ROWS, csv_output
 from kabale._runs.runner import Runner
-from kabale._runs.spec import AnyPath, Job, RunOptions, Settings, as_path, inputs_of
+from kabale._runs.spec import AnyPath, Command, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
 from kabale._solving.solution import VERDICTS
 
@@ -31,6 +31,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DealSource = AnyPath | Iterable[int | str | Position]
+Result = Estimate | Comparison | Ceiling
+_RESULTS: dict[Command, Callable[[Run], Result]] = {
+    "estimate": Estimate._of,
+    "compare": Comparison._of,
+    "ceiling": Ceiling._of,
+}
 
 
 def estimate(
@@ -86,9 +92,27 @@ def estimate(
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
     """
     numbered = _numbered(game, numbering, first, given)
-    settings = Settings("estimate", game, numbered, max_nodes, seed, score, features)
-    options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
-    return cast(Estimate, _run(Job.of(settings, [strategy], verify), options, deals_from, order))
+    settings = Settings(
+        kind="estimate",
+        game=game,
+        deals=numbered,
+        max_nodes=max_nodes,
+        seed=seed,
+        score=score,
+        features=features,
+    )
+    options = RunOptions(
+        deals=deals,
+        precision=precision,
+        workers=workers,
+        scheduler=scheduler,
+        csv=csv,
+        out=out,
+        retry_unknown=retry_unknown,
+        progress=progress,
+    )
+    job = Job.of(settings, [strategy], verify=verify)
+    return cast(Estimate, carry_out(job, options, deals_from, order))
 
 
 def compare(
@@ -129,10 +153,27 @@ def compare(
         raise InputError(f'strategies must be a list, such as ["perfect"], not {strategies!r}')
     wanted = strategies if isinstance(strategies, Mapping) else list(strategies)
     numbered = _numbered(game, numbering, first, given)
-    settings = Settings("compare", game, numbered, max_nodes, seed, score, features)
-    options = RunOptions(deals, precision, workers, scheduler, csv, out, retry_unknown, progress)
-    job = Job.of(settings, wanted, verify, solver)
-    return cast(Comparison, _run(job, options, deals_from, order))
+    settings = Settings(
+        kind="compare",
+        game=game,
+        deals=numbered,
+        max_nodes=max_nodes,
+        seed=seed,
+        score=score,
+        features=features,
+    )
+    options = RunOptions(
+        deals=deals,
+        precision=precision,
+        workers=workers,
+        scheduler=scheduler,
+        csv=csv,
+        out=out,
+        retry_unknown=retry_unknown,
+        progress=progress,
+    )
+    job = Job.of(settings, wanted, verify=verify, solver=solver)
+    return cast(Comparison, carry_out(job, options, deals_from, order))
 
 
 def ceiling(
@@ -163,11 +204,17 @@ def ceiling(
     numbered, strategy = NumberedDeals.of(numbering, first), CeilingStrategy(effort)
     if reason := numbered.why_no_sample(1):
         raise InputError(f"a ceiling needs random deals, but {reason}")
-    settings = Settings(
-        "ceiling", game, numbered, max_nodes, seed, False, False, effort=strategy.effort
+    settings = Settings(kind="ceiling", game=game, deals=numbered, max_nodes=max_nodes, seed=seed)
+    options = RunOptions(
+        deals=deals,
+        precision=precision,
+        workers=workers,
+        scheduler=scheduler,
+        csv=csv,
+        out=out,
+        progress=progress,
     )
-    options = RunOptions(deals, precision, workers, scheduler, csv, out, False, progress)
-    return cast(Ceiling, _run(Job.of(settings, [strategy], False), options, None, None))
+    return cast(Ceiling, carry_out(Job.of(settings, [strategy]), options))
 
 
 def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
@@ -197,9 +244,9 @@ def _numbered(
     return Shuffles.of_view(game, as_known(given), numbered.first)
 
 
-def _run(
-    job: Job, options: RunOptions, deals_from: DealSource | None, order: str | None
-) -> Estimate | Comparison | Ceiling:
+def carry_out(
+    job: Job, options: RunOptions, deals_from: DealSource | None = None, order: str | None = None
+) -> Result:
     """Reading the user's deals may take long, so all else is checked first."""
     settings, numbered = job.settings, job.settings.deals
     if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
@@ -246,12 +293,16 @@ def load(folder: AnyPath) -> Estimate | Comparison | Ceiling:
         raise KabaleError(f"{folder} holds no deals that can be counted: run its command again")
     verified = manifest.verified >= tally.deals
     unproved = manifest.unproved if manifest.proved >= tally.deals else None
-    return _result(Run(tally, manifest.seconds, store.reader(), verified, unproved))
+    run = Run(
+        tally=tally,
+        seconds=manifest.seconds,
+        rows=store.reader(),
+        verified=verified,
+        unproved=unproved,
+        version=manifest.version,
+    )
+    return _result(run)
 
 
-def _result(run: Run) -> Estimate | Comparison | Ceiling:
-    if run.settings.kind == "compare":
-        return Comparison._of(run)
-    if run.settings.kind == "ceiling":
-        return Ceiling._of(run)
-    return Estimate._of(run, index=0)
+def _result(run: Run) -> Result:
+    return _RESULTS[run.settings.kind](run)

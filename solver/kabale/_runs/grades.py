@@ -14,10 +14,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from kabale._advice.grading import Grader
+from kabale._advice.grading import DIFFICULTIES, Difficulty, Grader
 from kabale._errors import InputError, Interrupted, KabaleError, whole_number
 from kabale._outputs import WriteError
-from kabale._players.protocol import DIFFICULTIES, Difficulty
 from kabale._rules.checks import of_one_game
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
@@ -54,7 +53,7 @@ class Grading(Grader):
                 return
         note("Grading the reference deals of these rules, which is done once.")
         job = _job(game, Grader(), _FIRST_REFERENCE, _REFERENCE_NODES)
-        options = RunOptions(None, None, workers, None, None, None, False, progress)
+        options = RunOptions(workers=workers, progress=progress)
         found = _matches(job, options, _REFERENCE_DEALS, _PATIENCE)
         self.scale = np.sort([rows["rating"].item() for rows in found])
         if folder:
@@ -119,7 +118,7 @@ def grade(
     grader, checked = Grading(levels, fair, solutions), of_one_game(positions, "grade")
 
     def table(found: list[Record]) -> pd.DataFrame:
-        rows = pd.DataFrame(found, columns=["verdict", "nodes", *grader.grades])
+        rows = pd.DataFrame(found, columns=["verdict", "nodes", *grader.findings.columns])
         return rows.astype({name: _TYPES[name] for name in rows if name in _TYPES})
 
     if (first := next(checked, None)) is None:
@@ -174,7 +173,7 @@ def generate(
     chosen = range(101) if level is None else [whole_number("level", level, 1, grader.levels)]
     grader.wanted = set(product([difficulty] if difficulty else DIFFICULTIES, chosen))
     job, found = _job(game, grader, first, DEFAULT_MAX_NODES), list[GradedDeal]()
-    options = RunOptions(None, None, workers, None, csv, None, False, progress)
+    options = RunOptions(workers=workers, csv=csv, progress=progress)
     try:
         with csv_output(options.csv, ROWS, ()) as output:
             grader.get_ready(game, workers, progress)
@@ -197,7 +196,8 @@ def generate(
 
 def _job(game: Game, grader: Grader, first: int, max_nodes: int) -> Job:
     deals = NumberedDeals.of("kabale", first)
-    return Job.of(Settings("estimate", game, deals, max_nodes, 0, False, False), [grader], False)
+    settings = Settings(kind="estimate", game=game, deals=deals, max_nodes=max_nodes)
+    return Job.of(settings, [grader])
 
 
 def _matches(job: Job, options: RunOptions, count: int, deals: int) -> Iterator[Rows]:

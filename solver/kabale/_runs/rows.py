@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -12,26 +13,38 @@ import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._outputs import Kind, Output
-from kabale._players.protocol import DIFFICULTIES, GRADES, ungraded
+from kabale._players.findings import Column, Columns
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.deals import NUMBERING_NAMES, ORIGINS, Deals
-from kabale._runs.spec import Settings
+from kabale._runs.spec import FINDINGS, Settings
 from kabale._runs.terminal import note
 from kabale._solving.solution import VERDICTS
+from kabale._version import __version__
 
-SCORES = ("cards", "upper_bound")
-BOUNDS = ("bound", "all_seeing")
-OUTCOMES = ("verdict", "nodes", *SCORES, *BOUNDS, *GRADES)
-"""A player returns those that its run has, in this order."""
+OUTCOMES = {"verdict": Column("u1", words=VERDICTS), "nodes": Column("i8")}
+SCORES = {"cards": Column("u1"), "upper_bound": Column("u1")}
 UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
-_MORE_COLUMNS = (*OUTCOMES[2:], "strategy", "solver_verdict", "solver_nodes", *ORIGINS, *FEATURES)
+MADE_BY = "made_by"
+"""The last column of a CSV file."""
+_MORE_COLUMNS = (
+    *SCORES,
+    *(name for kind in FINDINGS for name in kind.COLUMNS),
+    *("strategy", "solver_verdict", "solver_nodes"),
+    *ORIGINS,
+    *FEATURES,
+    MADE_BY,
+)
 ROWS = Kind(
     "the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n", has_rows=True
 )
 _DEALS_AT_ONCE = 8192
 
-Columns = dict[str, Array]
+
+def player_columns(settings: Settings) -> dict[str, Column]:
+    """Those that each player of this run fills."""
+    scores = SCORES if settings.score else {}
+    return {**OUTCOMES, **scores, **settings.findings.columns}
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Rows:
     start: int
     """The offset of the first of these deals from the run's first deal."""
     columns: Columns
-    """OUTCOMES and `circled` are indexed by player and then by deal, and the others by deal."""
+    """`player_columns` and `circled` go by player and then by deal, and the others by deal."""
     unproved: tuple[int, ...] = ()
     """From a worker that verifies: the offsets of the solver's losses that got no proof."""
 
@@ -48,11 +61,7 @@ class Rows:
         """A stored part's checksum takes the columns in this order."""
         shape = settings.players, deals
         columns: Columns = {
-            "verdict": np.zeros(shape, np.uint8),
-            "nodes": np.zeros(shape, np.int64),
-            **{name: np.zeros(shape, np.uint8) for name in SCORES if settings.score},
-            **{name: np.zeros(shape) for name in BOUNDS if settings.kind == "ceiling"},
-            **{name: ungraded(name, shape) for name in settings.grades},
+            **{name: column.blank(shape) for name, column in player_columns(settings).items()},
             **{name: np.zeros(deals, np.uint8) for name in FEATURES if settings.features},
             **{name: np.zeros(deals, np.uint64) for name in settings.deals.columns},
             "circled": np.zeros(shape, np.uint8),
@@ -102,7 +111,7 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
     listed, names = len(settings.strategies), rows.columns
     deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.deals.first)
     table: Columns = {"deal": deals.repeat(listed)}
-    table |= {name: rows[name][:listed].T.ravel() for name in OUTCOMES if name in names}
+    table |= {name: rows[name][:listed].T.ravel() for name in player_columns(settings)}
     if settings.kind == "compare":
         table["strategy"] = np.tile(np.arange(listed, dtype=np.int16), len(rows))
     if settings.kind == "compare" and settings.solver is not None:
@@ -116,9 +125,13 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
 
 def labels(settings: Settings) -> dict[str, Sequence[str]]:
     """For each column that holds indexes, the words that they stand for."""
-    words = {"strategy": settings.strategies, "numbering": NUMBERING_NAMES}
-    words["difficulty"] = "", *DIFFICULTIES
-    return {"verdict": VERDICTS, "solver_verdict": VERDICTS, **words}
+    words = {name: each.words for name, each in player_columns(settings).items() if each.words}
+    return {
+        **words,
+        "solver_verdict": VERDICTS,
+        "strategy": settings.strategies,
+        "numbering": NUMBERING_NAMES,
+    }
 
 
 @contextmanager
@@ -143,21 +156,32 @@ def csv_output(path: Path | None, kind: Kind, inputs: Iterable[Path]) -> Iterato
 def cells_of(
     rows: Rows, settings: Settings, blank: Any, spell: Callable[[str], str]
 ) -> tuple[list[str], Array]:
-    """The names of the table's columns, and its cells. A deal with no grade gets blanks."""
+    """The names of the table's columns, and its cells. Findings that a deal lacks get blanks."""
     table, words = table_of(rows, settings), labels(settings)
     cells = np.empty((len(table["deal"]), len(table)), object)
+    absent = settings.findings.are_absent(table)
     for index, (name, values) in enumerate(table.items()):
         if name in words:
             values = np.array([*map(spell, words[name])], object)[values]
         cells[:, index] = values
-        if name in settings.grades:
-            cells[table["level"] == 0, index] = blank
+        if name in settings.findings.columns:
+            cells[absent, index] = blank
     return list(table), cells
+
+
+def made_by(settings: Settings) -> str:
+    """As in `kabale-0.3.0/klondike_draw_1/first=0/seed=0`.
+
+    The game and its rules are one word, which `--deals-from` does not take for a statement of
+    rules. So a run's deals can be played again under others.
+    """
+    game = re.sub("[ -]+", "_", " ".join([settings.game.name, *settings.game._flags()]))
+    return f"kabale-{__version__}/{game}/first={settings.deals.first}/seed={settings.seed}"
 
 
 def write_csv(output: Output, rows: Rows, settings: Settings) -> None:
     """pandas is slower than a quick strategy plays, and pyarrow quotes every word or none."""
-    added = settings.deals.csv_columns()
+    added = settings.deals.csv_columns() | {MADE_BY: made_by(settings)}
     for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
         names, cells = cells_of(rows.between(start, start + _DEALS_AT_ONCE), settings, "", _cell)
         header = ",".join([*names, *added]) + "\n" if output.is_empty else ""

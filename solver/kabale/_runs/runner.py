@@ -13,7 +13,6 @@ import numpy as np
 
 from kabale._errors import InputError
 from kabale._outputs import Output, WriteError
-from kabale._players.ceiling import USUAL_DEALS
 from kabale._runs.deals import Block
 from kabale._runs.results.run import MIN_DEALS, Precision, RowSource, Run
 from kabale._runs.results.tally import Tally, checkpoints
@@ -34,7 +33,7 @@ class Runner:
     def __init__(self, job: Job, options: RunOptions, csv: Output | None) -> None:
         self._job, self._settings, self._options, self._csv = job, job.settings, options, csv
         deals = job.settings.deals
-        usual = USUAL_DEALS[job.settings.effort] if job.settings.effort else deals.usual_count
+        usual = job.settings.findings.usual_deals or deals.usual_count
         self._deals = options.deals or (deals.count if options.precision else usual)
         deals.check(job.settings.game, self._deals)
         if options.precision and (reason := deals.why_no_sample(self._deals)):
@@ -169,12 +168,8 @@ class Runner:
         bar = self._held.enter_context(progress_bar(tally.deals, total, self._options.progress))
 
         def heartbeat(deals: int) -> None:
-            if tally.deals and self._settings.kind == "ceiling":
-                high = tally.bounds.interval(tally.correction)[1]
-                bar.set_postfix_str(f"at most {high:.2%}", refresh=False)
-            elif tally.deals:
-                rates = (f"{each.won / tally.deals:.2%}" for each in tally.strategies)
-                bar.set_postfix_str(f"won {' '.join(rates)}", refresh=False)
+            if tally.deals:
+                bar.set_postfix_str(tally.in_brief(), refresh=False)
             bar.update(deals)
             if self._store:
                 self._read_clock()

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from kabale._advice.grading import Grades
 from kabale._errors import InputError, true_or_false, whole_number
 from kabale._losses.proofs import can_prove
 from kabale._outputs import keep_out_of_runs
+from kabale._players.ceiling import Bounds
+from kabale._players.findings import Findings
 from kabale._players.perfect import Perfect
 from kabale._players.protocol import Strategy
 from kabale._players.registry import Wanted, find_strategy
@@ -18,31 +21,33 @@ from kabale._players.user import UserStrategy, files_of
 from kabale._rules.game import Game
 from kabale._runs.deals import Deals
 from kabale._runs.own_deals import Spool
-from kabale._solving.searches import node_limit
+from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
 
 AnyPath = str | os.PathLike[str]
+Command = Literal["estimate", "compare", "ceiling"]
+"""What a run is. `api` has a class of result for each."""
+FINDINGS: tuple[type[Findings], ...] = (Bounds, Grades)
+"""Every kind that a run may store."""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Settings:
     """What decides the rows of a run. Workers, blocks and clusters decide only how soon."""
 
-    kind: Literal["estimate", "compare", "ceiling"]
+    kind: Command
     game: Game
     deals: Deals
-    max_nodes: int
-    seed: int
-    score: bool
-    features: bool
+    max_nodes: int = DEFAULT_MAX_NODES
+    seed: int = 0
+    score: bool = False
+    features: bool = False
     strategies: tuple[str, ...] = ()
     """The name of each strategy that was asked for."""
     solver: int | None = None
     """The solver's index among the players. There is one for each strategy, and a comparison
     that does not list the solver may have one more, to tell which deals can be won."""
-    effort: int | None = None
-    """Of a ceiling."""
-    grades: tuple[str, ...] = ()
-    """The columns that a grader adds."""
+    findings: Findings = field(default_factory=Findings)
+    """Those of the first strategy. One that has any plays alone."""
 
     def __post_init__(self) -> None:
         check_game(self.kind, self.game)
@@ -70,7 +75,8 @@ class Job:
         cls,
         settings: Settings,
         wanted: Sequence[Wanted | Strategy] | Mapping[str, Wanted],
-        verify: bool,
+        *,
+        verify: bool = False,
         solver: bool = False,
     ) -> Self:
         """The job for strategies as the user gives them."""
@@ -87,7 +93,8 @@ class Job:
         if true_or_false("solver", solver) and not any(each.peeks for each in strategies):
             strategies.append(Perfect())
         index = next((index for index, each in enumerate(strategies) if each.peeks), None)
-        settings = replace(settings, strategies=names, solver=index, grades=strategies[0].grades)
+        findings = strategies[0].findings
+        settings = replace(settings, strategies=names, solver=index, findings=findings)
         return cls(settings, strategies, true_or_false("verify", verify))
 
     @property
@@ -102,19 +109,19 @@ class Job:
         return [at for at, each in enumerate(self.strategies) if isinstance(each, UserStrategy)]
 
 
-@dataclass
+@dataclass(kw_only=True)
 class RunOptions:
     """How far a run goes, where it is played and where its rows go."""
 
-    deals: int | None
-    precision: float | None
-    workers: int | None
-    scheduler: Any
-    csv: Any
+    deals: int | None = None
+    precision: float | None = None
+    workers: int | None = None
+    scheduler: Any = None
+    csv: Any = None
     """A Path once checked, or None; so is `out`."""
-    out: Any
-    retry_unknown: bool
-    progress: bool
+    out: Any = None
+    retry_unknown: bool = False
+    progress: bool = True
     spool: Spool | None = None
     """The user's own deals. They are not in the settings, which a result keeps."""
 
@@ -160,7 +167,8 @@ def _points(value: Any) -> float:
 def _distinct_names(strategies: Sequence[Strategy]) -> tuple[str, ...]:
     """Two lambdas become `<lambda>` and `<lambda> #2`."""
     names = [each.name for each in strategies]
-    return tuple(
-        f"{name} #{earlier + 1}" if (earlier := names[:index].count(name)) else name
-        for index, name in enumerate(names)
-    )
+    distinct = []
+    for index, name in enumerate(names):
+        earlier = names[:index].count(name)
+        distinct.append(f"{name} #{earlier + 1}" if earlier else name)
+    return tuple(distinct)

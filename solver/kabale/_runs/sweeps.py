@@ -16,7 +16,7 @@ from kabale._rules.game import Game
 from kabale._runs.api import estimate
 from kabale._runs.results.estimates import Estimate, conclusion, rates_tables
 from kabale._runs.results.run import result_so_far
-from kabale._runs.rows import csv_output
+from kabale._runs.rows import MADE_BY, csv_output, made_by
 from kabale._runs.spec import AnyPath, as_path, check_game, inputs_of
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _TABLE = Kind(
     "the table of a sweep",
-    r"game,(\w+,)*deals,won,lost,unknown,rate,low,high,(mean_cards,vegas,)?seconds\n",
+    r"game,(\w+,)*deals,won,lost,unknown,rate,low,high,(mean_cards,vegas,)?"
+    rf"seconds(,{MADE_BY})?\n",
     has_rows=True,
 )
 
@@ -94,7 +95,8 @@ class Sweep(Displayed):
         self.runs.append(run)
         if csv and run.deals:
             row = self._table(len(self.runs) - 1)
-            csv.write(row.to_csv(index=False, header=len(self.runs) == 1).encode())
+            row[MADE_BY] = made_by(run._run.settings)
+            csv.write(row.to_csv(index=False, header=csv.is_empty).encode())
 
     def to_pandas(self) -> pd.DataFrame:
         return self._table(0)

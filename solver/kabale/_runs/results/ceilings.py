@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self, cast
 
-from kabale._players.ceiling import batch_size, is_dealt_by_rows
+from kabale._players.ceiling import Bounds, BoundSums, batch_size, is_dealt_by_rows
 from kabale._render.tables import Displayed, Summary, Table, counted, duration, with_interval
 from kabale._rules.game import Game
 from kabale._runs.results.run import Run
@@ -45,8 +45,8 @@ class Ceiling(Displayed):
     @classmethod
     def _of(cls, run: Run) -> Self:
         game = run.settings.game
-        effort = run.settings.effort or 0
-        sums = run.tally.bounds
+        effort = cast(Bounds, run.settings.findings).effort
+        sums = cast(BoundSums, run.tally.sums)
         method: Literal["all-seeing", "rows", "toll"] = "toll"
         if not effort:
             method = "rows" if is_dealt_by_rows(game) else "all-seeing"

@@ -43,7 +43,7 @@ class Estimate(Displayed):
     _index: int = field(repr=False, compare=False)
 
     @classmethod
-    def _of(cls, run: Run, index: int) -> Self:
+    def _of(cls, run: Run, index: int = 0) -> Self:
         settings, games = run.settings, run.tally.strategies[index]
         return cls(
             game=settings.game,
@@ -266,7 +266,7 @@ def conclusion(runs: Mapping[str, Estimate]) -> str:
     elif ranked[0].rate == ranked[-1].rate:
         sentences = [f"Each win rate is {rates[0]}."]
     else:
-        sentences = [f"The win rates run from {rates[0]} to {rates[-1]}."]
+        sentences = [f"The win rates go from {rates[0]} up to {rates[-1]}."]
         if all(_is_clearly_above(ranked[-1], other) for other in ranked[:-1]):
             sentences.append(f"Highest: {labels[-1]}.")
         if all(_is_clearly_above(other, ranked[0]) for other in ranked[1:]):

@@ -17,6 +17,7 @@ from kabale._runs.rows import Rows, labels, table_of
 from kabale._runs.spec import Settings
 from kabale._statistics import CONTINUITY, Interval, tango, wilson
 from kabale._stopping import WON
+from kabale._version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,9 +66,9 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, tally: Tally) -> Precision:
-        if tally.settings.kind == "ceiling":
-            reached = half_width(tally.bounds.interval(CONTINUITY))
-            return cls(tally.deals, 0, reached, half_width(tally.bounds.interval(0)))
+        if tally.sums:
+            reached = half_width(tally.sums.interval(CONTINUITY))
+            return cls(tally.deals, 0, reached, half_width(tally.sums.interval(0)))
         unknown = sum(each.unknown for each in tally.strategies)
         if not (pairs := tally.pairs.values()):
             return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)
@@ -102,7 +103,7 @@ class Precision(NamedTuple):
         return (self.unknown >= _MIN_UNKNOWN and least >= points) or 4 * self.sampling <= points
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Run:
     tally: Tally
     seconds: float
@@ -112,6 +113,8 @@ class Run:
     """The offsets of the solver's losses that got no proof; None unless all were tried."""
     precision: float | None = None
     cut_short_by: KeyboardInterrupt | WriteError | None = None
+    version: str = __version__
+    """Of the release that played it, or that began it if it was loaded."""
 
     @property
     def settings(self) -> Settings:

@@ -1,6 +1,5 @@
 """All that is remembered of a run's rows. Its size does not grow with the number of deals."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -8,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kabale._engine.memory import Array
-from kabale._players.ceiling import batch_size
 from kabale._runs.deal_features import FEATURES
 from kabale._runs.deals import Deals
 from kabale._runs.rows import SCORES, UNCOUNTED, Rows
 from kabale._runs.spec import Settings
-from kabale._statistics import CONTINUITY, Interval, mean_interval, student, tango, wilson
+from kabale._statistics import CONTINUITY, Interval, mean_interval, tango
 from kabale._stopping import LOST, UNKNOWN, WON
 
 _HARDEST_KEPT = _EXAMPLES_KEPT = 10
@@ -100,41 +98,6 @@ class CardSums:
         low = mean_interval(least[0], least[1], self.deals, self._fewest, 52)[0]
         high = mean_interval(most[0], most[1], self.deals, self._fewest, 52)[1]
         return Score(found[0] / self.deals, (low, high) if is_sample else None, self._stake)
-
-
-class BoundSums:
-    """Of a ceiling. Each deal gives an estimate, from a batch of so many shuffles."""
-
-    def __init__(self, batch: int) -> None:
-        self._batch, self._deals, self._sums = batch, 0, np.zeros(3)
-
-    def add(self, games: Rows) -> None:
-        """One by one, so that the sums do not depend on how the deals were cut into blocks."""
-        terms = np.array([games["bound"], games["bound"] ** 2, games["all_seeing"]]).T
-        self._sums, self._deals = (
-            np.vstack([self._sums, terms]).cumsum(0)[-1],
-            self._deals + len(terms),
-        )
-
-    @property
-    def bound(self) -> float:
-        return float(np.clip(self._sums[0] / self._deals, 0, 1)) if self._deals else math.nan
-
-    @property
-    def all_seeing(self) -> float:
-        return float(self._sums[2] / self._deals) if self._deals else math.nan
-
-    def interval(self, correction: float) -> Interval:
-        """No narrower than Wilson's for as many shuffles, which matters if wins are rare."""
-        if not self._deals:
-            return 0.0, 1.0
-        shuffles = self._deals * self._batch
-        low, high = wilson(self.bound * shuffles, shuffles, correction=correction)
-        if self._batch > 1:
-            least, most = student(self._sums[0], self._sums[1], self._deals)
-            low = min(low, least - correction / shuffles)
-            high = max(high, most + correction / shuffles)
-        return float(max(low, 0)), float(min(high, 1))
 
 
 class StrategyTally:
@@ -237,7 +200,8 @@ class Tally:
         self.solver = None if settings.solver is None else self.players[settings.solver]
         pairs = combinations(range(len(self.strategies)), 2)
         self.pairs = {pair: PairTally(settings.deals) for pair in pairs}
-        self.bounds = BoundSums(batch_size(settings.game, settings.effort or 0))
+        self.sums = settings.findings.sums(settings.game)
+        """The strategy's own summary, if the run's main figure is not the win rate."""
         self.winnable = 0
         """In a comparison with the solver, the deals that it or any strategy has won."""
         self.open = 0
@@ -247,12 +211,18 @@ class Tally:
     def is_sample(self) -> bool:
         return not self.settings.deals.why_no_sample(self.deals)
 
+    def in_brief(self) -> str:
+        """The figures so far, for the progress bar."""
+        if self.sums:
+            return self.sums.in_brief(self.correction)
+        return "won " + " ".join(f"{each.won / self.deals:.2%}" for each in self.strategies)
+
     def add(self, rows: Rows) -> None:
         assert rows.start == self.deals, "rows must come in deal order"
         if self.settings.kind == "compare" and self.solver:
             self._count_winnable(rows)
-        if self.settings.kind == "ceiling":
-            self.bounds.add(rows.of(0))
+        if self.sums:
+            self.sums.add(rows.of(0).columns, rows.start)
         for index, player in enumerate(self.players):
             player.add(rows.of(index))
         for (a, b), pair in self.pairs.items():

@@ -6,19 +6,19 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from kabale._errors import InputError, whole_number
 from kabale._outputs import MANIFEST
 from kabale._players.built_in import BuiltIn
-from kabale._players.ceiling import CeilingStrategy
-from kabale._players.protocol import GRADES, Strategy
+from kabale._players.findings import Findings
+from kabale._players.protocol import Strategy
 from kabale._players.user import UserStrategy
 from kabale._players.user_files import digests
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
 from kabale._runs.deals import deals_from_keys
-from kabale._runs.spec import Job, Settings
+from kabale._runs.spec import FINDINGS, Command, Job, Settings
 from kabale._runs.store.older_runs import ABSENT_KEYS
 from kabale._solving.searches import SEARCHES
 from kabale._version import __version__
@@ -70,8 +70,7 @@ class Manifest:
             ],
             "search_version": next((search.version for search in searches), None),
             "part_deals": PART_DEALS,
-            **({} if settings.effort is None else {"effort": settings.effort}),
-            **({"grades": list(settings.grades)} if settings.grades else {}),
+            **settings.findings.keys(),
             **{switch: True for switch, is_on in switches.items() if is_on},
         }
         return cls(settings, _identity(keys))
@@ -98,10 +97,15 @@ class Manifest:
     def _from_keys(cls, keys: dict[str, Any]) -> Manifest:
         names = tuple(str(each["name"]) for each in keys["strategies"])
         peeks = [bool(each["peeks"]) for each in keys["strategies"]]
-        if keys["command"] not in ("estimate", "compare", "ceiling") or not names:
-            raise ValueError("it describes no estimate, comparison or ceiling")
+        if keys["command"] not in get_args(Command) or not names:
+            raise ValueError("it describes no kind of run that kabale makes")
         whole_number("part_deals", keys["part_deals"], 1, 1 << 24)
-        has_solver = keys["command"] == "compare" and "without_solver" not in keys
+        solver = None
+        if any(peeks):
+            solver = peeks.index(True)
+        elif keys["command"] == "compare" and "without_solver" not in keys:
+            solver = len(names)
+        findings = (kind.from_keys(keys) for kind in FINDINGS)
         game = GAMES[keys["game"]](**keys["rules"])
         settings = Settings(
             kind=keys["command"],
@@ -112,9 +116,8 @@ class Manifest:
             score=keys.get("score", False),
             features=keys.get("features", False),
             strategies=names,
-            solver=peeks.index(True) if any(peeks) else len(names) if has_solver else None,
-            effort=CeilingStrategy(keys["effort"]).effort if keys["command"] == "ceiling" else None,
-            grades=tuple(name for name in GRADES if name in keys.get("grades", ())),
+            solver=solver,
+            findings=next(filter(None, findings), Findings()),
         )
         return cls(
             settings,

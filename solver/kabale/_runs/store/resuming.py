@@ -10,7 +10,7 @@ import numpy as np
 
 from kabale._errors import InputError
 from kabale._players.user import NO_TEXT
-from kabale._runs.rows import OUTCOMES, Rows
+from kabale._runs.rows import Rows
 from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.store.older_runs import ended_circles_early, former_digest
@@ -32,7 +32,8 @@ def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | N
         pairs = zip(stored.identity["strategies"], wanted.identity["strategies"], strict=True)
         if change := next(filter(None, starmap(_strategy_change, pairs)), None):
             return change
-    found = [f"{key} {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
+    shared = [key for key in old if key in new]
+    found = [f"{key} {old[key]}, not {new[key]}" for key in shared if old[key] != new[key]]
     if not found and stored.identity.get("given") != wanted.identity.get("given"):
         found = ["another position for --given"]
     elif not found and stored.settings.deals != wanted.settings.deals:
@@ -58,7 +59,8 @@ def _in_words(manifest: Manifest) -> dict[str, Any]:
         "the command": settings.kind,
         "the game and rules": settings.game,
         "--deals-from": "a file or list" if "own_deals" in identity else "nothing",
-        **{f"--{key}": identity.get(key) for key in ("numbering", "first", "seed", "effort")},
+        **{f"--{key}": identity.get(key) for key in ("numbering", "first", "seed")},
+        **settings.findings.flags(),
         **{flag: "on" if identity.get(key) else "off" for flag, key in switches.items()},
         "the strategy": " and ".join(settings.strategies),
     }
@@ -130,8 +132,10 @@ def _play_for_a_while(workers: Workers, offsets: range) -> Rows:
 
 def _changed(old: Rows, new: Rows, index: int, circles_may_differ: bool = False) -> list[int]:
     """Among the new rows, those in which one strategy's games are not the old ones."""
-    old, new = old.between(new.start, new.stop).of(index), new.of(index)
-    differs = {name: old[name] != new[name] for name in OUTCOMES if name in old.columns}
+    played = [name for name, values in old.columns.items() if values.ndim > 1 and name != "circled"]
+    old = old.between(new.start, new.stop).of(index)
+    new = new.of(index)
+    differs = {name: old[name] != new[name] for name in played}
     if circles_may_differ:
         differs["nodes"] &= (old["circled"] != 1) & (new["circled"] != 1)
     return list(np.flatnonzero(np.any(list(differs.values()), axis=0)))

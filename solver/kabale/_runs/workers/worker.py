@@ -10,11 +10,12 @@ import numpy as np
 from kabale._engine.memory import Array
 from kabale._errors import KabaleError
 from kabale._losses.proofs import Prover
+from kabale._players.findings import Columns
 from kabale._players.protocol import CIRCLED, Misplay, Player
 from kabale._rules.game import Position, replay
 from kabale._runs.deal_features import features_of
 from kabale._runs.deals import Block
-from kabale._runs.rows import OUTCOMES, Rows
+from kabale._runs.rows import OUTCOMES, Rows, player_columns
 from kabale._runs.spec import Job
 from kabale._stopping import LOST, WON, StopFlag
 
@@ -63,12 +64,15 @@ class Worker:
     def _play_one(self, index: int, block: Block, packed: Array, games: Rows) -> None:
         player, settings = self._players[index], self._job.settings
         is_scored = settings.score and index < len(settings.strategies)
-        found = player.score(packed) if is_scored else player.play(packed)
-        games["circled"][:] = circled = found[0] == CIRCLED
-        found[0][circled] = LOST
-        names = (name for name in OUTCOMES if name in games.columns)
-        for name, values in zip(names, found, strict=False):
+        found = _scored(player, packed) if is_scored else player.play(packed)
+        declared = player_columns(settings) if index < len(settings.strategies) else OUTCOMES
+        if found.keys() != declared.keys():
+            raise AssertionError(f"a player returned {list(found)}, not {list(declared)}")
+        for name, values in found.items():
             games[name][:] = values
+        circled = games["verdict"] == CIRCLED
+        games["circled"][:] = circled
+        games["verdict"][circled] = LOST
         if self._job.verify and not block.is_check:
             claims = games["cards"] if is_scored else 52 * (games["verdict"] == WON)
             for row in np.flatnonzero(claims).tolist():
@@ -76,6 +80,16 @@ class Worker:
 
     def _start(self, block: Block, row: int) -> Position:
         return self._job.settings.deals.position(self._job.settings.game, block, row)
+
+
+def _scored(player: Player, packed: Array) -> Columns:
+    scores = player.score(packed)
+    return {
+        "verdict": scores.verdicts,
+        "nodes": scores.nodes,
+        "cards": scores.cards,
+        "upper_bound": scores.upper_bounds,
+    }
 
 
 def _replay(player: Player, start: Position, packed: Array, cards: int, row: int) -> None:
