@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 import kabale
-from kabale import Card, Game, Klondike, Position, Scorpion
-from kabale._rules.game import replay
+from kabale import Game, Klondike, Position, Scorpion
 from study import mean_and_tail, parse_options, save, summary
 
-FIRST, DEALS = 1_300_000_000, 200  # nothing was tuned on these
+FIRST = 1_300_000_000  # nothing was tuned on these deals
+DEALS = 200
 GAMES: dict[str, Game] = {
     "Klondike, draw 1": Klondike(draw=1),
     "Klondike, draw 3": Klondike(),
@@ -34,19 +34,22 @@ class Outcome(NamedTuple):
 
 
 def play(deal: Position) -> Outcome:
-    known, moves, made, undone, times = set(deal.view()._cards), list[kabale.Move](), 0, 0, []
-    while not (table := replay(deal, moves)).is_won:
-        known.update(table.view()._cards)
-        start = deal._with_cards(lambda card: card if card in known else Card("??"))
+    """`explore` takes a whole deal for what its moves have shown of it, undone or not."""
+    words: list[str] = []
+    times = []
+    table = deal
+    while not table.is_won:
         began = time.process_time()
-        step = kabale.explore(start, moves)
+        step = kabale.explore(deal, words)
         times.append(1000 * (time.process_time() - began))
         assert step.verdict != "lost" or kabale.solve(table).verdict == "lost"
         if not step.moves:
             break
-        moves = moves[: len(moves) - step.undo] + step.moves
-        made, undone = made + len(step.moves), undone + step.undo
-    return Outcome(table.is_won, made, undone, times)
+        words += ["undo"] * step.undo
+        words += step.moves
+        table = kabale.check(deal, words).position
+    undos = words.count("undo")
+    return Outcome(table.is_won, len(words) - undos, undos, times)
 
 
 def measure(game: Game, first: int, deals: int) -> dict[str, object]:

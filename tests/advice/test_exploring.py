@@ -13,11 +13,13 @@ from scipy.stats import chisquare
 
 import kabale
 from kabale import Card, InputError, Klondike, Scorpion
+from kabale._advice.exploring import exploration_for
 from kabale._rules.game import replay
 from kabale._rules.openings import is_opening
-from kabale._rules.unseen import completed, unseen_cards
+from kabale._rules.unseen import as_known, completed, is_certain, unseen_cards
 from kabale._solving.packing import pack
 from kabale._solving.searches import solver_for
+from kabale._solving.solver import Shortener
 from kabale._stopping import LOST
 from playing import GAMES, HOUSE_GAMES, knowing_some, positions, random_game
 
@@ -35,18 +37,15 @@ def deals(game, verdict, count):
 
 def follow_the_guide(deal, moves=()):
     """As a player who is told only what shows. Returns the last table, and every answer."""
-    moves, unknown, steps = list(moves), set(unseen_cards(deal.view())), []
-    for count in range(len(moves)):
-        unknown -= set(replay(deal, moves[:count]).view()._cards)
-    while not (table := replay(deal, moves)).is_won:
-        unknown -= set(table.view()._cards)
-        steps.append(step := kabale.explore(hiding(deal, unknown), moves, samples=30))
+    words, steps = list(moves), []
+    while not (table := kabale.check(deal, words).position).is_won:
+        steps.append(step := kabale.explore(deal, words, samples=30))
         assert step.verdict in ("unknown", kabale.solve(table).verdict)
         if not step.moves:
             break
-        moves = moves[: len(moves) - step.undo] + step.moves
+        words += ["undo"] * step.undo + step.moves
         assert not replay(step.position, step.moves[:-1])._shows_unseen
-        assert replay(step.position, step.moves)._shows_unseen or replay(deal, moves).is_won
+        assert replay(step.position, step.moves)._shows_unseen or kabale.check(deal, words).won
     return table, steps
 
 
@@ -101,13 +100,14 @@ def test_a_board_that_was_lost_already_does_not_clear_the_moves_before_it(run):
 @given(positions(EVERY_GAME), st.integers(0, 1000), st.sampled_from([0.2, 0.6, 0.9]))
 def test_lost_is_said_only_if_every_order_is(position, seed, share):
     view = knowing_some(position, seed, share)
-    step = kabale.explore(view, samples=10)
+    step = exploration_for(view, [], samples=10)
     assert (step.undo, step._is_lost_from_start) == (0, step.verdict == "lost")
     assert step.hopeless == (step._is_lost_from_start and is_opening(position))
     if step.verdict == "lost":
         shuffles = pack([position, *kabale.sample(view, 20, seed)])
         assert (solver_for(view.game).solve_packed(shuffles)[0] == LOST).all()
-        assert not step.reason or not set(step.reason.cards) & set(unseen_cards(view))
+        if step.reason and not is_certain(view):
+            assert not set(step.reason.cards) & set(unseen_cards(view))
     else:
         assert step.moves or view.is_won
 
@@ -138,11 +138,40 @@ def test_the_share_of_an_opening(deal, share):
 
 def test_it_goes_on_while_the_game_can_be_won_and_otherwise_back_to_the_mistake():
     deal, moves = Scorpion().deal(1), ["9H-5", "reserve", "3H-3"]
-    assert kabale.explore(deal, moves[:1]).undo == 0
-    step = kabale.explore(deal, moves)
+    known = hiding(deal, deal.tableau[0][:1])
+    assert kabale.explore(known, moves[:1]).undo == 0
+    step = kabale.explore(known, moves)
     assert (step.verdict, step.undo, step.hopeless) == ("lost", 2, False)
     assert kabale.check(deal, moves[:1] + step.moves).won
-    assert "Take back 2 moves" in str(step)
+    assert "Take back 2 moves, to just before move 2 (reserve)" in str(step)
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(1, 1), Scorpion(spaces="any")], ids=str)
+@pytest.mark.parametrize("length", [0, 12])
+def test_a_whole_deal_stands_for_what_has_been_seen_of_it(game, length):
+    deal = game.deal(1)
+    moves = random_game(deal, 1, length)
+    table = replay(deal, moves)
+    seen = kabale.explore(table.view(), samples=20)
+    assert kabale.explore(table, samples=20) == seen
+    assert kabale.explore(deal, moves, samples=20).winnable == seen.winnable
+    assert kabale.sample(table, 5) == kabale.sample(table.view(), 5)
+    assert len(set(kabale.sample(table, 5))) == 5
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(1, 2), Scorpion()], ids=str)
+def test_solve_heeds_its_flags_on_a_view(game, run):
+    def solved(flags):
+        words = f"solve {game.name} {' '.join(game._flags())} --json {flags}"
+        return json.loads(run(words, game.deal(1).view()).stdout)
+
+    usual = solved("--samples 40")
+    assert usual["winnable"] == kabale.explore(game.deal(1), samples=40).winnable > 0
+    assert solved("--samples 40 --seed 1") != usual
+    limited = solved("--samples 40 --max-nodes 1")
+    assert (limited["verdict"], limited["winnable"], limited["hopeless"]) == ("unknown", 0, False)
+    assert limited["winnable_interval"][1] >= usual["winnable"]
+    assert solved("--samples 40") == usual
 
 
 def test_the_moves_may_name_the_cards_that_they_showed():
@@ -165,28 +194,8 @@ def test_solve_takes_a_board_with_unknown_cards(run):
         *step.winnable_interval,
     )
     text = run("solve scorpion -", input=str(view)).stdout
-    assert "name the card that shows" in text
+    assert f"Step {len(step.moves)} turns up" in text
     assert kabale.read_moves(text) == step.moves
-
-
-def test_the_command_line_alone_wins_a_game_with_undo(run):
-    deal = Scorpion().deal(27)
-    board, moves, undos = str(deal.view()), random_game(deal, 0, 30), 0
-    while not replay(deal, moves).is_won:
-        named = []
-        for count, move in enumerate(moves):
-            before, after = (replay(deal, moves[:n]).view() for n in (count, count + 1))
-            shown = [card for card in (*deal.reserve, *after._cards) if card in after._cards]
-            new = list(dict.fromkeys(card for card in shown if card not in before._cards))
-            named.append(f"{move}={'/'.join(new)}" if new else move)
-        keys = json.loads(
-            run("solve scorpion - --json --after", " ".join(named), input=board).stdout
-        )
-        assert keys["moves"]
-        board, moves = keys["board"], moves[: len(moves) - keys["undo"]] + keys["moves"]
-        undos += keys["undo"]
-    assert replay(deal, moves).is_won
-    assert undos
 
 
 def test_solve_gives_the_reason_that_a_board_with_unknown_cards_is_lost(run):
@@ -207,7 +216,18 @@ def test_solve_wins_a_board_whose_last_card_follows_from_the_others(run):
     assert kabale.check(deal, keys["moves"]).won
     keys = json.loads(run("solve scorpion - --json --after", "9H-5 reserve", input=board).stdout)
     assert (keys["verdict"], keys["undo"], keys["mistake"]["number"]) == ("lost", 1, 2)
+    assert keys["after"] == "9H-5"
     assert kabale.check(deal, ["9H-5", *keys["moves"]]).won
+    assert run("check scorpion", board, keys["next"]).exit_code == 0
+
+
+def test_a_board_whose_cards_are_determined_is_shortened_once(run, monkeypatch):
+    calls, improve = [], Shortener.improve
+    monkeypatch.setattr(Shortener, "improve", lambda *given: calls.append(1) or improve(*given))
+    deal = Scorpion().deal(1)
+    for count, moves in enumerate(["9H-5", "9H-5 reserve"], start=1):
+        run("solve scorpion --json --after", moves, hiding(deal, deal.tableau[0][:1]))
+        assert len(calls) == count
 
 
 @pytest.mark.parametrize(
@@ -222,7 +242,7 @@ def test_what_needs_every_card_says_so(flag, run, tmp_path, monkeypatch):
 
 @given(positions(EVERY_GAME), st.integers(0, 2**64 - 1))
 def test_samples_fit_the_view(position, seed):
-    view = knowing_some(position, seed)
+    view = as_known(knowing_some(position, seed))
     for deal in kabale.sample(view, 3, seed):
         assert hiding(deal, unseen_cards(view)) == view
         assert sorted(deal._cards) == sorted(position._cards)

@@ -6,6 +6,7 @@ import pytest
 
 import kabale
 from kabale import InputError, Klondike, Scorpion
+from kabale._advice import playouts
 from kabale._rules.game import replay
 
 
@@ -62,3 +63,19 @@ def test_the_command_shows_the_game_as_text_json_and_a_page(run, tmp_path):
 def test_a_board_with_unseen_cards_is_refused():
     with pytest.raises(InputError, match="playout needs every card"):
         kabale.playout(Klondike().deal(1).view(), "tips")
+
+
+def test_the_moves_and_the_ending_come_from_one_game(monkeypatch):
+    games, whole_game = [], playouts._whole_game
+    monkeypatch.setattr(playouts, "_whole_game", lambda *a: games.append(1) or whole_game(*a))
+    played = kabale.playout(Klondike().deal(3), "tips")
+    assert not games
+    assert played.moves and played.ending
+    assert len(games) == 1
+
+
+def test_late_moves_are_those_of_a_heuristic_with_its_own_weights():
+    mine = kabale.Heuristic({"reveals": 1})
+    for number in range(20):
+        played = kabale.playout(Klondike().deal(number), mine, seed=3)
+        assert (played.verdict == "won") == kabale.check(played.position, played.moves).won

@@ -240,23 +240,28 @@ def test_standard_input_that_cannot_be_read(redirection):
     assert result.stderr.startswith("Error: cannot read standard input: ")
 
 
-@pytest.mark.parametrize("words", ["klondike 1 --draw 1 --passes 3", "scorpion 1"])
-@pytest.mark.parametrize("is_first", [True, False])
-def test_only_a_first_solve_compiles_beside_and_it_leaves_no_process(
-    run, monkeypatch, words, is_first
-):
-    helpers, start = [], subprocess.Popen
+STATED = [
+    (Klondike(draw=1), "Draw: 1"),
+    (Klondike(draw=1, passes=3, worry_back=False), None),
+    (Klondike(build="suit", spaces="any"), None),
+    (Scorpion(spaces="any", reserve="stuck"), None),
+    (Scorpion(hidden=(3, 4), keep_suits=True), None),
+]
 
-    def watched(*arguments, **options):
-        helpers.append(start(*arguments, **options))
-        return helpers[-1]
 
-    monkeypatch.setattr(subprocess, "Popen", watched)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    monkeypatch.setattr("kabale._engine.compiler.will_be_kept", lambda entry: is_first)
-    assert run(f"solve {words}").exit_code == 0
-    monkeypatch.undo()
-    assert len(helpers) == is_first
-    for helper in helpers:
-        assert helper.returncode is not None
-        assert subprocess.run(helper.args, check=False).returncode == 0
+@pytest.mark.parametrize(("game", "title"), STATED, ids=str)
+def test_a_board_that_is_handed_back_keeps_the_rules_that_were_stated(run, game, title):
+    deal = game.deal(3)
+    move = deal.legal_moves()[-1]
+    for board, after in (f"{title or game}\n{deal}", move), (deal, f"{game}\n{move}"):
+        text = run("deal", game.name, board, "--after", after).stdout
+        assert kabale.read_position(type(game), text) == deal.play(move)
+    board = f"{title or game}\n{deal.view()}"
+    keys = json.loads(run("solve --json --samples 5 --max-nodes 999", game.name, board).stdout)
+    assert kabale.read_position(type(game), keys["board"]) == deal.view()
+
+
+def test_a_format_that_holds_no_rules_says_which_to_give(run):
+    result = run("deal klondike --format deck", f"Draw: 1\n{Klondike().deal(3)}")
+    assert result.stderr == "The deck format holds no rules, so give --draw 1 with it.\n"
+    assert kabale.read_position(Klondike(), result.stdout) == Klondike().deal(3)

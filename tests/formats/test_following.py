@@ -1,5 +1,6 @@
 """Following a real game: `=` names the cards that a move showed."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -7,22 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kabale
-from kabale import InputError, Klondike, Scorpion, read_position
-from playing import cards, positions, random_game
+from kabale import Card, InputError, Klondike, Scorpion, read_position
+from kabale._formats.checking import follow
+from kabale._formats.move_writing import write_turns
+from kabale._rules.unseen import hidden_cards
+from pasting import as_seen
+from playing import GAMES, HOUSE_GAMES, cards, positions, random_game
 
 DEAL = Klondike().deal(42)
 VIEW = DEAL.view()
-
-
-def as_seen(position, move):
-    """The move as a player at the real table would type it."""
-    after, (undealt, waste, _, _) = position.play(move), position._others
-    shown = list(undealt[: max(len(undealt) - len(after._others.undealt), 0)])
-    if move.card in waste[-1:]:
-        shown += waste[-2:-1]
-    for index in sorted(range(7), key=lambda index: index + 1 == move.column):
-        shown += position.tableau[index][after.face_down[index] : position.face_down[index]]
-    return f"{move}={'/'.join(shown)}" if shown else move
 
 
 @given(positions(), st.integers(0, 99))
@@ -105,3 +99,75 @@ def test_the_commands_follow_a_game(run):
     unnamed = run("check klondike", VIEW, "draw")
     assert (unnamed.exit_code, "as in draw=" in unnamed.stderr) == (2, True)
     assert "ask again" in run("solve klondike --samples 20", VIEW, "--after", moves).stdout
+
+
+@given(positions(GAMES + HOUSE_GAMES), st.integers(0, 99))
+def test_undo_takes_moves_back_and_keeps_the_cards_that_they_showed(position, seed):
+    rng, tables, typed, bare = random.Random(seed), [position], [], []
+    hidden = hidden_cards(position)
+    for _ in range(4):
+        for move in random_game(tables[-1], rng.random(), 12):
+            typed.append(as_seen(tables[-1], move))
+            bare.append(move)
+            tables.append(tables[-1].play(move))
+            hidden &= hidden_cards(tables[-1])
+        if count := rng.randrange(len(tables)):
+            typed.append(f"undo x{count}")
+            bare += ["undo"] * count
+            del tables[-count:]
+    known = tables[-1]._with_cards(lambda card: Card("??") if card in hidden else card)
+    result = follow(position.view(), typed)[1]
+    assert result.position == known
+    assert result.moves == kabale.read_moves(" ".join(typed))
+    assert follow(position.view(), write_turns(result._turns))[1].position in (known, tables[-1])
+    assert kabale.check(position, bare)._as_seen(tables[-1]) == known
+
+
+@pytest.mark.parametrize(
+    "undos",
+    ["undo undo", "UNDO x2", "undo*2", "2x undo", "undo (x2)", "undo 2 times", "undo, undo"],
+)
+def test_ways_to_count_undos(undos):
+    assert kabale.read_moves(f"5S-7 draw 7S-4 {undos} 3D-1") == ["5S-7", "3D-1"]
+
+
+def test_many_moves_can_be_undone_at_once():
+    assert kabale.read_moves("5S-7 draw x120 undo x120") == ["5S-7"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "message"),
+    [
+        ("draw undo x2", "undo finds no move to take back"),
+        ("undo moves\ndraw", "'moves' is not a move"),
+        ("draw x3 undo 2 draw", "'2 draw' is not a move"),
+        ("draw x3\nundo 2.", "write 'undo' for one undo, or 'undo x2'"),
+        ("draw x3\n2 undo", "write 'undo' for one undo, or 'undo x2'"),
+        ("draw 3x undo", "may count draws or undos"),
+        ("draw undo=4H", "undo shows no card"),
+        ("draw=4H/__/__", "__ is a blank"),
+        ("draw x30000 undo x30000", "over 50,000 moves"),
+    ],
+)
+def test_a_doubtful_undo_or_a_blank_is_refused(moves, message):
+    with pytest.raises(InputError, match=message):
+        kabale.read_moves(moves)
+
+
+def test_undo_does_not_go_back_before_the_board(run):
+    result = run("solve klondike", VIEW, "--after", "5S-7=8H undo undo")
+    assert (result.exit_code, "cannot see before the board" in result.stderr) == (2, True)
+
+
+def test_a_card_that_was_undone_cannot_turn_up_as_another():
+    with pytest.raises(InputError, match="the board has 8H where the move shows 9S"):
+        kabale.check(VIEW, "5S-7=8H undo 5S-7=9S")
+
+
+def test_a_hint_knows_what_undone_moves_showed(run):
+    def hinted(board, moves):
+        return run("hint scorpion --json --samples 20", board, "--after", moves).stdout
+
+    deal = Scorpion().deal(1)
+    named = hinted(deal.view(), f"reserve={'/'.join(deal.reserve)} undo")
+    assert hinted(1, "reserve undo") == named != hinted(1, "")

@@ -8,7 +8,6 @@ import pytest
 
 import kabale
 from kabale import Klondike, Scorpion
-from kabale._solving import solution
 from kabale._solving.searches import solver_for
 from kabale._solving.solution import solve_with
 
@@ -42,7 +41,7 @@ def test_an_interrupted_call_does_not_stop_the_next(monkeypatch):
     position = Klondike().deal(5118817)
     expected = outcome(kabale.solve(position))
     with monkeypatch.context() as patch:
-        patch.setattr(solution, "wait", interrupt)
+        patch.setattr("kabale._solving.borrowing.wait", interrupt)
         with pytest.raises(KeyboardInterrupt):
             kabale.solve(position)
     assert outcome(kabale.solve(position)) == expected

@@ -1,6 +1,7 @@
 """All that can be said of a lost game: the move to blame, and the cards that doom it."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
@@ -15,52 +16,99 @@ from kabale._solving.solution import Solution
 
 @dataclass(frozen=True)
 class Loss:
-    """All that is known of why a game is lost. It is empty for any other."""
+    """All that is known of why a game is lost. It is empty for any other.
 
-    position: Position
+    The reasons take searches of their own, and so are worked out when they are first read.
+    """
+
+    start: Position
     played: list[Move]
-    """The moves that led there."""
-    reason: Reason | None = None
+    position: Position
+    """The table after those moves."""
+    is_lost: bool = False
+    is_from_start: bool = False
+    """Whether `start` is proved lost too. Only of an opening does that clear every earlier move."""
     mistake: Mistake | None = None
-    after_mistake: Reason | None = None
-    remarks: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, start: Position, played: list[Move], solution: Solution, max_nodes: int) -> Self:
-        position = solution.position
-        if solution.verdict != "lost":
-            return cls(position, played)
-        reason, mistake, after_mistake = explain(position), None, None
-        remarks = [reason._plain if reason else _without_reason(position)]
-        if played:
-            mistake, first = trace_loss(start, played, max_nodes, end=solution)
-            remarks.insert(0, _blame(mistake, first))
-        if mistake and mistake.number == len(played):
-            after_mistake = reason
-        elif mistake:
-            after_mistake = explain(replay(start, played[: mistake.number]))
-            if after_mistake and after_mistake != reason:
-                remarks[1:] = f"After it: {after_mistake._plain}", f"Now: {remarks[1]}"
-        return cls(position, played, reason, mistake, after_mistake, tuple(remarks))
+    def of(cls, start: Position, played: list[Move], end: Solution, max_nodes: int) -> Self:
+        if end.verdict != "lost":
+            return cls(start, played, end.position)
+        if not played:
+            return cls(start, played, end.position, is_lost=True, is_from_start=True)
+        mistake, first = trace_loss(start, played, max_nodes, end)
+        return cls(
+            start,
+            played,
+            end.position,
+            is_lost=True,
+            is_from_start=first.verdict == "lost",
+            mistake=mistake,
+        )
+
+    @cached_property
+    def reason(self) -> Reason | None:
+        return explain(self.position) if self.is_lost else None
+
+    @cached_property
+    def after_mistake(self) -> Reason | None:
+        """The reason of the table that the mistake led to."""
+        if not self.mistake:
+            return None
+        if self.mistake.number == len(self.played):
+            return self.reason
+        return explain(replay(self.start, self.played[: self.mistake.number]))
+
+    @cached_property
+    def easier_rules(self) -> str | None:
+        """For a loss with no reason: in words, the easier rules that would win."""
+        return rule_to_blame(self.position) if self.is_lost and not self.reason else None
+
+    @property
+    def remarks(self) -> list[str]:
+        """The whole story, in sentences."""
+        if not self.is_lost:
+            return []
+        if not self.played:
+            return [self._why]
+        if self.after_mistake and self.after_mistake != self.reason:
+            return [self._blame, f"After it: {self.after_mistake._plain}", f"Now: {self._why}"]
+        return [self._blame, self._why]
+
+    @property
+    def _why(self) -> str:
+        if self.reason:
+            return self.reason._plain
+        if self.easier_rules:
+            return self.easier_rules
+        if finder_for(self.position.game):
+            return "No few cards were found that lose it by themselves."
+        return "Under these rules, kabale does not look for the cards that lose it."
+
+    @property
+    def _blame(self) -> str:
+        if self.mistake:
+            return mistake_in_words(self.mistake)
+        if not self.is_from_start:
+            return "Whether it could be won before these moves is unknown: raise --max-nodes."
+        if is_opening(self.start):
+            return "It was lost before the first move, so no move is to blame."
+        return "It was lost on the board that was given, so none of these moves is to blame."
 
     @property
     def losing_moves(self) -> range:
         """The number of the move that lost the game, or of all that may have."""
         return range(self.mistake.earliest, self.mistake.number + 1) if self.mistake else range(0)
 
-    def keys(self) -> dict[str, Any]:
-        mistake = self.mistake and {
-            **asdict(self.mistake),
-            "reason": reason_keys(self.after_mistake),
-        }
-        return {
-            "mistake": mistake,
-            **({"reason": reason_keys(self.reason)} if self.remarks else {}),
-        }
+    def mistake_keys(self) -> dict[str, Any] | None:
+        if not self.mistake:
+            return None
+        return asdict(self.mistake) | {"reason": reason_keys(self.after_mistake)}
 
     def picture(self, style: Style) -> list[str]:
         """The board with only the reason's cards, if there are too many to tell of."""
-        if not self.reason or len(cards := self.reason.cards) <= MAX_TOLD:
+        cards = self.reason.cards if self.reason else []
+        if len(cards) <= MAX_TOLD:
             return []
         kept = self.position._with_cards(lambda card: card if card in cards else UNSEEN)
         return picture(kept, style).splitlines()
@@ -77,26 +125,10 @@ class Loss:
         if not self.reason:
             return []
         stock = ", ".join(card for card in self.position._talon if card in self.reason.cards)
-        return [f"The cards are marked{f'; not on the tableau: {stock}' if stock else ''}."]
+        if stock:
+            return [f"The cards are marked; not on the tableau: {stock}."]
+        return ["The cards are marked."]
 
 
 def reason_keys(reason: Reason | None) -> dict[str, Any] | None:
     return {"cards": reason.cards, "text": reason.text} if reason else None
-
-
-def _without_reason(position: Position) -> str:
-    if words := rule_to_blame(position):
-        return words
-    if finder_for(position.game):
-        return "No few cards were found that lose it by themselves."
-    return "Under these rules, kabale does not look for the cards that lose it."
-
-
-def _blame(mistake: Mistake | None, start: Solution) -> str:
-    if mistake:
-        return mistake_in_words(mistake)
-    if start.verdict == "lost" and is_opening(start.position):
-        return "It was lost before the first move, so no move is to blame."
-    if start.verdict == "lost":
-        return "It was lost on the board that was given, so none of these moves is to blame."
-    return "Whether it could be won before these moves is unknown: raise --max-nodes."

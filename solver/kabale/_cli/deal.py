@@ -23,9 +23,20 @@ def command(given: deals.Given, format: str | None, as_json: bool) -> None:
     """Show a deal, or write it in another format."""
     position = given.position
     if as_json:
-        written = {"text": write_position(position, format)} if format else {}
+        written = {"text": _written(given, format)} if format else {}
         print_json(position.game, **json_keys(position), **written)
     elif format is None and sys.stdout.isatty():
-        click.echo(picture(position, Style.of(sys.stdout)))
+        click.echo(given.with_rules(picture(position, Style.of(sys.stdout))))
     else:
-        click.echo(write_position(position, format or "board"))
+        click.echo(_written(given, format or "board"))
+
+
+def _written(given: deals.Given, format: str) -> str:
+    """Other programs' formats have no place for the rules."""
+    text = write_position(given.position, format)
+    if format == "board":
+        return given.with_rules(text)
+    if given.states_rules:
+        flags = " ".join(given.position.game._flags())
+        click.echo(f"The {format} format holds no rules, so give {flags} with it.", err=True)
+    return text

@@ -38,7 +38,7 @@ after_option = click.option(
     "--after",
     metavar="MOVES",
     help="Play these moves first: text, a file or -. After = come the cards that a "
-    "move showed, as in KS-1=6D or draw=4H/9H/3C.",
+    "move showed, as in KS-1=6D or draw=4H/9H/3C. undo takes a move back, and undo x4 four.",
 )
 
 
@@ -49,25 +49,46 @@ class Given(NamedTuple):
     """What DEAL says."""
     start: Position
     """The same with the cards that --after names."""
-    played: list[Move]
-    """The moves of --after, which are legal."""
+    followed: Check
+    """The referee's record of --after, which is legal."""
     position: Position
-    """The table after them."""
+    """The table after it."""
     deal: str
     after: str | None
 
     @property
+    def played(self) -> list[Move]:
+        """The moves of --after that stand."""
+        return self.followed.moves
+
+    @property
     def view(self) -> Position:
-        """What the player knows: all that a board with `??` names, or what a whole deal shows."""
-        return self.position if self.typed._has_unseen else self.position.view()
+        """What the player knows: all that a board with `??` names, or what a whole deal showed."""
+        return self.position if self.typed._has_unseen else self.followed._as_seen(self.position)
+
+    @property
+    def states_rules(self) -> bool:
+        """Whether DEAL or --after states any but the usual rules."""
+        usual = type(self.start.game)()
+        try:
+            with_stated_rules(usual, _deal_text(self.deal), usual.rules)
+            with_stated_rules(usual, _text_of(self.after or ""), usual.rules, of_moves=True)
+        except InputError:
+            return True
+        return False
+
+    def with_rules(self, board: str) -> str:
+        """A board of this game that can take the input's place, and so keeps its stated rules."""
+        return f"{self.start.game}\n{board}" if self.states_rules else board
 
     @property
     def title(self) -> str:
         """Such as `Klondike deal 42`."""
-        title, deal = self.start.game._title, self.deal
-        if is_deal_name(deal):
-            return f"{title} deal {deal if len(deal) <= 32 else deal[:24] + '...'}"
-        return title + (f", {Path(deal).name}" if is_file(deal) else "")
+        title = self.start.game._title
+        if is_deal_name(self.deal):
+            number = self.deal if len(self.deal) <= 32 else f"{self.deal[:24]}..."
+            return f"{title} deal {number}"
+        return f"{title}, {Path(self.deal).name}" if is_file(self.deal) else title
 
     def in_full(self, purpose: str) -> "Given":
         """With every card, the last perhaps by elimination."""
@@ -100,7 +121,8 @@ def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any
     if options.get("deals_from"):
         from kabale._formats.deal_files import DealFile
 
-        options["deals_from"] = file = DealFile(Path(options["deals_from"]).expanduser())
+        file = DealFile(Path(options["deals_from"]).expanduser())
+        options["deals_from"] = file
         with _naming("--deals-from"):
             game = file.game(game, given)
     if list(map(options.get, ("deal", "after", "moves"))).count(_STANDARD_INPUT) > 1:
@@ -117,7 +139,7 @@ def read_given(game: Game, deal: str, after: str | None, order: str | None) -> G
     start, result = follow_moves(typed, after or "", "--after")
     if result.error:
         raise InputError(f"--after: {result.error}")
-    return Given(typed, start, result.moves, result.position, deal, after)
+    return Given(typed, start, result, result.position, deal, after)
 
 
 def follow_moves(start: Position, argument: str, name: str) -> tuple[Position, Check]:

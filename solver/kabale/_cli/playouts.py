@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 
 import click
 
-from kabale._advice.losses import Loss
+from kabale._advice.answers import answer
 from kabale._advice.playouts import Playout, playout
 from kabale._cli import deals, outputs
 from kabale._cli.options import print_json
@@ -14,16 +14,16 @@ from kabale._outputs import Output
 from kabale._players.registry import find_strategy
 from kabale._players.user import files_of
 from kabale._render.replay import page
-from kabale._render.steps import steps_of, steps_text
+from kabale._render.steps import steps_text
 from kabale._render.terminal import Style
-from kabale._rules.game import replay
-from kabale._solving.solution import Solution, solve
+from kabale._solving.solution import Solution
 
 
 def show_game(
     given: deals.Given, strategy: str, seed: int, max_nodes: int, html: Output | None, as_json: bool
 ) -> None:
-    game, began = given.position.game, time.perf_counter()
+    game = given.position.game
+    began = time.perf_counter()
     with redirect_stdout(sys.stderr):  # a user's strategy may print
         found = find_strategy(strategy)
         if html:
@@ -31,9 +31,10 @@ def show_game(
         played = playout(given.position, strategy, seed, max_nodes=max_nodes)
     if caveat := found.caveat(game):
         click.echo(caveat, err=True)
-    end = solve(replay(given.position, played.moves), max_nodes=max_nodes)
-    loss = Loss.of(given.position, played.moves, end, max_nodes)
-    remarks = [*loss.remarks, *_what_was_left(played, end)]
+    end = answer(given.position, played.moves, max_nodes=max_nodes)
+    assert end.solution
+    loss = end.loss
+    remarks = [*loss.remarks, *_what_was_left(played, end.solution)]
     if html:
         outcome = " ".join([played._headline, *remarks, *loss.marks_in_words()])
         title = f"{given.title}, played by {played.strategy}"
@@ -47,14 +48,14 @@ def show_game(
             moves=played.moves if played.verdict == "won" else [],
             played=played.moves,
             ending=played.ending,
-            mistake=loss.keys()["mistake"],
-            nodes=end.nodes,
+            mistake=loss.mistake_keys(),
+            nodes=end.solution.nodes,
             seconds=time.perf_counter() - began,
         )
         return
     style = Style.of(sys.stdout)
     click.echo(game)
-    click.echo(steps_text(played._headline, steps_of(given.position, played.moves), style))
+    click.echo(steps_text(played._headline, played._steps, style))
     for line in (*map(style.spell, remarks), *loss.picture(style)):
         click.echo(f"# {line}".rstrip())
 

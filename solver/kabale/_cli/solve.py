@@ -1,16 +1,13 @@
 """`kabale solve`: say whether a position can be won, and how."""
 
-import os
-import subprocess
-import sys
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from kabale._advice.exploring import Exploration, explore
-from kabale._advice.losses import Loss, reason_keys
-from kabale._cli import deals, outputs
+from kabale._advice.answers import Answer, answer
+from kabale._cli import answers, deals, outputs
 from kabale._cli.options import (
     game_options,
     json_option,
@@ -20,20 +17,10 @@ from kabale._cli.options import (
     seed_option,
 )
 from kabale._errors import InputError, Interrupted
-from kabale._losses.proofs import Prover, check_provable
+from kabale._losses.proofs import check_provable
 from kabale._outputs import PROOF, REPLAY, Output
-from kabale._render.replay import page
-from kabale._render.steps import steps_of, steps_text
-from kabale._render.tables import counted
-from kabale._render.terminal import Style, picture
-from kabale._rules.game import Game
-from kabale._rules.unseen import is_certain
-from kabale._solving.borrowing import stoppably
-from kabale._solving.methods import load
-from kabale._solving.scores import MostCards, most_cards
-from kabale._solving.searches import can_shorten, search_for, shortening_for
-from kabale._solving.solution import Solution, shorten, solve
-from kabale._stopping import StopFlag
+from kabale._solving.searches import shortening_for
+from kabale._solving.solution import Solution
 
 
 @click.command("solve", epilog=deals.DEAL_HELP)
@@ -75,8 +62,8 @@ def command(
     It says why a game is lost, and which move of --after lost it.
 
     On a board with ?? for each card that you do not know, it says whether the game can still be
-    won, how many moves to take back, and what to play up to the next unknown card. Name that
-    card, and ask again.
+    won, how many moves to take back, and what to play up to the next unknown card. It ends with
+    the --after to ask again with, once you have put that card in its blank.
     """
     game = given.start.game
     page_file = outputs.claim(html, REPLAY, given.deal, given.after)
@@ -87,155 +74,92 @@ def command(
         shortening_for(game)  # which refuses other rules before any work is done
     if proof:
         check_provable(game)
-    flags = {"--strategy": strategy, "--shortest": shortest, "--most-cards": wants_cards}
-    flags |= {"--proof": bool(proof), "--html": bool(html)}
-    if not (is_certain(given.start) or any(flags.values())):
-        return _explore(given, samples, seed, as_json)
-    given = given.in_full(next(filter(flags.get, flags), "solve"))
+    need_every_card = {
+        "--strategy": strategy is not None,
+        "--shortest": shortest,
+        "--most-cards": wants_cards,
+        "--proof": proof,
+        "--html": html,
+    }
+    for flag in filter(need_every_card.get, need_every_card):
+        given = given.in_full(flag)
+
     if strategy is not None:
         from kabale._cli.playouts import show_game
 
-        return show_game(given, strategy, seed, max_nodes, page_file, as_json)
-    _compile_beside(game)
-    solution, cards = solve(given.position, max_nodes=max_nodes), None
-    if wants_cards and solution.verdict != "won":
-        cards = most_cards(given.position, max_nodes=max_nodes)
-        moves = cards.moves if cards.verdict == "won" else []
-        solution = replace(solution, verdict=cards.verdict, moves=moves)
-    loss, interruption = Loss.of(given.start, given.played, solution, max_nodes), None
-    try:
-        solution = _shortened(solution, max_nodes, shortest)
-    except Interrupted as error:
-        solution, interruption = error.result, error
-    shown = cards if cards and solution.verdict != "won" else solution
-    advice = [] if interruption else _advice(shown, shortest, max_nodes)
-    if page_file:
-        outputs.write_page(page_file, _page(given, shown, loss, advice))
-    keys = _keys(solution) | loss.keys() | (_cards_keys(shown) if wants_cards else {})
-    if proof_file:
-        keys["proved"] = _write_proof(proof_file, solution, max_nodes)
-    is_view = given.typed._has_unseen and solution.verdict != "unknown"
-    step = explore(given.start, given.played) if is_view and not interruption else None
-    if step:
-        keys = _step_keys(given, step) | keys | ({"moves": step.moves} if step.undo else {})
-    if as_json:
-        print_json(game, **keys)
-        for line in advice:
-            click.echo(line, err=True)
-    else:
-        _print(shown, loss, advice)
-        if step and step.undo:
-            _print_step(given, step, step.advice)
-    if interruption:
-        raise interruption
-
-
-def _compile_beside(game: Game) -> None:
-    """While the search is first compiled, another core compiles that for short wins."""
-    is_first = load("_engine.compiler:will_be_kept")(search_for(game).load().entry)
-    if is_first and can_shorten(game) and (os.cpu_count() or 1) > 1:
-        script = "import kabale, kabale._solving.searches as s\n"
-        script += f"s.shortener_for(kabale.{game!r}, 1, None)"
-        helper = subprocess.Popen([sys.executable, "-Pc", script], stderr=subprocess.DEVNULL)
-        click.get_current_context().with_resource(helper)
-        click.get_current_context().call_on_close(helper.kill)
-
-
-def _explore(given: deals.Given, samples: int | None, seed: int, as_json: bool) -> None:
-    step = explore(given.start, given.played, samples=samples, seed=seed)
-    if as_json:
-        print_json(given.start.game, **_step_keys(given, step), reason=reason_keys(step.reason))
+        show_game(given, strategy, seed, max_nodes, page_file, as_json)
         return
-    click.echo(given.start.game)
-    reason = step.reason._plain if step.reason else ""
-    _print_step(given, step, " ".join(filter(None, [step.standing, reason, step.advice])))
+
+    is_interrupted = False
+    try:
+        found = answer(
+            given.start,
+            given.played,
+            max_nodes=max_nodes if _is_typed("max_nodes") else None,
+            line="shortest" if shortest else "short",
+            wants_most_cards=wants_cards,
+            wants_proof=bool(proof),
+            can_undo=given.typed._has_unseen,
+            samples=samples,
+            seed=seed,
+            report=_reporter() if shortest else lambda _: None,
+        )
+    except Interrupted as error:
+        found = error.result
+        is_interrupted = True
+
+    notes = []
+    if not is_interrupted and _is_left_open(found, shortest):
+        notes = [f"Raise the limit to settle it, as in --max-nodes {10 * max_nodes}."]
+    if page_file:
+        outputs.write_page(page_file, answers.page_of(given, found, notes))
+    if proof_file:
+        _write_proof(proof_file, found)
+    if as_json:
+        print_json(game, **answers.keys_of(given, found, wants_cards, bool(proof)))
+        for note in notes:
+            click.echo(note, err=True)
+    else:
+        answers.print_text(given, found, notes)
+    if is_interrupted:
+        raise KeyboardInterrupt
 
 
-def _step_keys(given: deals.Given, step: Exploration) -> dict[str, object]:
-    names = "verdict", "winnable", "winnable_interval", "undo", "moves", "hopeless"
-    keys = {name: getattr(step, name) for name in names}
-    return keys | {"lost_from_start": step._is_lost_from_start, "board": str(given.start)}
+def _is_typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
-def _print_step(given: deals.Given, step: Exploration, headline: str) -> None:
-    style = Style.of(sys.stdout)
-    click.echo(steps_text(style.spell(headline), steps_of(step.position, step.moves), style))
-    if step.undo and given.start != given.typed and not is_certain(given.start):
-        note = "So that the cards you have seen stay known, start from this board next time:"
-        click.echo(f"\n{note}\n\n{given.start}", err=True)
-
-
-def _shortened(solution: Solution, max_nodes: int, to_the_end: bool) -> Solution:
+def _reporter() -> Callable[[Solution], None]:
     """A proof may take long, so it says at once that the deal is won, and then how it is going."""
-    said = ""
+    said = set()
 
     def report(so_far: Solution) -> None:
-        nonlocal said
         news = f"Best so far: {so_far.length} moves. No win takes fewer than {so_far.lower_bound}."
-        if to_the_end and not so_far.shortest and news != said:
-            click.echo(said := news, err=True)
+        if so_far.lower_bound is None:
+            news = f"Won. Looking for a win of fewer than {so_far.length} moves."
+        if not so_far.shortest and news not in said:
+            click.echo(news, err=True)
+            said.add(news)
 
-    if to_the_end and solution.verdict == "won":
-        click.echo(f"Won. Looking for a win of fewer than {solution.length} moves.", err=True)
-    return shorten(solution, max_nodes, to_the_end, report)
-
-
-def _advice(found: Solution | MostCards, wants_shortest: bool, max_nodes: int) -> list[str]:
-    """What to do if the node limit has left the question open."""
-    if isinstance(found, MostCards):
-        is_settled = found.cards == found.upper_bound
-    else:
-        is_proved = found.shortest or not wants_shortest
-        is_settled = is_proved if found.verdict == "won" else found.verdict == "lost"
-    return (
-        [] if is_settled else [f"Raise the limit to settle it, as in --max-nodes {10 * max_nodes}."]
-    )
+    return report
 
 
-def _keys(solution: Solution) -> dict[str, object]:
-    names = ["verdict", "moves", "nodes", "seconds"]
-    names += ["length", "lower_bound", "shortest"] if solution.verdict == "won" else []
-    return {name: getattr(solution, name) for name in names}
-
-
-def _cards_keys(best: Solution | MostCards) -> dict[str, object]:
-    cards, upper_bound = (best.cards, best.upper_bound) if isinstance(best, MostCards) else (52, 52)
-    return {"cards": cards, "upper_bound": upper_bound, "best_line": best.moves}
-
-
-def _page(given: deals.Given, found: Solution | MostCards, loss: Loss, advice: list[str]) -> str:
-    """With no line to play, the page plays the moves that led there."""
-    title, headline = given.title, found._headline
-    if given.played:
-        title += f", after {counted(len(given.played), 'move')}"
-        headline = f"The game after move {len(given.played)} is {headline[0].lower()}{headline[1:]}"
-    outcome = " ".join([headline, *loss.remarks, *loss.marks_in_words(), *advice])
-    if found.moves:
-        marks = {0: loss.reason.cards} if loss.reason else {}
-        return page(given.position, found.moves, title, outcome, marks)
-    return page(given.start, given.played, title, outcome, loss.marks(), loss.losing_moves)
-
-
-def _print(found: Solution | MostCards, loss: Loss, advice: list[str]) -> None:
-    """Below a line of moves, the remarks are comments, so that it can still be pasted."""
-    style, position = Style.of(sys.stdout), found.position
-    click.echo(position.game)
-    if sys.stdout.isatty():
-        click.echo(f"\n{picture(position, style)}\n")
-    click.echo(steps_text(found._headline, steps_of(position, found.moves), style))
-    for line in (*map(style.spell, loss.remarks), *loss.picture(style), *advice):
-        click.echo(f"# {line}".rstrip() if found.moves else line)
-
-
-def _write_proof(output: Output, solution: Solution, max_nodes: int) -> bool:
-    """Whether there was one to write."""
-    lines, why = None, f"the verdict is {solution.verdict}"
-    if solution.verdict == "lost":
-        stop, why = StopFlag(), "the loss is beyond the checker's lemmas or its limit"
-        prover = Prover(solution.position.game, max_nodes, stop)
-        lines = stoppably(lambda: prover.prove(solution.position), stop)
-    if lines is None:
-        click.echo(f"No proof was written: {why}.", err=True)
+def _is_left_open(found: Answer, wants_shortest: bool) -> bool:
+    """Whether the node limit came before all that was asked of a whole deal was settled."""
+    if found.most_cards:
+        return found.most_cards.cards < found.most_cards.upper_bound
+    if not found.solution:
         return False
-    outputs.write(output, "\n".join([*lines, ""]), "`kabale check --proof` verifies it")
-    return True
+    if found.verdict == "won":
+        return wants_shortest and not found.solution.shortest
+    return found.verdict == "unknown"
+
+
+def _write_proof(output: Output, found: Answer) -> None:
+    if found.proof:
+        outputs.write(output, "\n".join([*found.proof, ""]), "`kabale check --proof` verifies it")
+        return
+    why = f"the verdict is {found.verdict}"
+    if found.verdict == "lost":
+        why = "the loss is beyond the checker's lemmas or its limit"
+    click.echo(f"No proof was written: {why}.", err=True)

@@ -1,5 +1,6 @@
 """Read a list of moves in any notation, and tell the moves from what stands above them."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import dropwhile, pairwise
@@ -14,14 +15,24 @@ from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, RESERVE, TO_COLUMN, TO_FOUNDATION, Move
 
 MAX_MOVES = 50_000
+BLANK = "__"
+"""What `solve` writes where the player is to name a card."""
+ASK_AGAIN = "ask again with:"
+"""How the comment ends that stands above the last line of such an answer."""
+NOTHING_TO_UNDO = (
+    "undo finds no move to take back, and kabale cannot see before the board that it was given"
+)
 
 
 class Turn(NamedTuple):
     """A move, and the cards that the player says it showed."""
 
-    move: Move
+    move: Move | None
+    """None takes back the last move that stands."""
     shown: tuple[Card, ...] = ()
 
+
+UNDO = Turn(None)
 
 Step = TypeVar("Step")
 Meaning = Callable[[Step, Position], list[Turn]]
@@ -36,7 +47,7 @@ class PileMoves(NamedTuple):
 
 _HEADLINE = (
     r"(?:Won|Lost|Unknown|Still open)"
-    r"(?::|, however the unknown|\. Take back| in [0-9]| by \S++ (?:in|after) [0-9])"
+    r"(?::|, however the unknown| in [0-9]| by \S++ (?:in|after) [0-9])"
 )
 _VERDICT = r"(?:Minimal solution|Solved) in "
 _ABOVE_THE_MOVES = re.compile(
@@ -46,6 +57,7 @@ _ABOVE_THE_MOVES = re.compile(
     re.MULTILINE,
 )
 """What a solver prints besides the moves: the deal, its verdict, and perhaps a replay."""
+_BELOW_THE_MOVES = re.compile(rf'(?m)(?<={ASK_AGAIN}\n)--after ".*"$')
 _NAMES_THE_GAME = re.compile(
     r"\b(klondike|scorpion|wasp|kabale|solitaire|ksolve|minimalklondike|game|solution|won)\b"
     r"|\b(moves|line)\b(?! (the|an?|it|them|up)\b)|^deal [0-9][0-9:]"
@@ -56,27 +68,63 @@ _MAY_BE_A_MOVE = re.compile(
     rf"\b(?!(?-i:[Aa]s|St) (?!to |up|home)|a [cdhs]\b){CARD}|[@→♣♦♥♠]|\b[1-7] ?(->?|to|on) ?[1-7]\b"
     rf"|\b(?<!draw )({RANK_WORD})s?\b|\b{SUIT_WORD}\b|\bdraws?\b(?![ :=-]*+([0-9]++|one|three)\b)"
     r"|\b(onto|redeal|reserve|stock|talon|waste|foundation|column|pile|flip|recycle|home)\b"
-    r"|^(moves|solution): *+\S",
+    r"|^(moves|solution): *+\S|^[\W0-9]*+undo\b",
     FLAGS,
 )
 
 
 def read_moves(source: Source) -> list[Move]:
-    """Read a list of moves from text or a `Path`. Words in round brackets are notes."""
+    """Read a list of moves from text or a `Path`, without those that `undo` takes back.
+
+    Words in round brackets are notes.
+    """
     turns = read_move_list(text_of(source))
     if isinstance(turns, PileMoves):
         raise InputError("these moves name piles, so they need the position: use kabale.check")
-    return [turn.move for turn in turns]
+    moves: list[Move] = []
+    for turn in turns:
+        if turn.move:
+            moves.append(turn.move)
+        elif moves:
+            moves.pop()
+        else:
+            raise InputError(NOTHING_TO_UNDO)
+    return moves
 
 
 def read_move_list(text: str) -> list[Turn] | PileMoves:
     """From what `text_of` gives."""
-    lines = lines_of(text)
+    lines = lines_of(_BELOW_THE_MOVES.sub("", text))
     if lines and lines[0].text[0] in "{[":
         lines = [_from_json(lines)]
-    elif lines and (lines := lines_of(_without_notes(joined(lines)), lines[0].number)):
-        lines = _without_report(list(dropwhile(_is_title, lines)) or lines)
+    elif lines:
+        lines = _lines_with_moves(lines)
     return _read_piles(lines, text) or _read_typed(lines)
+
+
+def read_words(words: list[str]) -> list[Turn] | PileMoves:
+    """From a program's list, which has one move in each string."""
+    try:
+        return [turn for word in words for turn in _turns_of_word(word)]
+    except InputError:
+        turns = read_move_list(" ".join(words))
+        if isinstance(turns, PileMoves):
+            return turns
+        raise
+
+
+def _turns_of_word(word: str) -> list[Turn]:
+    if word.strip().lower().startswith("undo"):
+        return _read_typed(lines_of(word))
+    move, sign, shown = word.partition("=")
+    return [Turn(Move(move), _cards_shown(shown) if sign else ())]
+
+
+def _lines_with_moves(lines: list[Line]) -> list[Line]:
+    lines = lines_of(_without_notes(joined(lines)), lines[0].number)
+    if not lines:
+        return []
+    return _without_report(list(dropwhile(_is_title, lines)) or lines)
 
 
 def _from_json(lines: list[Line]) -> Line:
@@ -90,8 +138,10 @@ def _from_json(lines: list[Line]) -> Line:
 
 
 def _without_report(lines: list[Line]) -> list[Line]:
-    text = _ABOVE_THE_MOVES.sub(lambda report: "\n" * report[0].count("\n"), whole := joined(lines))
-    if text != whole and (len(re.findall(f"{_VERDICT}|Solution:", whole)) > 1 or not text.strip()):
+    whole = joined(lines)
+    text = _ABOVE_THE_MOVES.sub(lambda report: "\n" * report[0].count("\n"), whole)
+    results = re.findall(f"{_VERDICT}|Solution:", whole)
+    if text != whole and (len(results) > 1 or not text.strip()):
         raise InputError("give one result, with its list of moves (from Klondike-Solver's /MVS)")
     return lines_of(text, lines[0].number)
 
@@ -105,12 +155,15 @@ def _is_title(line: Line) -> bool:
 # Our own notation, as people type it and as `kabale solve` prints it.
 
 _FLAGS = re.IGNORECASE | re.ASCII | re.VERBOSE
-_COUNT = r"(?: [x*] [ ]? [1-9][0-9]? | [1-9][0-9]? [ ]? (?: [x*] | times ) )"
+_TIMES = r"[1-9][0-9]{0,4} [ ]? (?: [x*] | times )"
+_COUNT = rf"(?: [x*] [ ]? [1-9][0-9]{{0,4}} | {_TIMES} )"
+_REPEATED = "(?: draw | undo )"
+"""The words that take a count."""
 _NAMED = r"""[^\s,;|."'/]*+"""
 _MOVE = re.compile(
-    rf"""(?: (?P<before> {_COUNT} ) [ ]*+ {DRAW}
-           | {DRAW} [ ]*+ (?P<after> {_COUNT} )
-           | (?P<word> {DRAW} | {REDEAL} | {RESERVE} )
+    rf"""(?: (?P<before> {_COUNT} ) [ ]*+ (?P<counted> {_REPEATED} )
+           | (?P<repeated> {_REPEATED} ) (?: [ ]*+ (?P<after> {_COUNT} ) )?
+           | (?P<word> {REDEAL} | {RESERVE} )
            | (?P<card> {CARD} ) \s*+ (?: --?>? | → | to\s ) \s*+
              (?: (?:column|col)? \s*+ (?P<column> [1-7] ) | (?:(?:its|the)\s++)? f(?:oundation)? )
          ) (?! [0-9a-z-] )
@@ -118,61 +171,101 @@ _MOVE = re.compile(
     _FLAGS,
 )
 _BETWEEN = re.compile(
-    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {DRAW} ) \d{{1,6}} (?= [\s,;"]++ [^\s,;"] )
+    rf"""(?: ^ [,;"]*+ (?! {_COUNT} [ ]*+ {_REPEATED} ) \d{{1,6}} (?= [\s,;"]++ [^\s,;"] )
            | [\s,;|."'] | \d{{1,6}} [.):]
            | ^[-*•][ ] | ^(?:moves?|solution): )*+""",
     _FLAGS | re.MULTILINE,
 )
 """Separators, and what may stand before a move: its number, a bullet or a label."""
-_NUMBER_OR_COUNT = re.compile(r'(?m)^[,;"]*+(?!1\b)(\d++)[\s,;"]++draw|draw[ ]++(\d++)\.$', _FLAGS)
+_NUMBER_OR_COUNT = re.compile(
+    rf"""^ [,;"]*+ (?!1\b) (?P<before> \d++ ) [\s,;"]++ (?P<counted> {_REPEATED} )
+       | (?P<repeated> {_REPEATED} ) [ ]++ (?P<after> \d++ ) \. $""",
+    _FLAGS | re.MULTILINE,
+)
+_COUNT_OF_EITHER = re.compile(
+    rf"draw [ ]++ {_TIMES} [ ]*+ undo | undo [ ]++ {_TIMES} [ ]*+ draw", _FLAGS
+)
 _OFTEN = rf"{_COUNT} | [0-9]++ [ ] (?: more | draws ) | twice | thrice | \w++ [ ] times"
-_BY_A_DRAW = re.compile(rf"(?<=draw)[ ]*+\(({_OFTEN}|\d++)\)|\(({_OFTEN})\)(?=[ ]*+draw)", _FLAGS)
+_COUNT_IN_BRACKETS = re.compile(
+    rf"(?<= {_REPEATED} ) [ ]*+ \( ({_OFTEN} | \d++) \) | \( ({_OFTEN}) \) (?= [ ]*+ {_REPEATED} )",
+    _FLAGS,
+)
 _NAMES_PILES = re.compile(r"\b (?: w | [tf][1-7] ) \W++ (?: to[ ] )? [tf][1-7] \b", _FLAGS)
 
 
 def _without_notes(text: str) -> str:
-    """Words in round brackets are notes, unless they say how many times to draw."""
-    text = _BY_A_DRAW.sub(r" \1\2 ", text)
+    """Words in round brackets are notes, unless they say how many times to draw or undo."""
+    text = _COUNT_IN_BRACKETS.sub(r" \1\2 ", text)
     return re.sub(r"\([^()]*+\)", lambda note: " " + "\n" * note[0].count("\n"), text)
 
 
 def _read_typed(lines: list[Line]) -> list[Turn]:
-    text, at = "\n".join(line.text for line in lines), 0
-    turns, numbered = list[Turn](), list[tuple[int, Move]]()
+    text = "\n".join(line.text for line in lines)
+    turns: list[Turn] = []
+    numbered: list[tuple[int, Turn]] = []
+    at = 0
+
+    def line_at(place: int) -> Line:
+        return lines[text.count("\n", 0, place)]
+
     while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
-        if not (match := _MOVE.match(text, gap.end())):
-            raise _no_move(lines[text.count("\n", 0, gap.end())], text[gap.end() :], len(turns) + 1)
+        match = _MOVE.match(text, gap.end())
+        if not match:
+            raise _no_move(line_at(gap.end()), text[gap.end() :], len(turns) + 1)
         turns += _turns(match)
         if numbers := re.findall("[0-9]+", gap[0]):
-            numbered.append((int(numbers[-1]), turns[-1].move))
+            numbered.append((int(numbers[-1]), turns[-1]))
         _check_count(len(turns))
         at = match.end()
-    if (doubt := _NUMBER_OR_COUNT.search(text)) and not _is_a_numbering(numbered, len(turns)):
-        raise lines[text.count("\n", 0, doubt.start())].error(
-            f"{quoted(doubt[0])} may number a move or count draws: write 'draw' for one draw, "
-            f"or 'draw x{doubt[1] or doubt[2]}' for that many"
+
+    doubt = _NUMBER_OR_COUNT.search(text)
+    if doubt and not _is_a_numbering(numbered, len(turns)):
+        word, count = _word_and_count(doubt)
+        raise line_at(doubt.start()).error(
+            f"{quoted(doubt[0])} may number a move or count {word}s: write '{word}' for one "
+            f"{word}, or '{word} x{count}' for that many"
+        )
+    if doubt := _COUNT_OF_EITHER.search(text):
+        raise line_at(doubt.start()).error(
+            f"{quoted(doubt[0])} may count draws or undos: write 'draw x3' or 'undo x3'"
         )
     return turns
 
 
-def _is_a_numbering(numbered: list[tuple[int, Move]], moves: int) -> bool:
-    """Whether the numbers rise, and stand before other moves than draws, or before every move."""
-    is_rising = all(low < high for (low, _), (high, _) in pairwise(numbered))
-    numbers_all = [number for number, _ in numbered] in ([*range(moves)], [*range(1, moves + 1)])
-    return is_rising and (numbers_all or any(move is not DRAW for _, move in numbered))
+def _is_a_numbering(numbered: list[tuple[int, Turn]], moves: int) -> bool:
+    """Whether the numbers rise, and stand before every move, or before one that takes no count."""
+    numbers = [number for number, _ in numbered]
+    is_rising = all(low < high for low, high in pairwise(numbers))
+    numbers_all = numbers in ([*range(moves)], [*range(1, moves + 1)])
+    numbers_others = any(turn.move not in (DRAW, None) for _, turn in numbered)
+    return is_rising and (numbers_all or numbers_others)
+
+
+def _word_and_count(match: re.Match[str]) -> tuple[str, str]:
+    """`draw` or `undo`, and the digits of its count. Either is empty if the match has none."""
+    word = match["counted"] or match["repeated"] or ""
+    count = match["before"] or match["after"] or ""
+    return word.lower(), re.sub("[^0-9]", "", count)
 
 
 def _turns(match: re.Match[str]) -> list[Turn]:
-    shown = () if match["shown"] is None else cards_shown(match["shown"])
-    if count := match["before"] or match["after"]:
+    shown = () if match["shown"] is None else _cards_shown(match["shown"])
+    word, count = _word_and_count(match)
+    if word == "undo":
+        if shown:
+            raise InputError(f"{quoted(match[0])}: undo shows no card, so leave out the names")
+        return [UNDO] * int(count or 1)
+    if count:
         if shown:
             raise InputError(f"{quoted(match[0])}: name the cards of each draw by themselves")
-        return [Turn(DRAW)] * int(re.sub("[^0-9]", "", count))
-    move = match["word"] or f"{read_card(match['card']).card}-{match['column'] or 'F'}"
+        return [Turn(DRAW)] * int(count)
+    move = word or match["word"] or f"{read_card(match['card']).card}-{match['column'] or 'F'}"
     return [Turn(Move(move), shown)]
 
 
-def cards_shown(names: str) -> tuple[Card, ...]:
+def _cards_shown(names: str) -> tuple[Card, ...]:
+    if BLANK in names:
+        raise InputError(f"{BLANK} is a blank: write the card that the move showed in its place")
     try:
         return tuple(read_card(name.strip()).card for name in names.split("/", 20))
     except InputError as error:
@@ -190,13 +283,15 @@ def _no_move(line: Line, rest: str, number: int) -> InputError:
     return line.error(
         f"{quoted(words)} {fault} (it would be move {number}): "
         "write a card and a column from 1 to 7 (9C-4), a card and F for its foundation (9C-F), or "
-        "draw, redeal or reserve; three draws are 'draw x3'. A title or a remark starts with #"
+        "draw, redeal, reserve or undo; three draws are 'draw x3'. "
+        "A title or a remark starts with #"
     )
 
 
 # Klondike moves that name two piles and no card, so that only the position tells what moves.
 # A pile is "W" for the waste, a column from "1" to "7", or the letter of a foundation's suit.
 
+_PILE_WORD = re.compile(r"""@|[^\s,;"'@]++""")
 _SOLVER_WORD = re.compile(r"(?ai)NEW|DR[1-9]\d?|[1-7]{2}(-[1-9]\d?)?|[W1-7][CDSH]|[FWCDSH][1-7]")
 _WORDS = {"Klondike-Solver": _SOLVER_WORD, "MinimalKlondike": re.compile("@|[A-L][B-L]")}
 _FROM_KSOLVE = re.compile(r"(?i:ksolve)|flips in|WASTE|Minimum Moves:")
@@ -206,18 +301,24 @@ _MINIMAL_PILES = dict(zip("ABCDEFGHIJKL", "WCDSH1234567", strict=True))
 
 def _read_piles(lines: list[Line], whole_text: str) -> PileMoves | None:
     """None unless most of the first words are one program's moves."""
-    split = (re.findall(r"""@|[^\s,;"'@]++""", line.text.removeprefix("Moves:")) for line in lines)
-    placed = [(line, word) for line, words in zip(lines, split, strict=True) for word in words]
-    words, first = [word.upper() for _, word in placed], [word for _, word in placed[:20]]
-    program = max(_WORDS, key=lambda name: len(list(filter(_WORDS[name].fullmatch, first))))
-    if 2 * len(list(filter(_WORDS[program].fullmatch, first))) <= len(first):
+    placed = [
+        (line, word)
+        for line in lines
+        for word in _PILE_WORD.findall(line.text.removeprefix("Moves:"))
+    ]
+    words = [word.upper() for _, word in placed]
+    first = [word for _, word in placed[:20]]
+    fitting = {name: len(list(filter(form.fullmatch, first))) for name, form in _WORDS.items()}
+    program = max(fitting, key=fitting.__getitem__)
+    if 2 * fitting[program] <= len(first):
         return None
     _check_count(len(words))
     for line, word in placed:
         if not _WORDS[program].fullmatch(word):
             raise line.error(f"{quoted(word)} is not a move of {program}")
-    is_ksolve, is_another = _FROM_KSOLVE.search(whole_text), _FROM_ANOTHER.search(whole_text)
-    if not (is_named := bool(is_ksolve or is_another)) and all(map(cards_in, words)):
+    is_ksolve = _FROM_KSOLVE.search(whole_text)
+    is_named = bool(is_ksolve or _FROM_ANOTHER.search(whole_text))
+    if not is_named and all(map(cards_in, words)):
         raise lines[0].error(
             f"{words[0]} may be a card, or {program}'s move between two piles: write where the "
             f"card goes, as in 9C-4, or start with the line '{program}'"
@@ -239,10 +340,11 @@ def _ksolve(word: str, position: Position) -> list[Turn]:
     """The same words, but DR counts cards."""
     if not word.startswith("DR"):
         return _klondike_solver(word, position)
-    cards, draw = int(word[2:]), position.game._traits.draw
+    cards = int(word[2:])
+    draw = position.game._traits.draw
     if cards % draw and cards != len(position._others.undealt):
         raise IllegalMoveError(f"{word} is illegal: draws of {draw} cannot turn {cards} cards")
-    return [Turn(DRAW)] * -(-cards // draw)
+    return [Turn(DRAW)] * math.ceil(cards / draw)
 
 
 def _minimal(word: str, position: Position) -> list[Turn]:
@@ -250,7 +352,8 @@ def _minimal(word: str, position: Position) -> list[Turn]:
     if word == "@":
         return [Turn(DRAW)] if position._others.undealt else [Turn(REDEAL), Turn(DRAW)]
     source, target = _MINIMAL_PILES[word[0]], _MINIMAL_PILES[word[1]]
-    cards, count = _face_up(position, source), 1
+    cards = _face_up(position, source)
+    count = 1
     if cards and target.isdigit():
         onto = _face_up(position, target)
         count = min(onto[-1].rank - cards[-1].rank if onto else len(cards), len(cards))

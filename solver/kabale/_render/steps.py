@@ -88,15 +88,19 @@ class Stepwise(ABC):
     @abstractmethod
     def _headline(self) -> str: ...
 
+    @property
+    def _steps(self) -> list[Step]:
+        return steps_of(self.position, self.moves)
+
     def __str__(self) -> str:
-        return steps_text(self._headline, steps_of(self.position, self.moves), Style())
+        return steps_text(self._headline, self._steps, Style())
 
     def _repr_html_(self) -> str:
         """For a notebook. A long list of steps scrolls."""
         cell = '<td style="text-align:left;white-space:nowrap">'
         rows = "".join(
             f"<tr><td>{number}</td>{cell}<b>{spell(action)}</b></td>{cell}{spell(note)}</td></tr>"
-            for number, (action, note, _) in enumerate(steps_of(self.position, self.moves), start=1)
+            for number, (action, note, _) in enumerate(self._steps, start=1)
         )
         top = f"<p><b>{escape(self._headline)}</b><br>{escape(str(self.position.game))}</p>"
         table = f'<div style="max-height:24em;overflow:auto"><table>{rows}</table></div>'

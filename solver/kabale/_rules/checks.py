@@ -1,10 +1,10 @@
-"""Refuse what a caller passes for a position, unless it is one that play can reach."""
+"""Refuse what a caller passes for a position, unless play can reach it, or for a seed."""
 
 import reprlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kabale._errors import InputError
+from kabale._errors import InputError, whole_number
 from kabale._rules.game import Position
 from kabale._rules.reachable import check_reachable
 
@@ -22,6 +22,10 @@ def check_position(position: Position, caller: str, may_be_view: bool = False) -
             "face-down cards too, or ask `explore` or `hint`, which do without them"
         )
     check_reachable(position)
+
+
+def checked_seed(seed: int) -> int:
+    return whole_number("seed", seed, 0, 2**64 - 1)
 
 
 def of_one_game(positions: Iterable[Any], caller: str) -> Iterator[Position]:

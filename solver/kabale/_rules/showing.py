@@ -33,6 +33,12 @@ def names_of_unseen(view: Position, move: Move, shown: Sequence[Card]) -> list[C
     return names
 
 
+def cards_shown_by(view: Position, move: Move) -> list[Card]:
+    """In the order of their turning, with `??` for each that is unknown."""
+    cards = view._cards
+    return [cards[index] for index in _indices_shown(view, move)]
+
+
 def unnamed_shown(view: Position, move: Move) -> list[Place]:
     """Where the `??` that a move shows lie after it, in the order of their turning."""
     places = unseen_places(view, view.play(move))

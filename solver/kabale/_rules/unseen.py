@@ -14,6 +14,11 @@ def unseen_cards(view: Position) -> list[Card]:
     return [card for card in DECK if card not in placed and card.rank > home[card.suit]]
 
 
+def hidden_cards(position: Position) -> set[Card]:
+    """Those of a whole position that a player has not seen."""
+    return set(position._cards) - set(position.view()._cards)
+
+
 def is_certain(view: Position) -> bool:
     """Whether every card is known, the last perhaps by elimination."""
     return view._cards.count(UNSEEN) <= 1

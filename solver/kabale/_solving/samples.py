@@ -11,11 +11,11 @@ import numpy as np
 
 from kabale._engine.memory import Array
 from kabale._errors import whole_number
-from kabale._rules.cards import ACES, CARD_NUMBERS, DECK, FULL_SUITS, KING, LAST_DEAL, UNSEEN
-from kabale._rules.checks import check_position
+from kabale._rules.cards import ACES, CARD_NUMBERS, DECK, FULL_SUITS, KING, UNSEEN
+from kabale._rules.checks import check_position, checked_seed
 from kabale._rules.game import OtherPiles, Pile, Position, replay
 from kabale._rules.moves import Move
-from kabale._rules.unseen import completed, unseen_cards
+from kabale._rules.unseen import as_known, completed, unseen_cards
 from kabale._solving.packing import Decks, numbered_decks, pack, packer_of
 from kabale._statistics import Interval, wilson
 from kabale._stopping import UNKNOWN, WON
@@ -23,21 +23,25 @@ from kabale._stopping import UNKNOWN, WON
 if TYPE_CHECKING:
     from kabale._solving.solver import Solver
 
-DEFAULT_SAMPLES, MAX_SAMPLES = 1000, 10**7
+DEFAULT_SAMPLES = 1000
+MAX_SAMPLES = 10**7
 MAX_GUESSES = 32
 _ALL_BUT_NEVER = 1e-6
-_FIRST_AT_ONCE, _MAX_AT_ONCE = 8, 1024
+_FIRST_AT_ONCE = 8
+_MAX_AT_ONCE = 1024
 _SEED_STRIDE = 0x9E3779B97F4A7C15  # odd, and it keeps the deal numbers of small seeds far apart
 
 
 def sample(view: Position, count: int, seed: int = 0) -> list[Position]:
     """Positions that fit a view: its unknown cards take the places of its `??` at random.
 
+    A position with no `??` stands for what has been seen of it, which is `position.view()`.
     With seed 0 they are the deals from number 0 on of a run that is `given` this view.
     """
     check_position(view, "sample", may_be_view=True)
+    view = as_known(view)
     count = whole_number("count", count, 0, MAX_SAMPLES)
-    orders = _random_orders(view, whole_number("seed", seed, 0, LAST_DEAL), 0, count)
+    orders = _random_orders(view, checked_seed(seed), 0, count)
     for_each_place = iter(np.array(DECK, object)[orders.T].tolist())
 
     def filled(pile: Pile) -> Iterable[Pile]:
@@ -110,29 +114,39 @@ class Samples:
     """
 
     def __init__(self, view: Position, count: int, seed: int, solver: Solver) -> None:
-        self._view, self._seed, self._solver = view, seed, solver
+        self._view = view
+        self._seed = seed
+        self._solver = solver
         self._cards = [CARD_NUMBERS[card] for card in unseen_cards(view)]
-        self.count = min(count, orders := math.factorial(len(self._cards)))
+        orders = math.factorial(len(self._cards))
+        self.count = min(count, orders)
         self._is_every_order = orders <= count
 
     def _batches(self) -> Iterator[Array]:
         """A row for each order. The first batches are small."""
-        done, size, every = 0, _FIRST_AT_ONCE, permutations(self._cards)
-        while size := min(size, self.count - done):
+        every = permutations(self._cards)
+        done = 0
+        at_once = _FIRST_AT_ONCE
+        while done < self.count:
+            size = min(at_once, self.count - done)
             if self._is_every_order:
                 yield np.array(list(islice(every, size)), np.uint8)
             else:
                 yield _random_orders(self._view, self._seed, done, size)
-            done, size = done + size, min(2 * size, _MAX_AT_ONCE)
+            done += size
+            at_once = min(2 * at_once, _MAX_AT_ONCE)
 
     def tallies(self, line: Sequence[Move] = ()) -> Iterator[Tally]:
         """After a line of moves: of the first few samples, then of more, and so on."""
-        samples, won, unknown, guesses = 0, 0, 0, list[Array]()
+        samples = won = unknown = 0
+        guesses: list[Array] = []
         pack_orders = packer_after(self._view, line)
         for orders in self._batches():
             verdicts = self._solver.solve_packed(pack_orders(orders))[0]
-            samples, wins = samples + len(orders), orders[verdicts == WON]
-            won, unknown = won + len(wins), unknown + int((verdicts == UNKNOWN).sum())
+            wins = orders[verdicts == WON]
+            samples += len(orders)
+            won += len(wins)
+            unknown += int((verdicts == UNKNOWN).sum())
             guesses += list(wins[: MAX_GUESSES - len(guesses)])
             is_whole = self._is_every_order and samples == self.count
             yield Tally(samples, won, unknown, is_whole, np.array(guesses))

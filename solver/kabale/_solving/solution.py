@@ -5,10 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, get_args
-
-import numpy as np
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal, get_args
 
 from kabale._errors import InputError, Interrupted
 from kabale._render.steps import Stepwise
@@ -25,7 +23,7 @@ from kabale._solving.searches import (
     shortener_for,
     solver_for,
 )
-from kabale._stopping import UNKNOWN, WON, StopFlag
+from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
     from kabale._solving.solver import Shortener, Solver
@@ -39,14 +37,25 @@ _LINE_KINDS = get_args(LineKind)
 _BRIEF_NODES = 30_000
 
 
+class _LateLine(Stepwise):
+    """A win's line takes far longer than its verdict, so a solution may be left without `moves`."""
+
+    _max_nodes: int
+
+    @cached_property
+    def moves(self) -> list[Move]:  # type: ignore[override]
+        with borrowed(_brief_solver, self.position.game, self._max_nodes) as solver:
+            return solve_with(solver, self.position).moves
+
+
 @dataclass(frozen=True)
-class Solution(Stepwise):
+class Solution(_LateLine):
     """What the solver, which sees every card, found out about a position."""
 
     position: Position = field(repr=False)
     verdict: Verdict
     """`won`, `lost` (a proof), or `unknown` if the node limit came first."""
-    moves: list[Move]
+    moves: list[Move] = field()  # so that the property is not taken for a default
     """A winning line that the plain rules have replayed; empty unless won. It may be worked out
     only when it is first read."""
     nodes: int
@@ -54,6 +63,7 @@ class Solution(Stepwise):
     seconds: float
     lower_bound: int | None = None
     """No win has a smaller `length`. None unless a short or the shortest line was asked for."""
+    _max_nodes: int = field(default=_BRIEF_NODES, repr=False, compare=False)
 
     @property
     def length(self) -> int | None:
@@ -84,25 +94,6 @@ class Solution(Stepwise):
         return f"{won} No win takes fewer than {self.lower_bound}." if self.lower_bound else won
 
 
-class Later:
-    """In place of a dataclass's field: it may be given a function, to call when it is read."""
-
-    def __init__(self, owner: type, name: str) -> None:
-        self._name = name
-        setattr(owner, name, self)
-
-    def __set__(self, instance: object, value: Any) -> None:
-        vars(instance)[self._name] = value
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        if instance is not None and callable(value := vars(instance)[self._name]):
-            self.__set__(instance, value())
-        return self if instance is None else vars(instance)[self._name]
-
-
-Later(Solution, "moves")
-
-
 def solve(
     position: Position, *, max_nodes: int = DEFAULT_MAX_NODES, line: LineKind = "quick"
 ) -> Solution:
@@ -122,26 +113,29 @@ def solve(
     if line not in _LINE_KINDS:
         raise InputError(f'line must be "quick", "short" or "shortest", not {line!r}')
     check_position(position, "solve")
-    limit, start = min(node_limit(max_nodes), _BRIEF_NODES), time.perf_counter()
-    with borrowed(_brief_solver, position.game, limit) as solver:
-        (code,), (nodes,) = map(np.ndarray.tolist, solver.solve_packed(pack([position])))
-    if code == UNKNOWN and limit < max_nodes:
-        with borrowed(solver_for, position.game, node_limit(max_nodes)) as solver:
+    max_nodes = node_limit(max_nodes)
+    solution = _solved_briefly(position, min(max_nodes, _BRIEF_NODES))
+    if solution.verdict == "unknown" and max_nodes > _BRIEF_NODES:
+        with borrowed(solver_for, position.game, max_nodes) as solver:
             solution = stoppably(partial(solve_with, solver, position), solver.stop)
-    else:
-        moves: Any = partial(_moves_of, position, limit) if code == WON else []
-        solution = Solution(position, VERDICTS[code], moves, nodes, time.perf_counter() - start)
     return solution if line == "quick" else shorten(solution, max_nodes, line == "shortest")
+
+
+def _solved_briefly(position: Position, max_nodes: int) -> Solution:
+    start = time.perf_counter()
+    with borrowed(_brief_solver, position.game, max_nodes) as solver:
+        codes, nodes = solver.solve_packed(pack([position]))
+    seconds = time.perf_counter() - start
+    verdict = VERDICTS[codes.item()]
+    solution = Solution(position, verdict, [], nodes.item(), seconds, _max_nodes=max_nodes)
+    if verdict == "won":
+        del vars(solution)["moves"]
+    return solution
 
 
 def _brief_solver(game: Game, max_nodes: int) -> Solver:
     """It ends so soon that Ctrl-C can wait for it."""
     return solver_for(game, max_nodes)
-
-
-def _moves_of(won: Position, max_nodes: int) -> list[Move]:
-    with borrowed(_brief_solver, won.game, max_nodes) as solver:
-        return solve_with(solver, won).moves
 
 
 def solve_with(solver: Solver, position: Position) -> Solution:
@@ -160,7 +154,8 @@ def shorten(
     """The solution with a shorter line, if it is won. `report` hears of each step on the way."""
     if solution.verdict != "won":
         return solution
-    stop, found = StopFlag(), [replace(solution, lower_bound=0)]
+    stop = StopFlag()
+    found = [replace(solution, lower_bound=0)]
     if not (to_the_end or can_shorten(solution.position.game)):
         return found[0]
 
@@ -181,7 +176,8 @@ def improvements(shortener: Shortener, solution: Solution, to_the_end: bool) -> 
     """Shorten a win in this thread."""
     start = time.perf_counter() - solution.seconds
     for moves, bound in shortener.improve(solution.position, solution.moves, to_the_end):
-        is_new, seconds = moves is not solution.moves, time.perf_counter() - start
+        is_new = moves is not solution.moves
+        seconds = time.perf_counter() - start
         solution = replace(solution, moves=moves, lower_bound=bound, seconds=seconds)
         yield _refereed(solution) if is_new else solution
 
