@@ -1,13 +1,16 @@
 """The numba options that the kernels rely on, and the shared kernels."""
 
+from unittest.mock import create_autospec
+
 import numba
 import numpy as np
 import pytest
 
-from kabale._engine import bits, compiler
+from kabale._engine import bits, cache, compiler
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.cards import BIT_OF_NUMBER, safe_up
 from kabale._engine.klondike.house import HouseDeal
+from kabale._engine.random import Random
 from kabale._rules.cards import CARD_NUMBERS, shuffled_deck
 from kabale._solving.packing import numbered_decks
 
@@ -21,6 +24,56 @@ def test_literal_arguments_share_one_compilation():
     double = compiler.kernel(lambda number: 2 * number)
     assert numba.njit(lambda: double(1) + double(2))() == 6
     assert double.signatures == [(numba.int64,)]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        (compiler._PartCompiler, "__init__"),
+        (compiler._Part, "_optimize_final_module"),
+        (compiler._Part, "_finalize_final_module"),
+        (compiler._Part, "get_pointer_to_function"),
+        (compiler._Part.codegen, "set_env"),
+        (compiler, "_load"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_numba_still_calls_each_override(owner, name, monkeypatch, tmp_path):
+    """One that numba has renamed would do nothing, and only the time to compile would show it."""
+    spy = create_autospec(getattr(owner, name), side_effect=getattr(owner, name))
+    monkeypatch.setattr(owner, name, spy)
+    monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
+    double = compiler.kernel(lambda number: 2 * number)
+    entry = compiler.entry(lambda number: double(number))
+    assert compiler.prepare(entry, 21, title="a test").call(21) == 42
+    assert spy.called
+
+
+def test_a_kernel_that_python_calls_names_itself():
+    with pytest.raises(TypeError, match=r"kabale\._engine\.bits\.lowest is a kernel"):
+        bits.lowest(6)
+    assert numba.njit(lambda mask: bits.lowest(mask))(6) == 2
+    with pytest.raises(TypeError, match="lowest is a kernel"):  # now that it is compiled
+        bits.lowest(6)
+    with pytest.raises(TypeError, match=r"<lambda> is a kernel"):
+        compiler.kernel(lambda: 1)()
+
+
+def test_an_error_in_a_called_entry_reaches_python():
+    random, numbers = Random.new(), np.array([7, 8])
+    pick = numba.njit(lambda random, numbers: numbers[random.state], boundscheck=True)
+    address = compiler.prepare(pick, random, numbers, title="a test").address
+    call = numba.njit(lambda address, *arguments: compiler.call_entry(address, arguments))
+    random.state = 1
+    assert call(address, random, numbers) == 8
+    random.state = 2
+    with pytest.raises(IndexError):
+        call(address, random, numbers)
+
+
+def test_a_byte_is_widened_before_it_can_wrap():
+    subtract = numba.njit(lambda bytes_: bits.widened(bytes_[0]) - bytes_[1])
+    assert subtract(np.array([1, 255], np.uint8)) == -254
 
 
 def test_deposit_and_extract_with_and_without_the_instructions(python):

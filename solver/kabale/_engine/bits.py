@@ -46,6 +46,12 @@ wrapping_multiply = _instruction(2, lambda _, builder, word, other: builder.mul(
 
 
 @inlined
+def widened(number: int) -> int:
+    """A byte or a narrow field as an int64. In a kernel, `int` would leave it as it is."""
+    return number + 0
+
+
+@inlined
 def highest_index(mask: int) -> int:
     """The number of the highest set bit; -1 if there is none."""
     return 63 - _leading_zeros(mask)
@@ -72,7 +78,8 @@ def _deposit_slowly(pattern: int, mask: int) -> int:
 
 
 def _extract_slowly(word: int, mask: int) -> int:
-    result, bit = 0, 1
+    result = 0
+    bit = 1
     while mask:
         result |= bit if word & mask & -mask else 0
         mask &= mask - 1

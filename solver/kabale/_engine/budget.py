@@ -78,5 +78,6 @@ def solve_each(
         verdict = solve(search, positions[index])
         if search.budget.halt in (STOPPED, FULL):
             return index
-        verdicts[index], nodes[index] = verdict, search.budget.nodes
+        verdicts[index] = verdict
+        nodes[index] = search.budget.nodes
     return len(positions)

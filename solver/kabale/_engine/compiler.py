@@ -3,7 +3,7 @@
 Kernels run without numba's reference counting, which can silently cost a factor of ten.
 So they cannot allocate: Python hands them all their memory (see `memory.py`).
 They also do without `:=`, which trips numba's type inference.
-Only this file uses what numba keeps private.
+Only this file overrides what numba keeps private, which is why pyproject.toml caps its version.
 """
 
 import inspect
@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 import numba
 import numpy as np
@@ -21,6 +21,7 @@ from numba import types
 from numba.core import cgutils, event
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
@@ -68,21 +69,34 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing_context, context, _Part(context.codegen(), "part"), *others)
 
 
+class _PartDispatcher(CPUDispatcher):  # type: ignore[misc]
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        """A part has no machine code of its own, so numba would jump to address 0."""
+        name = f"{self.py_func.__module__}.{self.py_func.__qualname__}"
+        raise TypeError(f"{name} is a kernel, which only compiled code can call")
+
+
 _AS_PART = {"no_cpython_wrapper": True, "pipeline_class": _PartCompiler}
 
 
+def _as_part(function: Function, forceinline: bool) -> Function:
+    # Unless it is set, `forceinline` is inherited from the first caller.
+    dispatcher = _dispatcher(function, **_AS_PART, forceinline=forceinline)
+    dispatcher.__class__ = _PartDispatcher
+    return cast(Function, dispatcher)
+
+
 def kernel(function: Function) -> Function:
-    """Compile a function that only other kernels call. Python must never call it.
+    """Compile a function that only other kernels call. A call from Python raises TypeError.
 
     A kernel may call itself, provided that it passes no literal number in that call.
     """
-    # Unless it is set, `forceinline` is inherited from the first caller.
-    return cast(Function, _dispatcher(function, **_AS_PART, forceinline=False))
+    return _as_part(function, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
     """As `kernel`, for a hot function that must melt into its callers."""
-    return cast(Function, _dispatcher(function, **_AS_PART, forceinline=True))
+    return _as_part(function, forceinline=True)
 
 
 def spliced(function: Function) -> Function:
@@ -135,7 +149,8 @@ def entry(function: Function, allocates: bool = False) -> Function:
         return cast(Function, _dispatcher(function, _nrt=allocates))
     # numba files the result under this path, which must be the same through any symlink.
     function.__code__ = function.__code__.replace(co_filename=str(source))
-    saved, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    saved = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
     try:
         dispatcher = _dispatcher(function, cache=True, _nrt=allocates)
     finally:
@@ -164,17 +179,13 @@ def prepare(function: Any, *arguments: Any, title: str, takes: str = "up to a mi
     key = function, *map(_kind_of, arguments)
     if key not in _prepared:
         notice = _Notice(function, f"Compiling {title}, which takes {takes}.")
+        signature = tuple(map(numba.typeof, arguments))
         with _preparing, event.install_listener("numba:compile", notice):
-            _compile(function, signature := tuple(map(numba.typeof, arguments)))
+            _compile(function, signature)
         compiled = function.overloads[signature]
         address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         _prepared[key] = Prepared(address, compiled.entry_point)
     return _prepared[key]
-
-
-def will_be_kept(function: Any) -> bool:
-    """Whether an entry has yet to be compiled, and has a folder for the result."""
-    return function in _folders and not any(_folders[function].rglob("*.nbc"))
 
 
 def _kind_of(argument: Any) -> Any:
@@ -200,7 +211,8 @@ class _Notice(event.Listener):  # type: ignore[misc]
     """Speaks when numba starts on a function, which it does only if the cache lacks it."""
 
     def __init__(self, function: Any, text: str) -> None:
-        self._function, self._text = function, text
+        self._function = function
+        self._text = text
 
     def on_start(self, start: Any) -> None:
         if start.data["dispatcher"] is not self._function:
@@ -233,11 +245,14 @@ def _dispatcher(function: Callable[..., Any], **options: Any) -> Any:
 
 def _view(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     """A buffer as an array, which bounds checks cover. A store starts with its buffer."""
-    word, kind = context.get_value_type(types.int64), signature.return_type
+    word = context.get_value_type(types.int64)
+    kind = signature.return_type
     fields = builder.bitcast(operands[0], word.as_pointer())
     address, length = (builder.load(cgutils.gep(builder, fields, index)) for index in range(2))
-    item, array = context.get_data_type(kind.dtype), context.make_array(kind)(context, builder)
-    size, data = word(context.get_abi_sizeof(item)), builder.inttoptr(address, item.as_pointer())
+    item = context.get_data_type(kind.dtype)
+    array = context.make_array(kind)(context, builder)
+    size = word(context.get_abi_sizeof(item))
+    data = builder.inttoptr(address, item.as_pointer())
     shape = [builder.udiv(builder.mul(length, word(8)), size)]
     context.populate_array(
         array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
@@ -273,15 +288,22 @@ overwrite = cast(Callable[[Struct, Struct], None], intrinsic(_copy))
 def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
         struct, *rest = cgutils.unpack_tuple(builder, operands[1])
-        kinds, convention = [types.voidptr, *arguments.types[1:]], context.call_conv
+        kinds = [types.voidptr, *arguments.types[1:]]
+        convention = context.call_conv
         pointer = convention.get_function_type(types.int64, kinds).as_pointer()
         as_pointer = builder.inttoptr if arguments.types[0] == types.int64 else builder.bitcast
         values = [as_pointer(struct, cgutils.voidptr_t), *rest]
         function = builder.inttoptr(operands[0], pointer)
-        return convention.call_function(builder, function, types.int64, kinds, values)[1]
+        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
 
     return types.int64(address, arguments), generate
 
 
 call_entry = cast(Callable[[int, tuple[Any, ...]], int], intrinsic(_call))
-"""For kernels: call an entry that returns an int. Its first argument is a struct or its address."""
+"""For kernels: call an entry that returns an int, and pass on any error that it raises.
+
+Its first argument is a struct or its address.
+"""

@@ -109,7 +109,8 @@ def _fill(table: HashTable, at: int, key: int, value: int, budget: Budget) -> No
 
 @kernel
 def _lay_out(table: HashTable, start: int, bits: int) -> None:
-    table.start, table.bits = start, bits
+    table.start = start
+    table.bits = bits
     quarters = 1 + (bits >= _SMALL_BITS) + (bits >= _SPARSE_BITS)
     table.room = quarters << (bits - 2)
     words(table.buffer)[start : start + (2 << bits)] = 0
@@ -117,7 +118,8 @@ def _lay_out(table: HashTable, start: int, bits: int) -> None:
 
 @kernel
 def _grow(table: HashTable, budget: Budget) -> None:
-    old_start, old_words = table.start, 2 << table.bits
+    old_start = table.start
+    old_words = 2 << table.bits
     bits = table.bits + (2 if table.bits < _SPARSE_BITS else 1)
     if old_words + (2 << bits) > table.buffer.length:
         give_up(budget, FULL)

@@ -27,7 +27,7 @@ Shorts = NewType("Shorts", list[Any])
 Singles = NewType("Singles", list[Any])
 Int32 = Annotated[int, np.int32]
 Int16 = Annotated[int, np.int16]
-"""Narrow fields, for a struct of which there are millions. Add 0 to one to make it an int64."""
+"""Narrow fields, for a struct of which there are millions. `bits.widened` makes one an int64."""
 Array = Any
 """A numpy array that is passed to an entry, or viewed in a buffer."""
 

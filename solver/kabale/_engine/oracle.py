@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from kabale._engine.bits import widened
 from kabale._engine.compiler import call_entry, inlined, viewed_as, words
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import PackedPosition
@@ -33,9 +34,10 @@ _bytes = viewed_as(Bytes)
 @inlined
 def ask(oracle: Oracle) -> int:
     """The verdict on `positions[0]`. Any but WON and LOST means that it is not settled."""
-    oracle.verdicts[0], oracle.nodes[0] = UNKNOWN, 0
+    oracle.verdicts[0] = UNKNOWN
+    oracle.nodes[0] = 0
     call_entry(oracle.solve_all, (oracle.search, oracle.positions, oracle.verdicts, oracle.nodes))
-    return int(oracle.verdicts[0] + 0)
+    return widened(oracle.verdicts[0])
 
 
 @inlined
@@ -44,12 +46,15 @@ def ask_again(oracle: Oracle, last_win: Bytes, limit: int) -> int:
 
     If there is none yet, the solver tries the line that it saw last.
     """
-    lent, words(oracle.limit)[0] = _bytes(oracle.last_win), limit
-    for index in range(len(lent) if last_win[0] else 0):
-        lent[index] = last_win[index]
+    lent = _bytes(oracle.last_win)
+    words(oracle.limit)[0] = limit
+    if last_win[0]:
+        for index in range(len(lent)):
+            lent[index] = last_win[index]
     verdict = ask(oracle)
-    for index in range(len(lent) if verdict == WON else 0):
-        last_win[index] = lent[index]
+    if verdict == WON:
+        for index in range(len(lent)):
+            last_win[index] = lent[index]
     return verdict
 
 

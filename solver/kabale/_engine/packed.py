@@ -10,6 +10,8 @@ COLUMNS = 7
 STOCK_SIZE = 24
 NO_LIMIT = 31
 """Redeals left when passes are unlimited. More than one for each stock card is no limit."""
+WIN = 0
+"""The usual goal of a search. goals.py has the others."""
 
 
 class PackedPosition(Struct):
@@ -60,6 +62,7 @@ class Rules(Struct):
 def set_rules(rules: Any, traits: Any) -> None:
     for name in set(rules.dtype.names) - {"draws"}:
         rules[name] = getattr(traits, name)
-    size, wastes = max(traits.draw, 1), np.arange(STOCK_SIZE + 1)
+    size = max(traits.draw, 1)
+    wastes = np.arange(STOCK_SIZE + 1)
     stops = [sum(1 << top >> 1 for top in range(waste, STOCK_SIZE + 1, size)) for waste in wastes]
     rules["draws"] = size, stops, (wastes + size - 1) // size

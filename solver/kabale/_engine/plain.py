@@ -13,16 +13,18 @@ from enum import IntEnum
 from typing import Annotated
 
 from kabale._engine import hash_table
-from kabale._engine.bits import wrapping_add
+from kabale._engine.bits import widened, wrapping_add
 from kabale._engine.budget import FULL, Budget, give_up, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, overwrite, viewed_as
+from kabale._engine.goals import cards_to_move, wants_a_move
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Array, Buffer, Bytes, Ints, Struct
-from kabale._engine.packed import COLUMNS, NO_LIMIT, PackedPosition, Rules
+from kabale._engine.packed import COLUMNS, NO_LIMIT, WIN, PackedPosition, Rules
 from kabale._engine.random import scramble
 from kabale._stopping import LOST, WON
 
-CARDS, SUIT = 52, 13
+CARDS = 52
+SUIT = 13
 WASTE, STOCK, HOME = range(COLUMNS, COLUMNS + 3)
 TURN = CARDS << 4
 """The move that draws, redeals, or deals the reserve."""
@@ -40,12 +42,12 @@ class Piles(Struct):
 
 @inlined
 def size(piles: Piles, pile: int) -> int:
-    return int(piles.starts[pile + 1] + 0 - piles.starts[pile])
+    return int(widened(piles.starts[pile + 1]) - piles.starts[pile])
 
 
 @inlined
 def card_in(piles: Piles, pile: int, row: int) -> int:
-    return int(piles.cards[piles.starts[pile] + row] + 0)
+    return widened(piles.cards[piles.starts[pile] + row])
 
 
 @kernel
@@ -56,14 +58,17 @@ def load(piles: Piles, packed: PackedPosition) -> None:
         piles.face_down[column] = packed.face_down[column]
     end = piles.starts[WASTE] + packed.talon_size
     piles.starts[STOCK] = piles.starts[WASTE] + packed.waste_size
-    piles.starts[HOME], piles.starts[HOME + 1], piles.redeals = end, CARDS, packed.redeals_left
+    piles.starts[HOME] = end
+    piles.starts[HOME + 1] = CARDS
+    piles.redeals = packed.redeals_left
     in_play = 0
     for index in range(end):
         piles.cards[index] = packed.cards[index]
         in_play |= 1 << packed.cards[index]
     for card in range(CARDS):
         if not in_play >> card & 1:
-            piles.cards[end], end = card, end + 1
+            piles.cards[end] = card
+            end += 1
 
 
 @inlined
@@ -76,9 +81,10 @@ def is_built(rules: Rules, card: int, on: int) -> bool:
 @kernel
 def list_moves(rules: Rules, piles: Piles, moves: Ints) -> int:
     """Fill in every legal move, and count them."""
-    home = total = 0
+    home = 0
     for row in range(size(piles, HOME)):
         home |= 1 << card_in(piles, HOME, row)
+    total = 0
     is_stuck = True
     for pile in range(HOME + 1):
         for row in range(size(piles, pile)):
@@ -87,14 +93,17 @@ def list_moves(rules: Rules, piles: Piles, moves: Ints) -> int:
                 continue
             for target in range(COLUMNS):
                 if target != pile and _accepts(rules, piles, target, card):
-                    moves[total], total = card << 4 | target, total + 1
+                    moves[total] = card << 4 | target
+                    total += 1
                     is_stuck &= row == 0 and size(piles, target) == 0  # a shift does not count
             is_bare = pile != HOME and row == size(piles, pile) - 1
-            if rules.has_foundations and is_bare and (card % SUIT == 0 or home >> card - 1 & 1):
-                moves[total], total = card << 4 | HOME, total + 1
+            if rules.has_foundations and is_bare and (card % SUIT == 0 or home >> (card - 1) & 1):
+                moves[total] = card << 4 | HOME
+                total += 1
     can_turn = size(piles, STOCK) > 0 or (size(piles, WASTE) > 0 and piles.redeals > 0)
     if can_turn and (is_stuck or not rules.only_when_stuck):
-        moves[total], total = TURN, total + 1
+        moves[total] = TURN
+        total += 1
     return total
 
 
@@ -102,7 +111,7 @@ def list_moves(rules: Rules, piles: Piles, moves: Ints) -> int:
 def _may_leave(rules: Rules, piles: Piles, pile: int, row: int, home: int) -> bool:
     if pile == HOME:
         card = card_in(piles, pile, row)
-        return rules.worry_back and (card % SUIT == _KING or not home >> card + 1 & 1)
+        return rules.worry_back and (card % SUIT == _KING or not home >> (card + 1) & 1)
     if pile < COLUMNS:
         return bool(row >= piles.face_down[pile])
     return pile == WASTE and row == size(piles, WASTE) - 1
@@ -126,12 +135,14 @@ def play(rules: Rules, piles: Piles, move: int) -> None:
         piles.starts[STOCK] += min(rules.draws.cards, size(piles, STOCK))
     else:
         piles.starts[STOCK] = piles.starts[WASTE]
-        piles.redeals -= piles.redeals != NO_LIMIT
+        if piles.redeals != NO_LIMIT:
+            piles.redeals -= 1
     suits_leave = not (rules.has_foundations or rules.keep_suits)
     for column in range(COLUMNS):
         while suits_leave and _ends_in_suit(piles, column):
             _carry(piles, column, size(piles, column) - SUIT, SUIT, HOME)
-        piles.face_down[column] = max(min(piles.face_down[column] + 0, size(piles, column) - 1), 0)
+        covered = max(size(piles, column) - 1, 0)
+        piles.face_down[column] = min(widened(piles.face_down[column]), covered)
 
 
 @inlined
@@ -148,7 +159,8 @@ def _carry(piles: Piles, source: int, row: int, length: int, target: int) -> Non
     """Take so many cards from a row on, and put them on the end of another pile."""
     step = 1 if source < target else -1
     for _ in range(length):
-        start, end = piles.starts[source] + row, piles.starts[target + 1] - (source < target)
+        start = piles.starts[source] + row
+        end = piles.starts[target + 1] - (source < target)
         card = piles.cards[start]
         for index in range(start, end, step):
             piles.cards[index] = piles.cards[index + step]
@@ -172,8 +184,9 @@ def _ends_in_suit(piles: Piles, column: int) -> bool:
 def score(rules: Rules, piles: Piles) -> int:
     """The cards that are home, or in finished suits that are kept. With all of them it is won."""
     cards = size(piles, HOME)
-    for column in range(COLUMNS if rules.keep_suits else 0):
-        cards += SUIT * _ends_in_suit(piles, column)
+    if rules.keep_suits:
+        for column in range(COLUMNS):
+            cards += SUIT * _ends_in_suit(piles, column)
     return cards
 
 
@@ -208,7 +221,7 @@ class PlainSearch(Struct):
     # Set by Python.
     rules: Rules
     pruning: int
-    goal: int  # 0 for a win; or how many cards must come home; or minus a set, to show one of
+    goal: int  # WIN, or one of goals.py
     budget: Budget
 
     nodes: Buffer
@@ -237,7 +250,8 @@ def _solve(search: PlainSearch, packed: PackedPosition) -> int:
     nodes = _nodes(search.nodes)
     reset(search.budget)
     hash_table.clear_map(search.seen)
-    search.waiting[:] = search.last = 0  # type: ignore[call-overload]
+    search.waiting[:] = 0  # type: ignore[call-overload]
+    search.last = 0
     load(nodes[OPENING].piles, packed)
     is_won = _arrive(search, nodes[OPENING])
     while not (is_won or search.budget.halt):
@@ -247,7 +261,8 @@ def _solve(search: PlainSearch, packed: PackedPosition) -> int:
         for index in range(list_moves(search.rules, nodes[parent].piles, search.moves)):
             overwrite(nodes[search.last + 1], nodes[parent])
             child = nodes[search.last + 1]
-            child.parent, child.move = parent, search.moves[index]
+            child.parent = parent
+            child.move = search.moves[index]
             play(search.rules, child.piles, child.move)
             is_won = _arrive(search, child)
             if is_won or search.budget.halt:
@@ -268,12 +283,13 @@ def _arrive(search: PlainSearch, node: Node) -> bool:
     search.last += 1
     hash_table.put(search.seen, key, search.last, search.budget)
     work = _work_left(search.rules, node.piles)
-    node.next, search.waiting[work] = search.waiting[work], search.last
+    node.next = search.waiting[work]
+    search.waiting[work] = search.last
     if search.last + 1 == len(_nodes(search.nodes)):
         give_up(search.budget, FULL)
-    if search.goal < 0:
-        return -search.goal & _shown(node.piles) != 0
-    return score(search.rules, node.piles) >= (search.goal or CARDS)
+    if wants_a_move(search.goal):
+        return cards_to_move(search.goal) & _shown(node.piles) != 0
+    return score(search.rules, node.piles) >= (CARDS if search.goal == WIN else search.goal)
 
 
 @inlined
@@ -281,7 +297,7 @@ def _shown(piles: Piles) -> int:
     """A bit for each card that is face up in a column, on top of the waste, or home."""
     cards = 0
     for pile in range(HOME + 1):
-        first = piles.face_down[pile] + 0 if pile < COLUMNS else 0
+        first = widened(piles.face_down[pile]) if pile < COLUMNS else 0
         if pile in (WASTE, STOCK):
             first = max(size(piles, pile) - (pile == WASTE), 0)
         for row in range(first, size(piles, pile)):
@@ -306,7 +322,8 @@ def _work_left(rules: Rules, piles: Piles) -> int:
     for column in range(COLUMNS):
         work += 2 * piles.face_down[column]
         for row in range(piles.face_down[column] + 1, size(piles, column)):
-            card, below = card_in(piles, column, row), card_in(piles, column, row - 1)
+            card = card_in(piles, column, row)
+            below = card_in(piles, column, row - 1)
             work -= 2 * is_built(rules, card, below)
     return work
 
@@ -318,7 +335,8 @@ def _identify(search: PlainSearch, node: Node) -> int:
     It has a byte for each card: [ face down | the card under it, or 52 + its pile ]. Then come the
     redeals. The order within the stock and the waste never changes, so it is left out.
     """
-    piles, identity = node.piles, node.identity
+    piles = node.piles
+    identity = node.identity
     identity[:] = 0  # type: ignore[call-overload]
     identity[_WORDS - 1] = piles.redeals << 32
     numbered = 0 if search.rules.has_stock else size(piles, STOCK)
@@ -328,8 +346,9 @@ def _identify(search: PlainSearch, node: Node) -> int:
         for row in range(size(piles, pile)):
             card = card_in(piles, pile, row)
             is_hidden = pile < COLUMNS and row < piles.face_down[pile]
-            identity[card >> 3] |= (place | _FACE_DOWN * is_hidden) << 8 * (card & 7)
-            place = card if pile < COLUMNS else place
+            identity[card >> 3] |= (place | _FACE_DOWN * is_hidden) << (8 * (card & 7))
+            if pile < COLUMNS:
+                place = card
     mixed = 0
     for word in range(_WORDS):
         mixed = scramble(mixed ^ identity[word])

@@ -25,7 +25,7 @@ def scramble(word: int) -> int:
 def below(random: Random, bound: int) -> int:
     """A number from 0 to bound - 1, for a bound under 2**31."""
     random.state = wrapping_add(random.state, _STEP)
-    return shift_right(scramble(random.state), 32) * bound >> 32
+    return (shift_right(scramble(random.state), 32) * bound) >> 32
 
 
 @inlined

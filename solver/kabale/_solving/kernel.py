@@ -35,7 +35,8 @@ class Kernel:
     room costs nothing, though Windows counts all of it against memory and page file together."""
 
     def __init__(self, game: Game, stop: StopFlag) -> None:
-        self.game, self.stop = game, stop
+        self.game = game
+        self.stop = stop
         self._allocate()
 
     def compile(self, entry: Callable[..., Any], *arguments: Any) -> Prepared:
@@ -64,7 +65,8 @@ class Kernel:
 
     def _allocate(self) -> None:
         self.state: Any = cast(Any, self.struct.new())
-        self._bytes, buffers = np.frombuffer(self.state, np.uint8), parts(self.state, Buffer)
+        self._bytes = np.frombuffer(self.state, np.uint8)
+        buffers = parts(self.state, Buffer)
         try:
             self._blocks = [np.empty(self.buffer_words, np.int64) for _ in buffers]
         except MemoryError:
@@ -72,7 +74,8 @@ class Kernel:
                 "this search ran out of memory: use fewer workers or a lower node limit"
             ) from None
         for buffer, block in zip(buffers, self._blocks, strict=True):
-            buffer["address"], buffer["length"] = block.ctypes.data, len(block)
+            buffer["address"] = block.ctypes.data
+            buffer["length"] = len(block)
         if parts(self.state, HashTable):
             assert self.buffer_words >= SMALLEST_BUFFER, "a table would start beyond its buffer"
         for rules in parts(self.state, Rules):

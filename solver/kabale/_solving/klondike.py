@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from kabale._engine.goals import cards_home_in, to_move_one_of
 from kabale._engine.klondike import house
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.line import Line, find_line
@@ -30,17 +31,20 @@ _SHORT_LENGTHS = {2: 6, 3: 6, 4: 8}  # by draw; at the others a short stock cost
 
 
 class LineBuilder(Kernel):
-    title, takes = "the Klondike line builder", "a few seconds"
+    title = "the Klondike line builder"
+    takes = "a few seconds"
     struct = Line
     buffer_words = 1 << 24
 
     def loosening(self, position: Position, bits: Array, cards_down: int) -> list[Move]:
         """Moves that make these cards loose in turn, and end with `cards_down` on the tableau."""
-        packed, order = pack([position])[0], np.full(64, NEVER_LOOSE)
+        packed = pack([position])[0]
+        order = np.full(64, NEVER_LOOSE)
         dealt = len(position._talon) + sum(position.face_down)
         for pile, face_down in zip(position.tableau, position.face_down, strict=True):
             dealt += bool(face_down or (pile and pile[0].rank != KING))
-        order[bits], self.state.goal = len(DECK) - dealt + np.arange(len(bits)), cards_down
+        order[bits] = len(DECK) - dealt + np.arange(len(bits))
+        self.state.goal = cards_down
         length = self.call(find_line, Deal.new(), packed, order)
         assert length >= 0, "the search found a plan that has no line"
         return real_moves(position, self.state.steps[:length].tolist(), foresee=False)
@@ -61,12 +65,16 @@ class KlondikeSolver(Solver):
         """
         super().configure(search)
         rules = search.rules
-        search.short_after, search.short_length = 10_000, _SHORT_LENGTHS.get(rules.draws.cards, 0)
-        search.first_run_length, search.tighter_after = 100, 20_000
+        search.short_after = 10_000
+        search.short_length = _SHORT_LENGTHS.get(rules.draws.cards, 0)
+        search.first_run_length = 100
+        search.tighter_after = 20_000
         if rules.limits_passes and rules.draws.cards > 1:
             search.tighter_after = 200_000
         elif not rules.limits_passes and rules.draws.cards <= 2:
-            search.first_run_length, search.tighter_after, search.bonus = 60, 1000, 100
+            search.first_run_length = 60
+            search.tighter_after = 1000
+            search.bonus = 100
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
         """A win must move a card that covers an unknown one, or else an unknown card of the stock.
@@ -75,14 +83,16 @@ class KlondikeSolver(Solver):
         of `each_in_each_place` has a way to make one, the game is lost however they lie.
         """
         deals = each_in_each_place(view) if UNSEEN in view._talon else [completed(view)]
-        pairs, verdict = (pair for column in view.tableau for pair in pairwise(column)), LOST
+        pairs = (pair for column in view.tableau for pair in pairwise(column))
         covering = [card for under, card in pairs if under is UNSEEN and card is not UNSEEN]
+        verdict = LOST
         for deal in deals:
             cards = {*covering, *deal._talon}.difference(view._talon)
-            found, _, moves = self.solve_position(deal, -mask_of(cards))
+            found, _, moves = self.solve_position(deal, to_move_one_of(mask_of(cards)))
             if found == WON:
                 return WON, until_a_card_shows(view, moves)
-            verdict = verdict if found == LOST else found
+            if found != LOST:
+                verdict = found
         return verdict, []
 
     @cached_property
@@ -90,20 +100,24 @@ class KlondikeSolver(Solver):
         return LineBuilder(self.game, self.stop)
 
     def _line(self, position: Position, search: KlondikeSearch) -> list[Move]:
-        builder, order = self._line_builder, copy(search.loosened_at)
+        builder = self._line_builder
+        order = copy(search.loosened_at)
         if self._wins_in_few_passes(position, search):
             order = search.loosened_at
-        builder.state.cards_up = max(search.goal, 0)
+        builder.state.cards_up = cards_home_in(search.goal)
         length = builder.call(type(self).find_line, search.deal, pack([position])[0], order)
         assert length >= 0, "the search found a win that has no line"
         return real_moves(position, builder.state.steps[:length].tolist(), foresee=True)
 
     def _wins_in_few_passes(self, position: Position, search: KlondikeSearch) -> bool:
         """Look briefly for a line that a person can follow: the first may take twenty redeals."""
-        packed, (verdicts, nodes), limit = pack([position]), result_arrays(1), search.budget.limit
+        packed = pack([position])
+        verdicts, nodes = result_arrays(1)
+        limit = search.budget.limit
         if packed.redeals_left[0] <= _FEW_REDEALS:
             return False
-        packed.redeals_left, search.budget.limit = _FEW_REDEALS, _NODES_TO_SHORTEN
+        packed.redeals_left = _FEW_REDEALS
+        search.budget.limit = _NODES_TO_SHORTEN
         self.call(type(self).entry, packed, verdicts, nodes)
         search.budget.limit = limit
         return bool(verdicts[0] == WON)

@@ -64,7 +64,7 @@ def _to_column(position: Position, card: Card, future: Sequence[int]) -> list[Mo
     ends = {column[-1]: index for index, column in enumerate(position.tableau) if column}
     parents_of = PARENTS[position.game._traits.build]
     if parents := [end for end in ends if end in parents_of[card]]:
-        parent = _best_parent(card, parents, future) if parents[1:] else parents[0]
+        parent = _best_parent(card, parents, future) if len(parents) > 1 else parents[0]
         return [TO_COLUMN[card][ends[parent]]]
     if () in position.tableau:
         return [TO_COLUMN[card][position.tableau.index(())]]
@@ -85,7 +85,8 @@ def _best_parent(card: Card, parents: list[Card], future: Sequence[int]) -> Card
     for step in future:
         other, goes_up = CARD_OF_BIT[step >> 1], step & 1
         if goes_up and other in parents:
-            return parents[(other is parents[0]) == (card in lying)]
+            takes_the_second = (other is parents[0]) == (card in lying)
+            return parents[1] if takes_the_second else parents[0]
         if parents[0] in PARENTS["alternate"][other]:
             lying = lying - {other} if goes_up else lying | {other}
         if not lying:

@@ -9,9 +9,10 @@ from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.klondike_moves import real_moves
 from kabale._solving.solver import Shortener, by_name
 
-_FIRST_WIDTH, _WIDENING = 100, 4
-_SHORT_WIDTHS = (1600, 25_600)
-"""A short line's last sweep: if a sweep has found a win, and if none has."""
+_FIRST_WIDTH = 100
+_WIDENING = 4
+_LAST_WIDTH_AFTER_A_WIN = 1600  # for a line that need only be short
+_LAST_WIDTH_WITHOUT = 25_600  # if no sweep has found a win
 _NEARLY_SURE = 6400
 _NODES_A_WIDTH = 400  # so the node limit bounds the memory too
 
@@ -25,13 +26,15 @@ class KlondikeShortener(Shortener):
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         """Once widening has stopped helping, the widest sweep costs no more than the proof does."""
-        widest = max(self._max_nodes // _NODES_A_WIDTH, _SHORT_WIDTHS[1])
-        width, first = _FIRST_WIDTH, self.state.best
+        widest = max(self._max_nodes // _NODES_A_WIDTH, _LAST_WIDTH_WITHOUT)
+        width = _FIRST_WIDTH
+        first = self.state.best
         while width < widest:
             before = self.state.best
             yield width
             has_won = self.state.best < first
-            if not to_the_end and width >= _SHORT_WIDTHS[not has_won]:
+            last_width = _LAST_WIDTH_AFTER_A_WIN if has_won else _LAST_WIDTH_WITHOUT
+            if not to_the_end and width >= last_width:
                 return
             if has_won and width >= _NEARLY_SURE and self.state.best == before:
                 break

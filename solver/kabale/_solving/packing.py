@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.packed import WIN as WIN
 from kabale._rules.cards import CARD_NUMBERS, DECK, KING, SUITS, UNSEEN
 from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.unseen import completed
 from kabale._solving.methods import load
 
-WIN = 0
-"""The usual goal of a search."""
-_PACKED, _FIELDS = PackedPosition.array(0).dtype, struct.Struct("52s 7s 7s 4q")
+_PACKED = PackedPosition.array(0).dtype
+_FIELDS = struct.Struct("52s 7s 7s 4q")
 Decks = NDArray[np.uint8]
 """A row a deal: its 52 cards in dealing order, each as its index in `DECK`."""
 
@@ -39,19 +39,22 @@ def pack(positions: Sequence[Position]) -> Array:
 
 def _bytes_of(position: Position) -> bytes:
     undealt, waste, _, redeals = position._others
+    talon_size = len(waste) + len(undealt)
+    known = talon_size if redeals else len(waste)
     return _FIELDS.pack(
         bytes(map(CARD_NUMBERS.__getitem__, chain(*position.tableau, waste, undealt))),
         bytes(map(len, position.tableau)),
         bytes(position.face_down),
-        talon_size := len(waste) + len(undealt),
+        talon_size,
         len(waste),
         packed_redeals(position),
-        (1 << (talon_size if redeals else len(waste))) - 1,
+        (1 << known) - 1,
     )
 
 
 def packed_redeals(position: Position) -> int:
-    return NO_LIMIT if (redeals := position._redeals_left) is None else min(redeals, NO_LIMIT)
+    redeals = position._redeals_left
+    return NO_LIMIT if redeals is None else min(redeals, NO_LIMIT)
 
 
 def pack_view(view: Position) -> Array:
@@ -69,7 +72,8 @@ def knows_face_down(packed: Array) -> bool:
 
 def packer_of(view: Position) -> Callable[[NDArray[np.uint8]], Array]:
     """What packs a view once for each row of card numbers, which take the places of its `??`."""
-    pattern, places = pack_view(view), [card is UNSEEN for card in view._cards]
+    pattern = pack_view(view)
+    places = [card is UNSEEN for card in view._cards]
 
     def pack_orders(orders: NDArray[np.uint8]) -> Array:
         packed = _repeated(pattern, len(orders))

@@ -15,7 +15,9 @@ class PlainSolver(Solver):
     pruning_rules = by_name(plain.Rule)
 
     def _line(self, position: Position, search: plain.PlainSearch) -> list[Move]:
-        number, steps, moves = int(search.last), [], []
+        number = int(search.last)
+        steps = []
+        moves = []
         while number != plain.OPENING:
             number, step = self.call(plain.step_back, number)
             steps.append(step)

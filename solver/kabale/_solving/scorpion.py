@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 from typing import ClassVar
 
+from kabale._engine.packed import WIN
 from kabale._engine.scorpion.search import solve_all
 from kabale._engine.scorpion.shortest import ANY_OTHER, Shortening, shorten
 from kabale._engine.scorpion.state import DEAL_RESERVE, RESERVE_SIZE, Rule, Search
@@ -35,7 +36,8 @@ class ScorpionSolver(Solver):
 
     def _line(self, position: Position, search: Search) -> list[Move]:
         steps = list(map(int, search.line[: search.line_length]))
-        return _real_moves(position, steps, KING * int(search.goal).bit_count() or len(DECK))
+        cards = len(DECK) if search.goal == WIN else KING * int(search.goal).bit_count()
+        return _real_moves(position, steps, cards)
 
 
 class ScorpionShortener(Shortener):
@@ -69,8 +71,10 @@ def _real_moves(start: Position, steps: Sequence[int], cards: int) -> list[Move]
     while attempts:
         before_reserve = []
         while attempts:
-            attempt = position, done, moves = attempts.pop()
-            if position.is_won if cards == len(DECK) else position._score >= cards:
+            attempt = attempts.pop()
+            position, done, moves = attempt
+            is_at_goal = position.is_won if cards == len(DECK) else position._score >= cards
+            if is_at_goal:
                 return list(moves)
             if done == len(steps) or (position.tableau, done) in seen:
                 continue

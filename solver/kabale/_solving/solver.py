@@ -10,15 +10,16 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from kabale._engine.budget import FULL
+from kabale._engine.goals import to_move_one_of
 from kabale._engine.memory import Array
-from kabale._engine.packed import PackedPosition
+from kabale._engine.packed import WIN, PackedPosition
 from kabale._rules.cards import CARD_NUMBERS
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.kernel import Kernel
 from kabale._solving.methods import load
-from kabale._solving.packing import WIN, pack, result_arrays
+from kabale._solving.packing import pack, result_arrays
 from kabale._stopping import WON, StopFlag, Stopped
 
 _MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
@@ -45,7 +46,8 @@ class Search(Kernel):
         without: Collection[str] = (),
     ) -> None:
         """`without` names pruning rules to switch off, which must change no answer."""
-        rules, self._max_nodes = self.pruning_rules, max_nodes
+        rules = self.pruning_rules
+        self._max_nodes = max_nodes
         self._pruning = sum(rules.values()) - sum(rules[name] for name in set(without))
         super().__init__(game, stop or StopFlag())
         # Now, in the caller's thread, where Ctrl-C reaches it and no run's clock counts it.
@@ -79,7 +81,8 @@ class Solver(Search, ABC):
     def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         """The verdict (LOST, WON or UNKNOWN) and the node count of each position."""
         verdicts, nodes = result_arrays(len(packed))
-        packed, done = np.asarray(packed), 0  # a recarray is slow to slice
+        packed = np.asarray(packed)  # a recarray is slow to slice
+        done = 0
         while done < len(packed):
             done += self._run(goal, packed[done:], verdicts[done:], nodes[done:])
             if done < len(packed):
@@ -94,7 +97,8 @@ class Solver(Search, ABC):
         oracle.search = self._bytes.ctypes.data
         oracle.limit = np.frombuffer(self.state.budget, np.uint8).ctypes.data, 1  # its first field
         if recalls_wins and "recalls_wins" in self.state.dtype.names:
-            line, self.state.recalls_wins = self.state.last_win, True
+            line = self.state.last_win
+            self.state.recalls_wins = True
             oracle.last_win = line.ctypes.data, line.nbytes // 8
 
     def can_win(self, position: Position) -> bool:
@@ -113,7 +117,7 @@ class Solver(Search, ABC):
 
         The view must have some, and a win shows them all. Until one shows, they do not matter.
         """
-        goal = -sum(1 << CARD_NUMBERS[card] for card in unseen_cards(view))
+        goal = to_move_one_of(sum(1 << CARD_NUMBERS[card] for card in unseen_cards(view)))
         verdict, _, moves = self._plain.solve_position(completed(view), goal)
         return verdict, moves
 
@@ -128,7 +132,8 @@ class Solver(Search, ABC):
 
     def _set_up(self, search: Any) -> None:
         self.configure(search)
-        search.budget.limit, search.pruning = self._max_nodes, self._pruning
+        search.budget.limit = self._max_nodes
+        search.pruning = self._pruning
 
 
 class Shortener(Search, ABC):
@@ -156,7 +161,8 @@ class Shortener(Search, ABC):
         self, position: Position, win: list[Move], to_the_end: bool
     ) -> Iterator[tuple[list[Move], int]]:
         """After each attempt: the shortest win so far, not yet replayed, and a lower bound."""
-        packed, bound = pack([position])[0], 0
+        packed = pack([position])[0]
+        bound = 0
         self._restart(length_of(win), nodes=0)
         for effort in self._efforts(to_the_end):
             with suppress(Stopped):  # what it has found by then is worth having
@@ -180,5 +186,9 @@ class Shortener(Search, ABC):
 
     def _restart(self, best: int, nodes: int) -> None:
         budget = self.state.search.budget
-        budget.limit, budget.nodes, budget.next_check, budget.halt = self._max_nodes, nodes, 0, 0
-        self.state.best, self.state.pruning = best, self._pruning
+        budget.limit = self._max_nodes
+        budget.nodes = nodes
+        budget.next_check = 0
+        budget.halt = 0
+        self.state.best = best
+        self.state.pruning = self._pruning

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kabale._engine.memory import Array
+from kabale._engine.packed import WIN
 from kabale._engine.scorpion.position import GROUND
 from kabale._engine.scorpion.state import DEAL_RESERVE, Rule
 from kabale._engine.wasp.position import REARRANGE, WaspSearch
@@ -13,7 +14,6 @@ from kabale._engine.wasp.search import IN_DOUBT, solve_all
 from kabale._rules.cards import DECK, KING, PARENTS, Card
 from kabale._rules.game import Position
 from kabale._rules.moves import COLUMNS, RESERVE, TO_COLUMN, Move
-from kabale._solving.packing import WIN
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.solver import by_name
 
@@ -31,13 +31,15 @@ class WaspSolver(ScorpionSolver):
     @classmethod
     def configure(cls, search: WaspSearch) -> None:
         super().configure(search)
-        search.first_run_length, search.open_reserve_after = 100, 1000
+        search.first_run_length = 100
+        search.open_reserve_after = 1000
 
     def solve_packed(self, packed: Array, goal: int = WIN) -> tuple[Array, Array]:
         verdicts, nodes = super().solve_packed(packed, goal)
         for row in np.flatnonzero(verdicts == IN_DOUBT):
             verdict, more = self._plain.solve_packed(packed[row : row + 1], KING * goal.bit_count())
-            verdicts[row], nodes[row] = verdict[0], nodes[row] + more[0]
+            verdicts[row] = verdict[0]
+            nodes[row] += more[0]
         return verdicts, nodes
 
     def solve_position(self, position: Position, goal: int = WIN) -> tuple[int, int, list[Move]]:
@@ -160,7 +162,8 @@ def _cut_out_bottoms(line: _Replay, bottoms: Collection[Card], but: Collection[C
 def _shift_columns(line: _Replay, wanted: Sequence[Card | None]) -> None:
     """Go back to when there was last a space, and bring the wanted columns to the left."""
     last_space = max(index for index, each in enumerate(line.positions) if () in each.tableau)
-    finals, origins = line.bottoms, list(range(COLUMNS))  # of the pile that each column now holds
+    finals = line.bottoms  # of the pile that each column now holds
+    origins = list(range(COLUMNS))
     later = line.take_back(last_space)
     for column, bottom in enumerate(wanted):
         other = next(each for each in range(column, COLUMNS) if finals[origins[each]] == bottom)

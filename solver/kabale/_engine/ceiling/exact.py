@@ -5,7 +5,7 @@ A plan wins the sum over the cards that may show. Work always goes to the first 
 still win `high`, and within it to the outcome that is least sure, until the two ends meet.
 """
 
-from kabale._engine.bits import lowest_index, without_lowest
+from kabale._engine.bits import lowest_index, widened, without_lowest
 from kabale._engine.budget import spend
 from kabale._engine.ceiling.plans import add_decision, begin, branch, follow
 from kabale._engine.ceiling.steps import TableTree
@@ -40,20 +40,32 @@ def bracket(tree: Tree, packed: PackedPosition) -> tuple[int, int]:
     begin(tree, packed)
     root = items(tree.decisions)[add_decision(tree, FIRST, tree.samples, _ANYONE)]
     sift(tree, root, root.size)
-    root.low, root.high, root.best = 0, root.alive, NONE
+    root.low = 0
+    root.high = root.alive
+    root.best = NONE
     while root.low < root.high and not tree.budget.halt:
         _tighten(tree, root)
-    steps, number, tree.length = items(tree.steps), root.best, 0
-    while number > FIRST and tree.length < MAX_PLAN_LENGTH:  # the last move first
-        tree.played[tree.length], number = steps[number].move, steps[number].parent
-        tree.length += 1
+    _note_plan(tree, root.best)
     return root.low, root.high
+
+
+@inlined
+def _note_plan(tree: Tree, number: int) -> None:
+    """Fill `played` with the moves that lead to a step, the last move first."""
+    steps = items(tree.steps)
+    tree.length = 0
+    while number > FIRST and tree.length < MAX_PLAN_LENGTH:
+        tree.played[tree.length] = steps[number].move
+        tree.length += 1
+        number = steps[number].parent
 
 
 @kernel
 def _tighten(tree: Tree, decision: Decision) -> None:
     """Work until `high` has fallen or is reached, or the search halts."""
-    steps, number, most = items(tree.steps), decision.root, 0
+    steps = items(tree.steps)
+    number = decision.root
+    most = 0
     while number != NONE:
         step = steps[number]
         while step.most >= decision.high:
@@ -64,12 +76,14 @@ def _tighten(tree: Tree, decision: Decision) -> None:
                 continue
             low, step.most, least_sure = _sum_up(tree, step)
             if low > decision.low:
-                decision.low, decision.best = low, number
+                decision.low = low
+                decision.best = number
             if low == decision.high:
                 return
             if step.most >= decision.high:
                 _tighten(tree, items(tree.decisions)[least_sure])
-        most, number = max(most, step.most), step.next
+        most = max(most, step.most)
+        number = step.next
     if not tree.budget.halt:
         decision.high = max(most, decision.low)
 
@@ -77,8 +91,9 @@ def _tighten(tree: Tree, decision: Decision) -> None:
 @kernel
 def _examine(tree: Tree, decision: Decision, number: int) -> None:
     """A step that falls short is tried a little further, or it would soon be back."""
-    step, spare = items(tree.steps)[number], decision.alive - decision.high
-    is_tried = try_orders(tree, number, spare + spare // 4 + 1, decision.alive)
+    step = items(tree.steps)[number]
+    may_lose = decision.alive - decision.high
+    is_tried = try_orders(tree, number, may_lose + may_lose // 4 + 1, decision.alive)
     step.most = min(step.most, decision.alive - step.lost)
     if not is_tried or step.most < decision.high:
         return
@@ -92,51 +107,70 @@ def _examine(tree: Tree, decision: Decision, number: int) -> None:
 @inlined
 def _split(tree: Tree, decision: Decision, number: int) -> None:
     """List the decision that follows each card that may show, and end the list with NONE."""
-    plan, listed, cards = items(tree.steps)[number], items(tree.words), 0
+    plan = items(tree.steps)[number]
+    listed = items(tree.words)
+    cards = 0
     for index in range(decision.size):
         cards |= _shown(tree, decision, plan, index)
-    plan.outcomes = at = claim(tree, tree.words, tree.slots + 1, tree.samples)
+    plan.outcomes = claim(tree, tree.words, tree.slots + 1, tree.samples)
+    at = plan.outcomes
     while cards and not tree.budget.halt:
         listed[at] = _outcome(tree, decision, number, 1 << lowest_index(cards))
-        at, cards = at + 1, without_lowest(cards)
+        at += 1
+        cards = without_lowest(cards)
     listed[at] = NONE
+
+
+@inlined
+def _order_in(tree: Tree, decision: Decision, index: int) -> int:
+    return widened(items(tree.trials)[decision.trials + index].order)
 
 
 @inlined
 def _shown(tree: Tree, decision: Decision, plan: Step, index: int) -> int:
     """A bit for the card that a plan shows in a trial, if it keeps that order."""
-    order = items(tree.orders)[items(tree.trials)[decision.trials + index].order + 0]
+    order = items(tree.orders)[_order_in(tree, decision, index)]
     return int(int(is_kept(tree, plan, index)) << order.cards[plan.slot])
 
 
 @kernel
 def _outcome(tree: Tree, decision: Decision, number: int, card: int) -> int:
-    plan, size, guide = items(tree.steps)[number], 0, NONE
+    plan = items(tree.steps)[number]
+    size = 0
+    guide = NONE
     for index in range(decision.size):
         if _shown(tree, decision, plan, index) == card:
-            size, guide = size + 1, items(tree.trials)[decision.trials + index].order + 0
+            size += 1
+            guide = _order_in(tree, decision, index)
     found = follow(tree, number, guide, _ANYONE)
     if found != NONE:
         return found
     found = add_decision(tree, guide, size, _ANYONE)
     outcome = items(tree.decisions)[found]
-    outcome.low, outcome.high, at = 1, size, outcome.trials
+    outcome.low = 1
+    outcome.high = size
+    at = outcome.trials
     for index in range(decision.size):
         if _shown(tree, decision, plan, index) == card:
-            items(tree.trials)[at].order = items(tree.trials)[decision.trials + index].order
-            items(tree.trials)[at].verdict, at = WON, at + 1
+            items(tree.trials)[at].order = _order_in(tree, decision, index)
+            items(tree.trials)[at].verdict = WON
+            at += 1
     return found
 
 
 @inlined
 def _sum_up(tree: Tree, plan: Step) -> tuple[int, int, int]:
     """The sums of its outcomes' two ends, and the outcome with the widest gap."""
-    listed, at = items(tree.words), plan.outcomes
-    low, high, widest, least_sure = 0, 0, 0, NONE
+    listed = items(tree.words)
+    at = plan.outcomes
+    low = high = 0
+    widest = 0
+    least_sure = NONE
     while listed[at] != NONE:
         outcome = items(tree.decisions)[listed[at]]
         low, high = low + outcome.low, high + outcome.high
         if outcome.high - outcome.low > widest:
-            widest, least_sure = outcome.high - outcome.low, listed[at]
+            widest = outcome.high - outcome.low
+            least_sure = listed[at]
         at += 1
     return low, high, least_sure

@@ -66,12 +66,15 @@ def best_wins(tree: RowTree, packed: PackedPosition) -> tuple[int, int]:
 
 @replaces(steps.sit_down)
 def _sit_down(tree: RowTree, packed: PackedPosition) -> int:
-    step, order = items(tree.steps)[FIRST], items(tree.orders)[FIRST].cards
+    step = items(tree.steps)[FIRST]
+    order = items(tree.orders)[FIRST].cards
     board, cards_down = load_rows(tree.search, packed, order)
     deal_by_rows(tree.search.deal, order, FIRST)
-    tree.search.follows_a_win, step.slot, slots = False, NONE, 0
+    tree.search.follows_a_win = False
+    step.slot = NONE
     _fill(tree.search, step, board, cards_down, as_stock(tree.rules.draws, talon_of(packed)))
     step.cards_down = step.identity[0]  # so that no choice depends on how the loose cards lie
+    slots = 0
     for column in range(COLUMNS):
         slots += packed.face_down[column]
     return slots
@@ -79,9 +82,12 @@ def _sit_down(tree: RowTree, packed: PackedPosition) -> int:
 
 @replaces(steps.add_sequels)
 def _add_sequels(tree: RowTree, number: int, guide: int, first: int) -> int:
-    search, all_steps, at = tree.search, items(tree.steps), first
+    search = tree.search
+    all_steps = items(tree.steps)
+    at = first
     parent = all_steps[number]
-    board, stock = _board_of(parent), _stock_of(parent)
+    board = _board_of(parent)
+    stock = _stock_of(parent)
     deal_by_rows(search.deal, items(tree.orders)[guide].cards, guide)
     free = search.deal.stock_cards if search.stock_is_free else 0
     in_reach = cards_in(search.deal, stock.now | stock.later) & ~free
@@ -94,7 +100,8 @@ def _add_sequels(tree: RowTree, number: int, guide: int, first: int) -> int:
         for way in range(first_way, last_way):
             overwrite(all_steps[at], parent)
             _move(search, all_steps[at], card, moves.arrangement(search, way))
-            all_steps[at].is_safe, at = safe != 0 and last_way == first_way + 1, at + 1
+            all_steps[at].is_safe = safe != 0 and last_way == first_way + 1
+            at += 1
     return at - first
 
 
@@ -104,14 +111,16 @@ def _safe_card(tree: RowTree, step: RowStep, in_reach: int, free: int) -> int:
     if not (tree.rules.worry_back or free):
         foundations = step.loose & ~step.cards_down
     stock_is_open = tree.rules.draws.cards == 1 and step.redeals == NO_LIMIT
-    safe = safe_up(foundations) & (step.heads | in_reach if stock_is_open else step.heads)
+    at_hand = step.heads | in_reach if stock_is_open else step.heads
+    safe = safe_up(foundations) & at_hand
     return lowest(safe) if tree.pruning & Rule.SAFE_PLANS and step.slot == NONE else 0
 
 
 @kernel
 def _push_ways(search: RowSearch, step: RowStep, card: int, free: int) -> int:
     """Returns the first. With a free stock, every move starts from the smallest arrangement."""
-    board, search.arrangements.size = _board_of(step), 0
+    board = _board_of(step)
+    search.arrangements.size = 0
     if free:
         smallest = board.loose & ~can_rise(board, free)
         moves.push_ways_to_loosen(search, board, smallest, card, free, 0)
@@ -124,8 +133,11 @@ def _push_ways(search: RowSearch, step: RowStep, card: int, free: int) -> int:
 
 @inlined
 def _move(search: RowSearch, step: RowStep, card: int, way: moves.Arrangement) -> None:
-    (loose, heads, spaces, _), stock, bit = _board_of(step), _stock_of(step), lowest_index(card)
-    step.slot, step.move = NONE, bit
+    loose, heads, spaces, _ = _board_of(step)
+    stock = _stock_of(step)
+    bit = lowest_index(card)
+    step.slot = NONE
+    step.move = bit
     if not card & heads:
         stock = take(search.rules.draws, stock, search.deal.place[bit])
     elif search.deal.row[bit]:
@@ -145,9 +157,11 @@ def _show_slot(tree: RowTree, step: RowStep, order: int) -> None:
 
 @replaces(steps.verdict_on)
 def _verdict_on(tree: RowTree, step: RowStep, order: int, limit: int) -> int:
-    search, last_win = tree.search, items(tree.orders)[order].last_win
+    search = tree.search
+    last_win = items(tree.orders)[order].last_win
     board, cards_down = _in_order(tree, step, order)
-    search.budget.limit, search.follows_a_win = limit, last_win[_HAS_WON] != 0
+    search.budget.limit = limit
+    search.follows_a_win = last_win[_HAS_WON] != 0
     search.first_run_length = 0 if step.slot == NONE else _FIRST_RUN
     for bit in range(64):
         search.last_win[bit] = search.loosened_at[bit] = last_win[bit]
@@ -163,7 +177,8 @@ def _verdict_on(tree: RowTree, step: RowStep, order: int, limit: int) -> int:
 @inlined
 def _in_order(tree: RowTree, step: RowStep, order: int) -> tuple[Board, int]:
     """The board and its arrangement, once a plan's card has shown."""
-    deal, board = tree.search.deal, _board_of(step)
+    deal = tree.search.deal
+    board = _board_of(step)
     deal_by_rows(deal, items(tree.orders)[order].cards, order)
     if step.slot != NONE:
         board = with_shown(deal, board, deal.in_slot[step.slot])
@@ -175,14 +190,17 @@ def _fill(search: RowSearch, step: RowStep, board: Board, cards_down: int, stock
     """The identity: one arrangement for all that it can become, the stock, and each row's heads."""
     step.loose, step.heads, step.spaces, _ = board
     step.left, step.now, step.later, step.redeals = stock
-    step.cards_down, step.reach, first = cards_down, stock.now, search.arrangements.size
+    step.cards_down = cards_down
+    step.reach = stock.now
+    first = search.arrangements.size
     step.identity[:] = 0  # type: ignore[call-overload]
     if not search.stock_is_free:
         if not search.rules.worry_back:
             step.cards_down = moves.with_safe_cards_up(board.loose, cards_down, 0).cards_down
         step.identity[0] = moves.push_starts(search, board, step.cards_down)
         search.arrangements.size = first
-    step.identity[1], step.identity[2] = board.loose, stock.later << 5 | stock.redeals
+    step.identity[1] = board.loose
+    step.identity[2] = stock.later << 5 | stock.redeals
     for row in range(COLUMNS):
         step.identity[3 + row] = board.heads & search.deal.in_row[row]
     step.identity[3 + COLUMNS] = step.unseen

@@ -17,6 +17,7 @@ from kabale._engine.ceiling.tree import (
     FIRST,
     IDENTITY_WORDS,
     NONE,
+    Mark,
     Rule,
     Step,
     Tree,
@@ -49,6 +50,12 @@ def new_order(tree: Tree, like: int) -> int:
     return number
 
 
+@inlined
+def _as_decision(owner: int) -> int:
+    """The owner of a decision's own mark. It is below 0, where no step's owner is."""
+    return -1 - owner
+
+
 @kernel
 def follow(tree: Tree, plan: int, order: int, owner: int) -> int:
     """The decision of this owner to which a plan leads, or NONE. It is left as the spare step."""
@@ -57,7 +64,7 @@ def follow(tree: Tree, plan: int, order: int, owner: int) -> int:
     step = steps[tree.steps.used]
     step.unseen ^= 1 << step.slot
     show_slot(tree, step, order)
-    mark, _ = _find(tree, step, -1 - owner)
+    mark, _ = _find(tree, step, _as_decision(owner))
     return NONE if mark == NONE else items(tree.marks)[mark].decision
 
 
@@ -65,19 +72,31 @@ def follow(tree: Tree, plan: int, order: int, owner: int) -> int:
 def add_decision(tree: Tree, guide: int, size: int, owner: int) -> int:
     """Make one of the spare step, with so many trials."""
     number = claim(tree, tree.decisions, 1, 0)
-    decision, root = items(tree.decisions)[number], claim(tree, tree.steps, 1, 0)
+    decision = items(tree.decisions)[number]
+    root = claim(tree, tree.steps, 1, 0)
     step = items(tree.steps)[root]
-    step.decision, step.parent, step.next, step.is_safe = number, NONE, NONE, True
-    step.sets, step.lost, step.most, step.outcomes = NONE, 0, size, NONE
+    step.decision = number
+    step.parent = NONE
+    step.next = NONE
+    step.is_safe = True
+    step.sets = NONE
+    step.lost = 0
+    step.most = size
+    step.outcomes = NONE
     decision.root = decision.last = root
     decision.size = decision.used = decision.alive = size
-    decision.guide, decision.lender, decision.fragile = guide, number, 0
-    decision.spare_guide, decision.turns = NONE, 0
+    decision.guide = guide
+    decision.lender = number
+    decision.fragile = 0
+    decision.spare_guide = NONE
+    decision.turns = 0
     decision.trials = claim(tree, tree.trials, size, tree.samples)
     for index in range(size):
         trial = items(tree.trials)[decision.trials + index]
-        trial.order, trial.turn, trial.verdict = NONE, index, NONE
-    _is_new(tree, step, -1 - owner)
+        trial.order = NONE
+        trial.turn = index
+        trial.verdict = NONE
+    _is_new(tree, step, _as_decision(owner))
     _is_new(tree, step, number)
     return number
 
@@ -85,14 +104,16 @@ def add_decision(tree: Tree, guide: int, size: int, owner: int) -> int:
 @kernel
 def branch(tree: Tree, number: int) -> None:
     """Add the steps that follow a quiet one, each with its losses."""
-    steps, first = items(tree.steps), tree.steps.used
+    steps = items(tree.steps)
+    first = tree.steps.used
     parent = steps[number]
     decision = items(tree.decisions)[parent.decision]
     end = first + add_sequels(tree, number, decision.guide, first)
     for index in range(first, end):
         is_new = _is_new(tree, steps[index], parent.decision)
         if steps[index].slot != NONE and tree.pruning & Rule.LATER_MOVES:
-            for later in range(end, end + add_sequels(tree, index, decision.guide, end)):
+            sequels = add_sequels(tree, index, decision.guide, end)
+            for later in range(end, end + sequels):
                 if steps[later].slot == NONE:
                     _is_new(tree, steps[later], parent.decision)
         if is_new:
@@ -100,7 +121,10 @@ def branch(tree: Tree, number: int) -> None:
             decision.last = steps[decision.last].next
             overwrite(steps[decision.last], steps[index])
             step = steps[decision.last]
-            step.parent, step.next, step.sets, step.outcomes = number, NONE, NONE, NONE
+            step.parent = number
+            step.next = NONE
+            step.sets = NONE
+            step.outcomes = NONE
             step.is_safe &= parent.is_safe
     tree.budget.nodes += end - first
 
@@ -115,25 +139,35 @@ def _is_new(tree: Tree, step: Step, owner: int) -> bool:
     mark = items(tree.marks)[number]
     for word in range(IDENTITY_WORDS):
         mark.identity[word] = step.identity[word]
-    mark.reach, mark.owner, mark.decision = step.reach, owner, step.decision
+    mark.reach = step.reach
+    mark.owner = owner
+    mark.decision = step.decision
     hash_table.put(tree.marked, key, number + 1, tree.budget)
     return True
 
 
+@inlined
+def _stands_for(mark: Mark, step: Step, owner: int, may_cover: bool) -> bool:
+    """Whether a mark is of this step or, if it `may_cover`, of one that only has more reach."""
+    lacking = step.reach & ~mark.reach
+    extra = 0 if may_cover else mark.reach & ~step.reach
+    difference = (mark.owner ^ owner) | lacking | extra
+    for word in range(IDENTITY_WORDS):
+        difference |= mark.identity[word] ^ step.identity[word]
+    return difference == 0
+
+
 @kernel
 def _find(tree: Tree, step: Step, owner: int) -> tuple[int, int]:
-    """The mark that stands for a step or NONE, and a free key. Decisions have owners below 0."""
+    """The mark that stands for a step or NONE, and a free key."""
     key = owner
     for word in range(IDENTITY_WORDS):
-        key = wrapping_multiply(key ^ key >> 32, _FACTOR) ^ step.identity[word]
-    key, may_cover = key << 1 | 1, owner >= 0 and tree.pruning & Rule.COVERED_STEPS != 0
+        key = wrapping_multiply(key ^ (key >> 32), _FACTOR) ^ step.identity[word]
+    key = key << 1 | 1
+    may_cover = owner >= 0 and tree.pruning & Rule.COVERED_STEPS != 0
     while hash_table.get(tree.marked, key):
         number = hash_table.get(tree.marked, key) - 1
-        mark = items(tree.marks)[number]
-        difference = mark.owner ^ owner | (mark.reach ^ step.reach) & (step.reach | may_cover - 1)
-        for word in range(IDENTITY_WORDS):
-            difference |= mark.identity[word] ^ step.identity[word]
-        if not difference:
+        if _stands_for(items(tree.marks)[number], step, owner, may_cover):
             return number, key
         key = wrapping_add(key, 2)
     return NONE, key

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from kabale._engine.bits import count, lowest_index, without_lowest
+from kabale._engine.bits import count, lowest_index, widened, without_lowest
 from kabale._engine.ceiling.tree import FIRST, IDENTITY_WORDS, NONE, Rule, Step, Tree
 from kabale._engine.compiler import inlined, items, kernel, overwrite, replaceable
 from kabale._engine.klondike.cards import KINGS
@@ -27,7 +27,8 @@ from kabale._engine.table.table import (
 )
 
 _NODES_TO_ASK = 4  # what a question costs in time, besides its search
-_ANY_COLUMN, _TALON = NUMBERS + COLUMNS, NUMBERS + COLUMNS + 1
+_ANY_COLUMN = NUMBERS + COLUMNS
+_TALON = NUMBERS + COLUMNS + 1
 
 
 class TableStep(Step):
@@ -46,7 +47,9 @@ class TableTree(Tree):
 @replaceable(by="klondike")
 def sit_down(tree: Any, packed: PackedPosition) -> int:
     """Fill in the first step and the first order, and count the slots."""
-    game, sampler, step = tree.game, tree.sampler, items(tree.steps)[FIRST]
+    game = tree.game
+    sampler = tree.sampler
+    step = items(tree.steps)[FIRST]
     forget_win(tree.solver)
     lay_out(tree.rules, game, packed)
     start_sampling(sampler, game.table, game.known, 0)
@@ -68,12 +71,14 @@ def add_sequels(tree: Any, number: int, guide: int, first: int) -> int:
     list_legal_moves(tree.rules, steps[number].table, tree.moves)
     safe = _safe_move(tree, steps[number])
     if safe != NONE:
-        tree.moves.words[0], tree.moves.length = safe, 1
+        tree.moves.words[0] = safe
+        tree.moves.length = 1
     for index in range(tree.moves.length):
         overwrite(steps[first + index], steps[number])
         step = steps[first + index]
         step.move = tree.moves.words[index]
-        _finish(tree, step, make(tree.rules, step.table, step.move))
+        may_show = make(tree.rules, step.table, step.move)
+        _finish(tree, step, may_show)
         step.is_safe = safe != NONE
     return int(tree.moves.length)
 
@@ -85,11 +90,15 @@ def _safe_move(tree: TableTree, step: TableStep) -> int:
     If a column holds nothing else, a pile that lands there buries no card that has still to move.
     It covers only the card that it must lie on in the end, and so spoils no move.
     """
-    rules, table = tree.rules, step.table
+    rules = tree.rules
+    table = step.table
     is_due = not (rules.has_stock or rules.any_on_space or table.left) and step.slot == NONE
-    for index in range(tree.moves.length if is_due and tree.pruning & Rule.SAFE_PLANS else 0):
-        target = move_of(tree.moves.words[index]).target
-        if table.shown[target] & table.unbuilt == table.shown[target] & table.bottoms & KINGS != 0:
+    if not (is_due and tree.pruning & Rule.SAFE_PLANS):
+        return NONE
+    for index in range(tree.moves.length):
+        shown = table.shown[move_of(tree.moves.words[index]).target]
+        bottom_king = shown & table.bottoms & KINGS
+        if bottom_king and shown & table.unbuilt == bottom_king:
             return int(tree.moves.words[index])
     return NONE
 
@@ -97,7 +106,7 @@ def _safe_move(tree: TableTree, step: TableStep) -> int:
 @replaceable(by="klondike")
 def show_slot(tree: Any, step: Any, order: int) -> None:
     """Turn a plan into what follows it in an order. If more cards show at once, that is a plan."""
-    card = items(tree.orders)[order].cards[step.slot] + 0
+    card = widened(items(tree.orders)[order].cards[step.slot])
     show(tree.rules, step.table, tree.sampler.blanks[step.slot], card)
     _finish(tree, step, True)
 
@@ -117,10 +126,11 @@ def _finish(tree: TableTree, step: TableStep, may_show: bool) -> None:
     """A face-down card that is known turns up at once."""
     blank = blank_to_show(step.table) if may_show else NO_BLANK
     while blank != NO_BLANK and tree.game.known.faces[blank] != blank:
-        show(tree.rules, step.table, blank, tree.game.known.faces[blank] + 0)
+        show(tree.rules, step.table, blank, widened(tree.game.known.faces[blank]))
         blank = blank_to_show(step.table)
-    step.slot = NONE if blank == NO_BLANK else tree.slot_of[blank] + 0
-    step.reach, step.is_safe = 0, False
+    step.slot = NONE if blank == NO_BLANK else widened(tree.slot_of[blank])
+    step.reach = 0
+    step.is_safe = False
     _identify(tree, step)
 
 
@@ -130,14 +140,16 @@ def _identify(tree: TableTree, step: TableStep) -> None:
     table = step.table
     step.identity[:] = 0  # type: ignore[call-overload]
     step.identity[IDENTITY_WORDS - 1] = table.home
-    lies_on, places = step.identity.view(np.uint8), table.left  # type: ignore[attr-defined]
-    lies_on[NUMBERS], lies_on[NUMBERS + 1] = table.waste_size, table.redeals
+    lies_on = step.identity.view(np.uint8)  # type: ignore[attr-defined]
+    lies_on[NUMBERS] = table.waste_size
+    lies_on[NUMBERS + 1] = table.redeals
     numbered = 0 if tree.rules.has_stock else count(table.left)
     for column in range(COLUMNS):
         under = NUMBERS + column if column < numbered else _ANY_COLUMN
         for row in range(table.heights[column]):
             lies_on[number_in(table, column, row)] = under + 1
             under = number_in(table, column, row)
+    places = table.left
     while places:
         lies_on[table.talon[lowest_index(places)]] = _TALON + lowest_index(places) + 1
         places = without_lowest(places)

@@ -11,7 +11,7 @@ from kabale._engine.bits import count
 from kabale._engine.budget import STOPPED, spend
 from kabale._engine.ceiling.plans import add_decision, begin, branch, follow
 from kabale._engine.ceiling.steps import TableTree
-from kabale._engine.ceiling.tree import FIRST, NONE, Step, Tree, claim
+from kabale._engine.ceiling.tree import FIRST, NONE, Decision, Order, Step, Tree, claim
 from kabale._engine.ceiling.trials import draw_order, orders_of, settle, sift, try_orders
 from kabale._engine.compiler import entry, inlined, items, kernel
 from kabale._engine.memory import Array
@@ -20,9 +20,11 @@ from kabale._engine.random import scramble
 from kabale._stopping import LOST, WON
 
 _WHOLE = 1 << 22
-_WORTH_SHIFT, _STEP_BITS = 39, 32
+_WORTH_SHIFT = 39
+_STEP_BITS = 32
 _FEW_CARDS = 2  # with so few unseen, the rest is free
-_GROWTH, _MOST_WORK = 50, 4  # `tree.work` is allowed once more for each 2% of toll, up to 4 in all
+_GROWTH = 50  # `tree.work` is allowed once more for each 2% of toll
+_MOST_WORK = 4  # and so many times in all
 
 
 @entry
@@ -42,7 +44,8 @@ def pay_each(tree: Tree, positions: Array, pays: Array) -> None:
 @inlined
 def _pay(tree: Tree, packed: PackedPosition) -> int:
     begin(tree, packed)
-    tree.salt, tree.budget.limit = tree.seed, tree.work
+    tree.budget.limit = tree.work
+    tree.salt = tree.seed
     for card in packed.cards:
         tree.salt = scramble(tree.salt) ^ card
     verdict = settle(tree, items(tree.steps)[FIRST], FIRST)
@@ -51,9 +54,8 @@ def _pay(tree: Tree, packed: PackedPosition) -> int:
     _arrive(tree, FIRST, _WHOLE)
     while tree.queue.used:
         worth, number = _pop(tree)
-        tree.budget.limit = (
-            tree.work * min(_WHOLE + _GROWTH * (_WHOLE - worth), _MOST_WORK * _WHOLE) // _WHOLE
-        )
+        allowance = min(_WHOLE + _GROWTH * (_WHOLE - worth), _MOST_WORK * _WHOLE)
+        tree.budget.limit = tree.work * allowance // _WHOLE
         if count(items(tree.steps)[number].unseen) <= _FEW_CARDS or not worth:
             return worth
         _advance(tree, number)
@@ -69,7 +71,7 @@ def _advance(tree: Tree, number: int) -> None:
     decision = items(tree.decisions)[step.decision]
     if step.slot != NONE and follow(tree, number, decision.guide, decision.guide) != NONE:
         return  # a path that is worth no less has brought the same guide there
-    rival = _WHOLE - (items(tree.queue)[0] >> _WORTH_SHIFT) if tree.queue.used else 0
+    rival = _worth_in(items(tree.queue)[0]) if tree.queue.used else 0
     is_tried = try_orders(tree, number, decision.worth - rival + 1, decision.worth)
     if not is_tried or _worth(tree, step) < rival:
         _push(tree, number)
@@ -87,25 +89,35 @@ def _play(tree: Tree, number: int) -> None:
     """If the plan loses the guide, the first random order that it keeps takes over."""
     plan = items(tree.steps)[number]
     decision = items(tree.decisions)[plan.decision]
-    guide, index, lender = decision.guide, 0, items(tree.decisions)[decision.lender]
+    guide = decision.guide
+    lost = 0
     while not plan.is_safe and settle(tree, plan, guide) == LOST and not tree.budget.halt:
-        index, orders = index - 1, items(tree.orders)
-        if index == -1 and lender.spare_guide == NONE:
-            lender.spare_guide = draw_order(tree, decision, index)
-        elif index < -1 and orders[guide].next == NONE:
-            orders[guide].next = draw_order(tree, decision, index)
-        guide = lender.spare_guide if index == -1 else orders[guide].next
+        lost += 1
+        guide = _next_guide(tree, decision, guide, lost)
     if not tree.budget.halt and follow(tree, number, guide, guide) == NONE:
         _arrive(tree, guide, _worth(tree, plan))
+
+
+@inlined
+def _next_guide(tree: Tree, decision: Decision, guide: int, lost: int) -> int:
+    """The order to try once so many guides are lost. Each is drawn once, by an index below 0."""
+    if lost == 1:
+        lender: Decision = items(tree.decisions)[decision.lender]
+        if lender.spare_guide == NONE:
+            lender.spare_guide = draw_order(tree, decision, -lost)
+        return lender.spare_guide
+    order: Order = items(tree.orders)[guide]
+    if order.next == NONE:
+        order.next = draw_order(tree, decision, -lost)
+    return order.next
 
 
 @kernel
 def _arrive(tree: Tree, guide: int, worth: int) -> None:
     """Decisions with one guide and the same cards unseen have the same samples."""
     steps = items(tree.steps)
-    number = add_decision(
-        tree, guide, orders_of(steps[tree.steps.used].unseen, tree.samples), guide
-    )
+    size = orders_of(steps[tree.steps.used].unseen, tree.samples)
+    number = add_decision(tree, guide, size, guide)
     decision = items(tree.decisions)[number]
     decision.worth = worth
     for earlier in range(number):
@@ -123,25 +135,47 @@ def _worth(tree: Tree, step: Step) -> int:
     return int(decision.worth - decision.worth * step.lost // max(decision.alive, 1))
 
 
+@inlined
+def _worth_in(queued: int) -> int:
+    return _WHOLE - (queued >> _WORTH_SHIFT)
+
+
+@inlined
+def _above(at: int) -> int:
+    """The parent of a place in the queue, which is a binary heap."""
+    return (at - 1) >> 1
+
+
 @kernel
 def _push(tree: Tree, number: int) -> None:
-    step, heap = items(tree.steps)[number], items(tree.queue)
-    rank = count(step.unseen) << 1 | (step.slot == NONE)
-    entry = _WHOLE - _worth(tree, step) << _WORTH_SHIFT | rank << _STEP_BITS | number
+    step = items(tree.steps)[number]
+    toll = _WHOLE - _worth(tree, step)
+    rank = (count(step.unseen) << 1) | (step.slot == NONE)
+    queued = (toll << _WORTH_SHIFT) | (rank << _STEP_BITS) | number
+    heap = items(tree.queue)
     at = claim(tree, tree.queue, 1, 0)
-    while at and heap[at - 1 >> 1] > entry:
-        heap[at], at = heap[at - 1 >> 1], at - 1 >> 1
-    heap[at] = entry
+    while at and heap[_above(at)] > queued:
+        heap[at] = heap[_above(at)]
+        at = _above(at)
+    heap[at] = queued
 
 
 @inlined
 def _pop(tree: Tree) -> tuple[int, int]:
-    heap, size = items(tree.queue), tree.queue.used - 1
-    head, at, child, tree.queue.used = heap[0], 0, 1, size
+    """The worth and the number of the step that is worth most."""
+    heap = items(tree.queue)
+    head = heap[0]
+    tree.queue.used -= 1
+    size = tree.queue.used
+    at = 0
+    child = 1
     while child < size:
-        child += heap[child + 1] < heap[child]
+        if heap[child + 1] < heap[child]:
+            child += 1
         if heap[size] <= heap[child]:
             break
-        heap[at], at, child = heap[child], child, 2 * child + 1
+        heap[at] = heap[child]
+        at = child
+        child = 2 * at + 1
     heap[at] = heap[size]
-    return _WHOLE - (head >> _WORTH_SHIFT), head & (1 << _STEP_BITS) - 1
+    return _worth_in(head), head & ((1 << _STEP_BITS) - 1)

@@ -4,7 +4,7 @@ An order counts as lost only if it is proved alive in the decision and dead afte
 dead in the decision only if that is proved. So the share that is lost is never too high.
 """
 
-from kabale._engine.bits import count, deposit, lowest_index, without_lowest, wrapping_add
+from kabale._engine.bits import count, deposit, lowest_index, widened, without_lowest, wrapping_add
 from kabale._engine.budget import give_up, spend
 from kabale._engine.ceiling.plans import new_order
 from kabale._engine.ceiling.steps import verdict_on
@@ -41,14 +41,19 @@ def judge(tree: Tree, step: Step, order: int) -> int:
 @kernel
 def sift(tree: Tree, decision: Decision, enough: int) -> None:
     """Ask about a decision's orders until so many are not dead. The rest are not used."""
-    root, lender = items(tree.steps)[decision.root], items(tree.decisions)[decision.lender]
-    index = found = 0
+    root = items(tree.steps)[decision.root]
+    lender = items(tree.decisions)[decision.lender]
+    index = 0
+    found = 0
     while index < decision.size and found < enough and not tree.budget.halt:
         trial = items(tree.trials)[decision.trials + index]
         trial.verdict = judge(tree, root, order_of(tree, decision, index))
-        index, found = index + 1, found + (trial.verdict != LOST)
+        index += 1
+        if trial.verdict != LOST:
+            found += 1
     if not tree.budget.halt:
-        decision.used, lender.turns = index, max(index, lender.turns)
+        decision.used = index
+        lender.turns = max(index, lender.turns)
     decision.alive = found + decision.used - index
 
 
@@ -61,20 +66,25 @@ def try_orders(tree: Tree, number: int, losses: int, out_of: int) -> bool:
     """
     step = items(tree.steps)[number]
     decision = items(tree.decisions)[step.decision]
-    lender, sets = items(tree.decisions)[decision.lender], _sets_of(tree, step, decision.used)
-    made, lost = items(tree.words)[sets::2], items(tree.words)[sets + 1 :: 2]
-    turns = (
-        max(lender.turns, decision.used) if step.slot != NONE else min(lender.fragile, tree.probes)
-    )
-    for turn in range(0 if step.is_safe else turns):
-        index = items(tree.trials)[lender.trials + turn].turn + 0
-        if index >= decision.used or made[index >> 6] >> (index & 63) & 1:
+    lender = items(tree.decisions)[decision.lender]
+    sets = _sets_of(tree, step, decision.used)
+    if step.is_safe:
+        return not tree.budget.halt
+    made = items(tree.words)[sets::2]
+    lost = items(tree.words)[sets + 1 :: 2]
+    is_plan = step.slot != NONE
+    turns = max(lender.turns, decision.used) if is_plan else min(lender.fragile, tree.probes)
+    for turn in range(turns):
+        index = widened(items(tree.trials)[lender.trials + turn].turn)
+        word = index >> 6
+        bit = 1 << (index & 63)
+        if index >= decision.used or made[word] & bit:
             continue
         if tree.budget.halt or step.lost * out_of >= decision.alive * losses:
             return False
-        made[index >> 6] |= 1 << (index & 63)
+        made[word] |= bit
         if _loses(tree, step, decision, index):
-            lost[index >> 6] |= 1 << (index & 63)
+            lost[word] |= bit
             step.lost += 1
             _bring_forward(tree, lender, turn)
     return not tree.budget.halt
@@ -85,14 +95,15 @@ def is_kept(tree: Tree, step: Step, index: int) -> bool:
     """After `try_orders`: whether a trial is neither lost nor dead."""
     lost = items(tree.words)[step.sets + 2 * (index >> 6) + 1]
     trial = items(tree.trials)[items(tree.decisions)[step.decision].trials + index]
-    return trial.verdict != LOST and not lost >> (index & 63) & 1
+    return trial.verdict != LOST and not lost & (1 << (index & 63))
 
 
 @inlined
 def _sets_of(tree: Tree, step: Step, size: int) -> int:
     """The two sets take turns, a word each. A step starts with the losses of its parent."""
     if step.sets == NONE:
-        length, all_words = 2 * (size + 63 >> 6), items(tree.words)
+        length = 2 * ((size + 63) >> 6)
+        all_words = items(tree.words)
         step.sets = claim(tree, tree.words, length, tree.samples)
         inherited = NONE if step.parent == NONE else items(tree.steps)[step.parent].sets
         for word in range(length):
@@ -106,11 +117,13 @@ def _loses(tree: Tree, step: Step, decision: Decision, index: int) -> bool:
     trial = items(tree.trials)[decision.trials + index]
     if trial.verdict not in (NONE, WON):
         return False
-    order, root = order_of(tree, decision, index), items(tree.steps)[decision.root]
+    order = order_of(tree, decision, index)
+    root = items(tree.steps)[decision.root]
     verdict = judge(tree, step, order)
     if trial.verdict == NONE:
         trial.verdict = WON if verdict == WON else judge(tree, root, order)
-        decision.alive -= trial.verdict == LOST
+        if trial.verdict == LOST:
+            decision.alive -= 1
     return verdict == LOST and trial.verdict == WON
 
 
@@ -120,7 +133,8 @@ def _bring_forward(tree: Tree, lender: Decision, turn: int) -> None:
     for at in range(lender.trials + turn, lender.trials, -1):
         items(tree.trials)[at].turn = items(tree.trials)[at - 1].turn
     items(tree.trials)[lender.trials].turn = index
-    lender.fragile += turn >= lender.fragile
+    if turn >= lender.fragile:
+        lender.fragile += 1
 
 
 @inlined
@@ -144,9 +158,11 @@ def order_of(tree: Tree, decision: Decision, index: int) -> int:
         cards = items(tree.orders)[trial.order].cards
         while unseen:  # a shuffle that reads its choices off the index
             index, choice = divmod(index, count(unseen))
-            slot, other = lowest_index(unseen), lowest_index(deposit(1 << choice, unseen))
-            cards[slot], cards[other], unseen = cards[other], cards[slot], without_lowest(unseen)
-    return int(trial.order + 0)
+            slot = lowest_index(unseen)
+            other = lowest_index(deposit(1 << choice, unseen))
+            cards[slot], cards[other] = cards[other], cards[slot]
+            unseen = without_lowest(unseen)
+    return widened(trial.order)
 
 
 @kernel
@@ -156,12 +172,16 @@ def draw_order(tree: Tree, decision: Decision, index: int) -> int:
     Each count of unseen cards has its own shuffles of all slots. The cards that have shown are
     swapped into theirs, which leaves every order of the others equally likely.
     """
-    number, unseen = new_order(tree, FIRST), items(tree.steps)[decision.root].unseen
-    cards, shown = items(tree.orders)[number].cards, items(tree.orders)[decision.guide].cards
+    number = new_order(tree, FIRST)
+    unseen = items(tree.steps)[decision.root].unseen
+    cards = items(tree.orders)[number].cards
+    shown = items(tree.orders)[decision.guide].cards
     tree.random.state = scramble(wrapping_add(tree.salt, index << 6 | count(unseen)))
     shuffle(tree.random, cards, tree.slots)
     for slot in range(tree.slots):
-        for other in range(0 if unseen >> slot & 1 else tree.slots):
+        if unseen >> slot & 1:
+            continue
+        for other in range(tree.slots):
             if cards[other] == shown[slot]:
                 cards[other], cards[slot] = cards[slot], cards[other]
     return number

@@ -44,8 +44,10 @@ def loosen(deal: Deal, board: Board, card: int) -> Board:
     if not card & heads:
         return Board(loose | card, heads, spaces, column_code)
     bit = lowest_index(card)
-    uncovered, weight = deal.beneath[bit], deal.weight[bit]
-    loose, heads = loose | card, heads ^ card
+    uncovered = deal.beneath[bit]
+    weight = deal.weight[bit]
+    loose |= card
+    heads ^= card
     if uncovered & deal.bottom_kings:
         return Board(loose | uncovered, heads, spaces + 1, column_code - 2 * weight)
     return Board(loose, heads | uncovered, spaces + (uncovered == 0), column_code - weight)
@@ -82,19 +84,27 @@ def load(deal: Deal, packed: PackedPosition) -> tuple[Board, int]:
 @kernel
 def load_with(deal: Deal, packed: PackedPosition, wild: int, kings: int) -> tuple[Board, int]:
     """As `load`, with these cards wild, and with only these counting as bottom kings."""
-    dealt = heads = cards_down = spaces = column_code = start = deal.bottom_kings = 0
+    deal.bottom_kings = 0
+    dealt = heads = cards_down = 0
+    spaces = column_code = start = 0
     weight = 1
     for column in range(COLUMNS):
-        head, height, first_up = 0, 0, start + packed.face_down[column]
+        head = 0
+        height = 0
+        first_up = start + packed.face_down[column]
         for index in range(start, start + packed.heights[column]):
             card = card_at(packed, index) & ~wild
             if index > first_up or (index == start == first_up and card & kings):
                 cards_down |= card
             elif card:
                 bit = lowest_index(card)
-                deal.beneath[bit], deal.row[bit], deal.weight[bit] = head, height, weight
+                deal.beneath[bit] = head
+                deal.row[bit] = height
+                deal.weight[bit] = weight
                 deal.bottom_kings |= card & kings if index == start else 0
-                dealt, head, height = dealt | card, card, height + 1
+                dealt |= card
+                head = card
+                height += 1
         heads |= head
         spaces += height == 0
         column_code += weight * height
@@ -110,7 +120,9 @@ def load_with(deal: Deal, packed: PackedPosition, wild: int, kings: int) -> tupl
 @inlined
 def put_in_stock(deal: Deal, place: int, card: int) -> None:
     bit = lowest_index(card)
-    deal.card_at[place], deal.place[bit], deal.beneath[bit] = card, 1 << place, 0
+    deal.card_at[place] = card
+    deal.place[bit] = 1 << place
+    deal.beneath[bit] = 0
     deal.stock_cards |= card
 
 

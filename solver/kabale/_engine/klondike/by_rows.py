@@ -32,7 +32,8 @@ from kabale._engine.memory import Bytes, Ints
 from kabale._engine.packed import COLUMNS, PackedPosition
 from kabale._stopping import UNKNOWN
 
-_SLOTS, _COLUMN_CARDS = 21, 28
+_SLOTS = 21
+_COLUMN_CARDS = 28
 _CODE_BITS = 7 << 37 | 0xFFFF
 _MAX_CODES = 1 << 19
 
@@ -62,18 +63,22 @@ class RowSearch(KlondikeSearch):
 @inlined
 def load_rows(search: RowSearch, packed: PackedPosition, order: Bytes) -> tuple[Board, int]:
     """As `load`. The order gets the bit of each slot's card, and each queue starts at the left."""
-    deal, slot = search.deal, 0
+    deal = search.deal
+    slot = 0
     at, cards_down = load(deal, packed)
     for row in range(COLUMNS):
-        deal.slots_of_row[row] = deal.first_heads[row] = start = 0
+        deal.slots_of_row[row] = deal.first_heads[row] = 0
+        start = 0
         for column in range(COLUMNS):
             if row < packed.face_down[column]:
                 order[slot] = lowest_index(card_at(packed, start + row))
-                deal.slots_of_row[row], slot = deal.slots_of_row[row] | 1 << slot, slot + 1
+                deal.slots_of_row[row] |= 1 << slot
+                slot += 1
             elif row == packed.face_down[column] < packed.heights[column]:
                 deal.first_heads[row] |= card_at(packed, start + row) & at.heads
             start += packed.heights[column]
-    deal.column_cards, deal.order = ALL_CARDS & ~at.loose & ~deal.stock_cards, -1
+    deal.column_cards = ALL_CARDS & ~at.loose & ~deal.stock_cards
+    deal.order = -1
     _forget_all(search)
     return at, cards_down
 
@@ -84,12 +89,15 @@ def deal_by_rows(deal: RowDeal, order: Bytes, number: int) -> None:
     if number == deal.order:
         return
     for row in range(COLUMNS):
-        slots, deal.in_row[row] = deal.slots_of_row[row], deal.first_heads[row]
+        slots = deal.slots_of_row[row]
+        deal.in_row[row] = deal.first_heads[row]
         while slots:
             slot, slots = lowest_index(slots), without_lowest(slots)
-            deal.in_slot[slot], deal.row[order[slot]] = 1 << order[slot], row
+            deal.in_slot[slot] = 1 << order[slot]
+            deal.row[order[slot]] = row
             deal.in_row[row] |= 1 << order[slot]
-    deal.order, deal.bottom_kings = number, deal.in_row[0] & KINGS
+    deal.order = number
+    deal.bottom_kings = deal.in_row[0] & KINGS
 
 
 @inlined
@@ -118,10 +126,11 @@ def _loosen(deal: RowDeal, at: Board, card: int) -> Board:
 
 @inlined
 def _coded(deal: RowDeal, at: Board) -> Board:
-    key = deal.order + 1 << _COLUMN_CARDS | extract(~at.loose, deal.column_cards)
+    key = (deal.order + 1) << _COLUMN_CARDS | extract(~at.loose, deal.column_cards)
     code = hash_table.get(deal.codes, key)
     if not code:
-        code = deal.codes_used = deal.codes_used + 1
+        deal.codes_used += 1
+        code = deal.codes_used
         hash_table.put(deal.codes, key, code, deal.budget)
     return Board(at.loose, at.heads, at.spaces, deposit(code, _CODE_BITS))
 

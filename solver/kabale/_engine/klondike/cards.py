@@ -92,7 +92,7 @@ def heights(foundations: int) -> int:
     """The four foundations in 16 bits, four to a suit."""
     packed = 0
     for lane in range(4):
-        packed |= count(foundations >> 16 * lane & LANE) << 4 * lane
+        packed |= count(foundations >> (16 * lane) & LANE) << (4 * lane)
     return packed
 
 
@@ -101,7 +101,7 @@ def foundations_of(packed: int) -> int:
     """The reverse of `heights`."""
     next_cards = 0
     for lane in range(4):
-        next_cards |= 1 << 16 * lane + (packed >> 4 * lane & 15)
+        next_cards |= 1 << (16 * lane + (packed >> (4 * lane) & 15))
     return next_cards - ACES
 
 
@@ -134,7 +134,7 @@ def members(classes: int) -> int:
 @inlined
 def parents(a_class: int) -> int:
     """The two cards that accept a class."""
-    return members(1 << (lowest_index(a_class) ^ 16) + 1)
+    return members(1 << ((lowest_index(a_class) ^ 16) + 1))
 
 
 @inlined
@@ -167,7 +167,8 @@ def unparented(needy: int, hosts: int) -> int:
     """For each card of `needy` that finds no parent in `hosts`, its bit or its twin's."""
     one_parent = _other_colour(hosts | hosts >> 32) >> 1
     two_parents = _other_colour(hosts & hosts >> 32) >> 1
-    one, two = classes_of(needy), needy & needy >> 32
+    one = classes_of(needy)
+    two = needy & needy >> 32
     return one & ~one_parent | two & ~two_parents | (two & ~one_parent) << 32
 
 

@@ -1,7 +1,4 @@
-"""Lesser goals than a win. `search.goal` is one of these:
-
-    above 0    so many cards must be on the foundations
-    below 0    it is minus a set of cards, of which one must come loose
+"""Lesser goals than a win: so many cards on the foundations, or one of a set of cards loose.
 
 Every pruning rule holds for them. A safe move leaves a line with the same cards up and loose, or
 more, and the rules about the stock do not depend on the goal. For the reasons, think of reaching
@@ -12,6 +9,7 @@ it blames what a move would.
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
+from kabale._engine.goals import cards_to_move, wants_cards_home
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -31,9 +29,9 @@ from kabale._stopping import LOST, WON
 
 @inlined
 def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outcome:
-    if search.goal > 0:
+    if wants_cards_home(search.goal):
         return enough_up(search, board, first_start)
-    if not -search.goal & board.loose:
+    if not cards_to_move(search.goal) & board.loose:
         return Outcome(LOST, 0)
     end_line(search, board)
     return Outcome(WON, 0)
@@ -42,9 +40,11 @@ def in_real_game(search: KlondikeSearch, board: Board, first_start: int) -> Outc
 @inlined
 def in_relaxation(search: KlondikeSearch, board: Board, free: int) -> Outcome:
     """After WON, in place of a reason: cards that could all be loose and spoil nothing."""
-    if search.goal > 0:
+    if wants_cards_home(search.goal):
         return enough_could_rise(search, board, free)
-    return Outcome(WON, ALL_CARDS) if -search.goal & (board.loose | free) else Outcome(LOST, 0)
+    if cards_to_move(search.goal) & (board.loose | free):
+        return Outcome(WON, ALL_CARDS)
+    return Outcome(LOST, 0)
 
 
 @replaceable(by="house")
@@ -93,5 +93,6 @@ def fit(needs: Needs, cards_down: int, loose: int, goal: int) -> Outcome:
         outcome = fit(needs, cards_down | brought_down(lowest(candidates), loose), loose, goal)
         if outcome.verdict == WON:
             return outcome
-        reason, candidates = reason | outcome.reason, without_lowest(candidates)
+        reason |= outcome.reason
+        candidates = without_lowest(candidates)
     return Outcome(LOST, reason)

@@ -88,7 +88,8 @@ def _is_step(deal: HouseDeal, at: Board, cards_down: int, card: int, goes_up: bo
 @replaces(tableau.shortage)
 def _shortage(deal: HouseDeal, needs: Needs, cards_down: int, loose: int) -> Shortage:
     """One of the crowd must get a parent."""
-    needy, hosts = cards_down | needs.newcomer, cards_down | needs.heads
+    needy = cards_down | needs.newcomer
+    hosts = cards_down | needs.heads
     crowd = _crowd(deal, needy, hosts, needs.spaces)
     if not crowd:
         return Shortage(0, 0)

@@ -88,9 +88,11 @@ def _extend(
     line: Line, deal: Deal, board: Board, cards_down: int, returns: int, length: int
 ) -> int:
     """Finish the line, worrying back at most `returns` cards. Returns its length, or FAILED."""
-    foundations, due = board.loose & ~cards_down, line.card_due[count(board.loose)]
+    foundations = board.loose & ~cards_down
+    due = line.card_due[count(board.loose)]
     cards_up = 52 if board.loose == ALL_CARDS else line.cards_up
-    if not due and (count(foundations) >= cards_up if cards_up else not line.goal & foundations):
+    is_as_wanted = count(foundations) >= cards_up if cards_up else not line.goal & foundations
+    if not due and is_as_wanted:
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)
     if line.budget.halt or hash_table.get(line.dead_ends, key) or not (due or cards_up):
@@ -102,7 +104,8 @@ def _extend(
             if not is_step(deal, board, cards_down, card, goes_up):
                 continue
             line.steps[length] = step_of(card, goes_up)
-            after, down_after = board, cards_down & ~card if goes_up else cards_down | card
+            after = board
+            down_after = cards_down & ~card if goes_up else cards_down | card
             if card == due:
                 after = loosen(deal, board, card)
                 down_after |= bared_king(board, card, after)

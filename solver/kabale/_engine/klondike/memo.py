@@ -43,7 +43,8 @@ def forget(memo: Memo) -> None:
 @inlined
 def recall(memo: Memo, key: int, loose: int, held: int) -> Finding:
     """The entry that decides a position, or UNKNOWN if none does."""
-    entries, firsts = words(memo.entries), hash_table.get(memo.lists, key)
+    entries = words(memo.entries)
+    firsts = hash_table.get(memo.lists, key)
     at = firsts & _HALF
     while at:
         if not (loose & ~entries[at + _LOOSE] | held & ~entries[at + _HELD]):
@@ -60,18 +61,22 @@ def recall(memo: Memo, key: int, loose: int, held: int) -> Finding:
 @kernel
 def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: Budget) -> None:
     """Put an entry first in its list, and unlink those that it makes redundant."""
-    entries, firsts, new = words(memo.entries), hash_table.get(memo.lists, key), memo.used
+    entries = words(memo.entries)
+    firsts = hash_table.get(memo.lists, key)
+    new = memo.used
     if new + _ENTRY_WORDS > min(len(entries), _HALF >> 1):
         give_up(budget, FULL)
         return
     memo.used += _ENTRY_WORDS
     shift = 0 if verdict == WON else 32
     entries[new + _LOOSE], entries[new + _HELD] = loose, held
-    last, at = new, firsts >> shift & _HALF
+    last = new
+    at = firsts >> shift & _HALF
     while at:
         more = entries[at + _LOOSE] & ~loose | entries[at + _HELD] & ~held
         fewer = loose & ~entries[at + _LOOSE] | held & ~entries[at + _HELD]
-        if more if verdict == WON else fewer:
+        still_adds = more if verdict == WON else fewer
+        if still_adds:
             entries[last + _NEXT] = at
             last = at
         at = entries[at + _NEXT]
@@ -82,11 +87,13 @@ def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: 
 @kernel
 def list_losses(memo: Memo, rows: Array) -> int:
     """Fill in a row (key, loose cards) for each lost entry that fits, and count them."""
-    entries, size = words(memo.entries), 0
+    entries = words(memo.entries)
+    size = 0
     for slot in range(1 << memo.lists.bits):
         key, firsts = hash_table.in_slot(memo.lists, slot)
         at = firsts >> 32
         while at and size < len(rows):
             rows[size][0], rows[size][1] = key, entries[at + _LOOSE]
-            size, at = size + 1, entries[at + _NEXT]
+            size += 1
+            at = entries[at + _NEXT]
     return size

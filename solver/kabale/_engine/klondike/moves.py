@@ -39,7 +39,8 @@ from kabale._engine.klondike.tableau import Needs, can_rise, needs_of, screened,
 from kabale._engine.packed import NO_LIMIT, STOCK_SIZE, Draws
 from kabale._engine.random import below
 
-_GUIDED_RUNS, _RUNS_BY_LAST_WIN = 4, 2
+_GUIDED_RUNS = 4
+_RUNS_BY_LAST_WIN = 2
 
 
 class Arrangement(NamedTuple):
@@ -120,7 +121,8 @@ def shed(search: KlondikeSearch, needs: Needs, cards_down: int, loose: int, firs
     else:
         push(search, Arrangement(needy, loose))
         return 0
-    involved, candidates = crowd & needy | wanted, wanted & needs.spare & ~loose
+    involved = crowd & needy | wanted
+    candidates = wanted & needs.spare & ~loose
     while candidates:
         parent, candidates = lowest(candidates), without_lowest(candidates)
         involved |= shed(search, needs, cards_down | parent, loose | parent, first)
@@ -140,7 +142,8 @@ def push_ways_to_loosen(
 
     Without worrying back, it returns what `shed` does.
     """
-    loose, lower = board.loose, lower_in_suit(card)
+    loose = board.loose
+    lower = lower_in_suit(card)
     is_next = card & next_up(can_rise(board, free))
     if search.rules.worry_back:
         spare = spare_cards(board, free)
@@ -196,7 +199,8 @@ def _keep_reachable(search: KlondikeSearch, needs: Needs, cards_down: int, first
     for index in range(first, end):
         if not arrangement(search, index).cards_down & ~cards_down:
             kept = _keep(search, index, kept)
-    reached, least = first, cards_down
+    reached = first
+    least = cards_down
     while reached < kept:
         start = arrangement(search, reached)
         for index in range(kept, end):
@@ -278,7 +282,7 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
 def _priority_of(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
     """The first run takes the deepest heads, then the stock in order. Later ones roll dice."""
     if search.follows_a_win and search.run < _RUNS_BY_LAST_WIN:
-        return int(64 - search.last_win[bit] << 8)
+        return int((64 - search.last_win[bit]) << 8)
     noise = below(search.random, 64) if search.run else 0
     if board.heads >> bit & 1:
         row: int = search.deal.row[bit]

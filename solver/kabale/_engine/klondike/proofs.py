@@ -28,9 +28,11 @@ from kabale._stopping import LOST, WON
 @entry
 def solve_kept(search: KlondikeSearch, packed: PackedPosition, kept: int) -> int:
     """LOST if these cards are a core."""
-    board, kept_places = _begin(search, packed, kept), 0
+    board = _begin(search, packed, kept)
+    kept_places = 0
     for place in range(packed.talon_size):
-        kept_places |= 1 << place if search.deal.card_at[place] & kept else 0
+        if search.deal.card_at[place] & kept:
+            kept_places |= 1 << place
     stock = as_stock(search.rules.draws, talon_of(packed))
     pile = pile_of(search.deal, front_pile(search.rules.draws, stock) & kept_places)
     return relaxation.solve(search, board, pile).verdict
@@ -59,7 +61,8 @@ def _begin(search: KlondikeSearch, packed: PackedPosition, kept: int) -> Board:
 @entry
 def list_dead_ends(search: KlondikeSearch, packed: PackedPosition, rows: Array) -> int:
     """Fill in a row (key, loose cards) for each that fits, and count them; 0 for no proof."""
-    board, search.pruning = _begin(search, packed, ALL_CARDS), Rule.REASONS | Rule.LIKELY_WINS
+    board = _begin(search, packed, ALL_CARDS)
+    search.pruning = Rule.REASONS | Rule.LIKELY_WINS
     hash_table.clear_map(search.refuted)
     if _refute(search, board, talon_of(packed)).verdict != LOST or search.budget.halt:
         return 0
@@ -78,7 +81,8 @@ def _refute(search: KlondikeSearch, board: Board, talon: Talon) -> Outcome:
         return Outcome(WON, 0)
     if not spend(search.budget):
         return Outcome(search.budget.halt, 0)
-    key, stock = _key_of(search, board, talon), as_stock(search.rules.draws, talon)
+    key = _key_of(search, board, talon)
+    stock = as_stock(search.rules.draws, talon)
     known = hash_table.get(search.refuted, key)
     if known:
         return Outcome(LOST, known & ALL_CARDS)
@@ -86,7 +90,8 @@ def _refute(search: KlondikeSearch, board: Board, talon: Talon) -> Outcome:
     outcome = relaxation.solve(search, board, pile)
     if outcome.verdict != WON:
         return outcome
-    cards, reason = board.heads | cards_in(search.deal, stock.now | stock.later), 0
+    cards = board.heads | cards_in(search.deal, stock.now | stock.later)
+    reason = 0
     while cards:
         card = lowest(cards & board.heads or cards)
         cards ^= card

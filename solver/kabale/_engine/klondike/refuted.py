@@ -108,17 +108,18 @@ def look_up(search: KlondikeSearch, key: int, board: Board, stock: Stock) -> Loo
     if later:
         value |= _value(search, key, redeals - 1)
         later &= ~deposit(value >> 1, left)
-    reason = deposit(value >> count(left) + 1, suspects(search.deal, board))
+    reason = deposit(value >> (count(left) + 1), suspects(search.deal, board))
     return Lookup(value != 0, Stock(left, now, later, redeals), reason)
 
 
 @inlined
 def record(search: KlondikeSearch, key: int, board: Board, stock: Stock, reason: int) -> None:
-    key_now, key_later = key | stock.redeals << 56, key | stock.redeals - 1 << 56
+    key_now = key | stock.redeals << 56
+    key_later = key | (stock.redeals - 1) << 56
     if not search.pruning & Rule.REFUTED_STOCK:
         hash_table.put(search.refuted, key_now, whole_stock(stock), search.budget)
         return
-    value = extract(reason, suspects(search.deal, board)) << count(stock.left) + 1 | _VALUE_MARK
+    value = extract(reason, suspects(search.deal, board)) << (count(stock.left) + 1) | _VALUE_MARK
     now = extract(stock.now, stock.left) << 1
     hash_table.merge(search.refuted, key_now, value | now, search.budget)
     if stock.later:

@@ -45,6 +45,7 @@ from kabale._engine.klondike.refuted import NO_REASON, Outcome, why_unfit
 from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import Pile, may_forfeit, pile_without
 from kabale._engine.klondike.tableau import Needs, Screened, Shortage, can_rise, spare_cards
+from kabale._engine.packed import WIN
 from kabale._stopping import LOST, UNKNOWN, WON
 
 _TIGHTER_KEY = 1 << 60
@@ -106,7 +107,8 @@ def _explore(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) 
         return Finding(WON, ALL_CARDS, 0)
     if not spend(search.budget):
         return Finding(search.budget.halt, 0, 0)
-    key, pinned = _key_of(board, pile), 0
+    key = _key_of(board, pile)
+    pinned = 0
     if search.minds_pins:
         risen = can_rise(board, pile.free)
         key |= _TIGHTER_KEY
@@ -123,10 +125,12 @@ def _explore(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) 
 @spliced
 def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) -> Finding:
     """Try each head, and each playable card of the pile, on its foundation and on the tableau."""
-    risen, spare = can_rise(board, pile.free), spare_cards(board, pile.free) & ~search.deal.wild
-    start, blamed = board.loose & ~risen | pinned, 0
+    risen = can_rise(board, pile.free)
+    spare = spare_cards(board, pile.free) & ~search.deal.wild
+    start = board.loose & ~risen | pinned
+    blamed = 0
     cards, reason = _cards_to_try(search, board, pile)
-    if search.goal:
+    if search.goal != WIN:
         verdict, goal_cards = goal.in_relaxation(search, board, pile.free)
         if verdict == WON:
             return Finding(WON, goal_cards, 0)
@@ -146,7 +150,8 @@ def _try_cards(search: KlondikeSearch, board: Board, pile: Pile, pinned: int) ->
             found = _attempt(search, move)
             if found.verdict != LOST:
                 return found
-            reason, blamed = reason | found.cards, blamed | found.blamed
+            reason |= found.cards
+            blamed |= found.blamed
         search.priorities[lowest_index(card)] -= choice_of(0, _PRIORITY_LOST)
     return Finding(LOST, reason, blamed)
 
@@ -156,7 +161,8 @@ def _try_unpinning(
     search: KlondikeSearch, board: Board, pile: Pile, pinned: int, loss: Finding
 ) -> Finding:
     """Try to free the pinned cards that a loss blames, and those that these attempts blame."""
-    cards_down, tried = board.loose & ~can_rise(board, pile.free) | pinned, 0
+    cards_down = board.loose & ~can_rise(board, pile.free) | pinned
+    tried = 0
     while _lowest_pins(pinned, loss.blamed) & ~tried:
         card = lowest(_lowest_pins(pinned, loss.blamed) & ~tried)
         tried |= card
@@ -171,7 +177,8 @@ def _try_unpinning(
 @spliced
 def _attempt(search: KlondikeSearch, move: Attempt) -> Finding:
     """Play on from each way to make the arrangement fit the move."""
-    cards_down, first = move.start, search.open_trials
+    cards_down = move.start
+    first = search.open_trials
     while True:
         short = tableau.shortage(search.deal, move.needs, cards_down, move.loose)
         if short.helpers:
@@ -221,9 +228,11 @@ def _conclude(
     search: KlondikeSearch, key: int, board: Board, pinned: int, found: Finding
 ) -> Finding:
     """Remember a position's result, unless the search is stopping early."""
-    verdict, cards = LOST if found.verdict == _LOST_BEFORE else found.verdict, board.loose
+    verdict = LOST if found.verdict == _LOST_BEFORE else found.verdict
+    cards = board.loose
     if verdict == WON:
-        cards |= found.cards if search.pruning & Rule.LIKELY_WINS else 0
+        if search.pruning & Rule.LIKELY_WINS:
+            cards |= found.cards
     elif verdict != LOST:
         return found
     elif search.pruning & Rule.REASONS:
@@ -272,7 +281,8 @@ def _most_promising(search: KlondikeSearch, cards: int) -> int:
     """The card whose moves have failed least in this deal; then the pile, then the deepest head."""
     best = search.priorities[lowest_index(cards)]
     while cards:
-        best, cards = max(best, search.priorities[lowest_index(cards)]), without_lowest(cards)
+        best = max(best, search.priorities[lowest_index(cards)])
+        cards = without_lowest(cards)
     return card_of_choice(best)
 
 
@@ -296,9 +306,12 @@ def _play(search: KlondikeSearch, board: Board, pile: Pile, card: int) -> tuple[
 
 @inlined
 def _open_trial(search: KlondikeSearch, cards_down: int, short: Shortage, loose: int) -> None:
-    (crowd, candidates), trial = short, search.trials[search.open_trials]
+    crowd, candidates = short
+    trial = search.trials[search.open_trials]
     search.open_trials += 1
-    trial.cards_down, trial.untried, trial.blamed = cards_down, candidates, crowd
+    trial.cards_down = cards_down
+    trial.untried = candidates
+    trial.blamed = crowd
     trial.reason = crowd | candidates & loose  # had a parent stayed a head, it would cost nothing
 
 
@@ -390,8 +403,10 @@ def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down:
         return Finding(WON, 0, 0)
     if not spend(search.budget):
         return Finding(search.budget.halt, 0, 0)
-    key, held = _key_of(board, pile) | _TIGHTER_KEY, board.loose & ~cards_down
-    found, first = recall(search.memo, key, board.loose, held), search.arrangements.size
+    key = _key_of(board, pile) | _TIGHTER_KEY
+    held = board.loose & ~cards_down
+    found = recall(search.memo, key, board.loose, held)
+    first = search.arrangements.size
     if found.verdict != UNKNOWN:
         return found
     if search.pruning & Rule.EASIER_GAME:
@@ -405,19 +420,23 @@ def _solve_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down:
 
 @spliced
 def _try_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: int) -> Finding:
-    (cards, reason), blamed = _cards_to_try(search, board, pile), 0
-    first, held = search.arrangements.size, board.loose & ~cards_down
-    if search.goal:
+    cards, reason = _cards_to_try(search, board, pile)
+    blamed = 0
+    first = search.arrangements.size
+    held = board.loose & ~cards_down
+    if search.goal != WIN:
         verdict, goal_cards = goal.in_relaxation(search, board, pile.free)
         if verdict == WON:
             return Finding(WON, 0, 0)
         reason |= goal_cards
     while cards:
         card = _most_promising(search, cards)
-        cards, search.arrangements.size = cards ^ card, first
+        cards ^= card
+        search.arrangements.size = first
         after, pile_after = _play(search, board, pile, card)
         involved = push_ways_to_loosen(search, board, cards_down, card, pile.free, first)
-        reason, blamed = reason | involved, blamed | involved
+        reason |= involved
+        blamed |= involved
         for index in range(first, search.arrangements.size):
             way = arrangement(search, index)
             down_after = way.cards_down | bared_king(board, card, after)
@@ -426,7 +445,8 @@ def _try_one_way(search: KlondikeSearch, board: Board, pile: Pile, cards_down: i
                 return Finding(found.verdict, 0, 0)
             if not (found.cards & ~board.loose | found.blamed & ~held):
                 return found
-            reason, blamed = reason | found.cards, blamed | found.blamed
+            reason |= found.cards
+            blamed |= found.blamed
         search.priorities[lowest_index(card)] -= choice_of(0, _PRIORITY_LOST)
     return Finding(LOST, reason, blamed)
 
@@ -442,4 +462,5 @@ def _play_safe_moves_one_way(
         if not card:
             return board, pile, cards_down
         after, pile = _play(search, board, pile, card)
-        board, cards_down = after, cards_down | bared_king(board, card, after)
+        cards_down |= bared_king(board, card, after)
+        board = after

@@ -22,7 +22,7 @@ from kabale._engine.klondike.stock import (
 from kabale._engine.klondike.tableau import safe_cards
 from kabale._engine.klondike.view import as_stock, talon_of
 from kabale._engine.memory import Array
-from kabale._engine.packed import NO_LIMIT, PackedPosition
+from kabale._engine.packed import NO_LIMIT, WIN, PackedPosition
 from kabale._stopping import LOST, WON
 
 _RUN_GROWTH = 30
@@ -39,7 +39,8 @@ def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
     hash_table.clear_map(search.refuted)
     forget(search.memo)
     reset(search.budget)
-    stock, search.follows_a_win = as_stock(search.rules.draws, talon_of(packed)), False
+    stock = as_stock(search.rules.draws, talon_of(packed))
+    search.follows_a_win = False
     if not search.rules.worry_back and search.pruning & Rule.WORRYING_FIRST:
         verdict = _solve_with_worrying_back(search, board, cards_down, stock)
         if verdict != WON:
@@ -58,7 +59,8 @@ def _solve_with_worrying_back(
     """
     search.rules.worry_back = True
     verdict = solve(search, board, cards_down, stock)
-    search.rules.worry_back, search.follows_a_win = False, True
+    search.rules.worry_back = False
+    search.follows_a_win = True
     for bit in range(64):
         search.last_win[bit] = search.loosened_at[bit]
     forget(search.memo)  # the two tighter relaxations have the same keys
@@ -73,7 +75,8 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
     of positions, and a fresh start gets round it. No proof is lost or repeated: the tables
     hold only finished results, so they carry over, and a run that is not cut short is complete.
     """
-    search.random.state = search.run = 0
+    search.random.state = 0
+    search.run = 0
     while True:
         search.arrangements.size = 0
         search.run_left = search.first_run_length + _RUN_GROWTH * search.run
@@ -102,7 +105,8 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     key = refuted.key_of(board, cards_down, stock)
     if refuted.was_won(search, key, stock):
         return Outcome(WON, 0)
-    entered_with, (seen, stock, known_reason) = stock, refuted.look_up(search, key, board, stock)
+    entered_with = stock
+    seen, stock, known_reason = refuted.look_up(search, key, board, stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
     outcome = Outcome(WON, 0)
@@ -135,7 +139,7 @@ def _try_moves(
     first_way = search.arrangements.size
     reason = 0  # of all that has failed
     stock_reason = 0  # of the harmless stock moves that have spared others
-    if search.goal:
+    if search.goal != WIN:
         verdict, reason = goal.in_real_game(search, board, first_start)
         if verdict == WON:
             return Outcome(WON, 0)
@@ -151,7 +155,8 @@ def _try_moves(
         outcome = _try_ways(search, after, stock_after, bared_king(board, card, after), first_way)
         if outcome.verdict != LOST:
             return outcome
-        unmoved, reason = unmoved ^ card, reason | outcome.reason
+        unmoved ^= card
+        reason |= outcome.reason
         is_harmless = not outcome.reason & (card | NO_REASON)
         # Rule harmless-moves: after such a head, no other move needs trying.
         if is_harmless and card & board.heads and search.pruning & Rule.HARMLESS_MOVES:
@@ -225,7 +230,8 @@ def _play_safe_moves(
         if not card:
             return board, cards_down, stock
         after, stock = _play(search, board, stock, card)
-        board, cards_down = after, cards_down | bared_king(board, card, after)
+        cards_down |= bared_king(board, card, after)
+        board = after
 
 
 @inlined
@@ -234,7 +240,8 @@ def _ask_relaxations(
 ) -> Outcome:
     """LOST if even a relaxation is lost. A win comes with the cards that spoil nothing in it."""
     places = front_pile(search.rules.draws, stock) if search.pruning & Rule.FRONT_PILE else 0
-    pile, outcome = pile_of(search.deal, places), Outcome(WON, 0)
+    pile = pile_of(search.deal, places)
+    outcome = Outcome(WON, 0)
     if search.pruning & Rule.EASIER_GAME:
         outcome = relaxation.solve(search, board, pile)
     if outcome.verdict == WON and _wants_short_stock(search, stock):

@@ -57,7 +57,7 @@ class KlondikeSearch(Struct):
     short_after: int  # and before the relaxation is also played with a short stock
     short_length: int  # of that stock, or 0 for none
     bonus: int  # what a promising card gains in priority: see moves.py
-    goal: int  # 0 for a win; goal.py has the others
+    goal: int  # WIN, or one of ../goals.py
     budget: Budget
 
     deal: Deal

@@ -113,7 +113,8 @@ def screen(board: Board, free: int, cards: int) -> Screened:
     A loose card that cannot rise is in every arrangement. There it takes one of its twin's two
     parents or, if it is a king, a space.
     """
-    hosts, risen = board.loose | board.heads | free, can_rise(board, free)
+    hosts = board.loose | board.heads | free
+    risen = can_rise(board, free)
     stuck = board.loose & ~risen
     contested = cards & ~next_up(risen)
     orphans = contested & ~KINGS & ~accepted_by(hosts)

@@ -56,7 +56,7 @@ def turned(draws: Draws, talon: Talon) -> Talon:
     left, waste_size, redeals, unseen = talon
     if not ahead(talon):
         return Talon(left, 0, _one_fewer(redeals), unseen)
-    drawn = deposit((1 << draws.cards) - 1 << waste_size, left)
+    drawn = deposit(((1 << draws.cards) - 1) << waste_size, left)
     return Talon(left, waste_size + count(drawn), redeals, unseen & ~drawn)
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
+from kabale._engine.packed import WIN
 from kabale._engine.scorpion.position import (
     ACE_TO_KING,
     DECK,
@@ -63,7 +64,7 @@ def _fails(search: Search, position: Position, task: Task) -> bool:
     goal = cards_of_goal(search)
     if position.face_down & (goal & NON_KINGS & ~position.unplaced) << 1:
         return True  # a placed card never moves, so the card under it never turns up
-    if uses(search, Rule.NEVER_STUCK) and not search.goal and _is_never_stuck(search, position):
+    if uses(search, Rule.NEVER_STUCK) and search.goal == WIN and _is_never_stuck(search, position):
         return True
     relaxed = Relaxed(position.unplaced, position.exposed, position.face_down, position.spaces)
     task = Task(task.cards & goal, task.max_kings, task.spaces_are_scarce)
@@ -81,7 +82,8 @@ def _is_never_stuck(search: Search, position: Position) -> bool:
     sleepers = _sleepers(search, position) & NON_KINGS
     if not (position.reserve and sleepers):
         return False
-    exposed, face_down = position.exposed & ~position.reserve, position.face_down | position.reserve
+    exposed = position.exposed & ~position.reserve
+    face_down = position.face_down | position.reserve
     relaxed = Relaxed(position.unplaced, exposed, face_down, position.spaces)
     task = Task(sleepers, _ALL_KINGS, uses(search, Rule.SCARCE_SPACES))
     return not _can_place(search, position, relaxed, task)
@@ -122,7 +124,8 @@ def play_all_but_kings(search: Search, position: Position, relaxed: Relaxed, goa
     """Move cards and lift suits until nothing more happens, or the `goal` cards have moved."""
     sleepers = _sleepers(search, position)
     while True:
-        before, tried = relaxed.unplaced, 0
+        before = relaxed.unplaced
+        tried = 0
         while _ready(relaxed) & ~tried:
             if not relaxed.unplaced & goal:
                 return relaxed
@@ -169,7 +172,7 @@ def _lift_suit(search: Search, position: Position, relaxed: Relaxed, king: int) 
     if relaxed.unplaced >> king & 1:
         relaxed = _move(search, position, relaxed, king, _earlier_moves(search, position, king))
         spaces = relaxed.spaces
-    ace = 1 << king - ACE_TO_KING
+    ace = 1 << (king - ACE_TO_KING)
     return Relaxed(relaxed.unplaced, relaxed.exposed & ~ace, relaxed.face_down, spaces)
 
 
@@ -194,7 +197,8 @@ def _can_land(position: Position, card: int, earlier: int, moved: int) -> bool:
     if position.beneath[card + 1] & obstacles == 0:
         return True
     heads = position.unplaced | KINGS  # a run of placed cards lies on one of these
-    seen, ways = 1 << card, 1 << card + 1
+    seen = 1 << card
+    ways = 1 << (card + 1)
     while ways:
         way, ways = lowest_index(ways), without_lowest(ways)
         head = way + lowest_index(heads >> way)

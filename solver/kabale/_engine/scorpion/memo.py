@@ -26,7 +26,8 @@ ANY_CARDS = 1 << 62  # the table takes no key of 0
 def forget(search: Search) -> None:
     """Start on a new deal."""
     hash_table.clear_set(search.memo)
-    search.failures[:] = search.failed = 0  # type: ignore[call-overload]
+    search.failures[:] = 0  # type: ignore[call-overload]
+    search.failed = 0
 
 
 @kernel
@@ -76,7 +77,8 @@ def count_failure(search: Search, card: int) -> None:
 @inlined
 def first_choice(search: Search, moves: int) -> int:
     """The card to try next, from a mask that is not empty."""
-    best, failed = lowest_index(moves), moves & search.failed
+    best = lowest_index(moves)
+    failed = moves & search.failed
     while failed:
         card, failed = lowest_index(failed), without_lowest(failed)
         best = card if search.failures[card] > search.failures[best] else best

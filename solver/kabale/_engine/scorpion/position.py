@@ -51,13 +51,15 @@ def load(position: Position, packed: PackedPosition) -> None:
     """Unpack a position."""
     position.unplaced = position.exposed = position.face_down = position.spaces = 0
     position.buried = position.reserve = position.shiftable = position.asleep = 0
-    position.gone, start = KINGS, 0
+    position.gone = KINGS
+    start = 0
     for column in range(COLUMNS):
         _load_column(position, packed, column, start)
         start += packed.heights[column]
     for index in range(start, start + packed.talon_size):
         card = int(packed.cards[index])
-        position.support[card], position.beneath[card] = HAND, 1 << card
+        position.support[card] = HAND
+        position.beneath[card] = 1 << card
         position.reserve |= 1 << card
     position.gone &= ~position.reserve
     position.unplaced |= position.reserve
@@ -67,13 +69,17 @@ def load(position: Position, packed: PackedPosition) -> None:
 
 @inlined
 def _load_column(position: Position, packed: PackedPosition, column: int, start: int) -> None:
-    support, pile, placed, buried = GROUND, 0, 0, 0
+    support = GROUND
+    pile = 0
+    placed = 0
+    buried = 0
     for index in range(start, start + packed.heights[column]):
         card = int(packed.cards[index])
         buried |= pile & 1 << card >> 1
         pile |= 1 << card
         placed |= int(support == destination(card)) << card
-        position.support[card], position.beneath[card] = support, pile
+        position.support[card] = support
+        position.beneath[card] = pile
         support = card
     position.unplaced |= pile & ~placed
     position.buried |= buried & NON_KINGS
@@ -121,7 +127,8 @@ def play(position: Position, card: int, keep_suits: bool) -> int:
 @inlined
 def put_on(position: Position, card: int, target: int) -> int:
     """Lay a card, with all that lies on it, on an exposed card or in a space. Returns that pile."""
-    old_base, new_base = position.beneath[position.support[card]], position.beneath[target]
+    old_base = position.beneath[position.support[card]]
+    new_base = position.beneath[target]
     pile = 0
     for other in range(CARDS):
         is_carried = position.beneath[other] & 1 << card
@@ -153,7 +160,7 @@ def lift_suits(position: Position) -> None:
         king = lowest_index(kings)
         position.gone |= 1 << king
         position.unplaced &= ~(1 << king)
-        position.exposed &= ~(1 << king - ACE_TO_KING)
+        position.exposed &= ~(1 << (king - ACE_TO_KING))
         uncover(position, position.support[king])
         position.support[king] = GROUND
 

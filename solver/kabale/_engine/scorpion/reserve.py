@@ -21,9 +21,10 @@ _SPACE = 1 << GROUND
 @inlined
 def load_reserve(search: Search, packed: PackedPosition) -> None:
     """Note the reserve's cards, and the bottom card of each column that they go to."""
-    talon = start = 0
+    talon = 0
     for column in range(COLUMNS):
         talon += packed.heights[column]
+    start = 0
     for column in range(RESERVE_SIZE):
         search.reserve_cards[column] = packed.cards[talon + column] if packed.talon_size else HAND
         search.first_bottoms[column] = packed.cards[start] if packed.heights[column] else GROUND
@@ -53,9 +54,11 @@ def list_dealings(search: Search, position: Position) -> int:
 @kernel
 def _possible_ends(search: Search, position: Position, column: int) -> int:
     """The exposed cards that this column can be made to end in, and `_SPACE` if it can be empty."""
-    bottoms, ends = 1 << search.first_bottoms[column], 0
+    bottoms = 1 << search.first_bottoms[column]
+    ends = 0
     if bottoms & (_SPACE | NON_KINGS & ~position.unplaced | position.shiftable):
-        bottoms, ends = position.shiftable, _SPACE
+        bottoms = position.shiftable
+        ends = _SPACE
     exposed = position.exposed
     while exposed:
         card, exposed = lowest_index(exposed), without_lowest(exposed)

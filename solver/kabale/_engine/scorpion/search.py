@@ -52,14 +52,17 @@ def solve(search: Search, packed: PackedPosition) -> int:
     verdict = _in_runs(search) if root.reserve else _after_reserve(search, 0)
     if search.recalls_wins and verdict == WON:
         for index in range(search.line_length):
-            search.last_win[0], search.last_win[index + 1] = index + 1, search.line[index]
+            search.last_win[0] = index + 1
+            search.last_win[index + 1] = search.line[index]
     return search.budget.halt or verdict
 
 
 @kernel
 def _wins_again(search: Search) -> bool:
     """Play the steps of `last_win`, and let a card that cannot move yet wait. It leaves no line."""
-    position, due, steps = step(search, 0, 0), DECK, search.last_win[1 : search.last_win[0] + 1]
+    position = step(search, 0, 0)
+    due = DECK
+    steps = search.last_win[1 : search.last_win[0] + 1]
     for card in steps:
         due &= ~(1 << card)
     for card in steps:
@@ -80,7 +83,8 @@ def _in_runs(search: Search) -> int:
 
     Rule `restarts`, for every variant: the memo holds only finished results, so it carries over.
     """
-    search.run, search.run_end = 0, _FIRST_RUN
+    search.run = 0
+    search.run_end = _FIRST_RUN
     while True:
         verdict = _before_reserve(search, 0)
         if verdict != RUN_OVER:
@@ -108,7 +112,8 @@ def _before_reserve(search: Search, depth: int) -> int:
     if outlook != WON:
         return outlook
 
-    moves, verdict = legal & ~position.asleep, LOST
+    moves = legal & ~position.asleep
+    verdict = LOST
     while moves:
         card = memo.first_choice(search, moves)
         moves ^= 1 << card
@@ -152,7 +157,8 @@ def _after_reserve(search: Search, depth: int) -> int:
 
     legal = legal_moves(position)
     wake_illegal(position, legal)
-    moves, verdict = legal & ~position.asleep, LOST
+    moves = legal & ~position.asleep
+    verdict = LOST
     while moves and not finds_deadlock(search, position):
         card = memo.first_choice(search, moves)
         moves ^= 1 << card
@@ -188,7 +194,8 @@ def _try_open_reserve(search: Search, depth: int) -> int:
 @inlined
 def _play(search: Search, depth: int, card: int) -> None:
     position = step(search, depth, card)
-    note_risks(search, position, card, play(position, card, search.rules.keep_suits))
+    pile = play(position, card, search.rules.keep_suits)
+    note_risks(search, position, card, pile)
 
 
 @inlined

@@ -58,11 +58,14 @@ class Shortening(Struct):
 @entry
 def shorten(state: Shortening, packed: PackedPosition, max_nodes: int) -> None:
     """Look for ever shorter wins, until there is none or the budget ends."""
-    search, fronts = state.search, 0
-    search.pruning, search.budget.limit, root = state.pruning, max_nodes, search.path[0]
+    search = state.search
+    fronts = 0
+    search.pruning = state.pruning
+    search.budget.limit = max_nodes
+    root = search.path[0]
     load_reserve(search, packed)
     for column in range(RESERVE_SIZE):
-        fronts |= search.first_bottoms[column] << 6 * column
+        fronts |= search.first_bottoms[column] << (6 * column)
     memo.forget(search)
     while True:
         scorpion.load(root, packed)
@@ -71,13 +74,14 @@ def shorten(state: Shortening, packed: PackedPosition, max_nodes: int) -> None:
             break
         state.best = search.line_length
         for index in range(state.best):
-            state.cards[index], state.columns[index] = search.line[index], state.trying[index]
+            state.cards[index] = search.line[index]
+            state.columns[index] = state.trying[index]
     state.lower_bound = min(state.best, LONGEST_LINE) if verdict == LOST else _certain(root)
 
 
 @kernel
 def _search(state: Shortening, depth: int, fronts: int, max_moves: int) -> int:
-    """Whether the line so far can be made a win of at most `most` moves in all."""
+    """Whether the line so far can be made a win of at most `max_moves` in all."""
     search = state.search
     position = search.path[depth]
     spare = max_moves - depth - _certain(position)
@@ -89,7 +93,8 @@ def _search(state: Shortening, depth: int, fronts: int, max_moves: int) -> int:
     if not spend(search.budget):
         return search.budget.halt
     where = fronts << 1 | 1 if position.reserve else memo.reserve_supports(search, position) << 1
-    key, second = position.unplaced | ANY_CARDS, where << 7 | spare
+    key = position.unplaced | ANY_CARDS
+    second = where << 7 | spare
     if hash_table.contains(search.memo, key, second):
         return LOST
     verdict = _try_moves(state, depth, fronts, max_moves, spare)
@@ -113,7 +118,8 @@ def _try_moves(state: Shortening, depth: int, fronts: int, max_moves: int, spare
         moves ^= 1 << card
         columns = _columns_for(position, fronts, card)
         while columns:
-            state.trying[depth], columns = lowest_index(columns), without_lowest(columns)
+            state.trying[depth] = lowest_index(columns)
+            columns = without_lowest(columns)
             fronts_after = _play(search, depth, fronts, card, state.trying[depth])
             verdict = _search(state, depth + 1, fronts_after, max_moves)
             if verdict != LOST:
@@ -147,7 +153,8 @@ def _columns_for(position: Position, fronts: int, card: int) -> int:
     """A bit for each column that the card may go to."""
     if not (position.reserve and KINGS >> card & 1):
         return 1 << ANY_OTHER
-    empty, may_leave = 0, position.unplaced >> card & 1 != 0
+    empty = 0
+    may_leave = position.unplaced >> card & 1 != 0
     for column in range(RESERVE_SIZE):
         empty |= 1 << column if _front(fronts, column) == GROUND else 0
         may_leave |= _front(fronts, column) == card
@@ -157,23 +164,29 @@ def _columns_for(position: Position, fronts: int, card: int) -> int:
 @kernel
 def _play(search: Search, depth: int, fronts: int, card: int, to: int) -> int:
     """Extend the line, and return the fronts after the move."""
-    position, after = step(search, depth, card), 0
+    position = step(search, depth, card)
     if card == DEAL_RESERVE:
         for column in range(RESERVE_SIZE):
             search.dealings[0][column] = _end_above(position, _front(fronts, column))
         deal_reserve(search, position, 0)
         return 0
     scorpion.play(position, card, search.rules.keep_suits)
-    for column in range(RESERVE_SIZE if position.reserve else 0):
+    if not position.reserve:
+        return 0
+    after = 0
+    for column in range(RESERVE_SIZE):
         front = _front(fronts, column)
-        front = card if column == to else GROUND if front == card else front
-        after |= (GROUND if position.gone >> front & 1 else front) << 6 * column
+        if column == to:
+            front = card
+        elif front == card:
+            front = GROUND
+        after |= (GROUND if position.gone >> front & 1 else front) << (6 * column)
     return after
 
 
 @inlined
 def _front(fronts: int, column: int) -> int:
-    return fronts >> 6 * column & 63
+    return fronts >> (6 * column) & 63
 
 
 @inlined

@@ -7,7 +7,7 @@ from kabale._engine.budget import Budget
 from kabale._engine.compiler import inlined, overwrite
 from kabale._engine.hash_table import HashTable
 from kabale._engine.memory import Bytes, Ints, Struct
-from kabale._engine.packed import Rules
+from kabale._engine.packed import WIN, Rules
 from kabale._engine.scorpion.position import (
     ACE_TO_KING,
     CARDS,
@@ -48,7 +48,7 @@ class Search(Struct):
     budget: Budget
     pruning: int  # the rules that are on
     rules: Rules
-    goal: int  # the kings of the suits that must be finished, or 0 for a win
+    goal: int  # the kings of the suits that must be finished, or WIN
     recalls_wins: bool  # see `_wins_again` in search.py
     last_win: Annotated[Bytes, 64]  # its length, and then its steps
 
@@ -82,8 +82,9 @@ def uses(search: Search, rule: Rule) -> bool:
 @inlined
 def ends_at_goal(search: Search, depth: int) -> bool:
     """Whether the line so far will do. If so, it is the search's answer."""
-    position, search.line_length = search.path[depth], depth
-    if not search.goal:
+    position = search.path[depth]
+    search.line_length = depth
+    if search.goal == WIN:
         return is_won(position)
     kept = finished_kings(position.unplaced, position.exposed, position.face_down)
     return not search.goal & ~(position.gone | kept)
@@ -92,7 +93,7 @@ def ends_at_goal(search: Search, depth: int) -> bool:
 @inlined
 def cards_of_goal(search: Search) -> int:
     """The cards that must all be placed. A suit may be finished without its king's moving."""
-    return search.goal - (search.goal >> ACE_TO_KING) if search.goal else DECK
+    return DECK if search.goal == WIN else search.goal - (search.goal >> ACE_TO_KING)
 
 
 @inlined

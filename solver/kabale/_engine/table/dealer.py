@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kabale._engine.bits import count, extract, lowest_index, without_lowest
+from kabale._engine.bits import count, extract, lowest_index, widened, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.memory import Bytes, Ints, Struct
@@ -42,8 +42,11 @@ class Game(Struct):
 @kernel
 def lay_out(rules: Rules, game: Game, packed: PackedPosition) -> None:
     """A blank depends on its place alone, so equal views give equal tables."""
-    table, index, game.length = game.table, 0, 0
-    table.home, table.drawn = ALL_CARDS, 0
+    table = game.table
+    index = 0
+    game.length = 0
+    table.home = ALL_CARDS
+    table.drawn = 0
     table.unbuilt = table.covering = table.bottoms = 0
     table.column_of[:] = NOWHERE  # type: ignore[call-overload]
     for card in range(CARDS):
@@ -53,15 +56,19 @@ def lay_out(rules: Rules, game: Game, packed: PackedPosition) -> None:
         table.face_down[column] = packed.face_down[column]
         for row in range(packed.heights[column]):
             blank = FIRST_BLANK + COLUMNS * row + column
-            card, is_seen = packed.cards[index] + 0, row >= table.face_down[column]
+            card = widened(packed.cards[index])
+            is_seen = row >= table.face_down[column]
             put(rules, table, column, _dealt(game, card, blank, is_seen))
-            if packed.known >> packed.talon_size + index & 1:
+            if packed.known >> (packed.talon_size + index) & 1:
                 game.known.faces[blank] = card
             index += 1
-    table.left, table.waste_size = (1 << packed.talon_size) - 1, packed.waste_size
-    table.redeals, table.unseen = packed.redeals_left, table.left & ~packed.known
+    table.left = (1 << packed.talon_size) - 1
+    table.waste_size = packed.waste_size
+    table.redeals = packed.redeals_left
+    table.unseen = table.left & ~packed.known
     for place in range(packed.talon_size):
-        card, is_seen = packed.cards[index + place] + 0, packed.known >> place & 1 != 0
+        card = widened(packed.cards[index + place])
+        is_seen = packed.known >> place & 1 != 0
         put_in_talon(table, place, _dealt(game, card, FIRST_IN_TALON + place, is_seen))
 
 
@@ -70,7 +77,8 @@ def _dealt(game: Game, card: int, blank: int, is_seen: bool) -> int:
     """What the player gets for a card."""
     game.table.home &= ~mask_of(card)
     if not is_seen:
-        game.dealer.faces[blank], game.known.faces[blank] = card, blank
+        game.dealer.faces[blank] = card
+        game.known.faces[blank] = blank
     return card if is_seen else blank
 
 
@@ -89,7 +97,7 @@ def play(rules: Rules, game: Game, word: int) -> bool:
 def show_all(rules: Rules, table: Table, dealer: Dealer) -> None:
     blank = blank_to_show(table)
     while blank != NO_BLANK:
-        show(rules, table, blank, dealer.faces[blank] + 0)
+        show(rules, table, blank, widened(dealer.faces[blank]))
         blank = blank_to_show(table)
 
 
@@ -104,15 +112,19 @@ def look_through_stock(rules: Rules, game: Game) -> None:
 @inlined
 def pack_into(packed: PackedPosition, table: Table, dealer: Dealer) -> None:
     """The position that a table is, if the dealer is right."""
-    index, places = 0, table.left
+    index = 0
+    places = table.left
     for column in range(COLUMNS):
         packed.heights[column] = table.heights[column]
         packed.face_down[column] = table.face_down[column]
         for row in range(table.heights[column]):
             packed.cards[index] = dealer.faces[number_in(table, column, row)]
             index += 1
-    packed.talon_size, packed.waste_size = count(places), table.waste_size
-    packed.redeals_left, packed.known = table.redeals, extract(~table.unseen, places)
+    packed.talon_size = count(places)
+    packed.waste_size = table.waste_size
+    packed.redeals_left = table.redeals
+    packed.known = extract(~table.unseen, places)
     while places:
         packed.cards[index] = dealer.faces[table.talon[lowest_index(places)]]
-        index, places = index + 1, without_lowest(places)
+        index += 1
+        places = without_lowest(places)

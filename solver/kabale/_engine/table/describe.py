@@ -26,9 +26,13 @@ _LOOKING_AHEAD = sum(1 << FEATURES.index(name) for name in _AHEAD)
 @inlined
 def describe(rules: Rules, table: Table, now: Masks, move: Move, wanted: int) -> Features:
     """`wanted` has a bit for each feature. A costly one that is not among them is left at 0."""
-    card, goes_up, (source, row) = move.card, move.goes_up, locate(table, move.card)
-    reveals, empties = card & now.covering != 0, card & now.bottoms != 0
-    from_stock, to_column = card & now.in_reach != 0, card != 0 and not goes_up
+    card = move.card
+    goes_up = move.goes_up
+    source, row = locate(table, move.card)
+    reveals = card & now.covering != 0
+    empties = card & now.bottoms != 0
+    from_stock = card & now.in_reach != 0
+    to_column = card != 0 and not goes_up
     king_waits = KINGS & (now.unbuilt | now.in_reach) & ~now.bottoms != 0
     comes_home = goes_up if rules.has_foundations else to_column and _finishes_suit(table, move)
     is_safe = rules.by_suit or card & safe_up(now.home) != 0
@@ -37,8 +41,10 @@ def describe(rules: Rules, table: Table, now: Masks, move: Move, wanted: int) ->
     cards_moved = table.heights[source] - row if source != NOWHERE else int(from_stock)
     allowed = blocked = 0
     if wanted & _LOOKING_AHEAD and card:
-        before, after = movable(rules, now), movable(rules, _after(rules, table, now, move))
-        allowed, blocked = after & ~before & ~card, before & ~after & ~card
+        before = movable(rules, now)
+        after = movable(rules, _after(rules, table, now, move))
+        allowed = after & ~before & ~card
+        blocked = before & ~after & ~card
     return Features(  # numba takes no `and`, `or` or `if` in so long a call
         reveals=int(reveals),
         reveal_depth=reveals * table.face_down[source],
@@ -47,7 +53,7 @@ def describe(rules: Rules, table: Table, now: Masks, move: Move, wanted: int) ->
         space_for_king=int(empties & king_waits & (now.spaces == 0)),
         from_king_column=int(table.shown[source] & now.bottoms & KINGS != 0),
         from_stock=int(from_stock),
-        stock_place=from_stock * count(table.left & (1 << row) - 1),
+        stock_place=from_stock * count(table.left & ((1 << row) - 1)),
         to_foundation=int(comes_home),
         safe_to_foundation=int(goes_up & is_safe),
         foundation_lead=goes_up * (_rank(card) - _rank(lowest_ranked(next_up(now.home)))),
@@ -106,13 +112,19 @@ def _ends_in_king_run(table: Table, column: int) -> bool:
 @inlined
 def _after(rules: Rules, table: Table, now: Masks, move: Move) -> Masks:
     """How things will stand for the other cards, apart from any that turns up."""
-    card, target, (source, row) = move.card, move.target, locate(table, move.card)
+    card = move.card
+    target = move.target
+    source, row = locate(table, move.card)
     pile = end = card
-    ends, hosts, reach, spaces = now.ends, now.hosts, now.in_reach, now.spaces
+    ends = now.ends
+    hosts = now.hosts
+    reach = now.in_reach
+    spaces = now.spaces
     if card & now.in_reach:
         reach = in_reach(rules, table, taken(rules.draws, talon_of(table), 1 << row))
     elif source != NOWHERE:
-        pile, end = _pile(table, source, row), end_of(table, source)
+        pile = _pile(table, source, row)
+        end = end_of(table, source)
         bared = card_in(table, source, row - 1)
         ends = ends & ~end | bared
         hosts = hosts & ~end | as_host(rules, bared, table.shown[source] & ~pile)

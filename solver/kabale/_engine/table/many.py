@@ -34,7 +34,8 @@ from kabale._engine.table.table import (
     talon_of,
 )
 
-_EVERY_FEATURE = _NONE = -1
+_EVERY_FEATURE = -1
+_NONE = -1
 
 
 class Observation(Struct):
@@ -77,7 +78,8 @@ def describe_all(scorer: Scorer, seats: Array, games: Array, features: Array) ->
     """A row for each move on offer."""
     row = 0
     for game in games:
-        table, offer = seats[game].game.table, seats[game].offer
+        table = seats[game].game.table
+        offer = seats[game].offer
         masks = masks_of(scorer.rules, table)
         for word in offer.words[: offer.length]:
             found = describe(scorer.rules, table, masks, move_of(word), _EVERY_FEATURE)
@@ -91,9 +93,11 @@ def play_best(scorer: Scorer, seats: Array, games: Array, scores: Array) -> None
     """A game is given up if every move is ruled out."""
     row = 0
     for game in games:
-        seat, best = seats[game], NEVER
+        seat = seats[game]
+        best = NEVER
         for index in range(seat.offer.length):
-            scorer.scores[index], best = scores[row], max(best, scores[row])
+            scorer.scores[index] = scores[row]
+            best = max(best, scores[row])
             row += 1
         if best == NEVER:
             seat.offer.length = 0
@@ -118,8 +122,11 @@ def act(scorer: Scorer, seats: Array, games: Array, actions: Array) -> int:
 @inlined
 def _action_of(table: Table, word: int) -> int:
     card, goes_up, target, worried = move_of(word)
-    kind = UP if goes_up else ONTO_CARD if worried or table.heights[target] else ONTO_SPACE
-    return TURNING if word == TURN else kind + number_of(card)
+    if word == TURN:
+        return TURNING
+    if goes_up:
+        return UP + number_of(card)
+    return (ONTO_CARD if worried or table.heights[target] else ONTO_SPACE) + number_of(card)
 
 
 @inlined
@@ -128,7 +135,8 @@ def _word_for(seat: Seat, action: int) -> int:
     found = _NONE
     for word in seat.offer.words[: seat.offer.length]:
         is_better = found == _NONE or (move_of(found).worried and not move_of(word).worried)
-        found = word if is_better and _action_of(seat.game.table, word) == action else found
+        if is_better and _action_of(seat.game.table, word) == action:
+            found = word
     return found
 
 
@@ -136,7 +144,8 @@ def _word_for(seat: Seat, action: int) -> int:
 def observe(scorer: Scorer, seats: Array, games: Array, observations: Array, masks: Array) -> None:
     """The arrays come all zero. With nothing on offer, the mask has the turn, to give up by."""
     for index in range(len(games)):
-        table, offer = seats[games[index]].game.table, seats[games[index]].offer
+        table = seats[games[index]].game.table
+        offer = seats[games[index]].offer
         rows = observations[index].rows
         seen = _observe_columns(table, rows) | _observe_talon(scorer.rules, table, rows)
         _mark(rows, table.home, Field.home)
@@ -149,7 +158,8 @@ def observe(scorer: Scorer, seats: Array, games: Array, observations: Array, mas
 @inlined
 def _mark(rows: Array, cards: int, field: Field) -> None:
     while cards:
-        rows[number_of(cards) & 63, field], cards = 1, without_lowest(cards)
+        rows[number_of(cards) & 63, field] = 1
+        cards = without_lowest(cards)
 
 
 @inlined
@@ -157,10 +167,12 @@ def _observe_columns(table: Table, rows: Array) -> int:
     """Returns the cards that it has told of, as does the next."""
     seen = 0
     for column in range(COLUMNS):
-        height, face_down = table.heights[column], table.face_down[column]
+        height = table.heights[column]
+        face_down = table.face_down[column]
         pile = table.piles[column][face_down:height]
         for row, card in enumerate(pile):
-            rows[card, Field.face_up], rows[card, Field.column] = 1, column + 1
+            rows[card, Field.face_up] = 1
+            rows[card, Field.column] = column + 1
             rows[card, Field.cards_on_it] = len(pile) - 1 - row
             rows[card, Field.is_built] = mask_of(card) & table.unbuilt == 0
             rows[card, Field.face_down_below] = face_down
@@ -175,14 +187,18 @@ def _observe_columns(table: Table, rows: Array) -> int:
 
 @inlined
 def _observe_talon(rules: Rules, table: Table, rows: Array) -> int:
-    seen, places, size = 0, table.left & ~table.unseen, count(table.left)
+    seen = 0
+    places = table.left & ~table.unseen
+    size = count(table.left)
     reach = in_reach(rules, table, talon_of(table)) if rules.has_stock else 0
     while places:
         place, places = lowest_index(places), without_lowest(places)
         card = table.talon[place]
-        rows[card, Field.stock_place] = 1 + count(table.left & (1 << place) - 1)
+        rows[card, Field.stock_place] = 1 + count(table.left & ((1 << place) - 1))
         rows[card, Field.in_reach] = mask_of(card) & reach != 0
         seen |= mask_of(card)
-    rows[CARDS, COLUMNS + 1], rows[CARDS, COLUMNS + 2] = size - table.waste_size, table.waste_size
-    rows[CARDS, COLUMNS + 3], rows[CARDS, COLUMNS + 4] = table.redeals, rules.draws.cards
+    rows[CARDS, COLUMNS + 1] = size - table.waste_size
+    rows[CARDS, COLUMNS + 2] = table.waste_size
+    rows[CARDS, COLUMNS + 3] = table.redeals
+    rows[CARDS, COLUMNS + 4] = rules.draws.cards
     return seen

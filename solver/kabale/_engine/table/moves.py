@@ -7,7 +7,7 @@ Bit 15, which is no card, stands for none.
 
 from typing import Annotated, NamedTuple
 
-from kabale._engine.bits import count, lowest, lowest_index, without_lowest
+from kabale._engine.bits import count, lowest, lowest_index, widened, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, next_up, suit_of
 from kabale._engine.klondike.view import Talon, can_turn, playable, taken, top_of_waste, turned
@@ -30,7 +30,9 @@ from kabale._engine.table.table import (
     talon_of,
 )
 
-NO_CARD, CARD_BITS, TARGET_BITS = 15, 6, 3
+NO_CARD = 15
+CARD_BITS = 6
+TARGET_BITS = 3
 TURN = (NOWHERE << CARD_BITS | NO_CARD) << CARD_BITS | NO_CARD
 """The move that draws, redeals, or deals the reserve."""
 MAX_LEGAL_MOVES = CARDS * COLUMNS
@@ -74,24 +76,32 @@ def word_of(move: Move) -> int:
 
 @inlined
 def move_of(word: int) -> Move:
-    card, worried, rest = word & 63, word >> CARD_BITS & 63, word >> 2 * CARD_BITS
+    card = word & 63
+    worried = word >> CARD_BITS & 63
+    rest = word >> (2 * CARD_BITS)
     return Move(1 << card & ALL_CARDS, rest > NOWHERE, rest & NOWHERE, 1 << worried & ALL_CARDS)
 
 
 @inlined
 def masks_of(rules: Rules, table: Table) -> Masks:
-    shown = ends = hosts = spaces = face_down = 0
+    shown = ends = hosts = 0
+    spaces = face_down = 0
     for column in range(COLUMNS):
-        shown, ends = shown | table.shown[column], ends | end_of(table, column)
+        shown |= table.shown[column]
+        ends |= end_of(table, column)
         spaces += table.heights[column] == 0
         face_down += table.face_down[column]
     if rules.has_stock:  # every column is then a run, which cannot hold what its end needs
-        hosts, reach = ends, in_reach(rules, table, talon_of(table))
+        hosts = ends
+        reach = in_reach(rules, table, talon_of(table))
     else:
         reach = 0
         for column in range(COLUMNS):
             hosts |= as_host(rules, end_of(table, column), table.shown[column])
-    unbuilt, covering, bottoms, home = table.unbuilt, table.covering, table.bottoms, table.home
+    unbuilt = table.unbuilt
+    covering = table.covering
+    bottoms = table.bottoms
+    home = table.home
     return Masks(shown, ends, hosts, unbuilt, covering, bottoms, reach, home, spaces, face_down)
 
 
@@ -159,7 +169,8 @@ def may_turn(rules: Rules, table: Table, masks: Masks) -> bool:
 @kernel
 def list_legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
     """Column by column, each in the order of the deck; then those that go up; then the turn."""
-    masks, moves.length = masks_of(rules, table), 0
+    masks = masks_of(rules, table)
+    moves.length = 0
     on_waste = cards_at(table, top_of_waste(talon_of(table)))
     for column in range(COLUMNS):
         wanted = ALL_CARDS if rules.any_on_space else KINGS
@@ -215,16 +226,20 @@ def make(rules: Rules, table: Table, word: int) -> bool:
     if goes_up:
         send_home(table, source, card)
     turns_up = settle(rules, table, source)
-    return turns_up if rules.has_foundations else settle(rules, table, target) | turns_up
+    if not rules.has_foundations:
+        turns_up |= settle(rules, table, target)
+    return turns_up
 
 
 @inlined
 def _play_from_stock(rules: Rules, table: Table, card: int, place: int, target: int) -> bool:
     """The card under it shows, if that was drawn unseen."""
-    left, waste_size, redeals, unseen = after = taken(rules.draws, talon_of(table), 1 << place)
+    after = taken(rules.draws, talon_of(table), 1 << place)
+    left, waste_size, redeals, unseen = after
     shown = unseen & top_of_waste(after)
     table.left, table.waste_size, table.redeals = left, waste_size, redeals
-    table.unseen, table.drawn = unseen ^ shown, table.drawn | shown
+    table.unseen = unseen ^ shown
+    table.drawn |= shown
     if target == NOWHERE:
         table.home |= card
     else:
@@ -238,6 +253,6 @@ def _turn(rules: Rules, table: Table) -> None:
         set_talon(table, turned(rules.draws, talon_of(table)))
         return
     for column in range(count(table.left)):
-        put(rules, table, column, table.talon[column] + 0)
+        put(rules, table, column, widened(table.talon[column]))
         settle(rules, table, column)
     table.left = table.unseen = 0

@@ -44,7 +44,8 @@ def list_offer(rules: Rules, table: Table, masks: Masks, offer: Moves) -> None:
     columns = _columns_for(rules, table, masks, at_hand | returning(rules, masks))
     while columns:
         column = highest_index(columns)
-        end, columns = end_of(table, column), columns ^ 1 << column
+        end = end_of(table, column)
+        columns ^= 1 << column
         wanted = children(rules, end) if end else fillers(rules, masks)
         add_each(offer, wanted & (masks.unbuilt | masks.in_reach), False, column, 0)
         if wanted & children(rules, covered):
@@ -98,7 +99,8 @@ def extend(trail: Trail, home: int, word: int) -> None:
     """Note a move, and the foundations from which it is made."""
     card = move_of(word).card
     if not card & trail.moved:
-        trail.moved, trail.length = trail.moved | card, 0
+        trail.moved |= card
+        trail.length = 0
     elif trail.length < _MAX_HOMES:
         trail.homes[trail.length] = home
         trail.length += 1
@@ -112,7 +114,8 @@ def worry_freely(rules: Rules, table: Table, masks: Masks, trail: Trail, offer: 
     """
     if trail.length == _MAX_HOMES:
         return
-    listed, offer.length = offer.length, 0
+    listed = offer.length
+    offer.length = 0
     for index in range(listed):
         card, goes_up, _, worried = move_of(offer.words[index])
         if not (worried or (goes_up and _is_on(trail, masks.home | card))):

@@ -58,9 +58,11 @@ def play_all(scorer: Scorer, positions: Array, cards: Array, decisions: Array) -
 
 @inlined
 def play_by_weights(scorer: Scorer, start: PackedPosition, max_decisions: int) -> None:
-    seat, game = scorer.seat, scorer.seat.game
+    seat = scorer.seat
+    game = scorer.seat.game
     begin(scorer, seat, start)
-    scorer.trail.moved, scorer.trail.length = game.table.home, 0
+    scorer.trail.moved = game.table.home
+    scorer.trail.length = 0
     while seat.decisions < max_decisions and game.length < MAX_GAME_LENGTH:
         _weigh_moves(scorer, seat)
         if not seat.offer.length:
@@ -74,34 +76,43 @@ def play_by_weights(scorer: Scorer, start: PackedPosition, max_decisions: int) -
 
 @inlined
 def _weigh_moves(scorer: Scorer, seat: Seat) -> None:
-    rules, table, offer = scorer.rules, seat.game.table, seat.offer
+    rules = scorer.rules
+    table = seat.game.table
+    offer = seat.offer
     masks = masks_of(rules, table)
     list_offer(rules, table, masks, offer)
     if scorer.worries_freely and (masks.face_down or table.left):
         worry_freely(rules, table, masks, scorer.trail, offer)
-    for index in range(offer.length if offer.length > 1 else 0):
+    if offer.length <= 1:
+        return
+    for index in range(offer.length):
         features = describe(rules, table, masks, move_of(offer.words[index]), scorer.wanted)
-        score = (
-            scorer.noise * below(seat.random, _NOISE_STEPS) / _NOISE_STEPS if scorer.noise else 0
-        )
+        score = 0.0
+        if scorer.noise:
+            score = scorer.noise * below(seat.random, _NOISE_STEPS) / _NOISE_STEPS
         scorer.scores[index] = score + weighed_sum(scorer.weights, features)
 
 
 @kernel
 def begin(scorer: Scorer, seat: Seat, start: PackedPosition) -> None:
     lay_out(scorer.rules, seat.game, start)
-    seat.random.state, seat.decisions = scramble(scramble(scorer.seed) ^ seat.game.table.unbuilt), 0
+    seat.random.state = scramble(scramble(scorer.seed) ^ seat.game.table.unbuilt)
+    seat.decisions = 0
     look_through_stock(scorer.rules, seat.game)
 
 
 @inlined
 def best_of(scorer: Scorer, seat: Seat) -> int:
     """The index of the best score. Ties go by chance."""
-    scores, best, choice, ties = scorer.scores, NEVER, 0, 0
+    scores = scorer.scores
+    best = NEVER
     for index in range(seat.offer.length):
         best = max(best, scores[index])
+    choice = 0
+    ties = 0
     for index in range(seat.offer.length):
         if scores[index] >= min(best - _ROUNDING, best * (1 - 1e-14), best * (1 + 1e-14)):
             ties += 1
-            choice = index if ties == 1 or below(seat.random, ties) == 0 else choice
+            if ties == 1 or below(seat.random, ties) == 0:
+                choice = index
     return choice

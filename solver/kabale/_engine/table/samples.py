@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kabale._engine.bits import wrapping_add
+from kabale._engine.bits import widened, wrapping_add
 from kabale._engine.compiler import inlined, kernel, overwrite
 from kabale._engine.memory import Bytes, Ints, Struct
 from kabale._engine.packed import COLUMNS, STOCK_SIZE, PackedPosition, Rules
@@ -33,18 +33,22 @@ class Sampler(Struct):
 
 @kernel
 def start_sampling(sampler: Sampler, table: Table, known: Dealer, seed: int) -> None:
-    sampler.seed, sampler.total, sampler.count, seen = seed, 1, 0, table.home
+    sampler.seed = seed
+    sampler.total = 1
+    sampler.count = 0
+    seen = table.home
     for column in range(COLUMNS):
         for row in range(table.heights[column]):
             seen |= _note(sampler, known, number_in(table, column, row))
     for place in range(STOCK_SIZE):
         if table.left >> place & 1:
-            seen |= _note(sampler, known, table.talon[place] + 0)
+            seen |= _note(sampler, known, widened(table.talon[place]))
     index = 0
     for card in range(CARDS):
         sampler.dealer.faces[card] = card
         if not seen & mask_of(card):
-            sampler.unseen[index], index = card, index + 1
+            sampler.unseen[index] = card
+            index += 1
 
 
 @inlined
@@ -52,13 +56,14 @@ def _note(sampler: Sampler, known: Dealer, number: int) -> int:
     """List an unknown blank, or return a card's mask."""
     if not mask_of(number):
         sampler.dealer.faces[number] = known.faces[number]
-        number = known.faces[number] + 0
+        number = widened(known.faces[number])
     if not mask_of(number):
         sampler.blanks[sampler.count] = number
         sampler.count += 1
-        sampler.total = (
-            sampler.total * sampler.count if sampler.count <= _FEW_BLANKS else _COUNTLESS
-        )
+        if sampler.count <= _FEW_BLANKS:
+            sampler.total *= sampler.count
+        else:
+            sampler.total = _COUNTLESS
     return mask_of(number)
 
 

@@ -14,7 +14,7 @@ from typing import Annotated
 
 import numpy as np
 
-from kabale._engine.bits import count, lowest_index
+from kabale._engine.bits import count, lowest_index, widened
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.cards import (
     ACES,
@@ -86,8 +86,7 @@ def children(rules: Rules, cards: int) -> int:
 
 @inlined
 def number_in(table: Table, column: int, row: int) -> int:
-    number: int = table.piles[column][row] + 0  # the sum is an int64
-    return number
+    return widened(table.piles[column][row])
 
 
 @inlined
@@ -104,7 +103,7 @@ def end_of(table: Table, column: int) -> int:
 
 @inlined
 def locate(table: Table, card: int) -> tuple[int, int]:
-    return table.column_of[lowest_index(card)] + 0, table.row_of[lowest_index(card)] + 0
+    return widened(table.column_of[lowest_index(card)]), widened(table.row_of[lowest_index(card)])
 
 
 @inlined
@@ -128,7 +127,9 @@ def ends_in_suit(end: int, shown: int, unbuilt: int) -> bool:
 def cards_home(rules: Rules, table: Table) -> int:
     """Finished suits count too if they are kept on the table."""
     cards = count(table.home)
-    for column in range(COLUMNS if rules.keep_suits else 0):
+    if not rules.keep_suits:
+        return cards
+    for column in range(COLUMNS):
         cards += _SUIT * ends_in_suit(end_of(table, column), table.shown[column], table.unbuilt)
     return cards
 
@@ -136,7 +137,8 @@ def cards_home(rules: Rules, table: Table) -> int:
 @inlined
 def put(rules: Rules, table: Table, column: int, number: int) -> None:
     """Lay a card, or a blank, face up on a column."""
-    card, row = mask_of(number), table.heights[column]
+    card = mask_of(number)
+    row = table.heights[column]
     table.unbuilt = (table.unbuilt | card) & ~(children(rules, end_of(table, column)) & card)
     table.covering = table.covering & ~card | card * (0 < row == table.face_down[column])
     table.bottoms = table.bottoms & ~card | card * (row == 0)
@@ -145,8 +147,11 @@ def put(rules: Rules, table: Table, column: int, number: int) -> None:
 
 @inlined
 def _stack(table: Table, column: int, number: int) -> None:
-    card, row = mask_of(number), table.heights[column]
-    table.piles[column][row], table.heights[column], table.ends[column] = number, row + 1, card
+    card = mask_of(number)
+    row = table.heights[column]
+    table.piles[column][row] = number
+    table.heights[column] = row + 1
+    table.ends[column] = card
     table.shown[column] |= card
     if card:
         table.column_of[lowest_index(card)], table.row_of[lowest_index(card)] = column, row
@@ -161,7 +166,8 @@ def put_in_talon(table: Table, place: int, number: int) -> None:
 
 @inlined
 def _cut(table: Table, column: int, height: int) -> None:
-    table.heights[column], table.ends[column] = height, card_in(table, column, height - 1)
+    table.heights[column] = height
+    table.ends[column] = card_in(table, column, height - 1)
 
 
 @inlined
@@ -180,7 +186,8 @@ def send_home(table: Table, column: int, cards: int) -> None:
     """They are at the end of a column."""
     table.home |= cards
     table.shown[column] &= ~cards
-    table.covering, table.bottoms = table.covering & ~cards, table.bottoms & ~cards
+    table.covering &= ~cards
+    table.bottoms &= ~cards
     table.unbuilt &= ~cards
     table.column_of[lowest_index(cards)] = NOWHERE  # for a card that may be worried back
     _cut(table, column, table.heights[column] - count(cards))
@@ -212,7 +219,7 @@ def blank_to_show(table: Table) -> int:
 def show(rules: Rules, table: Table, blank: int, number: int) -> None:
     """Say which card a face-up blank is. If that finishes a suit, another may turn up."""
     if table.drawn:
-        table.drawn ^= 1 << blank - FIRST_IN_TALON
+        table.drawn ^= 1 << (blank - FIRST_IN_TALON)
         put_in_talon(table, blank - FIRST_IN_TALON, number)
         return
     for column in range(COLUMNS):

@@ -51,13 +51,16 @@ def is_deadlocked(search: WaspSearch, position: WaspPosition) -> bool:
 @kernel
 def _has_way_out(search: WaspSearch, position: WaspPosition, branch: Branch) -> bool:
     """Whether it gets to the goal or to plenty of spaces, or has too many branches to tell."""
-    costly, (cards, followers) = 0, _cuts_in(search, position, branch)
+    costly = 0
+    cards, followers = _cuts_in(search, position, branch)
     while cards and not _is_out(search, branch):
         card = lowest_index(cards & ~followers or cards)
         after = _cut(search, position, branch, card)
         cards &= ~(1 << card | followers & ~after.waiting)
         if not after.waiting >> card & 1:
-            branch, costly, (cards, followers) = after, 0, _cuts_in(search, position, after)
+            branch = after
+            costly = 0
+            cards, followers = _cuts_in(search, position, after)
         elif _spaces(after) or _is_out(search, after):
             costly |= 1 << card
     if _is_out(search, branch):
@@ -82,7 +85,8 @@ def _cuts_in(search: WaspSearch, position: WaspPosition, branch: Branch) -> tupl
     Where followers go round in a circle, the cut of any one gets them all home.
     """
     cards = branch.waiting & ~(branch.holders | branch.face_down) if _spaces(branch) else 0
-    untried, uncovered = cards, 0
+    untried = cards
+    uncovered = 0
     while untried:
         card, untried = lowest_index(untried), without_lowest(untried)
         if _sleeps(search, position, branch, card):

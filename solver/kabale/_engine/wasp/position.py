@@ -70,7 +70,8 @@ def load(position: WaspPosition, packed: PackedPosition, keep_suits: bool) -> in
     """Unpack and settle a position. Returns the kings whose suits had left before that."""
     scorpion.load(position, packed)
     gone = position.gone
-    position.bottoms = position.shiftable = position.turnable = start = 0
+    position.bottoms = position.shiftable = position.turnable = 0
+    start = 0
     for column in range(COLUMNS):
         if packed.heights[column]:
             position.bottoms |= 1 << packed.cards[start]
@@ -98,7 +99,9 @@ def cuts(position: WaspPosition) -> int:
 
 @kernel
 def loosen(position: WaspPosition, card: int, is_join: bool, keep_suits: bool) -> None:
-    had_space, was_hidden, support = position.spaces, position.face_down, position.support[card]
+    had_space = position.spaces
+    was_hidden = position.face_down
+    support = position.support[card]
     move(position, card, card + 1 if is_join else GROUND)
     settle(position, keep_suits)
     if position.reserve and had_space and not position.spaces:

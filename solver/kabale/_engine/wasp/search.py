@@ -48,7 +48,8 @@ def _solve(search: WaspSearch, packed: PackedPosition) -> int:
     reset(search.budget)
     memo.forget(search)
     load_reserve(search, packed)
-    search.random.state = search.run = search.run_end = 0
+    search.random.state = 0
+    search.run = search.run_end = 0
     search.reserve_is_open = search.is_in_doubt = False
     search.gone_at_start = wasp.load(root, packed, search.rules.keep_suits)
     verdict = RUN_OVER
@@ -59,7 +60,9 @@ def _solve(search: WaspSearch, packed: PackedPosition) -> int:
             search.run_end = search.budget.limit + 1
         verdict = _before_reserve(search, 0) if root.reserve else _after_reserve(search, 0)
         search.run += 1
-    return search.budget.halt or (IN_DOUBT if verdict == LOST and search.is_in_doubt else verdict)
+    if verdict == LOST and search.is_in_doubt:
+        verdict = IN_DOUBT
+    return search.budget.halt or verdict
 
 
 @kernel
@@ -84,7 +87,8 @@ def _after_reserve(search: WaspSearch, depth: int) -> int:
 
     joining = wasp.joins(position)
     wake_illegal(position, joining)
-    moves, verdict = (joining | wasp.cuts(position)) & ~position.asleep, LOST
+    moves = (joining | wasp.cuts(position)) & ~position.asleep
+    verdict = LOST
     if moves and is_deadlocked(search, position):
         moves = 0
     while moves:
@@ -124,12 +128,14 @@ def _before_reserve(search: WaspSearch, depth: int) -> int:
         return outlook
 
     joining = wasp.joins(position)
-    moves, verdict = joining | wasp.cuts(position), LOST
+    moves = joining | wasp.cuts(position)
+    verdict = LOST
     may_deal = not (search.rules.only_when_stuck and moves | position.spaces)
     if may_deal and search.run and below(search.random, _EARLY_DEAL_ODDS) == 0:
         verdict = _try_reserve(search, depth, 0)
     while moves and verdict == LOST:
-        moves ^= 1 << _play_first(search, depth, moves, joining)
+        card = _play_first(search, depth, moves, joining)
+        moves ^= 1 << card
         verdict = _before_reserve(search, depth + 1)
     if verdict == LOST and may_deal:
         verdict = _try_reserve(search, depth, wasp.splittable(position))
@@ -159,7 +165,8 @@ def _try_reserve(search: WaspSearch, depth: int, cards: int) -> int:
     while cards:
         card, cards = lowest_index(cards), without_lowest(cards)
         for turns_ring in (True, False):
-            if position.turnable >> card & 1 if turns_ring else position.spaces:
+            is_possible = position.turnable >> card & 1 if turns_ring else position.spaces
+            if is_possible:
                 wasp.split(wasp.step(search, depth, REARRANGE), card, turns_ring)
                 verdict = _try_reserve(search, depth + 1, cards)
                 if verdict != LOST:
@@ -200,7 +207,8 @@ def _note_doubt(search: WaspSearch, depth: int) -> int:
 def _first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins: int) -> int:
     """The card to try next, from a mask that is not empty. Joins come before cuts."""
     moves = moves & joins or moves
-    best, most = 0, -1
+    best = 0
+    most = -1
     while moves:
         card, moves = lowest_index(moves), without_lowest(moves)
         uncovered = 1 << position.support[card] & DECK
@@ -210,7 +218,8 @@ def _first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins:
         worth += _TURNS_UP if uncovered & position.face_down else 0
         worth += _MAKES_JOIN if follower else 0
         if worth > most:
-            best, most = card, worth
+            best = card
+            most = worth
     return best
 
 
@@ -228,7 +237,8 @@ def _first_choice(search: WaspSearch, position: WaspPosition, moves: int, joins:
 
 @replaces(memo.pair_of)
 def _pair_of(search: WaspSearch, position: WaspPosition, verdict: int) -> tuple[int, int]:
-    key, bottoms = ANY_CARDS | wasp.dealt(position), position.bottoms
+    key = ANY_CARDS | wasp.dealt(position)
+    bottoms = position.bottoms
     if not position.reserve:
         return key, memo.reserve_supports(search, position) << 1 | (verdict == WON)
     key |= _BEFORE_RESERVE | extract(position.turnable, bottoms) << CARDS

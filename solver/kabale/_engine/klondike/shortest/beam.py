@@ -66,7 +66,9 @@ class Beam(Struct):
 @entry
 def sweep(beam: Beam, packed: PackedPosition, width: int) -> None:
     """Look for a win that is shorter than `beam.best`."""
-    start, now, following = _begin(beam, packed), beam.even, beam.odd
+    start = _begin(beam, packed)
+    now = beam.even
+    following = beam.odd
     layers.clear(now)
     _offer(beam, now, start, 0)
     while now.size and not beam.search.budget.halt:
@@ -87,7 +89,9 @@ def _begin(beam: Beam, packed: PackedPosition) -> BeamNode:
         bounds.begin(beam.bounds, search.deal, board.column_code, talon)
         relaxation.begin(search)
     beam.lower_bound = beam.best
-    beam.opened, beam.winning_link, beam.is_under_way = 0, _NO_LINK, True
+    beam.opened = 0
+    beam.winning_link = _NO_LINK
+    beam.is_under_way = True
     length = 52 - count(board.loose & ~cards_down)
     return BeamNode(View(board, cards_down, talon), nodes.pairing_of(packed), length)
 
@@ -114,7 +118,8 @@ def _may_be_won(beam: Beam, view: View) -> bool:
     """Rule *easier-game*, as in relaxation.py. A node that it loses takes none of the width."""
     if not beam.pruning & Rule.EASIER_GAME:
         return True
-    search, draws = beam.search, beam.search.rules.draws
+    search = beam.search
+    draws = beam.search.rules.draws
     pile = pile_of(search.deal, front_pile(draws, as_stock(draws, view.talon)))
     return relaxation.solve(search, view.board, pile).verdict != LOST
 
@@ -147,7 +152,8 @@ def _open(beam: Beam, now: Layer, following: Layer, node: BeamNode) -> None:
 @kernel
 def _offer(beam: Beam, layer: Layer, node: BeamNode, link: int) -> None:
     """Queue a node, unless its bound or a rival rules it out."""
-    search, (board, _, talon) = beam.search, node.position
+    search = beam.search
+    board, _, talon = node.position
     parks = bounds.parks(beam.bounds, search, board)
     talon_moves = bounds.talon_moves(beam.bounds, search.rules.draws, talon)
     bound = node.length + (parks if beam.pruning & Rule.PARKS else 0)
@@ -155,14 +161,16 @@ def _offer(beam: Beam, layer: Layer, node: BeamNode, link: int) -> None:
     if bound >= min(beam.best, NO_WIN):
         return
     if board.loose == ALL_CARDS:  # the lowest card can always go up
-        beam.best, beam.winning_link = node.length, link
+        beam.best = node.length
+        beam.winning_link = link
         return
     while beam.pruning & Rule.SAFE_MOVES and nodes.next_safe_card(node.position):
         node = nodes.after_move(search, node, nodes.next_safe_card(node.position), True)
     number = layers.add(layer, node, beam.pruning & Rule.PAIRING_DOMINANCE != 0, search.budget)
     if number:
         stored = layers.stored_at(layer, number)
-        stored.link, stored.bound = link, bound
+        stored.link = link
+        stored.bound = bound
         layers.queue(layer, number, _score(beam, node, parks, talon_moves))
 
 
@@ -181,17 +189,19 @@ def _score(beam: Beam, node: BeamNode, parks: int, talon_moves: int) -> int:
 @kernel
 def _write_line(beam: Beam, node: BeamNode) -> None:
     """Follow the links back from the win, and then forward again to put in the safe cards."""
-    link, first = beam.winning_link, NO_WIN
+    link = beam.winning_link
+    first = NO_WIN
     while link:
         first -= 1
-        beam.steps[first] = link & (1 << _STEP_BITS) - 1
+        beam.steps[first] = link & ((1 << _STEP_BITS) - 1)
         link = words(beam.trail)[(link >> _STEP_BITS) - 1]
     beam.line_length = 0
     while first < NO_WIN or node.position.cards_down:
         safe = nodes.next_safe_card(node.position)
         step = step_of(safe, True)
         if first < NO_WIN and not (beam.pruning & Rule.SAFE_MOVES and safe):
-            step, first = beam.steps[first], first + 1
+            step = beam.steps[first]
+            first += 1
         beam.steps[beam.line_length] = step
         beam.line_length += 1
         node = nodes.after_move(beam.search, node, 1 << (step >> 1), step & 1 != 0)

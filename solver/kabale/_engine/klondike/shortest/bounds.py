@@ -46,11 +46,13 @@ def begin(bounds: Bounds, deal: Deal, last_column_code: int, talon: Talon) -> No
         bounds.columns[column_code].parks = _UNKNOWN
     for part in range(STOCK_SIZE // 8):
         for byte in range(256):
-            places, blocked = byte << 8 * part & talon.left, 0
+            places = byte << (8 * part) & talon.left
+            blocked = 0
             for later in range(count(talon.left)):
-                beneath = cards_in(deal, places & (1 << later) - 1)
+                beneath = cards_in(deal, places & ((1 << later) - 1))
                 blocked |= 1 << later if beneath & lower_in_suit(deal.card_at[later]) else 0
-            bounds.cards[part][byte], bounds.blocked[part][byte] = cards_in(deal, places), blocked
+            bounds.cards[part][byte] = cards_in(deal, places)
+            bounds.blocked[part][byte] = blocked
 
 
 @inlined
@@ -80,11 +82,14 @@ def parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
 
 @kernel
 def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
-    columns, free = bounds.columns[board.column_code], search.deal.stock_cards
+    columns = bounds.columns[board.column_code]
+    free = search.deal.stock_cards
     if columns.parks != _UNKNOWN:
         return columns.parks
     board = Board(board.loose & ~free, board.heads, board.spaces, board.column_code)
-    fewest, heads, spare = NO_WIN if board.column_code else 0, board.heads, spare_cards(board, free)
+    fewest = NO_WIN if board.column_code else 0
+    heads = board.heads
+    spare = spare_cards(board, free)
     while heads:
         head, heads = lowest(heads), without_lowest(heads)
         is_next = head & next_up(can_rise(board, free))
@@ -111,11 +116,13 @@ def talon_moves(bounds: Bounds, draws: Draws, talon: Talon) -> int:
     waits for a redeal. Those that wait are at the bottom, and must be drawn again.
     """
     left, waste_size, redeals, _ = talon
-    blocked = extract(_by_bytes(bounds.blocked, left), left) & (1 << waste_size) - 1
-    fewest, drawn_again = count(blocked), 1
+    blocked = extract(_by_bytes(bounds.blocked, left), left) & ((1 << waste_size) - 1)
+    fewest = count(blocked)
+    drawn_again = 1
     while redeals and drawn_again < fewest:
         blocked >>= draws.cards
-        fewest, drawn_again = min(fewest, drawn_again + count(blocked)), drawn_again + 1
+        fewest = min(fewest, drawn_again + count(blocked))
+        drawn_again += 1
     return int(draws.needed_for[count(left) - waste_size] + fewest)
 
 

@@ -9,6 +9,7 @@ Nodes with the same key are *rivals*. They differ in their pairing, their length
 from typing import Annotated
 
 from kabale._engine import hash_table
+from kabale._engine.bits import widened
 from kabale._engine.budget import FULL, Budget, give_up
 from kabale._engine.compiler import inlined, viewed_as
 from kabale._engine.hash_table import HashTable
@@ -49,7 +50,8 @@ _nodes = viewed_as(StoredNode)
 
 @inlined
 def clear(layer: Layer) -> None:
-    layer.size, layer.lowest_score = 0, _SCORES
+    layer.size = 0
+    layer.lowest_score = _SCORES
     layer.waiting[:] = 0  # type: ignore[call-overload]
     hash_table.clear_map(layer.latest)
 
@@ -66,12 +68,16 @@ def add(layer: Layer, node: BeamNode, may_shift: bool, budget: Budget) -> int:
     if layer.size + 2 >= len(_nodes(layer.nodes)):
         give_up(budget, FULL)
         return 0
-    (board, cards_down, talon), new = node.position, stored_at(layer, layer.size + 1)
+    board, cards_down, talon = node.position
+    new = stored_at(layer, layer.size + 1)
     key = 1 << 61 | heights(board.loose & ~cards_down) << 45 | board.column_code << 29
-    new.key = key = key | talon.waste_size << 24 | talon.left
+    key |= talon.waste_size << 24 | talon.left
+    new.key = key
     new.crossed, new.undecided = node.pairing
-    new.length, new.redeals = node.length, talon.redeals
-    new.rival = rival = hash_table.get(layer.latest, key)
+    new.length = node.length
+    new.redeals = talon.redeals
+    rival = hash_table.get(layer.latest, key)
+    new.rival = rival
     while rival:
         other = stored_at(layer, rival)
         if _is_as_good(other, new, may_shift):
@@ -94,7 +100,8 @@ def _is_as_good(stored: StoredNode, other: StoredNode, may_shift: bool) -> bool:
 @inlined
 def queue(layer: Layer, number: int, score: int) -> None:
     score = max(0, min(score, _SCORES - 1))
-    stored_at(layer, number).next, layer.waiting[score] = layer.waiting[score], number
+    stored_at(layer, number).next = layer.waiting[score]
+    layer.waiting[score] = number
     layer.lowest_score = min(layer.lowest_score, score)
 
 
@@ -112,12 +119,12 @@ def take_best(layer: Layer) -> int:
 
 @inlined
 def node_of(stored: StoredNode, bounds: Bounds, deal: Deal) -> BeamNode:
-    talon = Talon(stored.key & 0xFF_FFFF, stored.key >> 24 & 31, stored.redeals + 0, 0)
+    talon = Talon(stored.key & 0xFF_FFFF, stored.key >> 24 & 31, widened(stored.redeals), 0)
     board = board_at(bounds, deal, stored.key >> 29 & 0xFFFF, talon.left)
     cards_down = board.loose & ~foundations_of(stored.key >> 45)
-    return BeamNode(View(board, cards_down, talon), _pairing(stored), stored.length + 0)
+    return BeamNode(View(board, cards_down, talon), _pairing(stored), widened(stored.length))
 
 
 @inlined
 def _pairing(stored: StoredNode) -> Pairing:
-    return Pairing(stored.crossed + 0, stored.undecided + 0)
+    return Pairing(widened(stored.crossed), widened(stored.undecided))

@@ -48,7 +48,8 @@ class BeamNode(NamedTuple):
 def moves_of(search: KlondikeSearch, view: View, plays_safe: bool) -> tuple[int, int]:
     """The cards that can go up, and those that can go to the tableau."""
     board, cards_down, talon = view
-    foundations, room = board.loose & ~cards_down, room_in(cards_down, board.heads, board.spaces)
+    foundations = board.loose & ~cards_down
+    room = room_in(cards_down, board.heads, board.spaces)
     safe = safe_up(foundations) if plays_safe else 0
     if safe & board.heads:
         return lowest(safe & board.heads), 0
@@ -66,10 +67,12 @@ def after_move(search: KlondikeSearch, node: BeamNode, card: int, goes_up: bool)
     (board, cards_down, talon), pairing, length = node
     if goes_up:
         pairing, shifts = _after_rising(pairing, cards_down, board.heads, card)
-        cards_down, length = cards_down & ~card, length + shifts
+        cards_down &= ~card
+        length += shifts
     else:  # a card that comes back must also go up again
         pairing = _after_landing(pairing, cards_down, board.heads, card)
-        cards_down, length = cards_down | card, length + 1 + count(card & board.loose)
+        cards_down |= card
+        length = length + 1 + count(card & board.loose)
     if card & board.loose:
         return BeamNode(View(board, cards_down, talon), pairing, length)
     if not card & board.heads:
@@ -107,7 +110,8 @@ def _draws_to(draws: Draws, talon: Talon, place: int) -> int:
 
 @kernel
 def pairing_of(packed: PackedPosition) -> Pairing:
-    crossed = start = 0
+    crossed = 0
+    start = 0
     for column in range(COLUMNS):
         for index in range(start + packed.face_down[column] + 1, start + packed.heights[column]):
             crossed |= _crossing(card_at(packed, index), card_at(packed, index - 1))
@@ -130,10 +134,12 @@ def _after_landing(pairing: Pairing, cards_down: int, heads: int, card: int) -> 
 @inlined
 def _after_rising(pairing: Pairing, cards_down: int, heads: int, card: int) -> tuple[Pairing, int]:
     """The pairing after a card has gone up, and the shifts that it took to bare it: 0 or 1."""
-    (crossed, undecided), shifts = pairing, 0
+    crossed, undecided = pairing
+    shifts = 0
     child = accepted_by(card & (cards_down | heads)) & cards_down
     if child:
-        wanted, its_class = _crossing(child, twins(card)), classes_of(child)
+        wanted = _crossing(child, twins(card))
+        its_class = classes_of(child)
         shifts = count((crossed ^ wanted) & its_class & ~undecided)
         crossed, undecided = crossed & ~its_class | wanted, undecided & ~its_class
     present = classes_of(cards_down & ~card)
