@@ -15,14 +15,19 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def shared():
+def shared_if_there():
     """The folder of other solvers' verdicts and files, which is not part of the project."""
     folder = Path(os.environ.get("KABALE_SHARED", Path(__file__).parents[2] / "shared"))
-    if not (folder / "reference").is_dir():
+    return folder if (folder / "reference").is_dir() else None
+
+
+@pytest.fixture(scope="session")
+def shared(shared_if_there):
+    if not shared_if_there:
         pytest.skip(
             "the reference data from other solvers is absent; KABALE_SHARED names its folder"
         )
-    return folder
+    return shared_if_there
 
 
 @pytest.fixture

@@ -96,21 +96,28 @@ def test_klondike_by_rows_agrees_with_real_moves(game):
     assert sum(b.low == b.high for _, b in pairs) >= 12
 
 
-@pytest.mark.parametrize("rule", ["covered-steps", "later-moves", "safe-plans"])
-@pytest.mark.parametrize("game", [Klondike(), Klondike(1, worry_back=False), Scorpion()], ids=str)
-def test_answers_agree_without_each_rule(game, rule):
+# Steps differ in their reach only where some of the stock is out of reach.
+RULES_AT_WORK = {
+    Klondike(): ["covered-steps", "later-moves", "safe-plans"],
+    Klondike(2, worry_back=False): ["covered-steps", "later-moves", "safe-plans"],
+    Klondike(1, worry_back=False): ["later-moves", "safe-plans"],
+    Scorpion(): ["later-moves", "safe-plans"],
+}
+
+
+@pytest.mark.parametrize("game", RULES_AT_WORK, ids=str)
+def test_answers_agree_without_each_rule(game):
     usual = trees_for(game, StopFlag(), isinstance(game, Klondike))
-    other, nodes = type(usual)(game, StopFlag(), without=[rule]), [0, 0]
-    for view in late_views(game, 5, 30):
-        a, b = usual.best(view, NODES), other.best(view, 300_000)
-        assert b.low <= a.low == a.high <= b.high
-        nodes = [
-            total + trees.state.steps.used
-            for total, trees in zip(nodes, (usual, other), strict=True)
-        ]
-    assert (
-        nodes[0] != nodes[1] or (rule, game.name) == ("covered-steps", "scorpion") or game.draw == 1
-    )
+    views = late_views(game, 5, 30)
+    for rule in RULES_AT_WORK[game]:
+        other = type(usual)(game, StopFlag(), without=[rule])
+        changed = 0
+        for view in views:
+            a = usual.best(view, NODES)
+            b = other.best(view, 300_000)
+            assert b.low <= a.low == a.high <= b.high, rule
+            changed += usual.state.steps.used != other.state.steps.used
+        assert changed >= len(views) / 3, rule
 
 
 def wins_by_following(view, best_line):

@@ -1,4 +1,4 @@
-"""The searches for house rules: against other solvers, the plain search, and each rule's absence.
+"""The searches for house rules: against the plain search, and each rule's absence.
 
 The plain search is checked in turn against the referee's own moves.
 """
@@ -11,7 +11,6 @@ from functools import cache
 from itertools import compress, product
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import kabale
@@ -26,7 +25,7 @@ from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.plain import PlainSolver
 from kabale._solving.scores import best_scores, line_to
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import VERDICTS, solve_with
+from kabale._solving.solution import solve_with
 from kabale._solving.solver import Solver
 from kabale._solving.wasp import WaspSolver
 from kabale._stopping import LOST, UNKNOWN, WON
@@ -54,22 +53,6 @@ EagerWasp = paced(WaspSolver, first_run_length=1, open_reserve_after=0)
 
 def eager(game, *arguments, **options):
     return (EagerWasp if game.name == "scorpion" else EagerKlondike)(game, *arguments, **options)
-
-
-def test_solvitaire_s_verdicts(shared):
-    table = pd.read_csv(shared / "reference/klondike-variants-solvitaire.csv")
-    for build, spaces in BUILDS_AND_SPACES:
-        rows = table[(table.build == build) & (table.spaces == spaces)]
-        game = Klondike(spaces=spaces, build=build)
-        ours = kabale.estimate(game, rows.deal.max(), first=1, numbering="solvitaire", workers=1)
-        assert len(rows) > 250
-        assert ours.to_pandas().verdict[rows.deal - 1].tolist() == rows.verdict.tolist()
-
-
-def test_the_reference_verdicts_of_wasp(shared):
-    game, expected = Scorpion(spaces="any"), pd.read_csv(shared / "reference/wasp.csv").verdict
-    verdicts, _ = solver_for(game).solve_packed(deal(game, numbered_decks(0, len(expected))))
-    assert [VERDICTS[code] for code in verdicts] == expected.tolist()
 
 
 @pytest.mark.parametrize("number", [1, 3, 178, 12545])

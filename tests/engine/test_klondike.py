@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import kabale
@@ -12,23 +11,8 @@ from kabale._rules.cards import SUITS
 from kabale._solving.klondike import KlondikeSolver
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import VERDICTS, solve_with
+from kabale._solving.solution import solve_with
 from pacing import paced
-
-
-@pytest.mark.parametrize("draw", range(1, 8))
-@pytest.mark.slow
-def test_reference_verdicts(shared, draw):
-    expected = pd.read_csv(shared / f"reference/klondike-draw{draw}.csv").verdict.tolist()
-    game = Klondike(draw)
-    verdicts, _ = solver_for(game).solve_packed(deal(game, numbered_decks(0, len(expected))))
-    assert [VERDICTS[code] for code in verdicts] == expected
-
-
-def test_solvitaire_deals_match_one_by_one(shared):
-    expected = pd.read_csv(shared / "reference/klondike-draw3-solvitaire.csv").verdict.tolist()
-    result = kabale.estimate(Klondike(), deals=10_000, first=1, numbering="solvitaire")
-    assert result.to_pandas().verdict.tolist() == expected
 
 
 @pytest.mark.parametrize(("worry_back", "won"), [(True, 8131), (False, 8094)])

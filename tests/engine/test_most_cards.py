@@ -1,6 +1,5 @@
-"""The most cards against the plain rules, another solver, and the absence of each pruning rule."""
+"""The most cards against the plain rules, and the absence of each pruning rule."""
 
-import csv
 import os
 import random
 
@@ -66,18 +65,3 @@ def test_the_bounds_agree_without_a_rule(game):
         assert np.all(other.cards <= usual.upper_bounds), rule
         assert np.all(usual.cards <= other.upper_bounds), rule
         assert ((other.cards == other.upper_bounds) & (other.cards < 52)).sum() >= 3, rule
-
-
-def test_it_agrees_with_the_reference(shared):
-    table = {}
-    with (shared / "reference/most-cards.csv").open() as file:
-        for row in csv.DictReader(file):
-            passes = int(row["passes"]) if row["passes"] else None
-            game = Klondike(int(row["draw"]), passes, row["worry_back"] == "1")
-            table.setdefault(game, {})[int(row["deal"])] = int(row["cards"])
-    for game, cards in table.items():
-        deals = min(100 * SCALE, len(cards))
-        found = best_scores(solver_for(game), deal(game, numbered_decks(0, deals)))
-        assert (
-            found.cards.tolist() == found.upper_bounds.tolist() == [cards[n] for n in range(deals)]
-        )

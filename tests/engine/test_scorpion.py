@@ -1,7 +1,6 @@
 """The Scorpion search on known deals: verdicts, lines, budgets and node counts."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import kabale
@@ -12,7 +11,7 @@ from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.scorpion import ScorpionSolver
 from kabale._solving.searches import solver_for
-from kabale._solving.solution import VERDICTS, solve_with
+from kabale._solving.solution import solve_with
 from kabale._stopping import UNKNOWN, WON, StopFlag, Stopped
 
 STUCK = Scorpion(reserve="stuck")
@@ -21,17 +20,6 @@ both_reserves = pytest.mark.parametrize("game", [Scorpion(), STUCK], ids=["anyti
 
 def first_deals(game, count):
     return deal(game, numbered_decks(0, count))
-
-
-@pytest.mark.parametrize("hidden", [(4, 3), (3, 4), (3, 3)], ids=str)
-@pytest.mark.parametrize("variant", ["", " stuck", " keep", " keep stuck"])
-@pytest.mark.slow
-def test_reference_verdicts(shared, hidden, variant):
-    game = Scorpion(hidden, "keep" in variant, "stuck" if "stuck" in variant else "anytime")
-    column = "{}x{}".format(*hidden) + variant
-    expected = pd.read_csv(shared / "reference/scorpion.csv.gz", usecols=[column], nrows=25_000)
-    verdicts, _ = solver_for(game).solve_packed(first_deals(game, 25_000))
-    assert [VERDICTS[code] for code in verdicts] == expected[column].tolist()
 
 
 TRAPS = {

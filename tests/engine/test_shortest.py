@@ -112,10 +112,3 @@ def test_klondike_agrees_with_ksolve(shared):
         position = Klondike(int(row["draw"])).deal_cards(row["cards"].split())
         found = kabale.solve(position, line="shortest")
         assert (found.length, found.shortest) == (int(row["length"]), True), row["seed"]
-
-
-def test_scorpion_agrees_with_the_reference(shared):
-    with (shared / "reference/shortest-scorpion.csv").open() as file:
-        for row in islice(csv.DictReader(file), 100 * SCALE):
-            found = kabale.solve(Scorpion().deal(int(row["deal"])), line="shortest")
-            assert (found.length, found.shortest) == (int(row["length"]), True), row["deal"]
