@@ -1,7 +1,11 @@
-"""Time this checkout beside another, on one thread, on the same deals and in the same run.
+"""Time kabale's own work: beside another checkout, or alone for the tables of the docs.
 
-git worktree add ../7f83a80 7f83a80
-python experiments/against_release.py ../7f83a80
+    git worktree add ../7de819e 7de819e
+    python experiments/against_release.py ../7de819e --only "estimate|hint$" --scale 0.1
+
+The two take turns on the same deals, and each ratio is the other's time over this one's. It fails
+if their verdicts differ, or if this checkout is slower than --tolerance allows. Without another
+checkout, it writes its figures to results/speed.json.
 """
 
 import argparse
@@ -10,104 +14,108 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from peers import FIRST
-from study import ROOT, run_kabale
-
-ESTIMATES = {
-    "klondike": 200_000,
-    "klondike --draw 1": 300_000,
-    **{f"klondike --draw {n}": 50_000 for n in (5, 6, 7)},
-    "klondike --passes 3": 20_000,
-    "klondike --no-worry-back": 30_000,
-    "klondike --verify": 2000,
-    "scorpion": 1_000_000,
-    "wasp": 50_000,
-}
-CALLS = {
-    "solve(position).verdict": 3000,
-    'playout(position, "tips").verdict': 3000,
-    "generate(game, 100, first=100 * number)[-1].deal": 3,
-}
-_LOOP = """
-import json, time
-from kabale import *
-
-def call(game, number, position):
-    return {call}
-
-game = {game}()
-deals = [(game, number, game.deal(number)) for number in range({first} - 1, {first} + {deals})]
-call(*deals[0]), solve(game.deal(1)).moves
-start = time.perf_counter()
-answers = [call(*each) for each in deals[1:]]
-print(json.dumps({{"seconds": time.perf_counter() - start, "answers": answers}}))
-"""
-Timing = dict[str, Any]
-Measure = Callable[[Path], Timing]
+import line_speed
+import solver_speed
+import study_speed
+import table_speed
+from study import ROOT, parse_options
+from timing import QUICK_SCALE, Row, Work, save_row
 
 
-def command(words: str, checkout: Path) -> Timing:
-    """Its seconds and peak memory. The seconds in its JSON, if any, leave out start-up."""
-    said, seconds, megabytes = run_kabale(*words.split(), checkout=checkout)
-    answer = json.loads(said) if "--json" in words else {}
-    return {"seconds": seconds, "megabytes": megabytes, **answer}
+def rows(scale: float) -> dict[str, Work]:
+    modules = solver_speed, line_speed, study_speed, table_speed
+    return {name: work for module in modules for name, work in module.rows(scale).items()}
 
 
-def first_time(words: str, checkout: Path) -> Timing:
-    with tempfile.TemporaryDirectory() as empty:
-        return {"seconds": run_kabale(*words.split(), checkout=checkout, cache=empty).seconds}
-
-
-def loop(script: str, checkout: Path) -> Timing:
+def measure_in(checkout: Path, name: str, scale: float) -> Row:
+    command = [sys.executable, __file__, "--measure", name, "--scale", str(scale)]
     environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
-    found: Timing = json.loads(
-        subprocess.check_output([sys.executable, "-c", script], env=environment)
-    )
-    return found if "playout" not in script else {"seconds": found["seconds"]}  # `tips` may differ
+    process = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=False)
+    if process.returncode:
+        raise SystemExit(f"{name} failed in {checkout}")
+    row: Row = json.loads(process.stdout)
+    return row
 
 
-def race(other: Path, measure: Measure, rounds: int) -> dict[str, Any]:
+def race(other: Path, name: str, scale: float, rounds: int) -> Row:
     """The two take turns, since a machine's speed drifts."""
-    pairs = [(measure(ROOT), measure(other)) for _ in range(rounds)]
+    pairs = [(measure_in(ROOT, name, scale), measure_in(other, name, scale)) for _ in range(rounds)]
     ours, theirs = pairs[-1]
-    if any(ours.get(key) != theirs.get(key) for key in ("won", "lost", "unknown", "answers")):
-        raise SystemExit(f"the verdicts differ: {ours} against {theirs}")
-    ratio = round(median(b["seconds"] / a["seconds"] for a, b in pairs), 2)
-    return {"ratio": ratio, "megabytes": [each.get("megabytes") for each in (ours, theirs)]}
+    if ours.get("answers") != theirs.get("answers"):
+        raise SystemExit(f"the answers differ in {name}")
+    ratios = {
+        part: round(median(b["times"][part] / a["times"][part] for a, b in pairs), 2)
+        for part in ours["times"]
+    }
+    found = {"work": name, "deals": ours["deals"], "ratios": ratios}
+    if "megabytes" in ours:
+        found["megabytes"] = [ours["megabytes"], theirs["megabytes"]]
+    return found
 
 
-def rows(is_quick: bool) -> Iterator[tuple[str, int, Measure, int]]:
-    """Each has its name, its deals, what measures it, and its rounds."""
-    for rules, deals in ESTIMATES.items():
-        deals = 10 if is_quick else deals
-        words = f"estimate {rules} --first {FIRST} --deals {deals} --workers 1 --no-progress --json"
-        yield f"`estimate {rules}`", deals, partial(command, words), 3
-    for game, won in ("klondike", 42), ("scorpion", 1):
-        for call, deals in CALLS.items():
-            deals, name = 1 if is_quick else deals, call.removesuffix("[-1].deal")
-            call = call.replace("number)", "number, workers=1, progress=False)")
-            script = _LOOP.format(call=call, game=game.title(), first=FIRST, deals=deals)
-            yield f"`{name}` in {game.title()}", deals, partial(loop, script), 3
-        yield f"`solve {game} {won}`", 1, partial(command, f"solve {game} {won}"), 9
-        for words in (f"solve {game} {won}", f"hint {game} {won}"):
-            yield f"`{words}` from an empty cache, on two cores", 1, partial(first_time, words), 1
+def race_all(chosen: dict[str, Work], options: argparse.Namespace) -> None:
+    slower = []
+    for name, work in chosen.items():
+        rounds = options.rounds or (1 if options.quick else work.rounds)
+        found = race(options.checkout.resolve(), name, options.scale, rounds)
+        print(json.dumps(found), flush=True)
+        if min(found["ratios"].values()) < 1 / (1 + options.tolerance):
+            slower.append(name)
+    if slower and not options.quick:
+        raise SystemExit(f"more than {options.tolerance:.0%} slower: {'; '.join(slower)}")
 
 
-parser = argparse.ArgumentParser(
-    description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-)
-parser.add_argument("checkout", type=Path)
-parser.add_argument("--only", default="", help="measure just the rows that match this pattern")
-parser.add_argument("--quick", action="store_true", help="a few deals, to see that it works")
-options = parser.parse_args()
-for name, deals, measure, rounds in rows(options.quick):
-    if re.search(options.only, name):
-        found = race(options.checkout.resolve(), measure, 1 if options.quick else rounds)
-        print(json.dumps({"work": name, "deals": deals, **found}), flush=True)
+def publish(names: Iterable[str], options: argparse.Namespace) -> None:
+    for name in names:
+        row = measure_in(ROOT, name, options.scale)
+        row.pop("answers", None)
+        save_row(options.results / "speed.json", name, row)
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("checkout", type=Path, nargs="?")
+    parser.add_argument("--only", default="", help="measure just the rows that match this pattern")
+    parser.add_argument("--list", action="store_true", help="name those rows, and measure none")
+    parser.add_argument("--scale", type=float, default=1, help="the share of the deals to use")
+    parser.add_argument("--rounds", type=int, help="of each race (default: 3 for most rows)")
+    parser.add_argument("--tolerance", type=float, default=0.05, help="default: %(default)s")
+    parser.add_argument("--measure", help=argparse.SUPPRESS)  # one row, in this very process
+    options = parse_options(parser)
+    # Python would import the installed kabale in its place, and the race would prove nothing.
+    if options.checkout and not (options.checkout / "solver/kabale").is_dir():
+        parser.error(f"{options.checkout} is no checkout of kabale")
+    if options.quick:
+        options.scale = QUICK_SCALE
+    return options
+
+
+def main() -> None:
+    options = read_options()
+    every_row = rows(options.scale)
+    if options.measure:
+        print(json.dumps(every_row[options.measure].measure()))
+        return
+    chosen = {
+        name: work
+        for name, work in every_row.items()
+        if re.search(options.only, name) and (work.rounds or not options.checkout)
+    }
+    if not chosen:
+        raise SystemExit(f"no row matches {options.only}: --list names them")
+    if options.list:
+        print(*chosen, sep="\n")
+    elif options.checkout:
+        race_all(chosen, options)
+    else:
+        publish(chosen, options)
+
+
+if __name__ == "__main__":
+    main()

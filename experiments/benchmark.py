@@ -2,7 +2,7 @@
 
 A peer is a command of your own that prints `deal verdict positions microseconds`, a line a deal,
 in order. The verdict is won, lost or unknown. In the command, {first}, {count} and {draw} are
-filled in. Comparisons without their peer are left out.
+filled in. Comparisons without their peer are left out. against_release.py times kabale alone.
 
 The peer KSolve gets won deals, as {deals} with commas between them. In place of the verdict it
 prints the least length, or 0 if it gave up. The peer OpenSpiel prints one number: its steps a
@@ -12,37 +12,36 @@ second in random games, each with its observation.
 """
 
 import argparse
-import json
 import re
-import sys
+import shlex
+import subprocess
 import time
-from collections.abc import Iterator
-from statistics import median
+from collections.abc import Callable
+from functools import partial
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import kabale
-import line_speed
-import study_speed
-import table_speed
 from kabale import Game, Klondike, Scorpion
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
+from line_speed import timed
 from peers import FIRST, ask_peer
-from study import hardware, mean_and_tail, parse_options, save, summary, time_and_memory
+from study import deals_with, parse_options
+from study_speed import environments
+from timing import QUICK_SCALE, Row, estimate, save_row, scaled
 
-ROUNDS = 5
 DRAWS = {1: 3000, 2: 1000, 3: 10_000, 4: 3000, 5: 10_000, 6: 20_000, 7: 20_000}  # and their deals
-MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
 
 
 class Race(NamedTuple):
     name: str
     game: Game
     deals: int
-    peer: str | None = None
+    peer: str
 
 
 RACES = [
@@ -50,17 +49,7 @@ RACES = [
     Race("Scorpion, 4x3", Scorpion(), 50_000, "baseline"),
     Race("Klondike, any card on a space", Klondike(spaces="any"), 500, "Solvitaire"),
     Race("Wasp, 4x3", Scorpion(spaces="any"), 50_000, "wasp-prototype"),
-    Race("Klondike, no worrying back", Klondike(worry_back=False), 50_000),
-    Race("Klondike, 3 passes", Klondike(passes=3), 50_000),
 ]
-
-
-def estimate(
-    game: Game, deals: int, workers: int = 1, strategy: str = "perfect"
-) -> kabale.Estimate:
-    return kabale.estimate(
-        game, deals, first=FIRST, workers=workers, strategy=strategy, progress=False
-    )
 
 
 def hardest_hundredth(cost: NDArray[Any]) -> NDArray[np.intp]:
@@ -100,120 +89,75 @@ def _figures(seconds: float, nodes: int, hardest_share: float, deals: int) -> di
     }
 
 
-def run_race(race: Race, deals: int, command: str | None) -> dict[str, Any]:
+def run_race(race: Race, deals: int, command: str) -> Row:
     ours, verdicts = time_kabale(race.game, deals)
-    row: dict[str, Any] = {"deals": deals, "kabale": ours}
-    if command:
-        theirs, their_verdicts = time_peer(command, race.game, deals)
-        for offset, pair in enumerate(zip(verdicts, their_verdicts, strict=True)):
-            if set(pair) == {"won", "lost"}:
-                raise SystemExit(f"{race.peer} disagrees on deal {FIRST + offset}: {pair}")
-        ratio = theirs["microseconds_a_deal"] / ours["microseconds_a_deal"]
-        row |= {"peer": theirs, "ratio": round(ratio, 1)}
-        row["peer_gave_up"] = their_verdicts.count("unknown")
-    else:
-        row["times_default"] = round(
-            ours["microseconds_a_deal"] / 1e6 * deals / estimate(Klondike(), deals).seconds, 1
-        )
-    return row
-
-
-def two_workers(game: Game, deals: int) -> dict[str, Any]:
-    """The median of several rounds, since a machine's speed drifts by more than the effect."""
-    ratios = [
-        round(estimate(game, deals, 1).seconds / estimate(game, deals, 2).seconds, 2)
-        for _ in range(ROUNDS)
-    ]
-    return {"deals": deals, "ratio": median(ratios), "rounds": ratios}
-
-
-def player_speed(game: Game, deals: int, strategy: str) -> dict[str, Any]:
-    return {"deals": deals, "seconds": round(estimate(game, deals, 2, strategy).seconds, 2)}
-
-
-def time_a_game(game: Game, deals: int, strategy: str) -> dict[str, Any]:
-    seconds = estimate(game, deals, 1, strategy).seconds
-    return {"deals": deals, "milliseconds_a_game": round(1000 * seconds / deals, 2)}
-
-
-def time_a_hint(game: Game, deals: int) -> dict[str, Any]:
-    """Of the best move and its chance, in every position of games that follow the hints."""
-    kabale.hint(game.deal(0))
-    times = []
-    for number in range(FIRST, FIRST + deals):
-        position: kabale.Position | None = game.deal(number)
-        while position:
-            start = time.perf_counter()
-            hint = kabale.hint(position)
-            best, _ = hint.best, hint.win_chance
-            times.append(1000 * (time.perf_counter() - start))
-            position = position.play(best) if best else None
-    return {"deals": deals, **mean_and_tail(times)}
-
-
-def hardest_and_ordinary(game: Game, deals: int) -> dict[str, Any]:
-    """The hardest deal of the game's largest published run, and a run of ordinary deals."""
-    rates = summary(game.name)["rates"]
-    largest = max(rates.values(), key=lambda rate: rate["deals"])
-    ordinary = f"estimate {game.name} --first {FIRST} --deals {deals} --workers 1 --no-progress"
+    theirs, their_verdicts = time_peer(command, race.game, deals)
+    for offset, pair in enumerate(zip(verdicts, their_verdicts, strict=True)):
+        if set(pair) == {"won", "lost"}:
+            raise SystemExit(f"{race.peer} disagrees on deal {FIRST + offset}: {pair}")
     return {
-        "among": largest["deals"],
-        "hardest": time_and_memory("solve", game.name, largest["hardest"]["deal"]),
-        "ordinary": time_and_memory(*ordinary.split()),
+        "deals": deals,
+        "kabale": ours,
+        "peer": theirs,
+        "ratio": round(theirs["microseconds_a_deal"] / ours["microseconds_a_deal"], 1),
+        "peer_gave_up": their_verdicts.count("unknown"),
     }
 
 
-def measure(
-    peers: dict[str, str], wanted: re.Pattern[str], scale: float
-) -> Iterator[tuple[str, Any]]:
+def race_ksolve(count: int, command: str) -> Row:
+    game = Klondike()
+    deals = deals_with("won", game, count, FIRST)
+    ours, milliseconds = timed(partial(kabale.solve, line="shortest"), game, deals)
+    lengths, _, micros = ask_peer(command, game, deals, r"\d+")
+    for number, solution, length in zip(deals, ours, map(int, lengths), strict=True):
+        if length and (length != solution.length or not solution.shortest):
+            raise SystemExit(f"KSolve disagrees on deal {number}: {length}, not {solution.length}")
+    theirs = fmean(map(float, micros)) / 1000
+    return {
+        "deals": count,
+        "milliseconds": round(milliseconds, 1),
+        "peer_milliseconds": round(theirs, 1),
+        "peer_gave_up": lengths.count("0"),
+        "ratio": round(theirs / milliseconds, 1),
+    }
+
+
+def race_open_spiel(steps: int, command: str) -> Row:
+    row = environments(Klondike(), steps)
+    theirs = subprocess.check_output(shlex.split(command))
+    row["steps_a_second"]["OpenSpiel"] = round(float(theirs))
+    return row
+
+
+def rows(scale: float) -> list[tuple[str, str, Callable[[str], Row]]]:
+    """Each has its name, its peer, and what measures it with that peer's command."""
+    found: list[tuple[str, str, Callable[[str], Row]]] = []
     for race in RACES:
-        name = f"{race.name} against {race.peer}" if race.peer else race.name
-        if wanted.search(name) and race.peer in (None, *peers):
-            yield name, run_race(race, int(race.deals * scale), peers.get(race.peer or ""))
-    others = line_speed.rows(peers.get("KSolve"), scale)
-    others |= study_speed.rows(peers.get("OpenSpiel"), scale)
-    for name, row_of in (others | table_speed.rows(scale)).items():
-        if wanted.search(name):
-            yield name, row_of()
-    for game, deals in ((Klondike(), 100_000), (Scorpion(), 1_000_000)):
-        name = f"{game.name.title()}, two workers"
-        if wanted.search(name):
-            yield name, two_workers(game, int(deals * scale))
-        name = f"{game.name.title()}, memory"
-        if wanted.search(name) and scale == 1 and sys.platform == "linux":
-            yield name, hardest_and_ordinary(game, deals // 10)
-        for strategy in ("random", "greedy", "tips"):
-            name = f"{game.name.title()}, {strategy} on two workers"
-            if wanted.search(name):
-                yield name, player_speed(game, int(1_000_000 * scale), strategy)
-        for strategy, deals in MASTER_DEALS.items():
-            name = f"{game.name.title()}, {strategy}"
-            if wanted.search(name):
-                yield name, time_a_game(game, max(int(deals * scale), 1), strategy)
-        name = f"{game.name.title()}, hint"
-        if wanted.search(name):
-            yield name, time_a_hint(game, max(int(20 * scale), 1))
+        measure = partial(run_race, race, scaled(race.deals, scale))
+        found.append((f"{race.name} against {race.peer}", race.peer, measure))
+    shortest = partial(race_ksolve, scaled(15, scale))
+    steps = partial(race_open_spiel, scaled(2000, scale))
+    found.append(("Klondike, draw 3, shortest against KSolve", "KSolve", shortest))
+    found.append(("Klondike, environments", "OpenSpiel", steps))
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = sorted({"KSolve", "OpenSpiel", *(race.peer for race in RACES if race.peer)})
+    names = sorted({peer for _, peer, _ in rows(1)})
     parser.add_argument(
-        "--peer", action="append", default=[], metavar="NAME=COMMAND", help=f"one of {names}"
+        "--peer", action="append", required=True, metavar="NAME=COMMAND", help=f"one of {names}"
     )
     parser.add_argument("--only", default="", help="measure just the rows that match this pattern")
     options = parse_options(parser)
     peers = {name: command for name, _, command in (peer.partition("=") for peer in options.peer)}
     if set(peers) - set(names) or not all(peers.values()):
         parser.error(f"write each peer as NAME=COMMAND, with a NAME from {', '.join(names)}")
-    path = options.results / "benchmark.json"
-    rows = json.loads(path.read_text("utf-8"))["rows"] if path.exists() else {}
-    for name, row in measure(peers, re.compile(options.only), 0.004 if options.quick else 1):
-        print(f"{name}: {json.dumps(row)}", flush=True)
-        rows[name] = row | {"hardware": hardware()}
-        save(path, first=FIRST, rows=rows)
+    for name, peer, measure in rows(QUICK_SCALE if options.quick else 1):
+        if peer in peers and re.search(options.only, name):
+            save_row(options.results / "benchmark.json", name, measure(peers[peer]))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The published tables of the benchmark and the pruning study, as Markdown."""
+"""The published tables of the timings and the pruning study, as Markdown."""
 
 from collections.abc import Callable
 
@@ -56,9 +56,14 @@ def _wait(times: Row) -> str:
     return f"{times['mean']} ms on average; 99% within {times['99_percent']} ms"
 
 
+def _timings() -> list[tuple[str, Row]]:
+    """Work that was raced against a peer has the figures of that race."""
+    return sorted((summary("speed")["rows"] | summary("benchmark")["rows"]).items())
+
+
 def own_speed() -> str:
-    rows, lines = summary("benchmark")["rows"], []
-    for name, row in sorted(rows.items()):
+    lines = []
+    for name, row in _timings():
         if "times_default" in row:
             found = f"{row['times_default']} times as long as the default rules on the same deals"
         elif name.endswith(", two workers"):
@@ -101,7 +106,7 @@ def own_speed() -> str:
 def hardest() -> str:
     rows = []
     for game in GAMES:
-        memory = summary("benchmark")["rows"][f"{game.title()}, memory"]
+        memory = summary("speed")["rows"][f"{game.title()}, memory"]
         for what, run in (
             (f"The hardest of {memory['among']:,} deals", memory["hardest"]),
             ("Ordinary deals", memory["ordinary"]),
@@ -116,7 +121,8 @@ def pruning() -> str:
     def worth(rule: Row) -> str:
         return f"{'at least ' if rule['capped'] else ''}{rule['ratio']:.3g}"
 
-    variants, tables = summary("pruning")["variants"], []
+    variants = summary("pruning")["variants"]
+    tables = []
     for rules in dict.fromkeys(tuple(each["rules"]) for each in variants.values()):
         own = {name: each for name, each in variants.items() if tuple(each["rules"]) == rules}
         rows = [
@@ -130,13 +136,11 @@ def pruning() -> str:
 
 
 def lines() -> str:
-    rows, found = summary("benchmark")["rows"], []
-    for name, row in sorted(rows.items()):
+    found = []
+    for name, row in _timings():
         if name.endswith(", lines"):
-            name, excess = (
-                name.removesuffix(", lines"),
-                f"{row['excess']:.2%} longer than the shortest",
-            )
+            name = name.removesuffix(", lines")
+            excess = f"{row['excess']:.2%} longer than the shortest"
             memory = f"the process peaks at {row['megabytes']} MB"
             found.append((f"{name}, a short win", row["short_milliseconds"], row["deals"], excess))
             found.append(

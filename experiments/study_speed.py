@@ -1,10 +1,7 @@
-"""The benchmark's rows for heuristics, for agents and for a file of one's own deals."""
+"""The rows of against_release.py for players, heuristics, agents, ceilings and own deals."""
 
-import shlex
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -14,28 +11,58 @@ import gymnasium
 import numpy as np
 
 import kabale
-from kabale import Game, Heuristic, Klondike, Scorpion
+from kabale import Game, Heuristic, Scorpion
 from kabale._rules.cards import DECK
 from kabale._solving.packing import numbered_decks
 from peers import FIRST
 from study import time_and_memory
+from timing import GAMES, Row, Work, estimate, scaled
 
-Row = dict[str, Any]
 WEIGHTS = {"reveals": 10, "reveal_depth": 1, "to_foundation": 2, "from_stock": -1}
-_BLOCK, _GAMES = 100_000, 1024
+MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
+_OWN_DEALS = {"klondike": 100_000, "scorpion": 1_000_000}
+_CEILING_DEALS = {"klondike": 100, "scorpion": 300}
+_BLOCK = 100_000
+_AT_ONCE = 1024  # games of a vector environment
 
 
-def rows(open_spiel: str | None, scale: float) -> dict[str, Callable[[], Row]]:
-    found: dict[str, Callable[[], Row]] = {}
-    for game, own in ((Klondike(), 100_000), (Scorpion(), 1_000_000)):
-        title = game.name.title()
-        found[f"{title}, heuristics"] = partial(heuristics, game, int(200_000 * scale))
-        peer = open_spiel if game == Klondike() else None
-        found[f"{title}, environments"] = partial(environments, game, int(2000 * scale), peer)
-        found[f"{title}, own deals"] = partial(own_deals, game, int(own * scale))
+def rows(scale: float) -> dict[str, Work]:
+    found: dict[str, Work] = {}
+    for game in GAMES:
+        works = {
+            "heuristics": partial(heuristics, game, scaled(200_000, scale)),
+            "environments": partial(environments, game, scaled(2000, scale)),
+            "own deals": partial(own_deals, game, scaled(_OWN_DEALS[game.name], scale)),
+            "ceiling": partial(ceiling, game, scaled(_CEILING_DEALS[game.name], scale)),
+        }
+        for player in ("random", "greedy", "tips"):
+            many = scaled(1_000_000, scale)
+            works[f"{player} on two workers"] = partial(on_two_workers, game, many, player)
+        for player, deals in MASTER_DEALS.items():
+            works[player] = partial(time_a_game, game, scaled(deals, scale), player)
+        found |= {f"{game.name.title()}, {name}": Work(work) for name, work in works.items()}
     if scale == 1 and sys.platform == "linux":
-        found["Scorpion, memory of own deals"] = partial(memory, Scorpion(), 1_000_000)
+        found["Scorpion, memory of own deals"] = Work(partial(memory, Scorpion(), 1_000_000), 0)
     return found
+
+
+def on_two_workers(game: Game, deals: int, player: str) -> Row:
+    seconds = estimate(game, deals, 2, player).seconds
+    return {"deals": deals, "seconds": round(seconds, 2), "times": {"games": seconds}}
+
+
+def time_a_game(game: Game, deals: int, player: str) -> Row:
+    seconds = estimate(game, deals, 1, player).seconds
+    milliseconds = round(1000 * seconds / deals, 2)
+    return {"deals": deals, "milliseconds_a_game": milliseconds, "times": {"games": seconds}}
+
+
+def ceiling(game: Game, deals: int) -> Row:
+    bound = partial(kabale.ceiling, game, first=FIRST, workers=1, progress=False)
+    bound(1)
+    start = perf_counter()
+    answer = bound(deals).bound
+    return {"deals": deals, "times": {"ceiling": perf_counter() - start}, "answers": [answer]}
 
 
 def seconds_of(game: Game, deals: int, **options: Any) -> float:
@@ -52,35 +79,42 @@ def heuristics(game: Game, deals: int) -> Row:
         "looking_ahead": Heuristic(WEIGHTS | {"allows_reveal": 3}),
         "function": Heuristic(lambda f: sum(each * f[name] for name, each in WEIGHTS.items())),
     }
-    micros = {}
+    times = {}
     for name, strategy in strategies.items():
         seconds_of(game, 1, strategy=strategy)
-        micros[name] = round(
-            1e6 * seconds_of(game, deals, strategy=strategy, first=FIRST) / deals, 1
-        )
-    return {"deals": deals, "microseconds_a_game": micros}
+        times[name] = seconds_of(game, deals, strategy=strategy, first=FIRST)
+    micros = {name: round(1e6 * seconds / deals, 1) for name, seconds in times.items()}
+    return {"deals": deals, "microseconds_a_game": micros, "times": times}
 
 
-def environments(game: Game, steps: int, peer: str | None) -> Row:
-    """Steps a second, with observations. The clock stands while random actions are drawn."""
-    name, speeds = f"kabale.environments:{game.name.title()}-v0", {}
-    one: Any = gymnasium.make(name)
-    for kind, env in (("one", one), ("many", gymnasium.make_vec(name, _GAMES))):
-        env.reset(seed=FIRST)
-        env.step(env.action_space.sample())
-        seconds, made, was_over = 0.0, 0, np.False_
-        for _ in range(steps * (10 if env is one else 1)):
-            actions, start = env.action_space.sample(), perf_counter()
-            is_over = env.step(actions)[2]
-            if env is one and is_over:
-                env.reset()
-            seconds += perf_counter() - start
-            made += np.size(actions) - int(was_over.sum())  # a step that only deals is no move
-            was_over = np.False_ if env is one else is_over
-        speeds[kind] = round(made / seconds)
-    if peer:
-        speeds["OpenSpiel"] = round(float(subprocess.check_output(shlex.split(peer))))
-    return {"deals": _GAMES, "steps_a_second": speeds}
+def environments(game: Game, steps: int) -> Row:
+    name = f"kabale.environments:{game.name.title()}-v0"
+    times = {
+        "one": _seconds_a_step(gymnasium.make(name), 10 * steps),
+        "many": _seconds_a_step(gymnasium.make_vec(name, _AT_ONCE), steps),
+    }
+    speeds = {kind: round(1 / seconds) for kind, seconds in times.items()}
+    return {"deals": _AT_ONCE, "steps_a_second": speeds, "times": times}
+
+
+def _seconds_a_step(env: Any, calls: int) -> float:
+    """With its observation. The clock stands while random actions are drawn."""
+    is_one = isinstance(env, gymnasium.Env)
+    env.reset(seed=FIRST)
+    env.step(env.action_space.sample())
+    seconds = 0.0
+    steps = 0
+    ended = 0
+    for _ in range(calls):
+        actions = env.action_space.sample()
+        start = perf_counter()
+        is_over = env.step(actions)[2]
+        if is_one and is_over:
+            env.reset()
+        seconds += perf_counter() - start
+        steps += np.size(actions) - ended  # a step that only deals is no move
+        ended = 0 if is_one else int(is_over.sum())
+    return seconds / steps
 
 
 def write_decks(path: Path, deals: int) -> Path:
@@ -99,7 +133,8 @@ def own_deals(game: Game, deals: int) -> Row:
         path = write_decks(Path(folder, "deals.txt"), deals)
         seconds_of(game, 1, deals_from=[1])
         own = seconds_of(game, deals, deals_from=path, order="dealt")
-    return {"deals": deals, "times_numbered": round(own / seconds_of(game, deals, first=FIRST), 2)}
+    ratio = own / seconds_of(game, deals, first=FIRST)
+    return {"deals": deals, "times_numbered": round(ratio, 2), "times": {"own deals": own}}
 
 
 def memory(game: Game, deals: int) -> Row:

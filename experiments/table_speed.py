@@ -1,28 +1,51 @@
-"""The benchmark's rows for `kabale play`: what the page waits for, from request to answer."""
+"""The rows of against_release.py for hints, and for what the page of `kabale play` waits for."""
 
 import json
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from statistics import fmean
 from time import perf_counter
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-from kabale import Game, Klondike, Scorpion
+import kabale
+from kabale import Game
 from peers import FIRST
 from study import mean_and_tail
+from timing import GAMES, Row, Work, scaled
 
-Row = dict[str, Any]
 
-
-def rows(scale: float) -> dict[str, Callable[[], Row]]:
+def rows(scale: float) -> dict[str, Work]:
     return {
-        f"{game.name.title()}, at the table": partial(waits, game, max(int(20 * scale), 1))
-        for game in (Klondike(), Scorpion())
+        f"{game.name.title()}, {name}": Work(partial(measure, game, scaled(20, scale)))
+        for game in GAMES
+        for name, measure in (("hint", hints), ("at the table", waits))
     }
+
+
+def hints(game: Game, deals: int) -> Row:
+    """Of the best move and its chance, in every position of games that follow the hints."""
+    _follow_hints(game.deal(1))
+    numbers = range(FIRST, FIRST + deals)
+    times = [each for number in numbers for each in _follow_hints(game.deal(number))]
+    return {"deals": deals, **mean_and_tail(times), "times": {"hint": fmean(times)}}
+
+
+def _follow_hints(position: kabale.Position) -> list[float]:
+    """The milliseconds of each."""
+    times = []
+    while True:
+        start = perf_counter()
+        hint = kabale.hint(position)
+        _ = hint.best, hint.win_chance
+        times.append(1000 * (perf_counter() - start))
+        if not hint.best:
+            return times
+        position = position.play(hint.best)
 
 
 @contextmanager
@@ -42,10 +65,12 @@ class Page:
 
     def __init__(self, address: str) -> None:
         self.milliseconds: dict[str, list[float]] = defaultdict(list)
-        self._address, self._opener = address, build_opener(ProxyHandler({}))
+        self._address = address
+        self._opener = build_opener(ProxyHandler({}))
 
     def ask(self, path: str, **fields: Any) -> Any:
-        body, headers = json.dumps(fields).encode(), {"Content-Type": "application/json"}
+        body = json.dumps(fields).encode()
+        headers = {"Content-Type": "application/json"}
         start = perf_counter()
         with self._opener.open(Request(self._address + path, body, headers)) as response:
             answer = json.load(response)
@@ -65,5 +90,7 @@ def waits(game: Game, deals: int) -> Row:
         page = Page(address)
         for number in range(FIRST, FIRST + deals):
             page.follow_hints(game, number)
-    times = {path: mean_and_tail(page.milliseconds[path]) for path in ("move", "hint")}
-    return {"deals": deals, **times}
+    waited = {path: page.milliseconds[path] for path in ("move", "hint")}
+    figures = {path: mean_and_tail(each) for path, each in waited.items()}
+    means = {path: fmean(each) for path, each in waited.items()}
+    return {"deals": deals, **figures, "times": means}

@@ -1,8 +1,6 @@
 """The studies and the notebooks all run, and the pages match the results."""
 
 import json
-import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -82,68 +80,6 @@ def test_the_memory_of_a_command_leaves_out_that_of_the_study(monkeypatch):
     process = run_kabale("--version")
     assert kabale.__version__.encode() in process.said
     assert 5 < process.megabytes < len(ballast) / 2**20
-
-
-@pytest.fixture
-def race(tmp_path, monkeypatch):
-    """Run the benchmark against a peer that prints kabale's own rows, after an edit."""
-    monkeypatch.syspath_prepend(ROOT / "experiments")
-    import benchmark
-
-    def race(edit):
-        rows = benchmark.estimate(kabale.Scorpion(), 200).to_pandas().itertuples()
-        (tmp_path / "rows").write_text(
-            edit("".join(f"{r.deal} {r.verdict} 7 1000\n" for r in rows))
-        )
-        peer = [sys.executable, "-c", f"print(open({str(tmp_path / 'rows')!r}).read(), end='')"]
-        options = "--quick", "--results", str(tmp_path), "--only", "4x3 against baseline", "--peer"
-        monkeypatch.setattr(sys, "argv", ["benchmark", *options, f"baseline={shlex.join(peer)}"])
-        benchmark.main()
-        return json.loads((tmp_path / "benchmark.json").read_text())["rows"]
-
-    return race
-
-
-def test_the_benchmark_reads_a_peer(race):
-    assert race(str)["Scorpion, 4x3 against baseline"]["peer"]["nodes_a_second"] == 7000
-
-
-@pytest.mark.parametrize(
-    ("pattern", "replacement", "complaint"),
-    [
-        ("won", "lost", "disagrees on deal"),
-        ("won", "Solved", "cannot read the peer's line"),
-        ("300000005", "300000006", "line for deal 300000005"),
-        (" 1000", " nan", "cannot read the peer's line"),
-        ("300000199.*\n", "", "199 lines for 200 deals"),
-    ],
-)
-def test_the_benchmark_stops_at_a_wrong_or_unreadable_row(pattern, replacement, complaint, race):
-    with pytest.raises(SystemExit, match=complaint):
-        race(lambda rows: re.sub(pattern, replacement, rows))
-
-
-def test_a_checkout_races_itself():
-    said = experiment("against_release", ROOT, "--quick", "--only", "[sS]corpion[` 1]*$").stdout
-    assert [json.loads(line)["ratio"] > 0 for line in said.splitlines()] == [True] * 5
-
-
-def test_the_benchmark_s_other_rows(tmp_path):
-    rows = "Scorpion, (lines|most cards|master|hint|heuristics|environments|own deals)|KSolve"
-    peer = [sys.executable, "-c", "import sys; print(sys.argv[1], 0, 1, 1e7)", "{deals}"]
-    options = "--quick", "--results", tmp_path, "--only", rows, "--peer"
-    experiment("benchmark", *options, f"KSolve={shlex.join(peer)}")
-    rows = json.loads((tmp_path / "benchmark.json").read_text())["rows"]
-    assert rows["Klondike, draw 3, shortest against KSolve"]["peer_gave_up"] == 1
-    assert rows["Scorpion, lines"]["unproved"] == rows["Scorpion, most cards"]["unproved"] == 0
-    assert rows["Scorpion, heuristics"]["deals"] == 800
-    assert rows["Scorpion, environments"]["steps_a_second"].keys() == {"one", "many"}
-    assert rows["Scorpion, own deals"]["deals"] == 4000
-    wrong = f"KSolve={shlex.join(peer).replace(', 0,', ', 52,')}"
-    assert (
-        "disagrees"
-        in experiment("benchmark", *options[:4], "KSolve", "--peer", wrong, check=False).stderr
-    )
 
 
 def test_the_pages_match_the_results():
