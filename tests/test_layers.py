@@ -1,6 +1,7 @@
 """Imports run one way. docs/internals/README.md has the same table, with each layer's job."""
 
 import ast
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -35,7 +36,12 @@ A_POSITION_DRAWS_ITSELF = {
 }
 
 
+@cache
 def names_imported(text, package):
+    return list(each_name_imported(text, package))
+
+
+def each_name_imported(text, package):
     """From every statement at any depth, and from every string given to an import function."""
     for node in ast.walk(ast.parse(text)):
         match node:
@@ -89,7 +95,9 @@ def breaches(pairs):
 
 def circles(pairs):
     """Each set of modules that all lead to one another."""
-    graph = {a: {to for start, to in pairs if start == a} for a, _ in pairs}
+    graph = {}
+    for importer, imported in pairs:
+        graph.setdefault(importer, set()).add(imported)
     reach = {module: reachable(module, lambda name: graph.get(name, ())) for module in graph}
     groups = {frozenset(b for b in reach[a] if a in reach.get(b, ())) for a in graph}
     return [group for group in groups if len(group) > 1]
