@@ -135,7 +135,7 @@ class Output:
         draft = self.unfinished
         if draft is None:
             return
-        with suppress(OSError):
+        with suppress(OSError):  # it tries to write the rest again
             file.close()
         arrived = content[: draft.stat().st_size - self._bytes_written]
         size = self._bytes_written + arrived.rfind(b"\n") + 1
@@ -223,7 +223,8 @@ def _stream(path: Path) -> BinaryIO | None:
     for descriptor in _STANDARD_OUTPUTS:
         if _is_same(path, descriptor):
             return _shared(descriptor, path)
-    if entry := _descriptor_entry(path):
+    entry = _descriptor_entry(path)
+    if entry:
         is_ours = _is_same(entry.parent, "/dev/fd")
         return _shared(int(entry.name), path) if is_ours else entry.open("ab")
     try:

@@ -38,7 +38,8 @@ def _tango_low(only_a: int, only_b: int, deals: int, correction: float) -> float
     """The least difference that the score test does not reject, found by bisection."""
     if only_b == deals:
         return -1.0
-    low, high = -1.0, (only_a - only_b) / deals
+    low = -1.0
+    high = (only_a - only_b) / deals
     for _ in range(60):
         difference = (low + high) / 2
         excess = only_a - only_b - correction - deals * difference
@@ -76,7 +77,8 @@ def student(total: float, squares: float, count: int) -> Interval:
     """Student's interval for a mean, given the sum of the values and that of their squares."""
     if count < _FEWEST_FOR_STUDENT:
         return -math.inf, math.inf
-    mean, freedom = total / count, count - 1
+    mean = total / count
+    freedom = count - 1
     terms = Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, 3.5  # Cornish and Fisher's
     quantile = sum(term / freedom**power for power, term in enumerate(terms))
     margin = quantile * math.sqrt(max(squares / count - mean**2, 0) / freedom)
@@ -85,7 +87,8 @@ def student(total: float, squares: float, count: int) -> Interval:
 
 def mcnemar(only_a: int, only_b: int) -> float:
     """McNemar's exact test: the chance that a fair coin splits these deals at least so unevenly."""
-    total, fewer = only_a + only_b, min(only_a, only_b)
+    total = only_a + only_b
+    fewer = min(only_a, only_b)
     if total - 2 * fewer <= 1:
         return 1.0
     # Sum the binomial tail outwards, in units of its largest term, until nothing is left to add.

@@ -105,9 +105,12 @@ class Grader(Perfect):
 
 class _GradingPlayer(PerfectPlayer):
     def __init__(self, grader: Grader, adviser: Adviser, max_nodes: int) -> None:
-        game, stop = adviser.game, adviser.stop
+        game = adviser.game
+        stop = adviser.stop
         super().__init__(solver_for(game, max_nodes, stop))
-        self._grader, self._adviser, self._shortener = grader, adviser, None
+        self._grader = grader
+        self._adviser = adviser
+        self._shortener = None
         self._crowd = {bot_for(game, options, 0, stop): tries for options, tries in _TRIES.items()}
         if grader.solutions and can_shorten(game):
             self._shortener = shortener_for(game, DEFAULT_MAX_NODES, stop)
@@ -141,7 +144,8 @@ class _GradingPlayer(PerfectPlayer):
             return {"rating": ease, "level": 1}
         harder = sum(grader.scale.searchsorted(ease, side) for side in ("left", "right")) / 2
         tenths = int(1000 - 1000 * (harder + 0.5) / (len(grader.scale) + 1))
-        third, level = tenths * 3 // 1000, 1 + tenths * grader.levels // 1000
+        third = tenths * 3 // 1000
+        level = 1 + tenths * grader.levels // 1000
         if grader.wanted is not None and (DIFFICULTIES[third], level) not in grader.wanted:
             return {}
         found: dict[str, Any] = {"rating": tenths / 10, "difficulty": 1 + third, "level": level}
@@ -160,12 +164,15 @@ class _GradingPlayer(PerfectPlayer):
 
     def _by_the_hints(self, packed: Array) -> list[Move] | None:
         """The game of a player who asks for a hint before each move, or None if it is lost."""
-        adviser, position = self._adviser, next(unpack(self.game, packed))
+        adviser = self._adviser
+        position = next(unpack(self.game, packed))
         if packed.known[0] >> len(position._others.waste) and not position._others.redeals:
             position = position._with_others(redeals=1)  # so that its view has the stock
         moves: list[Move] = []
         while not position.is_won:
-            line = adviser.solver.can_win(position) and adviser.best_line(position.view())
+            if not adviser.solver.can_win(position):
+                return None
+            line = adviser.best_line(position.view())
             if not line:
                 return None
             position = position.play(line[0])

@@ -50,7 +50,7 @@ def command(game: Game, deal: str | None, after: str | None, as_json: bool, **op
     """
     if (deal is None) == (options["deals_from"] is None) or (after and deal is None):
         raise click.UsageError("give either DEAL, perhaps with --after, or --deals-from FILE")
-    grader = Grading(*map(options.pop, ("levels", "fair", "solutions")))
+    grader = Grading(options.pop("levels"), options.pop("fair"), options.pop("solutions"))
     if deal is not None:
         given = deals.read_given(game, deal, after, options.pop("order")).in_full("grade")
         is_number = is_deal_name(deal) and not given.played
@@ -104,6 +104,7 @@ def _text(record: Record, levels: int) -> str:
         words.append("fair" if record["fair"] else "not fair: the hints lose it")
     lines = [", ".join(words), *filter(None, [record.get("board")])]
     for title, key in ("Solution", "moves"), ("By the hints", "fair_moves"):
-        if moves := record.get(key):
+        moves = record.get(key)
+        if moves:
             lines.append(textwrap.fill(f"{title}: {' '.join(moves)}", 88, break_on_hyphens=False))
     return "\n".join(lines)

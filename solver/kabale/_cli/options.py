@@ -44,7 +44,8 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 def _size(text: str) -> tuple[int, int]:
-    if match := re.fullmatch(r"([0-9]{1,9})\s*[x\u00d7]\s*([0-9]{1,9})", text.strip().lower()):
+    match = re.fullmatch(r"([0-9]{1,9})\s*[x\u00d7]\s*([0-9]{1,9})", text.strip().lower())
+    if match:
         return int(match[1]), int(match[2])
     raise click.BadParameter(f"{text!r} is not columns x rows, such as 4x3")
 
@@ -101,7 +102,8 @@ def game_options(command: Command, **argument: Any) -> Command:
 
     @functools.wraps(command)
     def with_game(game: str, **options: Any) -> None:
-        given = {rule: value for rule in RULE_OPTIONS if (value := options.pop(rule)) is not None}
+        flags = {rule: options.pop(rule) for rule in RULE_OPTIONS}
+        given = {rule: value for rule, value in flags.items() if value is not None}
         chosen = [*given, *_VARIANTS.get(game.lower(), ("", {}))[1]]
         meant = under_stated_rules(make_game(game, given), chosen, options)
         command(game=meant, **options)

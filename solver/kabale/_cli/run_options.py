@@ -115,7 +115,8 @@ def given_options(command: Command) -> Command:
     @functools.wraps(command)
     def with_view(game: Game, deal: str | None, after: str | None, **options: Any) -> None:
         if deal is not None:
-            options["given"] = view = read_given(game, deal, after, options.pop("order")).view
+            view = read_given(game, deal, after, options.pop("order")).view
+            options["given"] = view
             if as_known(view) != view:
                 raise InputError("--given: no card is left unknown, so ask `kabale solve`")
         elif after is not None:
@@ -139,9 +140,12 @@ def run_and_show(work: Callable[[], Result], show: Callable[[Result], None]) -> 
 
 def run_and_print(work: Callable[[], Estimate | Comparison | Ceiling], as_json: bool) -> None:
     def show(result: Estimate | Comparison | Ceiling) -> None:
-        click.echo(json.dumps(run_json(result)) if as_json else str(result))
-        for remark in result._run.caveats() if as_json else ():
-            click.echo(remark, err=True)
+        if as_json:
+            click.echo(json.dumps(run_json(result)))
+            for remark in result._run.caveats():
+                click.echo(remark, err=True)
+        else:
+            click.echo(str(result))
 
     run_and_show(work, show)
 

@@ -30,7 +30,8 @@ class _Values(click.ParamType):  # type: ignore[type-arg]
     name = "list"
 
     def __init__(self, rule: str, option: Option) -> None:
-        self._option, self._usual = option, usual_value(rule)
+        self._option = option
+        self._usual = usual_value(rule)
 
     def convert(self, value: Any, param: Any, ctx: Any) -> tuple[Any, ...]:
         values: list[Any] = []
@@ -49,8 +50,9 @@ class _Values(click.ParamType):  # type: ignore[type-arg]
 
 def _rule_lists(command: Any) -> Any:
     for rule, option in reversed(RULE_OPTIONS.items()):
-        alone = {"is_flag": False, "flag_value": "yes"} if option.takes == "nothing" else {}
-        form: dict[str, Any] = {"metavar": "[yes,no]" if alone else "LIST", **alone}
+        form: dict[str, Any] = {"metavar": "LIST"}
+        if option.takes == "nothing":
+            form = {"metavar": "[yes,no]", "is_flag": False, "flag_value": "yes"}
         add = click.option(
             option.flag, rule, type=_Values(rule, option), help=rule_help(rule), **form
         )
@@ -77,7 +79,8 @@ def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None
     from kabale._runs.results.report import Report
     from kabale._runs.sweeps import Sweep
 
-    lists = {rule: values for rule in RULE_OPTIONS if (values := options.pop(rule))}
+    flags = {rule: options.pop(rule) for rule in RULE_OPTIONS}
+    lists = {rule: values for rule, values in flags.items() if values}
     games = [
         make_game(game, dict(zip(lists, each, strict=True))) for each in product(*lists.values())
     ]
@@ -90,10 +93,14 @@ def command(game: str, html: Path | None, as_json: bool, **options: Any) -> None
             "rules": games[0].rules if len(games) == 1 else None,
         }
         keys |= origin_json(sweep.runs[0].first, options["seed"])
-        click.echo(json.dumps({**keys, "runs": runs}) if as_json else str(sweep))
-        for remark in sweep.remarks() if as_json else ():
-            click.echo(remark, err=True)
-        if page and (played := {sweep.label(run.game): run for run in sweep.runs if run.deals}):
+        if as_json:
+            click.echo(json.dumps({**keys, "runs": runs}))
+            for remark in sweep.remarks():
+                click.echo(remark, err=True)
+        else:
+            click.echo(str(sweep))
+        played = {sweep.label(run.game): run for run in sweep.runs if run.deals}
+        if page and played:
             write_page(page, Report(played, are_paired=False).html())
 
     run_and_show(lambda: Sweep.run(games, page, **options), show)

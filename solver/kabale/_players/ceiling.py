@@ -40,7 +40,8 @@ class Ladder(NamedTuple):
     deals: int  # in a batch
 
 
-_BY_ROWS, _FREE_STOCK = Ladder(80, 3.5, 350_000, 32), Ladder(160, 6, 400_000, 256)
+_BY_ROWS = Ladder(80, 3.5, 350_000, 32)
+_FREE_STOCK = Ladder(160, 6, 400_000, 256)
 _AT_TABLE = Ladder(32, 6, 120_000, 512)
 
 
@@ -154,8 +155,12 @@ class _Estimator:
     """A player that has only `play`, since it plays no games."""
 
     def __init__(self, game: Game, effort: int, max_nodes: int, seed: int, stop: StopFlag) -> None:
-        self.game, self._effort, self._max_nodes, self._seed = game, effort, max_nodes, seed
-        self._solver, self._by_rows = solver_for(game, max_nodes, stop), is_dealt_by_rows(game)
+        self.game = game
+        self._effort = effort
+        self._max_nodes = max_nodes
+        self._seed = seed
+        self._solver = solver_for(game, max_nodes, stop)
+        self._by_rows = is_dealt_by_rows(game)
         if effort or self._by_rows:
             self._trees = trees_for(game, stop, self._by_rows)
             self._trees.grow(2**effort)

@@ -60,10 +60,14 @@ class Trees(Kernel):
 
     def pays(self, packed: Array, samples: int, work: int, sample_nodes: int, seed: int) -> Array:
         """For each position: 0 if it is lost, and else what its best path is worth after tolls."""
-        tree, pays = self.state, np.zeros(len(packed))
-        tree.samples, tree.work, tree.sample_nodes = samples, work, sample_nodes
+        tree = self.state
+        pays = np.zeros(len(packed))
+        tree.samples = samples
+        tree.work = work
+        tree.sample_nodes = sample_nodes
         if self.struct is TableTree:  # most orders are dead, and that is quick to prove
-            tree.enough, tree.samples = samples, _MOST_DRAWN * samples
+            tree.enough = samples
+            tree.samples = _MOST_DRAWN * samples
         tree.seed = np.uint64(seed).astype(np.int64)
         self._choose_game(is_exact=False)
         self.call(type(self).pay_all, packed, pays)
@@ -71,7 +75,8 @@ class Trees(Kernel):
 
     def best(self, view: Position, max_nodes: int) -> BestWins:
         tree = self.state
-        tree.samples, tree.sample_nodes = math.factorial(view._cards.count(UNSEEN)), 0
+        tree.samples = math.factorial(view._cards.count(UNSEEN))
+        tree.sample_nodes = 0
         tree.budget.limit = max_nodes
         self._choose_game(is_exact=True)
         low, high = self.call(type(self).best_wins, pack_view(view)[0])
@@ -102,9 +107,12 @@ class RowTrees(Trees):
 
     def _choose_game(self, is_exact: bool) -> None:
         """If every stock card is always in reach, there are too many ways to take some."""
-        search, traits = self.state.search, self.game._traits
+        search = self.state.search
+        traits = self.game._traits
         search.stock_is_free = not is_exact and traits.draw == 1 and traits.passes is None
-        search.pruning = sum(SearchRule) - search.stock_is_free * SearchRule.LIKELY_WINS
+        search.pruning = sum(SearchRule)
+        if search.stock_is_free:
+            search.pruning -= SearchRule.LIKELY_WINS
 
     def _moves(self, start: Position, words: Array) -> list[Move]:
         return self._line_builder.loosening(start, words, self.state.goal)
@@ -115,8 +123,10 @@ class RowTrees(Trees):
 
     def _set_up(self, tree: Any) -> None:
         KlondikeSolver.configure(tree.search)
-        tree.search.bonus, tree.search.tighter_after = max(tree.search.bonus, 40), 1000
-        tree.pruning, tree.probes = self._pruning, 8
+        tree.search.bonus = max(tree.search.bonus, 40)
+        tree.search.tighter_after = 1000
+        tree.pruning = self._pruning
+        tree.probes = 8
         arguments = tree.search, Board(0, 0, 0, 0), 0, Stock(0, 0, 0, 0)
         tree.solve_from = prepare(
             solve_from, *arguments, title="the Klondike search by rows"

@@ -38,7 +38,8 @@ class Perfect(Strategy):
 
 class PerfectPlayer(Player):
     def __init__(self, solver: Solver) -> None:
-        self.game, self._solver = solver.game, solver
+        self.game = solver.game
+        self._solver = solver
 
     def play(self, packed: Array) -> Columns:
         verdicts, nodes = self._solver.solve_packed(packed)

@@ -40,12 +40,15 @@ class PythonPlayer(Player):
         self._stop = stop
 
     def score(self, packed: Array) -> Scores:
-        cards, nodes = np.empty(len(packed), np.uint8), np.empty(len(packed), np.int64)
+        cards = np.empty(len(packed), np.uint8)
+        nodes = np.empty(len(packed), np.int64)
         circled = np.zeros(len(packed), bool)
         for row, start in enumerate(unpack(self.game, packed)):
             moves: list[Move] = []
             end, ending = self._play_out(start, int(packed.known[row]), moves, row)
-            cards[row], nodes[row], circled[row] = end._score, len(moves), ending == "circles"
+            cards[row] = end._score
+            nodes[row] = len(moves)
+            circled[row] = ending == "circles"
         scores = Scores.of_games(cards, nodes)
         scores.verdicts[circled] = CIRCLED
         return scores
@@ -66,8 +69,8 @@ class PythonPlayer(Player):
             if len(moves) == MAX_MOVES:
                 return position, "too-long"
             place = position._without_idle_redeals()
-            visits[place] = count = visits[place] + 1
-            if count == MAX_VISITS:
+            visits[place] += 1
+            if visits[place] == MAX_VISITS:
                 return position, "circles"
             try:
                 move = self._choose(view_of(position), rng)
@@ -93,7 +96,8 @@ def _eyes(start: Position, known: int) -> Callable[[Position], Position]:
 
     def view_of(position: Position) -> Position:
         nonlocal stock
-        drawn, stock = stock, set(position._others.undealt)
+        drawn = stock
+        stock = set(position._others.undealt)
         unknown.difference_update(drawn - stock, position._others.waste[-1:], *position._face_up)
         return position._with_cards(lambda card: UNSEEN if card in unknown else card)
 

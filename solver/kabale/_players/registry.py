@@ -26,7 +26,8 @@ def find_strategy(wanted: Wanted) -> Strategy:
                     f"the strategy perfect has no options, so {options!r} means nothing"
                 )
             return Perfect()
-        if kind := next((kind for kind in PLAYERS if kind == name.lower()), None):
+        kind = next((kind for kind in PLAYERS if kind == name.lower()), None)
+        if kind:
             return BuiltIn(kind, options)
         home, _, member = wanted.rpartition(":")
         if home and member.isidentifier():

@@ -68,10 +68,12 @@ def styles_of(game: Game) -> _Styles:
 
 
 def weights_of(game: Game, options: PlayerOptions) -> Weights:
-    styles, given = styles_of(game), dict(options.weights)
+    styles = styles_of(game)
+    given = dict(options.weights)
     if options.kind != "tips":
         return {"random": styles.random, "greedy": styles.greedy}.get(options.kind, given)
-    if unknown := sorted(given.keys() - styles.tips.keys()):
+    unknown = sorted(given.keys() - styles.tips.keys())
+    if unknown:
         raise InputError(
             f"{game.name.title()} has no tip called {unknown[0]!r}: "
             f"its tips are {', '.join(styles.tips)}"
@@ -93,7 +95,7 @@ class WeightsBot(Bot):
         weights = weights_of(self.game, self.options)
         scorer.weights[:] = [weights.get(name, 0) for name in FEATURES]
         scorer.wanted = sum(1 << bit for bit, name in enumerate(FEATURES) if weights.get(name))
-        scorer.noise = styles_of(self.game).noise * self.options.varied
+        scorer.noise = styles_of(self.game).noise if self.options.varied else 0
         is_aimless = self.options.kind in ("random", "greedy")
         scorer.worries_freely = is_aimless and self.game._traits.worry_back
 

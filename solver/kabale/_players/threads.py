@@ -23,7 +23,8 @@ def cores() -> int:
 def threads(workers: int | None, make: Callable[[StopFlag], Any]) -> Iterator[Callable[..., Any]]:
     """Gives a `map` whose function first gets its thread's own tool. Leaving stops all the work."""
     workers = cores() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
-    stop, own = StopFlag(), local()
+    stop = StopFlag()
+    own = local()
 
     def with_tool(work: Callable[..., Any], item: Any) -> Any:
         own.tool = getattr(own, "tool", None) or make(stop)

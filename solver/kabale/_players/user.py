@@ -117,7 +117,8 @@ class UserStrategy(Strategy):
         function = self._member(self._load()) if isinstance(self._wanted, str) else self._wanted
         if not isinstance(function, Heuristic | Policy):
             return PythonPlayer(function, game, seed, stop)
-        if not callable(code := _code_of(function)):
+        code = _code_of(function)
+        if not callable(code):
             return BuiltIn.of_weights(code).player(game, max_nodes, seed, stop)
         player_for(game, "weights")  # which raises if the table lacks these rules
         kind = "PolicyBot" if isinstance(function, Policy) else "HeuristicBot"
@@ -133,7 +134,9 @@ class UserStrategy(Strategy):
         return function
 
     def _load_first(self, name: str) -> Any:
-        self.name, self.files, home = name, {}, name.rpartition(":")[0]
+        self.name = name
+        self.files = {}
+        home = name.rpartition(":")[0]
         path = Path(home).expanduser().absolute() if home.lower().endswith(".py") else None
         self._module: Callable[[], ModuleType] = partial(import_module, home)
         if path:
@@ -155,7 +158,8 @@ class UserStrategy(Strategy):
             return self._module()
 
     def _member(self, module: ModuleType) -> Any:
-        if not hasattr(module, name := self.name.rpartition(":")[2]):
+        name = self.name.rpartition(":")[2]
+        if not hasattr(module, name):
             raise InputError(f"the strategy {self.name} was not found: nothing is called {name}")
         return getattr(module, name)
 
@@ -168,7 +172,9 @@ class UserStrategy(Strategy):
 
 
 def _code_of(own: Own) -> Any:
-    return own.scores if isinstance(own, Heuristic) else own.act if isinstance(own, Policy) else own
+    if isinstance(own, Heuristic):
+        return own.scores
+    return own.act if isinstance(own, Policy) else own
 
 
 def files_of(strategies: Iterable[Strategy]) -> list[Path]:

@@ -51,7 +51,8 @@ def modules_behind(values: Iterable[Any]) -> Files:
         module = inspect.getmodule(value if is_named else type(value))
         if module is None or module.__name__ in (*found, "__main__") or is_library(module.__name__):
             continue
-        if (file := Path(getattr(module, "__file__", None) or "")).is_file():
+        file = Path(getattr(module, "__file__", None) or "")
+        if file.is_file():
             found[module.__name__] = file
             waiting += vars(module).values()
     return found
@@ -60,7 +61,8 @@ def modules_behind(values: Iterable[Any]) -> Files:
 @contextmanager
 def noting_files(found: Files, folder: Path) -> Iterator[None]:
     """Add the user's modules that are imported meanwhile, and their data files that are read."""
-    modules, opened = set(sys.modules), _listener()
+    modules = set(sys.modules)
+    opened = _listener()
     opened.append([])
     try:
         yield

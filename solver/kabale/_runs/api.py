@@ -201,8 +201,10 @@ def ceiling(
 
     The other arguments are those of `estimate`.
     """
-    numbered, strategy = NumberedDeals.of(numbering, first), CeilingStrategy(effort)
-    if reason := numbered.why_no_sample(1):
+    numbered = NumberedDeals.of(numbering, first)
+    strategy = CeilingStrategy(effort)
+    reason = numbered.why_no_sample(1)
+    if reason:
         raise InputError(f"a ceiling needs random deals, but {reason}")
     settings = Settings(kind="ceiling", game=game, deals=numbered, max_nodes=max_nodes, seed=seed)
     options = RunOptions(
@@ -226,7 +228,8 @@ def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
     import pandas as pd
 
     checked = of_one_game(positions, "solve_many")
-    if (first := next(checked, None)) is None:
+    first = next(checked, None)
+    if first is None:
         return pd.DataFrame({"verdict": pd.Categorical([], VERDICTS), "nodes": pd.Index([], int)})
     result = estimate(first.game, strategy="perfect", deals_from=chain([first], checked), **options)
     return result.to_pandas().drop(columns=list(ORIGINS))
@@ -248,7 +251,8 @@ def carry_out(
     job: Job, options: RunOptions, deals_from: DealSource | None = None, order: str | None = None
 ) -> Result:
     """Reading the user's deals may take long, so all else is checked first."""
-    settings, numbered = job.settings, job.settings.deals
+    settings = job.settings
+    numbered = job.settings.deals
     if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
         raise InputError("--first and --numbering choose deals, and so does --deals-from")
     if isinstance(numbered, Shuffles):

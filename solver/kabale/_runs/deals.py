@@ -58,7 +58,8 @@ class NumberedDeals:
         if numbering is None:
             raise InputError(f"{name!r} is not a numbering: choose {', '.join(NUMBERINGS)}")
         first = numbering.first if first is None else first
-        if (first := whole_number("first", first, numbering.first, numbering.last)) > LAST_DEAL:
+        first = whole_number("first", first, numbering.first, numbering.last)
+        if first > LAST_DEAL:
             raise InputError(f"a run's deal numbers must fit in 64 bits, and {first} does not")
         return cls(numbering.name, first)
 
@@ -173,7 +174,11 @@ class OwnDeals:
     digest: str
     too_alike: range | None = field(compare=False)
     """A run of so many deals from the first has too many repeats. None if nobody has counted."""
-    numbering, first, columns, are_dealt_in_python = "own", 0, ORIGINS, False
+
+    numbering = "own"
+    first = 0
+    columns = ORIGINS
+    are_dealt_in_python = False
 
     @property
     def usual_count(self) -> int:
@@ -206,7 +211,8 @@ class OwnDeals:
         return dict(zip(ORIGINS, values, strict=True))
 
     def name(self, offset: int, origin: Sequence[int]) -> str:
-        name, number = NUMBERING_NAMES[origin[0]], origin[1]
+        name = NUMBERING_NAMES[origin[0]]
+        number = origin[1]
         return NUMBERINGS[name].deal_name(number) if name in NUMBERINGS else f"{name} {number}"
 
     def in_words(self, count: int) -> str:
@@ -227,7 +233,8 @@ Deals = NumberedDeals | OwnDeals
 def deals_from_keys(game: Game, keys: dict[str, Any]) -> Deals:
     if "given" in keys:
         return Shuffles.of_view(game, read_position(game, str(keys["given"])), int(keys["first"]))
-    if own := keys.get("own_deals"):
+    own = keys.get("own_deals")
+    if own:
         alike = keys.get("too_alike")
         return OwnDeals(own["name"], own["count"], own["digest"], alike and range(*alike))
     return NumberedDeals.of(keys["numbering"], int(keys["first"]))

@@ -36,7 +36,9 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 """The cells of one deal's row."""
-_FIRST_REFERENCE, _REFERENCE_DEALS, _REFERENCE_NODES = 2**61, 2000, 1_000_000
+_FIRST_REFERENCE = 2**61
+_REFERENCE_DEALS = 2000
+_REFERENCE_NODES = 1_000_000
 _PATIENCE = 500_000  # deals in a row without a match; and all that a scale looks at
 _TYPES: dict[str, Any] = {"rating": float, "player_rate": float, "fair": "boolean"}
 _TYPES |= {"level": "Int64", "par": "Int64"}
@@ -47,7 +49,8 @@ class Grading(Grader):
 
     def get_ready(self, game: Game, workers: int | None, progress: bool) -> None:
         name = hashlib.sha256(f"{game!r} {Grader().source(game)}".encode()).hexdigest()[:16]
-        if folder := _scales_folder():
+        folder = _scales_folder()
+        if folder:
             with suppress(OSError, ValueError, EOFError, BadZipFile):
                 self.scale = np.load(io.BytesIO((folder / f"{name}.npz").read_bytes()))["scale"]
                 return
@@ -115,13 +118,15 @@ def grade(
     """
     import pandas as pd
 
-    grader, checked = Grading(levels, fair, solutions), of_one_game(positions, "grade")
+    grader = Grading(levels, fair, solutions)
+    checked = of_one_game(positions, "grade")
 
     def table(found: list[Record]) -> pd.DataFrame:
         rows = pd.DataFrame(found, columns=["verdict", "nodes", *grader.findings.columns])
         return rows.astype({name: _TYPES[name] for name in rows if name in _TYPES})
 
-    if (first := next(checked, None)) is None:
+    first = next(checked, None)
+    if first is None:
         return table([])
     with result_so_far(table):
         return table(graded(first.game, grader, deals_from=chain([first], checked), **options))
@@ -129,7 +134,8 @@ def grade(
 
 def graded(game: Game, grader: Grader, **options: Any) -> list[Record]:
     """The result so far, of a run that is cut short, is such a list too."""
-    if refused := options.keys() & {"strategy", "score", "features", "precision", "given"}:
+    refused = options.keys() & {"strategy", "score", "features", "precision", "given"}
+    if refused:
         raise InputError(f"grading takes no {min(refused)}")
 
     def records(result: Estimate) -> list[Record]:
@@ -165,14 +171,16 @@ def generate(
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` has the deals so far.
     """
     check_game("generate", game)
-    grader, count = Grading(levels, fair, solutions), whole_number("count", count, 1, 10**7)
+    grader = Grading(levels, fair, solutions)
+    count = whole_number("count", count, 1, 10**7)
     if difficulty is not None and difficulty not in DIFFICULTIES:
         raise InputError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
     if difficulty and level is not None:
         raise InputError("give a difficulty or a level, and not both")
     chosen = range(101) if level is None else [whole_number("level", level, 1, grader.levels)]
     grader.wanted = set(product([difficulty] if difficulty else DIFFICULTIES, chosen))
-    job, found = _job(game, grader, first, DEFAULT_MAX_NODES), list[GradedDeal]()
+    job = _job(game, grader, first, DEFAULT_MAX_NODES)
+    found: list[GradedDeal] = []
     options = RunOptions(workers=workers, csv=csv, progress=progress)
     try:
         with csv_output(options.csv, ROWS, ()) as output:
@@ -208,10 +216,12 @@ def _matches(job: Job, options: RunOptions, count: int, deals: int) -> Iterator[
         progress_bar(0, count, options.progress) as bar,
     ):
         for rows in workers.play(workers.blocks(range(deals)), lambda _: bar.update(0)):
-            for since in (rows.start + np.flatnonzero(rows["level"][0])).tolist():
-                yield rows.between(since, since + 1)
+            for offset in (rows.start + np.flatnonzero(rows["level"][0])).tolist():
+                yield rows.between(offset, offset + 1)
+                since = offset
                 bar.update()
-                if not (count := count - 1):
+                count -= 1
+                if not count:
                     return
             if rows.stop - since > _PATIENCE:
                 raise KabaleError(
@@ -225,5 +235,6 @@ def _records(rows: Rows, settings: Settings) -> Iterator[Record]:
     for values in cells.tolist():
         record = dict(zip(names, values, strict=True))
         for name in record.keys() & {"moves", "fair_moves"}:
-            record[name] = (record[name] and list(map(Move, record[name].split()))) or None
+            words = (record[name] or "").split()
+            record[name] = list(map(Move, words)) or None
         yield record

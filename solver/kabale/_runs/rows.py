@@ -108,7 +108,7 @@ class Rows:
 
 def table_of(rows: Rows, settings: Settings) -> Columns:
     """The table that users get, with a row for each deal and strategy. See `labels` too."""
-    listed, names = len(settings.strategies), rows.columns
+    listed = len(settings.strategies)
     deals = np.arange(rows.start, rows.stop, dtype=np.uint64) + np.uint64(settings.deals.first)
     table: Columns = {"deal": deals.repeat(listed)}
     table |= {name: rows[name][:listed].T.ravel() for name in player_columns(settings)}
@@ -117,7 +117,9 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
     if settings.kind == "compare" and settings.solver is not None:
         table["solver_verdict"] = rows["verdict"][settings.solver].repeat(listed)
         table["solver_nodes"] = rows["nodes"][settings.solver].repeat(listed)
-    table |= {name: rows[name].repeat(listed) for name in (*ORIGINS, *FEATURES) if name in names}
+    table |= {
+        name: rows[name].repeat(listed) for name in (*ORIGINS, *FEATURES) if name in rows.columns
+    }
     if "numbering" in table:
         table["numbering"] = table["numbering"].astype(np.int16)
     return table
@@ -157,7 +159,8 @@ def cells_of(
     rows: Rows, settings: Settings, blank: Any, spell: Callable[[str], str]
 ) -> tuple[list[str], Array]:
     """The names of the table's columns, and its cells. Findings that a deal lacks get blanks."""
-    table, words = table_of(rows, settings), labels(settings)
+    table = table_of(rows, settings)
+    words = labels(settings)
     cells = np.empty((len(table["deal"]), len(table)), object)
     absent = settings.findings.are_absent(table)
     for index, (name, values) in enumerate(table.items()):

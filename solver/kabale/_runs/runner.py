@@ -31,18 +31,23 @@ MAX_DEALS_KEPT = 1 << 20
 
 class Runner:
     def __init__(self, job: Job, options: RunOptions, csv: Output | None) -> None:
-        self._job, self._settings, self._options, self._csv = job, job.settings, options, csv
+        self._job = job
+        self._settings = job.settings
+        self._options = options
+        self._csv = csv
         deals = job.settings.deals
         usual = job.settings.findings.usual_deals or deals.usual_count
         self._deals = options.deals or (deals.count if options.precision else usual)
         deals.check(job.settings.game, self._deals)
-        if options.precision and (reason := deals.why_no_sample(self._deals)):
+        reason = deals.why_no_sample(self._deals)
+        if options.precision and reason:
             raise InputError(f"--precision needs an interval, but {reason}")
         self._tally = Tally(job.settings, options.precision)
         self._kept = [Rows.blank(0, job.settings, 0)]
         self._unproved: set[int] = set()
         self._store: StoreWriter | None = None
-        self._ctrl_c, self._held = CtrlC(), ExitStack()
+        self._ctrl_c = CtrlC()
+        self._held = ExitStack()
         self._earlier_seconds = 0.0
         self._began: float | None = None
 
@@ -90,11 +95,15 @@ class Runner:
         from kabale._runs.store.resuming import check_play
 
         options = self._options
-        store = self._store = self._held.enter_context(closing(StoreWriter(self._job, options)))
+        store = self._held.enter_context(closing(StoreWriter(self._job, options)))
+        self._store = store
         manifest = store.manifest
-        self._earlier_seconds, self._unproved = manifest.seconds, manifest.unproved
-        if self._job.users and (stored := next(filter(len, store.stored_parts()), None)):
-            check_play(self._job, store.folder, manifest, stored, self._workers)
+        self._earlier_seconds = manifest.seconds
+        self._unproved = manifest.unproved
+        if self._job.users:
+            stored = next(filter(len, store.stored_parts()), None)
+            if stored:
+                check_play(self._job, store.folder, manifest, stored, self._workers)
         if not (options.deals or options.precision or options.spool):
             self._deals = max(manifest.deals or 0, manifest.stored) or self._deals
         if manifest.stored:
@@ -118,7 +127,8 @@ class Runner:
             if self._settings.score and self._options.retry_unknown:
                 is_open |= games["cards"] < games["upper_bound"]
             found.append(part.start + np.flatnonzero(is_open))
-        if not (offsets := np.concatenate(found)).size:
+        offsets = np.concatenate(found)
+        if not offsets.size:
             return
         blocks = (self._workers.block(range(at, at + 1)) for at in offsets)
         try:
@@ -132,7 +142,8 @@ class Runner:
         store.save()
 
     def _take_all(self) -> None:
-        precision, tally = self._options.precision, self._tally
+        precision = self._options.precision
+        tally = self._tally
         for rows, is_new in self._all_rows():
             if precision:
                 for deals in checkpoints(max(rows.start, MIN_DEALS - 1), rows.stop):
@@ -145,11 +156,13 @@ class Runner:
     def _all_rows(self) -> Iterator[tuple[Rows, bool]]:
         """Every row in deal order, and whether it is new or comes from the store."""
         if self._store:
-            usable, manifest = self._deals, self._store.manifest
+            usable = self._deals
+            manifest = self._store.manifest
             if self._job.verify:
                 usable = min(usable, manifest.proved if self._job.proves else manifest.verified)
-            for part in self._store.stored_parts():
-                if part := part.between(0, usable):
+            for stored in self._store.stored_parts():
+                part = stored.between(0, usable)
+                if part:
                     yield from self._new_rows(until=part.start)
                     yield part, False
                 if part.stop >= usable:
@@ -157,14 +170,16 @@ class Runner:
         yield from self._new_rows(until=self._deals)
 
     def _new_rows(self, until: int) -> Iterator[tuple[Rows, bool]]:
-        if offsets := range(self._tally.deals, until):
+        offsets = range(self._tally.deals, until)
+        if offsets:
             for rows in self._play(self._workers.blocks(offsets), self._goal):
                 yield rows, True
 
     def _play(self, blocks: Iterable[Block], total: int | None) -> Iterator[Rows]:
         """The rows of these blocks, while the clock runs, the bar moves and the store is saved."""
         self._workers.start()
-        self._began, tally = self._began or time.perf_counter(), self._tally
+        self._began = self._began or time.perf_counter()
+        tally = self._tally
         bar = self._held.enter_context(progress_bar(tally.deals, total, self._options.progress))
 
         def heartbeat(deals: int) -> None:
@@ -196,7 +211,9 @@ class Runner:
 
     def _read_clock(self) -> float:
         """The time spent on this run's rows, in earlier sittings too."""
-        seconds = self._earlier_seconds + (time.perf_counter() - self._began if self._began else 0)
+        seconds = self._earlier_seconds
+        if self._began:
+            seconds += time.perf_counter() - self._began
         if self._store:
             self._store.manifest.seconds = seconds
         return seconds

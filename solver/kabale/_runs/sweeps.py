@@ -65,11 +65,13 @@ class Sweep(Displayed):
         for game in listed:
             check_game("each run of a sweep", game)
             strategy.source(game)  # which raises if it cannot play these rules
-        if isinstance(source := options.get("deals_from"), Iterator):
+        source = options.get("deals_from")
+        if isinstance(source, Iterator):
             options["deals_from"] = list(source)
         elif isinstance(source, str) and source == "-":
             raise InputError("a sweep reads the deals for each set of rules: give them as a file")
-        found, inputs = cls(listed, []), inputs_of([strategy], source)
+        found = cls(listed, [])
+        inputs = inputs_of([strategy], source)
         folders = {game: as_path("out", out) / _folder(game) for game in listed if out is not None}
         table = None if csv is None else as_path("csv", csv)
         for path in filter(None, (table, page.path if page else None)):
@@ -134,7 +136,8 @@ class Sweep(Displayed):
         return [each for each in first if all(each in other for other in others)]
 
     def _summary(self) -> Summary:
-        first, varying = self.runs[0], self.varying
+        first = self.runs[0]
+        varying = self.varying
         runs = [([_spelled(run.game)[name] for name in varying], run) for run in self.runs]
         seconds = duration(sum(run.seconds for run in self.runs))
         heading = [conclusion({self.label(run.game): run for run in self.runs})]
@@ -177,5 +180,6 @@ def _spelled(game: Game) -> dict[str, str]:
 def _figures(run: Estimate) -> dict[str, object]:
     row = {name: getattr(run, name) for name in ("deals", "won", "lost", "unknown", "rate")}
     row["low"], row["high"] = run.interval or (None, None)
-    scores = {"mean_cards": run.mean_cards, "vegas": run.vegas}
-    return row | (scores if run.mean_cards is not None else {}) | {"seconds": run.seconds}
+    if run.mean_cards is not None:
+        row |= {"mean_cards": run.mean_cards, "vegas": run.vegas}
+    return row | {"seconds": run.seconds}

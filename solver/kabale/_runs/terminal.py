@@ -42,7 +42,8 @@ class CtrlC:
     def held_back(self) -> Iterator[None]:
         """The first Ctrl-C waits for `check`. A second one does not wait."""
         is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        if is_ours := is_usual and threading.current_thread() is threading.main_thread():
+        is_ours = is_usual and threading.current_thread() is threading.main_thread()
+        if is_ours:
             signal.signal(signal.SIGINT, self._handle)
         try:
             yield
@@ -65,6 +66,7 @@ class CtrlC:
             raise KeyboardInterrupt
 
     def _handle(self, *_: object) -> None:
-        is_again, self._is_pressed = self._is_pressed, True
+        is_again = self._is_pressed
+        self._is_pressed = True
         if is_again or self._is_at_once:
             raise KeyboardInterrupt

@@ -68,7 +68,8 @@ class Charts:
     def by_feature(self, tally: Tally, feature: str) -> str | None:
         """A value that few deals have is left out, since its interval would dwarf the rest."""
         deals = tally.strategies[0].by_feature[feature].sum(axis=0)
-        if not (values := np.flatnonzero(deals >= _MIN_DEALS).tolist()):
+        values = np.flatnonzero(deals >= _MIN_DEALS).tolist()
+        if not values:
             return None
         for each, colour in zip(tally.strategies, cycle(self.COLOURS)):
             won, unknown = each.by_feature[feature][[WON, UNKNOWN]].tolist()
@@ -84,12 +85,16 @@ class Charts:
         table[:, 0] += tally.effort[:, 0]
         counts = {str(verdict): row for verdict, row in zip(VERDICTS, table, strict=True)}
         shown = [verdict for verdict in self.VERDICT_COLOURS if counts[verdict].any()]
-        axes, twice = self._axes, np.log10(2)
+        axes = self._axes
+        twice = np.log10(2)
         for order, verdict in enumerate(shown):
-            width, colour = 0.86 * twice / len(shown), self.VERDICT_COLOURS[verdict]
+            width = 0.86 * twice / len(shown)
+            colour = self.VERDICT_COLOURS[verdict]
             for n in np.flatnonzero(counts[verdict]).tolist():
-                deals, corner = counts[verdict][n], (n * twice + order * width, -twice)
-                tip = f"tip {deals:,} {verdict}: {n and 1 << n:,} to {(2 << n) - 1:,} nodes"
+                deals = counts[verdict][n]
+                corner = (n * twice + order * width, -twice)
+                fewest = 1 << n if n else 0
+                tip = f"tip {deals:,} {verdict}: {fewest:,} to {(2 << n) - 1:,} nodes"
                 axes.add_artist(Rectangle(corner, width, np.log10(2 * deals), fc=colour, gid=tip))
         columns = np.flatnonzero(table.any(axis=0)).max(initial=3) + 1
         axes.set(xlim=(0, columns * twice), ylim=(-twice, np.log10(1.5 * table.max())))
@@ -101,7 +106,8 @@ class Charts:
     def _draw_rates(
         self, points: Mapping[float, Checkpoint], tally: Tally, colour: str, marker: str = ""
     ) -> None:
-        axes, counts = self._axes, points.values()
+        axes = self._axes
+        counts = points.values()
         bands = np.array([wilson(at.won, at.deals, at.unknown, tally.correction) for at in counts])
         axes.fill_between(list(points), *bands.T, color=colour, alpha=0.18, linewidth=0)
         axes.plot(list(points), [at.won / at.deals for at in counts], c=colour, marker=marker)
@@ -110,7 +116,8 @@ class Charts:
 
     def _svg(self, x_title: str) -> str:
         """Without the ids that pictures share, and with a tooltip for each that starts `tip`."""
-        axes, file = self._axes, io.StringIO()
+        axes = self._axes
+        file = io.StringIO()
         axes.set_xlabel(x_title)
         self._canvas.print_svg(file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
         for artist in *axes.lines, *axes.collections, *axes.patches:

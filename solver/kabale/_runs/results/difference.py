@@ -50,10 +50,16 @@ class Difference(Displayed):
 
     @classmethod
     def _of(cls, a: str, b: str, pair: PairTally, is_sample: bool, correction: float) -> Self:
-        deals, (only_a, only_b) = int(pair.table.sum()), pair.only([WON], [WON])
-        p, score = mcnemar(only_a, only_b) if is_sample else None, pair.cards.score(is_sample)
+        deals = int(pair.table.sum())
+        only_a, only_b = pair.only([WON], [WON])
+        p = mcnemar(only_a, only_b) if is_sample else None
+        score = pair.cards.score(is_sample)
         return cls(
-            *(a, b, deals, only_a, only_b),
+            a=a,
+            b=b,
+            deals=deals,
+            only_a=only_a,
+            only_b=only_b,
             difference=(only_a - only_b) / deals if deals else math.nan,
             interval=pair.interval(correction) if is_sample else None,
             p_value=p,
@@ -118,7 +124,8 @@ def pairs_remarks(pairs: Sequence[Difference]) -> list[str]:
 def pairs_tables(pairs: Sequence[Difference]) -> list[Table]:
     """The differences in wins and, if there are any, those in cards."""
     header = ["a", "b", "Deals", "Only a", "Only b", "Difference", "95% interval", "p"]
-    header += ["Holm p"] if len(pairs) > 1 else []
+    if len(pairs) > 1:
+        header.append("Holm p")
     wins = [pair._cells()[: len(header)] for pair in pairs]
     cards = [
         [pair.a, pair.b, *Score(pair.cards_difference, pair.cards_interval, stake=0).cells()]

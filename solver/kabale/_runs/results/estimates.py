@@ -44,7 +44,8 @@ class Estimate(Displayed):
 
     @classmethod
     def _of(cls, run: Run, index: int = 0) -> Self:
-        settings, games = run.settings, run.tally.strategies[index]
+        settings = run.settings
+        games = run.tally.strategies[index]
         return cls(
             game=settings.game,
             strategy=settings.strategies[index],
@@ -182,7 +183,10 @@ class Estimate(Displayed):
             *([name, form.format(*figure)] for name, figure in figures.items()),
             ["Won", f"{self.won:,}"],
             ["Lost", f"{self.lost:,}"],
-            *([["Unknown", f"{self.unknown:,}"]] if self._peeks else []),
+        ]
+        if self._peeks:
+            rows.append(["Unknown", f"{self.unknown:,}"])
+        rows += [
             ["Nodes", f"{self.nodes:,}"],
             ["Time", duration(self.seconds)],
         ]
@@ -204,7 +208,8 @@ class Comparison(Displayed):
 
     @classmethod
     def _of(cls, run: Run) -> Self:
-        tally, names = run.tally, run.settings.strategies
+        tally = run.tally
+        names = run.settings.strategies
         estimates = [Estimate._of(run, index) for index in range(len(names))]
         pairs = [
             Difference._of(names[a], names[b], pair, tally.is_sample, tally.correction)
@@ -218,9 +223,11 @@ class Comparison(Displayed):
     def only_won_by(self, strategy: str, other: str) -> list[int]:
         """The numbers of all the deals that one strategy won and the other did not."""
         names = [each.strategy for each in self.strategies]
-        if unknown := [name for name in (strategy, other) if name not in names]:
+        unknown = [name for name in (strategy, other) if name not in names]
+        if unknown:
             raise InputError(f"{unknown[0]!r} did not play: choose from {', '.join(names)}")
-        ours, theirs = self[strategy].to_pandas(), self[other].to_pandas()
+        ours = self[strategy].to_pandas()
+        theirs = self[other].to_pandas()
         return ours["deal"][(ours["verdict"] == "won") & (theirs["verdict"] != "won")].tolist()
 
     def to_pandas(self) -> pd.DataFrame:
@@ -235,7 +242,8 @@ class Comparison(Displayed):
         heading = [str(self.game), f"{self._run.which_deals()}, in {duration(self.seconds)}"]
         peeking = [each.strategy for each in self.strategies if each._peeks]
         who = f"Only {peeking[0]} peeks" if peeking else "No strategy peeks"
-        tally, note = self._run.tally, f"{who} at hidden cards."
+        tally = self._run.tally
+        note = f"{who} at hidden cards."
         if tally.settings.solver is not None:
             note = f"With every card known, {tally.winnable:,} of the deals are winnable. {note}"
         examples = [
@@ -293,7 +301,8 @@ def rates_tables(
 ) -> list[Table]:
     """The win rates and, if there are any, the scores. Each run has a label under each title."""
     header = [*titles, *map(str.title, counts), "Win rate", "95% interval"]
-    header += ["Of winnable", "95% interval"] if with_share else []
+    if with_share:
+        header += ["Of winnable", "95% interval"]
     rates = [
         [
             *labels,

@@ -35,7 +35,8 @@ class Report:
         return f"{run}: {strategy}" if isinstance(self.runs[run], Comparison) else run
 
     def conclusion(self) -> str:
-        is_one, found = len(self.runs) == 1, self.estimates.items()
+        is_one = len(self.runs) == 1
+        found = self.estimates.items()
         return conclusion(
             {
                 each.strategy if is_one else self.label(name, each.strategy): each
@@ -89,17 +90,18 @@ class Report:
     def note(self) -> str:
         estimates = [each for found in self.estimates.values() for each in found]
         peeks = {each._peeks for each in estimates}
-        sentences = {
-            "The strategy perfect knows every card.": True in peeks,
-            "No other peeks at hidden cards.": peeks == {True, False},
-            "No strategy peeks at hidden cards.": peeks == {False},
-            "Intervals allow for either outcome of an unknown deal.": any(
-                each.unknown and each.interval for each in estimates
-            ),
-            VEGAS_NOTE: any(each.mean_cards is not None for each in estimates),
-            **{caveat: True for each in estimates for caveat in each._run.caveats()},
-        }
-        return " ".join(sentence for sentence, holds in sentences.items() if holds)
+        sentences = []
+        if True in peeks:
+            sentences.append("The strategy perfect knows every card.")
+        if False in peeks:
+            who = "other" if True in peeks else "strategy"
+            sentences.append(f"No {who} peeks at hidden cards.")
+        if any(each.unknown and each.interval for each in estimates):
+            sentences.append("Intervals allow for either outcome of an unknown deal.")
+        if any(each.mean_cards is not None for each in estimates):
+            sentences.append(VEGAS_NOTE)
+        sentences += [caveat for each in estimates for caveat in each._run.caveats()]
+        return " ".join(dict.fromkeys(sentences))
 
     def _pairs_between_runs(self) -> Iterator[Difference]:
         """Any two estimates are paired. A comparison is paired strategy by strategy."""
@@ -112,10 +114,12 @@ class Report:
 
 
 def hardest_table(tally: Tally) -> Table:
-    settings, rows = tally.settings, []
+    settings = tally.settings
+    rows = []
     for deal in (tally.solver or tally.strategies[0]).hardest:
         words = ["kabale", "solve", settings.game.name, deal.name, *settings.game._flags()]
-        words += ["--most-cards"] if settings.score else []
+        if settings.score:
+            words.append("--most-cards")
         needed = 10 * deal.nodes if deal.verdict == UNKNOWN else deal.nodes
         if tally.solver and needed > DEFAULT_MAX_NODES:
             words += ["--max-nodes", str(max(needed, settings.max_nodes))]

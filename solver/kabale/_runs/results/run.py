@@ -70,7 +70,8 @@ class Precision(NamedTuple):
             reached = half_width(tally.sums.interval(CONTINUITY))
             return cls(tally.deals, 0, reached, half_width(tally.sums.interval(0)))
         unknown = sum(each.unknown for each in tally.strategies)
-        if not (pairs := tally.pairs.values()):
+        pairs = tally.pairs.values()
+        if not pairs:
             return cls.of_rate(tally.deals, tally.strategies[0].won, unknown)
         reached = max(half_width(pair.interval(CONTINUITY)) for pair in pairs)
         sampling = max(half_width(tango(*pair.only([WON], [WON]), tally.deals)) for pair in pairs)
@@ -146,20 +147,23 @@ class Run:
 
     def remarks(self) -> list[str]:
         """What a reader must know besides the figures."""
-        tally, settings = self.tally, self.settings
+        tally = self.tally
+        settings = self.settings
         found = []
         if isinstance(self.cut_short_by, WriteError):
             found.append("A file could not be written: this is the result so far.")
         elif self.cut_short_by:
             found.append("Interrupted: this is the result so far.")
-        if tally.solver and (unknown := tally.solver.unknown):
+        if tally.solver and tally.solver.unknown:
+            unknown = tally.solver.unknown
             allowed = ", and the intervals allow for either outcome" if tally.is_sample else ""
             found.append(
                 f"The solver left {counted(unknown, 'deal')} unknown at the limit of "
                 f"{counted(settings.max_nodes, 'node')}{allowed}. "
                 "Raise --max-nodes to settle more; for a stored run, add --retry-unknown."
             )
-        if tally.solver and (left := tally.solver.cards.open):
+        if tally.solver and tally.solver.cards.open:
+            left = tally.solver.cards.open
             found.append(
                 f"The most cards were not proved in {counted(left, 'deal')}. The mean counts those "
                 "that were reached, and the interval allows for all that might be."
@@ -187,7 +191,8 @@ class Run:
 
     def caveats(self) -> list[str]:
         """Why there is no interval, or not the one that was asked for."""
-        if reason := self.settings.deals.why_no_sample(self.tally.deals):
+        reason = self.settings.deals.why_no_sample(self.tally.deals)
+        if reason:
             return [f"There is no interval or test: {reason}."]
         if self.precision is None or self.cut_short_by:
             return []

@@ -14,10 +14,11 @@ from kabale._runs.spec import Settings
 from kabale._statistics import CONTINUITY, Interval, mean_interval, tango
 from kabale._stopping import LOST, UNKNOWN, WON
 
-_HARDEST_KEPT = _EXAMPLES_KEPT = 10
+_HARDEST_KEPT = 10
+_EXAMPLES_KEPT = 10
 _FEATURE_VALUES = 256
-STAKE, PRIZE = 52, 5
-"""Vegas play: dollars for the deck, and for each card on a foundation."""
+STAKE = 52  # dollars for the deck, in Vegas play
+PRIZE = 5  # and for each card on a foundation
 VEGAS_NOTE = f"Vegas play pays ${PRIZE} for each card that comes home, less ${STAKE} for the deck."
 SCORE_HEADER = ("Mean cards", "95% interval", "Vegas, $", "95% interval")
 
@@ -42,7 +43,8 @@ def checkpoints(start: int, stop: int) -> Iterator[int]:
     while True:
         unit = 10 ** (len(str(deals)) - 1)
         step = max(1, unit // {1: 50, 2: 20, 3: 20, 4: 20}.get(deals // unit, 10))
-        if (deals := (deals // step + 1) * step) > stop:
+        deals = (deals // step + 1) * step
+        if deals > stop:
             return
         yield deals
 
@@ -80,7 +82,8 @@ class CardSums:
     """Of one strategy's cards, or of a's less b's. Deals left open count both ways."""
 
     def __init__(self, is_difference: bool) -> None:
-        self._fewest, self._stake = (-52, 0) if is_difference else (0, STAKE)
+        self._fewest = -52 if is_difference else 0
+        self._stake = 0 if is_difference else STAKE
         self._sums = np.zeros((3, 2), np.int64)
         """For the cards as found, at their least and most: the sum, and that of squares."""
         self.deals = self.open = 0
@@ -117,13 +120,15 @@ class StrategyTally:
         self.checkpoints: list[Checkpoint] = []
 
     def add(self, games: Rows) -> None:
-        verdicts, circled = games["verdict"], games["circled"]
+        verdicts = games["verdict"]
+        circled = games["circled"]
         self._note_checkpoints(games)
         self._note_hardest(games)
         _count(self.effort, verdicts, np.frexp(games["nodes"])[1])
         for name, table in self.by_feature.items():
             _count(table, verdicts, games[name])
-        self.won, self.unknown = int(self.effort[WON].sum()), int(self.effort[UNKNOWN].sum())
+        self.won = int(self.effort[WON].sum())
+        self.unknown = int(self.effort[UNKNOWN].sum())
         self.nodes += int(games["nodes"].sum())
         if "cards" in games.columns:
             self.cards.add(games["cards"], games["cards"], games["upper_bound"])
@@ -131,14 +136,16 @@ class StrategyTally:
             self.circles = None if UNCOUNTED in circled else self.circles + int(circled.sum())
 
     def _note_checkpoints(self, games: Rows) -> None:
-        if due := list(checkpoints(games.start, games.stop)):
+        due = list(checkpoints(games.start, games.stop))
+        if due:
             last = np.array(due) - games.start - 1
             won = self.won + (games["verdict"] == WON).cumsum()[last]
             unknown = self.unknown + (games["verdict"] == UNKNOWN).cumsum()[last]
             self.checkpoints += map(Checkpoint, due, won.tolist(), unknown.tolist())
 
     def _note_hardest(self, games: Rows) -> None:
-        nodes, verdicts = games["nodes"], games["verdict"]
+        nodes = games["nodes"]
+        verdicts = games["verdict"]
         to_beat = self.hardest[-1].nodes if len(self.hardest) == _HARDEST_KEPT else -1
         hard = np.flatnonzero(nodes > to_beat)
         for row in hard[np.argsort(-nodes[hard], kind="stable")[:_HARDEST_KEPT]].tolist():
@@ -165,7 +172,8 @@ class PairTally:
             cards, bound = (a[name].astype(np.int64) for name in SCORES)
             self.cards.add(cards - b["cards"], cards - b["upper_bound"], bound - b["cards"])
         for names, winner, loser in zip(self.examples, (a, b), (b, a), strict=True):
-            if room := _EXAMPLES_KEPT - len(names):
+            room = _EXAMPLES_KEPT - len(names)
+            if room:
                 found = np.flatnonzero((winner["verdict"] == WON) & (loser["verdict"] != WON))
                 names += [a.deal_name(row, self._deals) for row in found[:room].tolist()]
 
@@ -178,7 +186,8 @@ class PairTally:
     def interval(self, correction: float) -> Interval:
         """Tango's, however the unknown deals turn out."""
         deals = int(self.table.sum())
-        worst, best = self.only([WON], [WON, UNKNOWN]), self.only([WON, UNKNOWN], [WON])
+        worst = self.only([WON], [WON, UNKNOWN])
+        best = self.only([WON, UNKNOWN], [WON])
         return tango(*worst, deals, correction)[0], tango(*best, deals, correction)[1]
 
 
@@ -230,8 +239,10 @@ class Tally:
         self.deals = rows.stop
 
     def _count_winnable(self, rows: Rows) -> None:
-        solver, won = rows["verdict"][self.settings.solver], (rows["verdict"] == WON).any(axis=0)
-        if (impossible := np.flatnonzero(won & (solver == LOST))).size:
+        solver = rows["verdict"][self.settings.solver]
+        won = (rows["verdict"] == WON).any(axis=0)
+        impossible = np.flatnonzero(won & (solver == LOST))
+        if impossible.size:
             deal = rows.deal_name(int(impossible[0]), self.settings.deals)
             raise AssertionError(f"a strategy won deal {deal}, which the solver calls lost")
         self.winnable += int(won.sum())

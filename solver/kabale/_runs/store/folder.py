@@ -40,7 +40,8 @@ _LOCK = "_lock"
 _UNFINISHED = ".unfinished"
 _MANIFEST_DRAFT = Kind("a manifest", r'{\s*"format": [0-9]+,\s*"kabale_version"')
 _PART = re.compile(r"part-([0-9]{8})\.parquet")
-_CHECKSUM, _CIRCLED = b"kabale.checksum", b"kabale.circled"
+_CHECKSUM = b"kabale.checksum"
+_CIRCLED = b"kabale.circled"
 _COUNTERS = ("deal", "line")
 _SAVE_SECONDS = 1.0
 _MAX_TIME_SAVING = 0.02
@@ -53,21 +54,25 @@ class Store:
     _remedy = "Only the deals before it count. The command that made the run will mend it."
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+        self.folder = folder
+        self.manifest = manifest
         self._named: set[int] = set()
 
     @staticmethod
     def open(folder: Path) -> Store:
         store = Store(folder, Manifest.read(folder))
         settings = store.manifest.settings
-        if isinstance(own := settings.deals, OwnDeals) and own.too_alike is None:
+        own = settings.deals
+        if isinstance(own, OwnDeals) and own.too_alike is None:
             settings.deals = replace(own, too_alike=too_alike_by_number(store.unbroken()))
         return store
 
     def _part(self, index: int) -> Rows:
         """The sound rows of a part: none if it is absent or damaged, which is then said once."""
-        size, path = self.manifest.part_deals, self.folder / _part_name(index)
-        rows, fault = Rows.blank(index * size, self.manifest.settings, 0), None
+        size = self.manifest.part_deals
+        path = self.folder / _part_name(index)
+        rows = Rows.blank(index * size, self.manifest.settings, 0)
+        fault = None
         try:
             rows = _decoded(path.read_bytes(), rows.start, self.manifest)
         except FileNotFoundError:
@@ -76,7 +81,8 @@ class Store:
             raise KabaleError(f"cannot read {path}: {error.strerror}") from error
         except ValueError as damage:
             fault = f"is damaged: {damage}"
-        if not fault and rows.stop < min(self.manifest.stored, rows.start + size) > rows.start:
+        expected_stop = min(self.manifest.stored, rows.start + size)
+        if not fault and rows.stop < expected_stop:
             fault = "lacks some deals" if len(rows) else "is missing"
         if fault and index not in self._named:
             self._named.add(index)
@@ -109,10 +115,13 @@ class StoreWriter(Store):
     _remedy = "Its deals will be computed again."
 
     def __init__(self, job: Job, options: RunOptions) -> None:
-        super().__init__(options.out, wanted := Manifest.of(job))
-        self._job, self._lock = job, FileLock(self.folder / _LOCK, timeout=0)  # it dies with us
+        wanted = Manifest.of(job)
+        super().__init__(options.out, wanted)
+        self._job = job
+        self._lock = FileLock(self.folder / _LOCK, timeout=0)  # it dies with us
         self._open: Rows | None = None  # the part being filled, with room for all its deals
-        self._filled, self._unsaved = 0, False
+        self._filled = 0
+        self._unsaved = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
         with self._reporting_faults():
             _resumed(wanted, options)  # a refusal must not leave even a lock behind
@@ -137,7 +146,8 @@ class StoreWriter(Store):
 
     def add(self, rows: Rows) -> None:
         """Store rows that follow or replace those of their part."""
-        manifest, size = self.manifest, self.manifest.part_deals
+        manifest = self.manifest
+        size = self.manifest.part_deals
         for index in range(rows.start // size, (rows.stop - 1) // size + 1):
             part = self._open_part(index)
             assert rows.start <= self._filled, "a part has no gaps"
@@ -154,7 +164,8 @@ class StoreWriter(Store):
     def save(self) -> None:
         if self._open is None or not self._unsaved:
             return
-        began, manifest = time.monotonic(), self.manifest
+        began = time.monotonic()
+        manifest = self.manifest
         self._unsaved = False  # after a failure, do not fail again on the way out
         rows = self._open.between(0, self._filled)
         self._write(_part_name(rows.start // manifest.part_deals), _encoded(rows, manifest))
@@ -214,12 +225,14 @@ def _checked(first_deals: int, rows: Rows, are_checked: bool) -> int:
 
 def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     """The manifest to go on with. Raises if the folder holds anything but this same run."""
-    if (folder := options.out).exists() and not folder.is_dir():
+    folder = options.out
+    if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and a run is stored in a folder")
     names = sorted(path.name for path in folder.iterdir()) if folder.exists() else []
     if MANIFEST not in names:
         keep_out_of_runs(folder)
-        if others := [name for name in names if not _is_left_over(folder / name)]:
+        others = [name for name in names if not _is_left_over(folder / name)]
+        if others:
             raise InputError(
                 f"{folder} is not a stored run, and holds other files, such as {others[0]}: "
                 "choose a new or empty folder"
@@ -228,7 +241,8 @@ def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     stored = Manifest.read(folder)
     if not stored.stored and not any(map(_PART.fullmatch, names)):
         return wanted  # it failed before its first row, perhaps on a setting that is now put right
-    if other_run := obstacle(stored, wanted, options):
+    other_run = obstacle(stored, wanted, options)
+    if other_run:
         raise InputError(f"{folder} holds {other_run}")
     return replace(stored, settings=wanted.settings)
 
@@ -265,11 +279,13 @@ def _part_name(index: int) -> str:
 
 
 def _encoded(rows: Rows, manifest: Manifest) -> bytes:
-    table, words = table_of(rows, manifest.settings), labels(manifest.settings)
+    table = table_of(rows, manifest.settings)
+    words = labels(manifest.settings)
     for name in table.keys() & words:
         indexes = table[name].view(f"i{table[name].itemsize}")  # pandas takes none without a sign
         table[name] = pa.DictionaryArray.from_arrays(indexes, list(words[name]))
-    file, circled = pa.BufferOutputStream(), zlib.compress(rows["circled"].tobytes(), level=1)
+    file = pa.BufferOutputStream()
+    circled = zlib.compress(rows["circled"].tobytes(), level=1)
     metadata = {_CHECKSUM: _checksum(rows, manifest), _CIRCLED: base64.b64encode(circled)}
     pq.write_table(
         pa.table(table, metadata=metadata),
@@ -283,10 +299,12 @@ def _encoded(rows: Rows, manifest: Manifest) -> bytes:
 
 def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
     """Raises ValueError, with the reason, if the part cannot be trusted."""
-    settings, listed = manifest.settings, len(manifest.settings.strategies)
+    settings = manifest.settings
+    listed = len(manifest.settings.strategies)
     try:
         file = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
-        words, metadata = labels(settings), file.schema.metadata
+        words = labels(settings)
+        metadata = file.schema.metadata
         table = {name: _values(file[name], words.get(name)) for name in file.column_names}
         rows = Rows.blank(start, settings, len(file) // listed)
         for name in rows.columns.keys() - {"circled"}:
@@ -294,8 +312,11 @@ def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
                 rows.of(index)[name][:] = table[name][index::listed]
             if f"solver_{name}" in table:
                 rows[name][settings.solver] = table[f"solver_{name}"][::listed]
-        circled = _CIRCLED in metadata and zlib.decompress(base64.b64decode(metadata[_CIRCLED]))
-        rows["circled"].flat[:] = np.frombuffer(circled, np.uint8) if circled else UNCOUNTED
+        if _CIRCLED in metadata:
+            circled = zlib.decompress(base64.b64decode(metadata[_CIRCLED]))
+            rows["circled"].flat[:] = np.frombuffer(circled, np.uint8)
+        else:
+            rows["circled"][:] = UNCOUNTED
     except Exception as error:  # there is no end to the ways in which a file can be broken
         raise ValueError("it cannot be read") from error
     expected = table_of(rows, settings)

@@ -51,7 +51,8 @@ class Manifest:
 
     @classmethod
     def of(cls, job: Job) -> Manifest:
-        settings, game = job.settings, job.settings.game
+        settings = job.settings
+        game = job.settings.game
         searches = (each for each in SEARCHES if each.scope.covers(game._traits))
         switches = {
             "score": settings.score,

@@ -31,7 +31,8 @@ def former_digest(spool: Spool) -> str:
     """That of the user's deals in release 0.1.0, which took games under way as numpy printed."""
     digest = hashlib.sha256()
     for start in count(0, AT_ONCE):
-        if not len(records := np.frombuffer(spool.read(range(start, start + AT_ONCE)), RECORD)):
+        records = np.frombuffer(spool.read(range(start, start + AT_ONCE)), RECORD)
+        if not len(records):
             break
         tables = [table[:6] for table in records["start"][records["is_under_way"]].tolist()]
         with np.printoptions(linewidth=75, threshold=1000, sign="-", formatter=None, legacy=False):

@@ -17,20 +17,24 @@ from kabale._runs.store.older_runs import ended_circles_early, former_digest
 from kabale._runs.terminal import note
 from kabale._runs.workers.pools import Workers
 
-_MIN_DEALS, _MAX_DEALS = 100, 20_000
-_USUAL_SECONDS, _MAX_SECONDS = 5, 30
-"""For playing stored deals again. The first is by a strategy's guess at its speed."""
+# For playing stored deals again.
+_MIN_DEALS = 100
+_MAX_DEALS = 20_000
+_USUAL_SECONDS = 5  # by a strategy's guess at its speed
+_MAX_SECONDS = 30
 
 
 def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | None:
     """In words, what the stored run is that keeps it from being resumed as the wanted one."""
-    old, new = _in_words(stored), _in_words(wanted)
+    old = _in_words(stored)
+    new = _in_words(wanted)
     if all(old[key] == new[key] for key in ("the game and rules", "the strategy")):
         was, now = (each.identity.get("search_version") for each in (stored, wanted))
         if was != now and stored.settings.solver is not None:
             return _of_another_release(f"search version {was}, not {now}")
         pairs = zip(stored.identity["strategies"], wanted.identity["strategies"], strict=True)
-        if change := next(filter(None, starmap(_strategy_change, pairs)), None):
+        change = next(filter(None, starmap(_strategy_change, pairs)), None)
+        if change:
             return change
     shared = [key for key in old if key in new]
     found = [f"{key} {old[key]}, not {new[key]}" for key in shared if old[key] != new[key]]
@@ -45,7 +49,8 @@ def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | N
             f"a run with other settings: it has {'; '.join(found)}. "
             "Repeat its settings to resume it, or choose another folder"
         )
-    limit, asked = stored.settings.max_nodes, wanted.settings.max_nodes
+    limit = stored.settings.max_nodes
+    asked = wanted.settings.max_nodes
     if asked == limit or (asked > limit and options.retry_unknown):
         return None
     advice = "The limit can only be raised" if asked < limit else "Add --retry-unknown to raise it"
@@ -53,7 +58,8 @@ def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | N
 
 
 def _in_words(manifest: Manifest) -> dict[str, Any]:
-    settings, identity = manifest.settings, manifest.identity
+    settings = manifest.settings
+    identity = manifest.identity
     switches = {"--score": "score", "--features": "features", "--no-solver": "without_solver"}
     return {
         "the command": settings.kind,
@@ -67,7 +73,8 @@ def _in_words(manifest: Manifest) -> dict[str, Any]:
 
 
 def _strategy_change(old: dict[str, Any], new: dict[str, Any]) -> str | None:
-    (old_code, old_versions), (code, versions) = _split(old["source"]), _split(new["source"])
+    old_code, old_versions = _split(old["source"])
+    code, versions = _split(new["source"])
     files = new.get("files", {})
     edited = [name for name, text in old.get("files", {}).items() if files.get(name, text) != text]
     if edited or code not in (old_code, NO_TEXT) or old["peeks"] != new["peeks"]:
@@ -105,11 +112,14 @@ def check_play(job: Job, folder: Path, manifest: Manifest, stored: Rows, workers
     """
     cost = min(job.strategies[index].seconds_a_deal(job.settings.game) for index in job.users)
     offsets = range(stored.start, stored.stop)[: min(int(_USUAL_SECONDS / cost), _MAX_DEALS)]
-    again, once_more = _play_for_a_while(workers, offsets), None
+    again = _play_for_a_while(workers, offsets)
+    once_more = None
     for index in job.users:
-        if not (changed := _changed(stored, again, index, ended_circles_early(manifest.identity))):
+        changed = _changed(stored, again, index, ended_circles_early(manifest.identity))
+        if not changed:
             continue
-        name, deal = job.settings.strategies[index], again.deal_name(changed[0], job.settings.deals)
+        name = job.settings.strategies[index]
+        deal = again.deal_name(changed[0], job.settings.deals)
         once_more = once_more or _play_for_a_while(workers, offsets[: len(again)])
         if not _changed(again, once_more, index):
             evidence = f": it plays deal {deal} differently"
@@ -122,7 +132,8 @@ def check_play(job: Job, folder: Path, manifest: Manifest, stored: Rows, workers
 
 def _play_for_a_while(workers: Workers, offsets: range) -> Rows:
     workers.start()
-    found, deadline = [], time.monotonic() + _MAX_SECONDS
+    found = []
+    deadline = time.monotonic() + _MAX_SECONDS
     for rows in workers.play(workers.blocks(offsets, is_check=True)):
         found.append(rows)
         if time.monotonic() > deadline and rows.stop - offsets.start >= _MIN_DEALS:

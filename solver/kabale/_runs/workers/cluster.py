@@ -30,9 +30,11 @@ def cluster(job: Job, scheduler: Any, held: ExitStack) -> AbstractContextManager
         from distributed import Client
     except ImportError:
         raise KabaleError("a cluster needs Dask: install kabale with its extra `cluster`") from None
-    sources, parcel = _sources(job), pickled(job)
+    sources = _sources(job)
+    parcel = pickled(job)
     if not isinstance(scheduler, Client):
-        held.callback(_disconnect, scheduler := _connect(scheduler))
+        scheduler = _connect(scheduler)
+        held.callback(_disconnect, scheduler)
     return _pool(scheduler, sources, parcel)
 
 
@@ -40,14 +42,17 @@ def cluster(job: Job, scheduler: Any, held: ExitStack) -> AbstractContextManager
 def _pool(client: Any, sources: str, parcel: bytes) -> Iterator[Pool]:
     from distributed import KilledWorker
 
-    run, executor = uuid.uuid4().hex, client.get_executor(pure=False)
+    run = uuid.uuid4().hex
+    executor = client.get_executor(pure=False)
     task = _play, run, __version__, sources, parcel
     threads_in = lru_cache(1)(lambda period: max(1, sum(client.nthreads().values())))
     try:
-        if not client.nthreads():
+        workers = client.nthreads()
+        if not workers:
             note("The cluster has no workers yet. Waiting for one to join.")
-        while not (workers := client.nthreads()):
+        while not workers:
             time.sleep(0.1)
+            workers = client.nthreads()
         get_ready = partial(client.submit, *task, Block(range(0)), pure=False)
         client.gather([get_ready(workers=each, allow_other_workers=True) for each in workers])
         submit = partial(executor.submit, *task)
@@ -76,7 +81,8 @@ def _pool(client: Any, sources: str, parcel: bytes) -> Iterator[Pool]:
 
 def _disconnect(client: Any) -> None:
     log = logging.getLogger("distributed.client")
-    log.disabled, was_disabled = True, log.disabled  # it logs a traceback if cut off
+    was_disabled = log.disabled
+    log.disabled = True  # it logs a traceback if cut off
     with suppress(Exception):
         client.close(timeout=1)
     log.disabled = was_disabled
@@ -99,7 +105,8 @@ def _connect(scheduler: Any) -> Any:
 
     # A Client that Ctrl-C hits while it connects holds up the exit for many seconds.
     threading.Thread(target=connect, daemon=True).start()
-    if fault := connection.exception():
+    fault = connection.exception()
+    if fault:
         raise KabaleError(f"cannot reach a Dask scheduler at {scheduler}: {fault}") from fault
     return connection.result()
 
@@ -120,8 +127,10 @@ def _play(run: str, version: str, sources: str, parcel: bytes, block: Block) -> 
     stop = _stop_flags.setdefault(run, StopFlag())
     if getattr(_thread, "run", None) != run:
         _agree(f"kabale {__version__}", f"kabale {version}")
-        _agree(_sources(job := unpickled(parcel)), sources)
-        _thread.worker, _thread.run = Worker(job, stop), run
+        job = unpickled(parcel)
+        _agree(_sources(job), sources)
+        _thread.worker = Worker(job, stop)
+        _thread.run = run
     with suppress(Stopped):
         if block.offsets and not stop.is_set():
             rows: Rows = _thread.worker.play(block)

@@ -17,14 +17,18 @@ from kabale._runs.terminal import CtrlC
 from kabale._runs.workers.worker import Pool, Worker
 from kabale._stopping import StopFlag
 
-BLOCK_SECONDS, _CLUSTER_BLOCK_SECONDS = 0.05, 0.4
-"""How long a block should take: long beside the cost of handing it over, and no longer."""
+# How long a block should take: long beside the cost of handing it over, and no longer.
+BLOCK_SECONDS = 0.05
+_CLUSTER_BLOCK_SECONDS = 0.4
 _MIN_BLOCKS = 64
 # Guesses at the time that a deal takes. They set the size of blocks and nothing else.
-_SECONDS_TO_VERIFY, _SECONDS_TO_PROVE, _SECONDS_TO_DEAL_IN_PYTHON = 2e-3, 1e-2, 1e-4
+_SECONDS_TO_VERIFY = 2e-3
+_SECONDS_TO_PROVE = 1e-2
+_SECONDS_TO_DEAL_IN_PYTHON = 1e-4
 _DEARER_TO_SCORE = 5
 # While a hard deal holds up one block, later ones wait in memory. These bound how many.
-_MAX_DEALS_WAITING, _MAX_BLOCKS_WAITING = 1 << 23, 1 << 14
+_MAX_DEALS_WAITING = 1 << 23
+_MAX_BLOCKS_WAITING = 1 << 14
 _POLL_SECONDS = 0.1
 
 
@@ -33,13 +37,16 @@ class Workers(ExitStack):
 
     def __init__(self, job: Job, options: RunOptions, deals: int, ctrl_c: CtrlC) -> None:
         super().__init__()
-        self._job, self._options, self._ctrl_c = job, options, ctrl_c
+        self._job = job
+        self._options = options
+        self._ctrl_c = ctrl_c
         self._pool: Pool | None = None
         with ctrl_c.at_once():
             self._unstarted = self._choose(min(options.workers or cores(), deals))
 
     def _choose(self, workers: int) -> AbstractContextManager[Pool]:
-        job, in_python = self._job, self._job.settings.deals.are_dealt_in_python
+        job = self._job
+        in_python = self._job.settings.deals.are_dealt_in_python
         if self._options.scheduler is not None:
             from kabale._runs.workers.cluster import cluster
 
@@ -63,11 +70,17 @@ class Workers(ExitStack):
 
     def blocks(self, offsets: range, is_check: bool = False) -> Iterator[Block]:
         """Each takes about the time that a block should, or less if they would be few."""
-        job, settings = self._job, self._job.settings
+        job = self._job
+        settings = self._job.settings
         cost = sum(strategy.seconds_a_deal(settings.game) for strategy in job.strategies)
-        cost *= _DEARER_TO_SCORE if settings.score else 1
-        cost += _SECONDS_TO_VERIFY * job.verify + _SECONDS_TO_PROVE * job.proves
-        cost += _SECONDS_TO_DEAL_IN_PYTHON * settings.deals.are_dealt_in_python
+        if settings.score:
+            cost *= _DEARER_TO_SCORE
+        if job.verify:
+            cost += _SECONDS_TO_VERIFY
+        if job.proves:
+            cost += _SECONDS_TO_PROVE
+        if settings.deals.are_dealt_in_python:
+            cost += _SECONDS_TO_DEAL_IN_PYTHON
         seconds = BLOCK_SECONDS if self._options.scheduler is None else _CLUSTER_BLOCK_SECONDS
         fewest = max(strategy.fewest_at_once for strategy in job.strategies)
         share = (offsets.stop - offsets.start) // _MIN_BLOCKS  # `len` fails above 2**63
@@ -79,7 +92,9 @@ class Workers(ExitStack):
         self, blocks: Iterable[Block], heartbeat: Callable[[int], object] = lambda deals: None
     ) -> Iterator[Rows]:
         """Each block's rows, in order. `heartbeat` is often told how many more deals are done."""
-        pool, remaining, queued_deals = self.start(), iter(blocks), 0
+        pool = self.start()
+        remaining = iter(blocks)
+        queued_deals = 0
         queue: deque[Future[Rows]] = deque()
         running: dict[Future[Rows], int] = {}
         while True:
@@ -87,9 +102,12 @@ class Workers(ExitStack):
                 len(running) < 3 * pool.size()
                 and len(queue) < _MAX_BLOCKS_WAITING
                 and queued_deals < _MAX_DEALS_WAITING
-                and (block := next(remaining, None))
             ):
-                queue.append(future := pool.submit(block))
+                block = next(remaining, None)
+                if block is None:
+                    break
+                future = pool.submit(block)
+                queue.append(future)
                 running[future] = len(block.offsets)
                 queued_deals += len(block.offsets)
             if not queue:
@@ -98,7 +116,8 @@ class Workers(ExitStack):
             self._ctrl_c.check()
             heartbeat(sum(running.pop(future) for future in finished))
             while queue and queue[0] not in running:
-                yield (rows := queue.popleft().result())
+                rows = queue.popleft().result()
+                yield rows
                 queued_deals -= len(rows)
 
 
@@ -109,10 +128,14 @@ def _threads(job: Job, count: int) -> Iterator[Pool]:
     Python's own executor waits for its threads at exit, so a user's strategy that never
     returned would make Ctrl-C useless. These threads are daemons.
     """
-    stop, tasks = StopFlag(), SimpleQueue[tuple[Block, Future[Rows]] | None]()
+    stop = StopFlag()
+    tasks = SimpleQueue[tuple[Block, Future[Rows]] | None]()
 
     def serve(worker: Worker) -> None:
-        while (task := tasks.get()) and not stop.is_set():
+        while True:
+            task = tasks.get()
+            if task is None or stop.is_set():
+                break
             block, future = task
             try:
                 future.set_result(worker.play(block))
@@ -121,7 +144,8 @@ def _threads(job: Job, count: int) -> Iterator[Pool]:
         tasks.put(None)  # which ends the next thread
 
     def submit(block: Block) -> Future[Rows]:
-        tasks.put((block, future := Future[Rows]()))
+        future = Future[Rows]()
+        tasks.put((block, future))
         return future
 
     workers = [Worker(job, stop) for _ in range(count)]

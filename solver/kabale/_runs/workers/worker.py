@@ -32,7 +32,8 @@ class Worker:
     """The players of one thread. Making one loads or compiles all that it will need."""
 
     def __init__(self, job: Job, stop: StopFlag) -> None:
-        self._job, settings = job, job.settings
+        self._job = job
+        settings = job.settings
         self._players = [
             strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
             for strategy in job.strategies
@@ -41,7 +42,8 @@ class Worker:
         settings.deals.packed(settings.game, Block(range(0)))
 
     def play(self, block: Block) -> Rows:
-        settings, offsets = self._job.settings, block.offsets
+        settings = self._job.settings
+        offsets = block.offsets
         packed = settings.deals.packed(settings.game, block)
         rows = Rows.blank(offsets.start, settings, len(offsets))
         rows.columns.update(settings.deals.origins(block))
@@ -62,7 +64,8 @@ class Worker:
         return replace(rows, unproved=tuple(offsets[row] for row in unproved))
 
     def _play_one(self, index: int, block: Block, packed: Array, games: Rows) -> None:
-        player, settings = self._players[index], self._job.settings
+        player = self._players[index]
+        settings = self._job.settings
         is_scored = settings.score and index < len(settings.strategies)
         found = _scored(player, packed) if is_scored else player.play(packed)
         declared = player_columns(settings) if index < len(settings.strategies) else OUTCOMES
