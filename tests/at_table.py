@@ -20,6 +20,7 @@ _CORNER = """(selector) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return [x + width / 5, y + Math.min(width / 8, height / 2)].map(Math.round);
 }"""
+_DOUBLE_TAP = 0.51  # seconds
 _PILES = ["waste", *"CDHS1234567"]  # as their outlines end
 
 
@@ -45,10 +46,11 @@ def card(name):
 class Player:
     """In Chromium: on a desktop, with a mouse; on a phone, with a finger."""
 
-    last_tap = (0, 0)
-
     def __init__(self, page, has_touch=False):
-        self.page, self.has_touch = page, has_touch
+        self.page = page
+        self.has_touch = has_touch
+        self.last_spot = (0, 0)
+        self.last_time = 0
         self.wait()
 
     def wait(self, selector="#felt[aria-busy=false]", words=""):
@@ -65,11 +67,22 @@ class Player:
     def tap(self, *selectors):
         for selector in selectors:
             spot = self.spot(selector)
-            if self.has_touch and "#table" in selector and math.dist(spot, self.last_tap) < 20:
-                time.sleep(0.36)  # or it would be a double tap
+            if self._may_be_double(spot):
+                time.sleep(max(self.last_time + _DOUBLE_TAP - time.monotonic(), 0))
             self._tap(*spot)
-            self.last_tap = spot if "#table" in selector else self.last_tap
+            self.last_spot = spot
+            self.last_time = time.monotonic()
             self.wait()
+
+    def double_tap(self, selector):
+        self._double_tap(*self.spot(selector))
+        self.wait()
+
+    def hold(self, selector, meanwhile):
+        """A slow click with the mouse."""
+        self._button_down(*self.spot(selector))
+        meanwhile()
+        self._button_up()
 
     def type(self, *keys):
         for key in keys:
@@ -102,10 +115,21 @@ class Player:
         self._run(mark, label)
         self.tap("button.meant")
 
+    def labels(self, selector):
+        """Those of the buttons there."""
+        buttons = "(one) => [...document.querySelectorAll(`${one} button`)]"
+        return self._run(f"{buttons}.map((button) => button.textContent)", selector)
+
+    def count(self, name, digits):
+        """Type into a counter, and stay there."""
+        self.tap(f"[aria-label='{name}']")
+        self._run("() => document.activeElement.select()", None)
+        self.type(*digits)
+
     def pick(self, cards):
         for name in cards.split():
             if self.has_touch:
-                self.tap(f"#cards [value='{name}']")
+                self.tap(f"#ranks [value='{name[0]}']", f"#cards [value='{name}']")
             else:
                 self.type(*name.lower())
 
@@ -128,20 +152,45 @@ class Player:
         self.page.reload()
         self.wait()
 
+    def _may_be_double(self, spot):
+        return self.has_touch and math.dist(spot, self.last_spot) < 20
+
+    def _double_tap(self, x, y):
+        """The second tap comes when the first has had its answer, however long that takes."""
+        screen = self.page.context.new_cdp_session(self.page)
+        began = time.time()
+        for count in (1, 2):
+            common = {"timestamp": began + count / 10}
+            if self.has_touch:
+                for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+                    touch = {"type": kind, "touchPoints": points}
+                    screen.send("Input.dispatchTouchEvent", common | touch)
+            else:
+                for kind in "mousePressed", "mouseReleased":
+                    click = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
+                    screen.send("Input.dispatchMouseEvent", common | click)
+            self.wait()
+
     def _run(self, function, argument):
         return self.page.evaluate(function, argument)
 
     def _tap(self, x, y):
         (self.page.touchscreen.tap if self.has_touch else self.page.mouse.click)(x, y)
 
+    def _button_down(self, x, y):
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+
+    def _button_up(self):
+        self.page.mouse.up()
+
     def _press(self, key):
         self.page.keyboard.press(key)
 
     def _drag(self, start, end):
-        self.page.mouse.move(*start)
-        self.page.mouse.down()
+        self._button_down(*start)
         self.page.mouse.move(*end, steps=2)
-        self.page.mouse.up()
+        self._button_up()
 
 
 class FirefoxPlayer(Player):
@@ -151,21 +200,38 @@ class FirefoxPlayer(Player):
         self.page.refresh()
         self.wait()
 
+    def _may_be_double(self, spot):
+        return math.dist(spot, self.last_spot) < 20
+
+    def _double_tap(self, x, y):
+        tap = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        pause = {"type": "pause", "duration": 100}
+        self._point([{"type": "pointerMove", "x": x, "y": y}, *tap, pause, *tap])
+
     def _run(self, function, argument):
         return self.page.execute_script(f"return ({function})(arguments[0])", argument)
 
     def _tap(self, x, y):
         self._drag((x, y))
 
+    def _button_down(self, x, y):
+        self._point([{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0}])
+
+    def _button_up(self):
+        self._point([{"type": "pointerUp", "button": 0}])
+
     def _press(self, key):
-        value = {"Escape": "\ue00c"}.get(key, key)
+        value = {"Escape": "\ue00c", "Enter": "\ue007"}.get(key, key)
         self._act("key", [{"type": kind, "value": value} for kind in ("keyDown", "keyUp")])
 
     def _drag(self, *points):
         first, *later = ({"type": "pointerMove", "x": x, "y": y} for x, y in points)
         down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        self._point([first, down, *later, up])
+
+    def _point(self, actions):
         kind = {"pointerType": "touch" if self.has_touch else "mouse"}
-        self._act("pointer", [first, down, *later, up], parameters=kind)
+        self._act("pointer", actions, parameters=kind)
 
     def _act(self, device, actions, **more):
         source = {"type": device, "id": device, "actions": actions, **more}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from at_table import Player, Server
-from browsing import DESKTOP, PHONE
+from at_table import FirefoxPlayer, Player, Server
+from browsing import DESKTOP
 
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # the cheapest first
 OFFLINE = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
@@ -41,7 +41,9 @@ def visit(tab):
     faults = []
 
     def visit(place, size=DESKTOP, has_touch=False):
-        page, address = tab(has_touch), place.as_uri() if isinstance(place, Path) else place
+        page = tab(has_touch)
+        address = place.as_uri() if isinstance(place, Path) else place
+        page.goto("about:blank")  # the last test's page may still be asking
         for event, listener in {
             "pageerror": lambda error: faults.append(error),
             "request": lambda to: to.url.startswith((address, "data:")) or faults.append(to),
@@ -66,7 +68,8 @@ def visit_in_firefox():
     options = webdriver.FirefoxOptions()
     options.add_argument("--headless")
     options.set_preference("ui.prefersReducedMotion", 1)
-    options.enable_bidi, options.timeouts = True, {"script": 400_000}
+    options.enable_bidi = True
+    options.timeouts = {"script": 400_000}
 
     def visit(address, size, has_touch):
         firefox.browsing_context.set_viewport(context=firefox.current_window_handle, viewport=size)
@@ -80,9 +83,22 @@ def visit_in_firefox():
 @pytest.fixture
 def sit(served, visit):
     def sit(position, moves="", size=DESKTOP, **how):
-        page = visit(served.start(position, moves, **how), size, has_touch=size is PHONE)
-        return Player(page, has_touch=size is PHONE)
+        has_touch = size is not DESKTOP
+        return Player(visit(served.start(position, moves, **how), size, has_touch), has_touch)
 
+    return sit
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def sit_in_each_browser(request):
+    def sit(position, moves="", size=DESKTOP):
+        has_touch = size is not DESKTOP
+        return kind(visit(served.start(position, moves), size, has_touch=has_touch), has_touch)
+
+    is_firefox = request.param == "firefox"
+    kind = FirefoxPlayer if is_firefox else Player
+    visit = request.getfixturevalue("visit_in_firefox" if is_firefox else "visit")
+    served = request.getfixturevalue("served")
     return sit
 
 

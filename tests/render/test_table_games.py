@@ -3,7 +3,7 @@
 import pytest
 
 import kabale
-from at_table import FirefoxPlayer, Player, card
+from at_table import FirefoxPlayer, card
 from browsing import DESKTOP, PHONE, covered_corners
 from kabale import Klondike, Scorpion
 from playing import easy_deal
@@ -11,17 +11,9 @@ from playing import easy_deal
 at_each_size = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 
-@pytest.fixture(params=["chromium", "firefox"])
-def sit(request):
-    def sit(position, size):
-        address, has_touch = served.start(position), size is PHONE
-        return kind(visit(address, size, has_touch=has_touch), has_touch)
-
-    is_firefox = request.param == "firefox"
-    kind = FirefoxPlayer if is_firefox else Player
-    visit = request.getfixturevalue("visit_in_firefox" if is_firefox else "visit")
-    served = request.getfixturevalue("served")
-    return sit
+@pytest.fixture
+def sit(sit_in_each_browser):
+    return lambda position, size: sit_in_each_browser(position, size=size)
 
 
 def assert_won(player, moves, size):
@@ -34,7 +26,8 @@ def assert_won(player, moves, size):
 @at_each_size
 def test_klondike_is_played_to_a_win(sit, size):
     deal = easy_deal(Klondike())
-    player, line = sit(deal, size), kabale.solve(deal, line="short").moves
+    player = sit(deal, size)
+    line = kabale.solve(deal, line="short").moves
     for number, move in enumerate(line):
         if player.read("#offers") == "Finish":
             break
@@ -47,7 +40,8 @@ def test_klondike_is_played_to_a_win(sit, size):
 def test_scorpion_is_played_to_a_win(sit, size):
     """On the phone, the columns outgrow the screen."""
     deal = Scorpion().deal(1) if size is PHONE else easy_deal(Scorpion(hidden=(0, 0)))
-    player, line = sit(deal, size), kabale.solve(deal, line="short").moves
+    player = sit(deal, size)
+    line = kabale.solve(deal, line="short").moves
     for number, move in enumerate(line):
         player.play(move, drags=size is DESKTOP and number % 2 == 0)
     assert_won(player, len(line), size)
@@ -99,14 +93,18 @@ def name_what_shows(player, real):
 
 @at_each_size
 def test_a_followed_game_is_won_with_undo(sit, size):
-    tables = [deal := Klondike().deal(9)]
-    player, undos = sit(deal.view(), size), 0
+    tables = [Klondike().deal(9)]
+    player = sit(tables[0].view(), size)
+    undos = 0
     player.tap("#guide-tab", "#can-undo")
     while not tables[-1].is_won:
         player.wait("#voice[data-tone=hint]:has(#offers button)")
-        is_undo = player.read("#offers") == "Done"
+        is_undo = "Done" in player.labels("#offers")
         action = player.read("#message strong")
-        player.tap("#offers button") if size is PHONE else player.type("p")
+        if size is PHONE and (is_undo or len(tables) < 5):
+            player.tap("#offers button")
+        else:
+            player.type("p")
         if is_undo:
             del tables[player.moves_made + 1 :]
             assert player.read(".card.down.learned") is not None
@@ -139,8 +137,9 @@ def test_slips_in_a_game_that_is_entered_midway_are_mended(sit, size):
     assert "7♦ is already in column 6" in player.read("#message")
     player.offered("Swap the two")
     assert (player.pile_of("7D"), player.pile_of("7C")) == ("3", "6")
-    player.tap("#markings > rect:nth-of-type(2)", "[aria-label='Cards in the waste']")
-    player.type("Delete", "Backspace", "6", "Enter")
+    player.tap("#markings > rect:nth-of-type(2)")
+    player.count("Cards in the waste", "6")
+    player.type("Enter")
     player.pick("JS")
     assert "J♠ is already in column 1" in player.read("#message")
     player.pick("9H TD")

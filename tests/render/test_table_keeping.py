@@ -10,9 +10,18 @@ from at_table import Player, card
 from kabale import Klondike, Scorpion
 from kabale._web import advice
 
-KEPT = json.loads(Path(__file__).with_name("kept_by_0_1_0.json").read_text("utf-8"))
-"""The browser's storage after 0.1.0 had a game played, one followed, and one half entered."""
 FOLLOWED = "5S-7=8H draw=4H/9H/3C draw=5H/TD/TH TH-1"
+
+
+def kept_by(release):
+    """The browser's storage after that release had two games begun, and one half entered."""
+    return json.loads(Path(__file__).with_name(f"kept_by_{release}.json").read_text("utf-8"))
+
+
+def restock(player, kept, storages):
+    player.page.evaluate("sessionStorage.clear()")
+    for storage in storages:
+        player.page.evaluate(f"items => void Object.assign({storage}, items)", kept[storage])
 
 
 def shelf(player):
@@ -59,10 +68,12 @@ def test_nothing_that_was_watched_is_kept(watcher, then):
     assert (watcher.moves_made, watcher.pile_of("5S")) == (0 if then == "h u" else 1, "4")
 
 
-def test_playing_on_from_what_was_watched_leaves_the_undone_moves_in_their_game(watcher):
+def test_playing_on_from_what_was_watched_keeps_the_undone_moves(watcher):
     press(watcher, "Play on from here")
     watcher.reload()
-    assert (lines(watcher), watcher.moves_made) == (["draw 5S-7 draw", "draw draw draw"], 3)
+    assert (lines(watcher), watcher.moves_made) == (["draw 5S-7 draw"], 3)
+    watcher.tap("#replaced summary", "#replaced button")
+    assert (lines(watcher), watcher.moves_made) == (["draw draw draw"], 3)
 
 
 @pytest.fixture
@@ -131,12 +142,56 @@ def test_a_full_shelf_gives_up_a_won_game_first(sit):
     assert {*range(200)} - {saved.get("time") for saved in shelf(player)} == {7}
 
 
-@pytest.mark.parametrize("storages", [KEPT, ["localStorage"]], ids=["its tab", "a new tab"])
+def test_a_full_storage_gives_up_an_old_game_and_not_the_new_move(sit):
+    player = sit(Klondike().deal(42))
+    fill = """() => {
+        for (let time = 0, size = 2 ** 20; size >= 1; time++) {
+            const id = `kabale game ${time}`;
+            try {
+                const title = " ".repeat(size);
+                localStorage[id] = JSON.stringify({ id, time, title, saved: { moves: [] } });
+            } catch {
+                size /= 2;
+            }
+        }
+    }"""
+    player.page.evaluate(fill)
+    player.type("d")
+    assert "draw" in lines(player)
+    assert player.page.evaluate("[0, 1].map((n) => `kabale game ${n}` in localStorage)") == [
+        False,
+        True,
+    ]
+
+
+in_either_tab = pytest.mark.parametrize(
+    "storages", [["localStorage", "sessionStorage"], ["localStorage"]], ids=["its tab", "a new tab"]
+)
+
+
+@in_either_tab
+def test_the_games_that_the_second_release_kept_open_whole(sit, storages):
+    player = sit(Klondike().deal(1), resumes="any")
+    restock(player, kept_by("0_2_0"), storages)
+    before = shelf(player)
+    player.reload()
+    assert (player.pile_of("TD"), player.read("[aria-label='Cards in the stock']", "value")) == (
+        "waste",
+        "18",
+    )
+    for moves, words in (1, "5♠ to column 7"), (3, "Move 4 is set aside"):
+        player.tap("#new")
+        player.page.click(f"#shelf >> text={moves} move")
+        player.wait("#message", words)
+        assert (player.moves_made, player.pile_of("8H")) == (moves, "4")
+    assert player.read("#can-undo", "checked")
+    assert sorted(map(str, shelf(player))) == sorted(map(str, before))
+
+
+@in_either_tab
 def test_the_games_that_the_first_release_kept_open_whole(sit, storages):
     player = sit(Klondike().deal(42))
-    player.page.evaluate("sessionStorage.clear()")
-    for storage in storages:
-        player.page.evaluate(f"items => void Object.assign({storage}, items)", KEPT[storage])
+    restock(player, kept_by("0_1_0"), storages)
     before = shelf(player)
     player.reload()
     assert (player.moves_made, player.pile_of("5S")) == (2, "7")

@@ -70,7 +70,8 @@ def test_the_table_plays_without_storage_and_where_scripts_pass_for_text(served,
             const get = () => { throw new DOMException("", "SecurityError"); };
             Object.defineProperty(window, name, { get });
         }""")
-        (page := context.new_page()).goto(served.start(Klondike().deal(42)))
+        page = context.new_page()
+        page.goto(served.start(Klondike().deal(42)))
         player = Player(page)
         assert "blocks its storage" in player.read("#message")
         player.type("d", "d")
@@ -106,7 +107,7 @@ def test_a_finger_drags_a_card(sit):
     expect(player.page.locator("#message")).to_contain_text("5♠ to column 7")
 
 
-def test_a_hint_is_drawn_and_a_peek_leads_back_to_a_win(sit):
+def test_a_peek_leads_back_to_a_win_and_its_way_outlasts_an_undo_and_a_reload(sit):
     player = sit(Scorpion().deal(1), "9H-5 reserve 3H-3")
     page = player.page
     player.type("k")
@@ -120,7 +121,12 @@ def test_a_hint_is_drawn_and_a_peek_leads_back_to_a_win(sit):
     assert "7S" not in boxes(page) and player.moves_made == 1
     player.type("h")
     assert "Peeking: move 1 of" in player.read("#message")
-    player.type("u", "r")
+    advised = player.read("#message")
+    player.type("u", "r", "h")
+    assert player.read("#message") == advised
+    player.reload()
+    player.type("h", "k")
+    assert player.read("#message") == advised
 
     page.click("text=Can it still be won?")
     page.click("text=Watch a short finish")
@@ -130,6 +136,10 @@ def test_a_hint_is_drawn_and_a_peek_leads_back_to_a_win(sit):
     player.wait()
     assert player.moves_made == 1 and page.locator("#steps .undone").count() == 2
 
+
+def test_a_hint_is_drawn(sit):
+    player = sit(Scorpion().deal(1), "9H-5")
+    page = player.page
     best = kabale.hint(Scorpion().deal(1).play("9H-5")).best
     player.type("h")
     expect(page.locator(".ring.goal")).to_have_attribute("data-pile", str(best.column))
@@ -219,7 +229,8 @@ def test_every_rule_can_be_chosen_and_a_bad_paste_loses_nothing(sit):
 
 def test_nothing_is_lost_by_a_reload_a_restart_or_a_new_game(sit, served):
     player = sit(Klondike().deal(42))
-    page, port = player.page, served.listener.port
+    page = player.page
+    port = served.listener.port
     player.type("d", "d", "u")
     served.stop()
     player.type("d")

@@ -8,6 +8,7 @@ import kabale
 from kabale import Klondike, Scorpion
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed
+from playing import random_game
 
 
 def reviewed(table):
@@ -19,7 +20,8 @@ def reviewed(table):
 
 @pytest.mark.parametrize("game", [Klondike(), Scorpion(), Scorpion(spaces="any")], ids=str)
 def test_a_hint_is_the_packages_wherever_the_unseen_cards_lie(table, game):
-    found, answers = kabale.hint(game.deal(1)), []
+    found = kabale.hint(game.deal(1))
+    answers = []
     for position in game.deal(1), completed(game.deal(1).view()):
         table.paste(game, position)
         answers.append(table.ask("/hint"))
@@ -40,30 +42,61 @@ def test_a_peek_finds_the_losing_move_and_the_way_on_from_before_it(table):
     reason = kabale.explain(replay(Scorpion().deal(1), ["9H-5", "reserve", "3H-3"]))
     assert (answer["verdict"], answer["mistake"]["back_to"]) == ("lost", 1)
     assert (answer["reason"], answer["frame"]["marked"]) == (reason.text, reason.cards)
-    way = table.ask("/way-past", back_to=1)["line"]
-    table.do("/go", to=1)
-    for step in way:
+    table.do("/way-past", back_to=1)
+    while step := table.scene["way_past"]:
         table.do("/move", move=step["move"])
     table.do("/move", move=table.ask("/hint")["best"]["move"])
     assert table.ask("/peek")["verdict"] == "won"
     assert replay(Scorpion().deal(1), table.scene["saved"]["moves"] + table.ask("/finish")).is_won
 
 
+def test_a_way_past_holds_at_its_tables_however_they_are_reached(table):
+    table.paste(Scorpion(), 1, "9H-5 reserve 3H-3")
+    first = table.do("/way-past", back_to=1)["way_past"]
+    assert (first["number"], table.scene["saved"]["at"]) == (1, 1)
+    assert table.do("/step", by=-1)["way_past"] is None
+    other = next(route for route in table.scene["routes"] if route["move"] != "9H-5")
+    table.do("/move", move=other["move"])
+    table.do("/step", by=-1)
+    assert table.do("/move", move="9H-5")["way_past"] == first
+    assert table.do("/open")["way_past"] == first
+
+
+def hints_lose(position):
+    while move := kabale.hint(position).best:
+        position = position.play(move)
+    return not position.is_won
+
+
 @pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
 def test_hints_and_ways_past_their_mistakes_end_in_a_win(table, game):
-    rows = kabale.compare(game, ["master"], 20 if game == Klondike() else 200).to_pandas()
-    table.paste(game, rows.deal[(rows.verdict == "lost") & (rows.solver_verdict == "won")].iloc[0])
+    winnable = (deal for deal in map(game.deal, range(200)) if kabale.solve(deal).verdict == "won")
+    table.paste(game, next(filter(hints_lose, winnable)))
     mistakes = []
     while table.scene["ending"] != "won":
         if mistake := table.ask("/peek").get("mistake"):
-            way = table.ask("/way-past", back_to=mistake["back_to"])["line"]
-            table.do("/go", to=mistake["back_to"])
             assert mistake["back_to"] > max(mistakes, default=-1)
             mistakes.append(mistake["back_to"])
-        for step in way if mistake else [table.ask("/hint")["best"]]:
-            table.do("/move", move=step["move"])
-    assert mistakes or game == Scorpion()  # whose hints are not quite its master's game
+            table.do("/way-past", back_to=mistake["back_to"])
+        step = table.scene["way_past"] or table.ask("/hint")["best"]
+        table.do("/move", move=step["move"])
+    assert mistakes
     assert table.ask("/peek")["words"] == "The game is won."
+
+
+def test_undo_is_never_said_to_be_useless_in_a_game_that_was_entered_midway(table):
+    deal = Scorpion().deal(1)
+    stuck = replay(deal, random_game(deal, 0, 90))
+    assert table.paste(Scorpion(), stuck.view())["is_midway"]
+    answer = table.ask("/guide")
+    assert not answer["line"]
+    assert "even with undo" not in answer["words"] and "restart" in answer["words"]
+
+
+def test_the_guide_uses_the_names_of_a_game_whose_cards_are_all_known(table):
+    table.paste(Scorpion(), 1, "9H-5 reserve 3H-3")
+    answer = table.ask("/guide")
+    assert (answer["back_to"], answer["wins"]) == (1, True)
 
 
 def test_no_move_is_blamed_for_a_deal_that_was_never_winnable(table):

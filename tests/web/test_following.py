@@ -72,12 +72,10 @@ def test_a_game_under_way_is_entered_as_it_lies(table, game, moves):
     for pile, cards in piles.items():
         if pile in table.scene["entry"]["piles"]:
             table.do("/entry/pile", pile=pile)
-            if pile not in SUITS:
-                name, value = "Face down", cards.count("??")
-                name, value = (
-                    ("Cards in the waste", len(cards)) if pile == "waste" else (name, value)
-                )
-                table.do("/entry/count", name=name, value=value)
+            if pile == "waste":
+                table.do("/entry/count", name="Cards in the waste", value=len(cards))
+            elif pile not in SUITS:
+                table.do("/entry/count", name="Face down", value=cards.count("??"))
             for card in cards[cards.count("??") :]:
                 table.do("/entry/add", card=card)
     table.do("/entry/begin")
@@ -133,7 +131,9 @@ def whole_line(saved):
 
 @pytest.mark.parametrize("game", [*GAMES, *HOUSE_GAMES], ids=str)
 def test_any_card_is_corrected_at_any_move_and_back_with_nothing_lost(table, game):
-    rng, real, corrected = random.Random(0), game.deal(5), 0
+    rng = random.Random(0)
+    real = game.deal(5)
+    corrected = 0
     enter_deal(table, real)
     for move in random_game(real, 1, 25):
         real = real.play(move)
@@ -142,7 +142,8 @@ def test_any_card_is_corrected_at_any_move_and_back_with_nothing_lost(table, gam
     before = table.scene["saved"]
     for _ in range(12):
         table.do("/go", to=rng.randrange(len(before["moves"]) + 1))
-        if not (free := sorted(set(DECK) - set(table.scene["placed"]) - set(before["named_at"]))):
+        free = sorted(set(DECK) - set(table.scene["placed"]) - set(before["named_at"]))
+        if not free:
             continue
         wrong = rng.choice([key for key in shown(table).values() if not key.startswith("??")])
         right = rng.choice(free)
@@ -183,7 +184,7 @@ def test_a_card_that_was_named_later_is_named_anew_and_that_is_said(table):
     table.do("/name", key="??waste:1", card="9H")
     table.do("/go", to=1)
     scene = table.do("/name", key="??waste:1", card="2C")
-    assert scene["notes"] == ["That card had been named 9♥ at move 2."]
+    assert scene["notes"] == ["That card is now 2♣.", "That card had been named 9♥ at move 2."]
     assert scene["saved"]["named_at"] == {"TH": 1, "2C": 1}
 
 
@@ -191,7 +192,10 @@ def test_a_name_that_was_given_later_is_exchanged_and_that_is_said(table):
     follow(table)
     table.do("/go", to=2)
     scene = table.do("/name", key="9H", card="4C")
-    assert scene["notes"] == ["The card that was named 4♣ at move 5 is taken to be 9♥."]
+    assert scene["notes"] == [
+        "9♥ is now 4♣.",
+        "The card that was named 4♣ at move 5 is taken to be 9♥.",
+    ]
     assert scene["saved"]["undealt"][:9] == ["4H", "4C", "3C", "5H", "TD", "TH", "5D", "9H", "8C"]
     assert (scene["saved"]["named_at"]["4C"], scene["saved"]["named_at"]["9H"]) == (2, 5)
 
@@ -232,11 +236,11 @@ def test_making_an_undone_move_again_keeps_the_rest_and_another_says_what_it_rep
     assert "notes" not in table.scene
     table.do("/go", to=3)
     scene = table.do("/talon")
-    assert scene["notes"] == ["That move replaces 2 that came after."]
+    assert scene["notes"] == ["That replaces 2 later moves, kept under Moves."]
     assert scene["before"] == before | {"at": 3}
 
 
-def begin_midway(table, game, **piles):
+def begin_midway(table, game, *counts, **piles):
     table.new("begun", game)
     for pile, card in [
         *zip("1234567", ["JS", "6C", "7S", "5S", "3D", "7D", "6H"], strict=True),
@@ -244,6 +248,9 @@ def begin_midway(table, game, **piles):
     ]:
         table.do("/entry/pile", pile=pile)
         table.do("/entry/add", card=card)
+    for name, value in counts:
+        table.do("/entry/pile", pile="stock")
+        table.do("/entry/count", name=name, value=value)
     table.do("/entry/begin")
 
 
@@ -259,6 +266,97 @@ def test_a_foundation_that_was_entered_is_corrected(table, right, heights):
     now = seen(table, Klondike(draw=1))
     assert (list(now.foundations), now.waste) == (heights, ("KH",))
     assert len(now.stock) == 23 - sum(heights) and scene["notes"]
+
+
+@pytest.mark.parametrize(("right", "waste"), [("5C", 4), ("AC", 8)])
+@pytest.mark.parametrize("changes_table", [False, True])
+def test_correcting_a_foundation_keeps_the_count_that_was_given(table, right, waste, changes_table):
+    def sizes_after_correction(count):
+        begin_midway(table, Klondike(draw=1), count, C="3C", waste="KH")
+        if changes_table:
+            table.do("/entry/again")
+            table.do("/entry/pile", pile="C")
+            table.do("/entry/add", card=right)
+            table.do("/entry/begin")
+        else:
+            table.do("/name", key="3C", card=right)
+        return len(table.scene["saved"]["undealt"]), len(table.scene["saved"]["waste"])
+
+    assert sizes_after_correction(("Cards in the stock", 15)) == (15, waste)
+    assert sizes_after_correction(("Cards in the waste", 6)) == (waste + 9, 6)
+
+
+def test_a_pasted_count_is_kept_too_and_a_foundation_that_contradicts_it_is_refused(table):
+    begin_midway(table, Klondike(draw=1), ("Cards in the stock", 19), C="3C", waste="KH")
+    table.paste(Klondike(draw=1), table.ask("/text")["seen"])
+    assert "a stock of 19 cards" in table.refusal("/name", key="3C", card="5C")
+    scene = table.do("/name", key="3C", card="4C")
+    assert scene["notes"] == ["3♣ is now 4♣.", "So the waste began with 1 card, not 2."]
+    assert len(scene["saved"]["undealt"]) == 19
+
+
+@pytest.mark.parametrize("passes", [2, 3, 9])
+def test_a_limited_pass_is_asked_for(table, passes):
+    begin_midway(table, Klondike(passes=passes))
+    assert "which pass" in table.scene["entry"]["question"]
+    assert counts(table)["This is pass"] is None
+    assert "which pass" in table.refusal("/entry/begin")
+    table.do("/entry/count", name="This is pass", value=2)
+    assert table.do("/entry/begin")["frames"][0]["status"].endswith(f"pass 2 of {passes}")
+
+
+def test_a_correction_says_what_it_changed_and_a_name_that_was_asked_for_does_not(table):
+    before = follow(table)
+    scene = table.do("/name", key="TH", card="JH")
+    assert scene["notes"] == ["10♥ is now J♥.", "That changes 1 move."]
+    assert (scene["corrected"], scene["before"]) == (["TH", "JH"], before)
+    table.do("/entry/again")
+    assert table.do("/entry/name", key="JS", card="6C")["notes"] == [
+        "J♠ and 6♣ have changed places."
+    ]
+    follow(table)
+    table.do("/talon")
+    assert "notes" not in table.do("/name", key="??waste:10", card="KH")
+
+
+@pytest.mark.parametrize("can_undo", [False, True])
+def test_replaced_moves_come_back_with_their_names_and_later_corrections(table, can_undo):
+    follow(table, "draw=4H/9H/3C draw=5H/TD/TH TH-1")
+    replaced = table.do("/can-undo", can_undo=can_undo)["saved"]
+    table.do("/go", to=1)
+    assert table.do("/move", move="5S-7")["replaces"]
+    table.do("/name", key="??4:2", card="8H")
+    table.do("/name", key="9H", card="9D")
+    scene = table.do("/return", replaced=replaced)
+    assert (scene["saved"]["moves"], scene["saved"]["at"]) == (replaced["moves"], 3)
+    assert scene["saved"]["undealt"][:6] == ["4H", "9D", "3C", "5H", "TD", "TH"]
+    assert ("8H" in scene["placed"]) == can_undo
+
+
+def test_changing_the_table_leaves_the_guide_on(table):
+    follow(table)
+    table.do("/can-undo", can_undo=True)
+    table.do("/entry/again")
+    assert table.do("/entry/begin")["saved"]["can_undo"]
+
+
+def test_after_a_restart_the_stock_is_asked_for_only_until_its_order_follows(table):
+    deal = Klondike().deal(42)
+    later = replay(deal, ["5S-7", "draw", "draw", "TH-1"])
+    table.paste(deal.game, later._with_cards(lambda card: Card("??") if card == "5C" else card))
+    table.do("/entry/earlier", is_fresh=True)
+    for column in deal.tableau:
+        table.do("/entry/add", card=column[-1])
+    assert not table.scene["is_midway"]
+    assert {*deal.tableau[3], *deal.tableau[6]} <= table.scene["placed"].keys()
+    assert not {*deal.stock} & table.scene["placed"].keys()
+    table.do("/talon")
+    assert table.do("/name", key="??waste:2", card="3C")["saved"]["undealt"][:4] == [
+        *deal.stock[:3],
+        "??",
+    ]
+    table.do("/talon")
+    assert table.do("/name", key="??waste:5", card="TH")["saved"]["undealt"] == list(deal.stock)
 
 
 def test_a_foundation_is_not_raised_over_a_card_that_lies_elsewhere(table):
@@ -321,7 +419,7 @@ def test_two_named_cards_are_swapped_wherever_they_lie(table):
 
 
 def counts(table):
-    return {name: each["value"] for name, each in table.scene["entry"]["counters"]}
+    return {each["name"]: each["value"] for each in table.scene["entry"]["counters"]}
 
 
 @pytest.mark.parametrize("typed", ["stock", "waste"])
@@ -344,7 +442,7 @@ def test_either_count_of_the_talon_can_be_typed_before_the_rest_is_known(table, 
     assert table.do("/entry/pile", pile="stock")["frames"][0]["status"].startswith(
         "Stock 18, waste 5"
     )
-    assert counts(table) == {"Cards in the stock": 18, "Cards in the waste": 5, "Passes used": 0}
+    assert counts(table) == {"Cards in the stock": 18, "Cards in the waste": 5, "This is pass": 1}
     for value in (24, -1, None, 1.5):
         assert "from 0 to 23" in table.refusal(
             "/entry/count", name="Cards in the stock", value=value
@@ -357,7 +455,7 @@ def test_scorpion_asks_about_the_reserve_and_any_one_card_is_changed(table):
     real = Scorpion().deal(1).play("reserve").view()
     table.paste(real.game, real)
     table.do("/entry/again")
-    assert counts(table)["Is the reserve dealt?"] is True
+    assert counts(table)["Is the reserve dealt?"] == 1
     table.do("/entry/count", name="Is the reserve dealt?", value=0)
     assert "55 cards" in table.refusal("/entry/begin")
     table.do("/entry/count", name="Is the reserve dealt?", value=1)
@@ -375,7 +473,7 @@ def test_no_message_tells_what_to_type(table):
     table.do("/entry/add", card="2H")
     assert table.refusal("/entry/begin").endswith("2♥ cannot lie on a face-up J♠ in column 1.")
     table.do("/entry/back")
-    begin_midway(table, Klondike(passes=3))
+    begin_midway(table, Klondike(passes=3), ("This is pass", 1))
     table.do("/entry/again")
     table.do("/entry/pile", pile="waste")
     table.do("/entry/add", card="2H")

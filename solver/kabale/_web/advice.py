@@ -1,26 +1,27 @@
 """What kabale says at the table. Hints and reviews go by what was seen; the rest peeks."""
 
 import time
+from dataclasses import replace
 
 from kabale._advice.adviser import Adviser, advised
-from kabale._advice.exploring import explore
+from kabale._advice.exploring import exploration_for
 from kabale._advice.hints import Hint, hint_for
 from kabale._advice.mistakes import Mistake, trace_loss
 from kabale._errors import InputError
 from kabale._losses.reasons import explain, rule_to_blame
-from kabale._render.frames import frame, in_words
-from kabale._render.steps import describe
+from kabale._render.frames import frame
 from kabale._render.terminal import spell
 from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import until_a_card_shows
 from kabale._solving.solution import Solution, solve
-from kabale._web.played_game import PlayedGame
+from kabale._web.played_game import PlayedGame, WayPast
 from kabale._web.saving import Json
-from kabale._web.scenes import route
+from kabale._web.scenes import frames_of, suggestion
 
 MAX_NODES = 10_000_000
 _SECONDS_A_PART = 0.3
+_MAX_WAYS_PAST = 8
 
 _NO_MOVE = {
     "won": "The game is won.",
@@ -40,7 +41,7 @@ def best_move(game: PlayedGame) -> Json:
     return {
         "chance": found.win_chance,
         "exact": found.exact,
-        "best": found.best and _suggestion(found.view, found.best),
+        "best": found.best and suggestion(found.view, found.best),
         "remark": None if found.best else _NO_MOVE[found.outlook],
     }
 
@@ -54,7 +55,8 @@ def review(game: PlayedGame, first: int) -> list[Json]:
     """A row for each position from number `first` on, as many as a moment allows."""
     rows: list[Json] = []
     deadline = time.monotonic() + _SECONDS_A_PART
-    (game := game.go_to(len(game.moves))).check_named()
+    game = game.go_to(len(game.moves))
+    game.check_named()
     for count in range(max(first, 0), len(game.moves) + 1):
         rows.append(_reviewed(game, count))
         if time.monotonic() > deadline:
@@ -68,28 +70,35 @@ def _reviewed(game: PlayedGame, count: int) -> Json:
     row: Json = {"chance": found.win_chance, "cost": 0}
     if found.best and count < len(game.moves) and game.moves[count] is not found.best:
         row["cost"] = found._cost_of(game.moves[count])
-        row["better"] = _suggestion(found.view, found.best)
+        row["better"] = suggestion(found.view, found.best)
     return row
 
 
 def guide(game: PlayedGame) -> Json:
     """For a player who can undo: how the game stands, and the way to the next unknown card."""
     game.check_named()
-    step = explore(game.start, game.played)
-    words = " ".join([step.standing.removeprefix("Unknown: "), step.advice * (not step.moves)])
-    line = until_a_card_shows(game.positions[back_to := game.at - step.undo], step.moves)
-    return {"words": spell(words.strip()), **_plan(game, back_to, line)}
+    step = exploration_for(game.start, list(game.played))
+    back = game.go_to(game.at - step.undo)
+    line = until_a_card_shows(back.position, step.moves)
+    tables = played_out(back.position, line)
+    words = step.standing if line else f"{step.standing} {step.advice}"
+    return {
+        "words": spell(words.strip()),
+        "back_to": back.at,
+        "frame": frames_of(back)[0],
+        "line": list(map(suggestion, tables, line)),
+        "wins": tables[-1].is_won,
+    }
 
 
-def _plan(game: PlayedGame, back_to: int, line: list[Move]) -> Json:
-    tables = played_out(game.positions[back_to], line)
-    return {"back_to": back_to, "line": list(map(_suggestion, tables, line))}
+def with_way_past(game: PlayedGame, back_to: int) -> PlayedGame:
+    """The game before a mistake, with a way that keeps a win.
 
-
-def way_past(game: PlayedGame, back_to: int) -> Json:
-    """A win from before a mistake, up to a card that shows, after which the hints keep the win."""
+    The way goes up to a card that shows, after which the hints keep the win.
+    """
     game = game.go_to(back_to)
-    tables = played_out(game.position, line := short_finish(game))
+    line = short_finish(game)
+    tables = played_out(game.position, line)
 
     def length(adviser: Adviser) -> int:
         for count, table in enumerate(tables[1:-1], start=1):
@@ -99,7 +108,8 @@ def way_past(game: PlayedGame, back_to: int) -> Json:
                     return count
         return len(line)
 
-    return _plan(game, game.at, line[: advised(game.start.game, 0, length)])
+    way = WayPast(game.at, (*game.played, *line[: advised(game.start.game, 0, length)]))
+    return replace(game, ways_past=(way, *game.ways_past)[:_MAX_WAYS_PAST])
 
 
 def peek(game: PlayedGame) -> Json:
@@ -133,7 +143,7 @@ def _blame(game: PlayedGame, end: Solution) -> Json:
 def _mistake_in_words(game: PlayedGame, mistake: Mistake) -> str:
     if mistake.earliest < mistake.number:
         return f"One of moves {mistake.earliest} to {mistake.number} lost it."
-    action = _suggestion(game.positions[mistake.number - 1], mistake.move)["action"]
+    action = suggestion(game.positions[mistake.number - 1], mistake.move)["action"]
     return f"Move {mistake.number}, {action}, lost it."
 
 
@@ -142,7 +152,3 @@ def _reason(position: Position) -> Json:
         return {"reason": rule_to_blame(position)}
     marked = frame(position, shown=reason.cards) | {"marked": reason.cards}
     return {"reason": reason.text, "frame": marked}
-
-
-def _suggestion(position: Position, move: Move) -> Json:
-    return route(position, move) | in_words(describe(position, move, position.play(move)))

@@ -45,7 +45,8 @@ def numbered(game: Game, number: str) -> PlayedGame:
 
 def pasted(game: Game, deal: str, moves: str, order: str) -> PlayedGame:
     """The game that DEAL and MOVES describe. Rules that they state replace the usual ones."""
-    text, chosen = text_of(deal), game._unusual_rules
+    text = text_of(deal)
+    chosen = game._unusual_rules
     game = with_stated_rules(game, text_of(moves), chosen, of_moves=True)
     typed = read_deal(with_stated_rules(game, text, chosen), text, order or None)
     start, played = follow(typed, moves)

@@ -19,12 +19,13 @@ from kabale._engine.compiler import under_way
 from kabale._errors import IllegalMoveError, InputError, KabaleError
 from kabale._formats.reading import ORDERS
 from kabale._render.svg import FELT
+from kabale._render.tables import counted
 from kabale._render.terminal import spell
 from kabale._rules.cards import DECK, Card
 from kabale._rules.game import Game
 from kabale._rules.games import GAMES
 from kabale._rules.moves import Move
-from kabale._web import advice, dealing
+from kabale._web import advice, dealing, naming
 from kabale._web.entering import EnteredTable
 from kabale._web.played_game import PlayedGame
 from kabale._web.saving import Json, game_named, restored, saved
@@ -115,17 +116,19 @@ _ADDRESSES: dict[str, Callable[[], Any]] = {
     "text": lambda: dealing.as_text(_game()),
     # Playing.
     "move": lambda: _after(_game(), Move(_text("move"))),
-    "talon": lambda: _after(game := _game(), game.talon_move),
+    "talon": lambda: _after(_game(), None),
     "go": lambda: scene(_game().go_to(_field("to", int))),
-    "step": lambda: scene((game := _game()).go_to(game.at + _field("by", int))),
+    "step": lambda: _stepped(_game(), _field("by", int)),
+    "return": lambda: scene(naming.returned_to(_game(), _game("replaced"))),
     # Following.
-    "name": lambda: _noted(*_game().name(_text("key"), Card(_text("card")))),
-    "leave-out": lambda: _noted(_game().without_first_set_aside(), ["The move is left out."]),
+    "name": lambda: _named(_game(), _text("key"), Card(_text("card"))),
+    "leave-out": lambda: _noted(*naming.without_first_set_aside(_game())),
     "can-undo": lambda: scene(replace(_game(), can_undo=_field("can_undo", bool))),
-    "entry/again": lambda: scene(EnteredTable.like(_game().position)),
+    "entry/again": lambda: scene(EnteredTable.like(_game())),
+    "entry/earlier": lambda: scene(EnteredTable.before(_game(), _field("is_fresh", bool))),
     "entry/pile": lambda: scene(_entry().turn_to(_text("pile"))),
     "entry/add": lambda: scene(_entry().add(Card(_text("card")))),
-    "entry/name": lambda: scene(_entry().rename(Card(_text("key")), Card(_text("card")))),
+    "entry/name": lambda: _renamed(_entry(), Card(_text("key")), Card(_text("card"))),
     "entry/back": lambda: scene(_entry().take_back()),
     "entry/count": lambda: scene(_entry().count(_text("name"), _field("value", object))),
     "entry/begin": lambda: scene(_entry().begin()),
@@ -135,7 +138,7 @@ _ADDRESSES: dict[str, Callable[[], Any]] = {
     "review": lambda: _search(advice.review, _game(), _field("first", int)),
     "guide": lambda: _search(advice.guide, _game()),
     "peek": lambda: _search(advice.peek, _game()),
-    "way-past": lambda: _search(advice.way_past, _game(), _field("back_to", int)),
+    "way-past": lambda: scene(_search(advice.with_way_past, _game(), _field("back_to", int))),
     "finish": lambda: _search(advice.short_finish, _game()),
 }
 
@@ -171,14 +174,16 @@ def _rules() -> Game:
     return game_named(_text("game"), _field("rules", dict))
 
 
-def _game() -> PlayedGame:
-    if not isinstance(game := restored(_field("saved", dict)), PlayedGame):
+def _game(name: str = "saved") -> PlayedGame:
+    game = restored(_field(name, dict))
+    if not isinstance(game, PlayedGame):
         raise InputError("the game has not yet begun")
     return game
 
 
 def _entry() -> EnteredTable:
-    if not isinstance(entry := restored(_field("saved", dict)), EnteredTable):
+    entry = restored(_field("saved", dict))
+    if not isinstance(entry, EnteredTable):
         raise InputError("the game has already begun")
     return entry
 
@@ -192,16 +197,38 @@ def _search(search: Callable[..., Kind], *arguments: Any) -> Kind:
         _searches.release()
 
 
-def _after(game: PlayedGame, move: Move) -> Json:
-    """In a followed game, a move that replaces several, or any that is set aside, says so."""
-    played, dropped = game.play(move), len(game.line) - game.at
-    is_surprise = game.set_aside or (dropped > 1 and not game.can_undo)
-    if game.is_followed and played.line != game.line and is_surprise:
-        return _noted(played, [f"That move replaces {dropped} that came after."], has_moved=True)
-    return scene(played, has_moved=True)
+def _stepped(game: PlayedGame, by: int) -> Json:
+    return scene(game.go_to(game.at + by))
 
 
-def _noted(game: PlayedGame, notes: list[str], has_moved: bool = False) -> Json:
-    """For a change that goes further than the player may think, and so can be taken back."""
-    before = _field("saved", dict)
-    return scene(game, has_moved) | {"notes": list(map(spell, notes)), "before": before}
+def _after(game: PlayedGame, move: Move | None) -> Json:
+    """None is a tap on the stock or the reserve. The page keeps the moves that one replaces."""
+    played = game.play(move or game.talon_move)
+    if played.line[: len(game.line)] == game.line:
+        return scene(played, has_moved=True)
+    count = len(game.line) - game.at
+    notes = []
+    if count > 1 or game.set_aside or game.has_been_won:
+        notes.append(f"That replaces {counted(count, 'later move')}, kept under Moves.")
+    return _noted(played, notes, has_moved=True) | {"replaces": True}
+
+
+def _named(game: PlayedGame, key: str, card: Card) -> Json:
+    renamed, notes = naming.named(game, key, card)
+    return _noted(renamed, notes) | {"corrected": [key, card] if notes else []}
+
+
+def _renamed(entry: EnteredTable, wrong: Card, right: Card) -> Json:
+    if wrong is right:
+        return scene(entry)
+    is_swap = right in entry.placed
+    note = naming.change_in_words(wrong, right, is_swap)
+    return _noted(entry.rename(wrong, right), [note]) | {"corrected": [wrong, right]}
+
+
+def _noted(game: PlayedGame | EnteredTable, notes: list[str], has_moved: bool = False) -> Json:
+    """A change that is told of can be taken back."""
+    if not notes:
+        return scene(game, has_moved)
+    told = {"notes": list(map(spell, notes)), "before": _field("saved", dict)}
+    return scene(game, has_moved) | told

@@ -135,7 +135,8 @@ class Felt {
     let isLifted = false;
     this.pile(pile).forEach((key, index, keys) => {
       const card = this.cards.get(key);
-      const [{ x, y, depth, faceUp }, above] = [key, keys[index + 1]].map((each) => this.spots.get(each));
+      const { x, y, depth, faceUp } = this.spots.get(key);
+      const above = this.spots.get(keys[index + 1]);
       const isBuried = above?.x === x && above.y === y;
       isLifted ||= lifted.includes(key);
       card.dataset.pile = pile;

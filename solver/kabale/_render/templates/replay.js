@@ -22,7 +22,8 @@ function show(wanted, { scrollsList = true } = {}) {
   steps[current - 1]?.removeAttribute("aria-current");
   steps[n - 1]?.setAttribute("aria-current", "step");
   if (scrollsList) keepInView(byId("steps"), steps[n - 1]);
-  current = byId("slider").value = n;
+  current = n;
+  byId("slider").value = n;
   byId("action").textContent = frame.action;
   byId("note").textContent = n ? frame.note : "Press play, or step with the arrow keys.";
   byId("count").textContent = `${frame.number} / ${frames.at(-1).number}`;

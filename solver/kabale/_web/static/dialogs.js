@@ -25,21 +25,51 @@ function writeRule(rule, value) {
   });
 }
 
-// A named game is a game with some of its rules. The last name that fits the rules is chosen.
-function showChoices(event) {
-  const rulesNamed = (choice) => Object.entries(JSON.parse(choice.dataset.rules));
-  const ruleCalled = (name) => rulesOf(fields.game.value).find((rule) => rule.dataset.rule === name);
-  if (event?.target.name === "game") for (const [name, value] of rulesNamed(event.target)) writeRule(ruleCalled(name), value);
-  const names = [...fields.game].filter(({ value }) => value === fields.game.value);
-  const fits = (choice) => rulesNamed(choice).every(([name, value]) => JSON.stringify(readRule(ruleCalled(name))) === JSON.stringify(value));
-  (names.findLast(fits) ?? names[0]).checked = true;
-  for (const part of dialog.querySelectorAll("[data-when]")) {
-    part.hidden = part.disabled = ![fields.game.value, fields.source.value].includes(part.dataset.when);
+// A named game is a game with some of its rules. The first name of each game is its plain one.
+const namesOf = (game) => [...fields.game].filter(({ value }) => value === game);
+const rulesNamed = (name) => JSON.parse(name.dataset.rules);
+const isSetTo = (rule, value) => JSON.stringify(readRule(rule)) === JSON.stringify(value);
+const plainRules = new Map(); // the value that each rule last had under the plain name
+
+// A rule that only another name sets goes back to what it was before that.
+function takeName(name) {
+  const wanted = rulesNamed(name);
+  for (const rule of rulesOf(name.value)) {
+    const key = rule.dataset.rule;
+    const isNamed = namesOf(name.value).some((other) => key in rulesNamed(other));
+    if (key in wanted) writeRule(rule, wanted[key]);
+    else if (isNamed) writeRule(rule, plainRules.get(rule) ?? usual(rule));
   }
-  const changed = rulesOf(fields.game.value).filter((rule) => JSON.stringify(readRule(rule)) !== JSON.stringify(usual(rule)));
-  const typed = (rule) => inputsOf(rule).map(({ type, value }) => (type === "checkbox" ? "" : value)).join("x");
-  const inWords = (rule) => `${rule.querySelector("b").textContent.toLowerCase()} ${typed(rule)}`.trim();
-  byId("rules-chosen").textContent = changed.map(inWords).join(", ") || "the usual";
+}
+
+// The last name that fits the rules is chosen.
+function chooseName() {
+  const rules = rulesOf(fields.game.value);
+  const names = namesOf(fields.game.value);
+  const fits = (name) => {
+    const wanted = rulesNamed(name);
+    return rules.every((rule) => !(rule.dataset.rule in wanted) || isSetTo(rule, wanted[rule.dataset.rule]));
+  };
+  const chosen = names.findLast(fits) ?? names[0];
+  chosen.checked = true;
+  if (chosen !== names[0]) return;
+  for (const rule of rules) plainRules.set(rule, readRule(rule));
+}
+
+function ruleInWords(rule) {
+  const typed = inputsOf(rule).map(({ type, value }) => (type === "checkbox" ? "" : value));
+  return `${rule.querySelector("b").textContent.toLowerCase()} ${typed.join("x")}`.trim();
+}
+
+function showChoices(event) {
+  if (event?.target.name === "game") takeName(event.target);
+  chooseName();
+  for (const part of dialog.querySelectorAll("[data-when]")) {
+    const applies = [fields.game.value, fields.source.value].includes(part.dataset.when);
+    Object.assign(part, { hidden: !applies, disabled: !applies });
+  }
+  const changed = rulesOf(fields.game.value).filter((rule) => !isSetTo(rule, usual(rule)));
+  byId("rules-chosen").textContent = changed.map(ruleInWords).join(", ") || "the usual";
 }
 
 function tell(words, tone = "") {
@@ -49,7 +79,8 @@ function tell(words, tone = "") {
 
 // The dialog stays open on a refusal, with all that was typed.
 async function bring(itsRecord, answer) {
-  const mine = (attempt = {});
+  const mine = {};
+  attempt = mine;
   const isWanted = () => attempt === mine && dialog.open;
   const first = await patiently(answer, "Looking for a deal…", (words) => isWanted() && tell(words))
     .catch(refused((cause) => isWanted() && tell(cause, "refusal")));

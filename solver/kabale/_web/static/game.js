@@ -1,7 +1,7 @@
 // The game on the table. Its `scene` comes from scenes.py, and every change is the server's,
 // which knows the rules and remembers nothing.
-import { say, sayWaiting } from "./panel.js";
-import { copyOf, keep } from "./shelf.js";
+import { counted, say, sayWaiting } from "./panel.js";
+import { keep } from "./shelf.js";
 
 const MILLISECONDS_A_FRAME = 500;
 const MILLISECONDS_A_CARD_UP = 90;
@@ -12,6 +12,7 @@ export let scene = null; // what is on the table
 export let own = null; // the player's game: the same, unless they are watching the solver play
 export let record = null;
 export let stopPlaying = () => {};
+export let isPreviewing = false; // whether the felt shows another table than the scene's
 
 const watchers = [];
 const questions = {}; // the latest of each kind
@@ -63,21 +64,29 @@ function queue(action) {
     if (turns === turn) byId("felt").ariaBusy = false;
   });
   byId("felt").ariaBusy = true;
-  return (turns = turn);
+  turns = turn;
+  return turn;
 }
 
 // The player acts on their own game alone. What they aim at the solver's only brings theirs back.
 export const inTurn = (action) => queue(() => (scene === own ? action() : endWatching()));
 export const backToOwn = () => queue(endWatching);
+// For what is aimed at the cards. On a preview too, it only brings the player's own table back.
+export const atTable = (action) => inTurn(() => (isPreviewing ? preview(null) : action()));
 
 function endWatching() {
   if (scene === own) return;
-  own = { ...own, frames: own.frames.slice(-1) };
+  own = { ...own, frames: own.frames.slice(-1), notes: null };
   show(own);
 }
 
 export const askAbout = (path, fields) => ask(path, { saved: own.saved, ...fields });
-export const change = async (path, fields) => adopt(await patiently(askAbout(path, fields), "Waiting for kabale…", sayWaiting));
+
+export async function change(path, fields, particulars) {
+  const next = await patiently(askAbout(path, fields), "Waiting for kabale…", sayWaiting);
+  adopt({ ...next, ...particulars });
+}
+
 export const play = (move) => change("/move", { move });
 export const goTo = (to) => change("/go", { to });
 // What a button does that asks for a change.
@@ -89,7 +98,8 @@ export async function consult(path, doing, fields) {
   await backToOwn();
   const asked = scene;
   const report = (words) => scene === asked && sayWaiting(words);
-  questions[path] = Promise.allSettled([questions[path]]).then(() => scene === asked && askAbout(path, fields));
+  const lastOfItsKind = Promise.allSettled([questions[path]]);
+  questions[path] = lastOfItsKind.then(() => scene === asked && askAbout(path, fields));
   const answer = await patiently(questions[path], doing, report);
   return scene === asked ? answer : null;
 }
@@ -109,34 +119,50 @@ export function adopt(next) {
   if (record.id !== id) sayWhyNot("The game has changed in another tab, and that one is kept under New.", "This tab plays on in a copy.");
 }
 
-// Go on from what has been watched. If that would drop undone moves, it is a game apart.
-export const playOnFromWatched = () => queue(() => {
-  if (own.saved.at < own.steps.length || own.set_aside) record = copyOf(record);
-  adopt(scene);
-});
+export const playOnFromWatched = () => queue(() => adopt({ ...scene, isPlayedOut: false, replaces: true }));
 
 // A scene that is shown and not adopted is never kept, and no change starts from it.
 export function show(next) {
   scene = next;
+  isPreviewing = false;
   sayWaiting("");
   showFrames(scene.frames);
   for (const watcher of watchers) watcher();
 }
 
-export function showFrames([frame, ...later]) {
+// Show a frame in place of the scene's own, or with null that one again.
+export function preview(frame) {
+  if (!frame && !isPreviewing) return;
+  isPreviewing = Boolean(frame);
+  showFrames([frame ?? scene.frames.at(-1)]);
+}
+
+function showFrames([frame, ...later]) {
   clearTimeout(nextFrame);
   const travels = ([key, spot]) => felt.spots.has(key) && felt.spots.get(key).pile !== spot.at(-1);
   const travellers = Object.entries(frame.spots).filter(travels).map(([key]) => key);
+  const isInTalon = (key) => ["stock", "waste"].includes(frame.spots[key].at(-1));
+  byId("status").textContent = frame.status;
+  byId("felt").classList.toggle("previews", isPreviewing);
+  byId("talon").hidden = !frame.marked?.some(isInTalon);
   felt.show(frame, { lifted: [...frame.moving, ...travellers], dealtFrom: scene.slots[scene.talon] });
-  byId("talon").hidden = !frame.marked?.some((key) => ["stock", "waste"].includes(felt.spots.get(key).pile));
   if (later.length) nextFrame = setTimeout(showFrames, MILLISECONDS_A_FRAME, later);
 }
 
+export const STOP = { Stop: () => stopPlaying() };
 // An offer, if the cards only have to go up.
-export const finishing = () => ({ Finish: scene.easy_finish.length && (() => playOut(scene.easy_finish, MILLISECONDS_A_CARD_UP, adopt)) });
+export const finishing = () => ({ Finish: scene.easy_finish.length && finish });
+
+async function finish() {
+  const isUndisturbed = await playOut(scene.easy_finish, MILLISECONDS_A_CARD_UP, (next) => {
+    adopt(next);
+    say("Finishing", `${counted(next.easy_finish.length, "card")} to go.`, STOP, "hint");
+  });
+  if (isUndisturbed) adopt({ ...scene, isPlayedOut: false, replaces: false });
+}
 
 // Play moves one by one, until they end or are stopped. The answer is false if anything else
-// has changed the table, or a move has failed.
+// has changed the table, or a move has failed. Of a scene that `isPlayedOut`, only `take` speaks.
 export async function playOut(moves, milliseconds, take) {
   stopPlaying();
   const stopped = new Promise((resolve) => { stopPlaying = () => resolve(true); });
@@ -145,7 +171,8 @@ export async function playOut(moves, milliseconds, take) {
     await queue(async () => {
       if (scene !== reached) return;
       reached = null;
-      take(await ask("/move", { saved: scene.saved, move }));
+      const next = await ask("/move", { saved: scene.saved, move });
+      take({ ...next, isPlayedOut: true });
       reached = scene;
     });
     const rest = pause(milliseconds + (scene.frames.length - 1) * MILLISECONDS_A_FRAME);

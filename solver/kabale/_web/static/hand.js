@@ -1,9 +1,10 @@
 // Moving the cards: what a tap means, and then the pointers and the keys that tap and drag.
-import { playAdvice, thinking } from "./advice.js";
+import { takeAdvice, thinking } from "./advice.js";
 import { drawRings } from "./chalk.js";
-import { change, felt, inTurn, onScene, own, play, scene, settled, stopPlaying } from "./game.js";
+import { atTable, change, felt, inTurn, isPreviewing, onScene, own, play, scene, settled, stopPlaying } from "./game.js";
 import { say } from "./panel.js";
 import { takesKey, takesTap } from "./picker.js";
+import { isSecondTap } from "./taps.js";
 
 let held = null; // the card whose place is being chosen
 
@@ -58,7 +59,6 @@ onScene(() => {
 // Mouse, pen and finger.
 
 const SLACK = 6; // pixels that a tap may wander
-const DOUBLE_TAP = { milliseconds: 350, pixels: 16 };
 const scroller = byId("scroller");
 let drag = null;
 let hasDragged = false;
@@ -109,7 +109,8 @@ scroller.addEventListener("pointerdown", (event) => {
   if (!event.isPrimary || event.button) return;
   const card = event.target.closest(".card")?.dataset.card;
   hasDragged = false;
-  drag = isNamed(card) && !scene.entry && scene === own ? { card, pointer: event.pointerId, from: pointOf(event) } : null;
+  const canDrag = isNamed(card) && !scene.entry && scene === own && !isPreviewing;
+  drag = canDrag ? { card, pointer: event.pointerId, from: pointOf(event) } : null;
 });
 
 scroller.addEventListener("pointermove", (event) => {
@@ -129,14 +130,6 @@ scroller.onpointerup = scroller.onpointercancel = ({ pointerId, type }) => {
   inTurn(letGo);
 };
 
-// Not every browser counts a finger's taps.
-function isRepeat({ pointerType, detail, clientX, clientY, timeStamp }) {
-  const last = lastTap;
-  lastTap = { clientX, clientY, timeStamp };
-  if (pointerType === "mouse") return detail > 1;
-  return timeStamp - last?.timeStamp < DOUBLE_TAP.milliseconds && Math.hypot(clientX - last.clientX, clientY - last.clientY) < DOUBLE_TAP.pixels;
-}
-
 // The second tap of a double one must not play the card that the first has uncovered.
 scroller.addEventListener("click", (event) => {
   if (hasDragged || !scene) return;
@@ -144,8 +137,9 @@ scroller.addEventListener("click", (event) => {
   const { card, pile } = event.target.closest(".card")?.dataset
     ?? { pile: pilesNear({ x: x - CARD.width / 2, y: y - CARD.height / 2 })[0] };
   const isOnTalon = y < scene.slots[1].y && x < scene.slots[2].x;
-  const isSecond = isRepeat(event);
-  inTurn(() => {
+  const isSecond = isSecondTap(lastTap, event);
+  lastTap = event;
+  atTable(() => {
     if (isOnTalon) return tap(scene.talon);
     if (!pile) return putDown();
     if (held || !isSecond) return tap(pile, card);
@@ -204,7 +198,6 @@ const ACTIONS = {
   ...Object.fromEntries([..."1234567"].map((column) => [column, sendTo(column)])),
   f: sendTo("S"),
   d: () => change("/talon"),
-  p: playAdvice,
   escape: putDown,
 };
 const BUTTONS = buttonsByKey();
@@ -212,7 +205,8 @@ const BUTTONS = buttonsByKey();
 function press(key) {
   if (takesKey(key)) return;
   if (key in BUTTONS) BUTTONS[key].click();
-  else if (key in ACTIONS) inTurn(ACTIONS[key]);
+  else if (key in ACTIONS) atTable(ACTIONS[key]);
+  else if (key === "p") inTurn(takeAdvice);
 }
 
 // What a key means may depend on what the one before it has led to.
@@ -224,7 +218,11 @@ document.addEventListener("keydown", (event) => {
   if (key === "escape") stopPlaying();
   if (key.startsWith("arrow")) scroller.focus();
   if (key in BUTTONS || key in ACTIONS) event.preventDefault();
-  presses = presses.then(settled).then(() => key === "p" && thinking).then(() => scene && press(key));
+  presses = presses.then(async () => {
+    await settled();
+    if (key === "p") await thinking;
+    if (scene) press(key);
+  });
 });
 
 function hideCursor() {

@@ -1,14 +1,30 @@
 // The panel beside the table: the line in which it speaks, and the panes under the controls.
 
-export const percent = (chance) => (chance > 0 && chance < 0.005 ? "under 1%" : `${Math.min(Math.round(100 * chance), chance < 1 ? 99 : 100)}%`);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+// Only what is certain is given as 0% or 100%.
+export function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "under 1%";
+  return `${Math.min(Math.round(100 * chance), chance < 1 ? 99 : 100)}%`;
+}
+
 // Offers are actions by their labels. Those that are no function are left out.
-export const buttons = (offers) => Object.entries(offers).flatMap(([label, onclick]) => (onclick ? make("button", { onclick }, label) : []));
+// A button that is offered again stays in the page, or a click that has begun on it would be lost.
+export function offer(row, offers) {
+  const wanted = Object.entries(offers).filter(([, action]) => action);
+  for (const button of [...row.children]) {
+    if (!offers[button.textContent]) button.remove();
+  }
+  wanted.forEach(([label, action], index) => {
+    const button = [...row.children].find((each) => each.textContent === label) ?? make("button", {}, label);
+    button.onclick = action;
+    if (row.children[index] !== button) row.insertBefore(button, row.children[index] ?? null);
+  });
+}
 
 export function say(headline, detail = "", offers = {}, tone = "") {
   byId("message").replaceChildren(make("strong", {}, headline), " ", make("span", {}, detail));
-  byId("offers").replaceChildren(...buttons(offers));
+  offer(byId("offers"), offers);
   byId("voice").dataset.tone = tone;
 }
 
@@ -26,9 +42,11 @@ export const closePane = () => openPane(isCramped.matches ? null : "moves");
 
 // A pane is told of this by a "toggle" event.
 export function openPane(wanted) {
-  for (const pane of panes.filter((each) => isOpen(each) !== (each === wanted))) {
-    byId(`${pane}-tab`).ariaExpanded = pane === wanted;
-    byId(pane).hidden = pane !== wanted;
+  for (const pane of panes) {
+    const isWanted = pane === wanted;
+    if (isOpen(pane) === isWanted) continue;
+    byId(`${pane}-tab`).ariaExpanded = isWanted;
+    byId(pane).hidden = !isWanted;
     byId(pane).dispatchEvent(new Event("toggle"));
   }
 }
@@ -38,6 +56,8 @@ export function offerPane(pane, isOffered) {
   if (!isOffered && isOpen(pane)) closePane();
 }
 
-for (const pane of panes) byId(`${pane}-tab`).onclick = () => (isOpen(pane) ? closePane() : openPane(pane));
+for (const pane of panes) {
+  byId(`${pane}-tab`).onclick = () => (isOpen(pane) ? closePane() : openPane(pane));
+}
 isCramped.addEventListener("change", closePane);
 closePane();

@@ -9,7 +9,7 @@ const LEAST_COST = 0.02; // less is within the noise of the estimates
 
 let review = null; // a row for the start and for each move, as far as they have come
 
-const subjectNow = () => JSON.stringify([record.id, { ...scene.saved, at: 0 }]);
+const subjectNow = () => JSON.stringify([record.id, { ...scene.saved, at: 0, ways_past: null }]);
 const isCurrent = (which) => which === review && which?.subject === subjectNow();
 const hasChances = () => review.rows.every(({ chance }) => chance !== null);
 const tell = (words) => { byId("review-words").textContent = words; };
@@ -17,7 +17,8 @@ const tell = (words) => { byId("review-words").textContent = words; };
 async function start() {
   await backToOwn();
   const { saved, steps } = scene;
-  const mine = (review = { subject: subjectNow(), steps, rows: [] });
+  const mine = { subject: subjectNow(), steps, rows: [] };
+  review = mine;
   const report = (words) => words && isCurrent(mine) && tell(words);
   draw();
   if (!steps.length) return tell("There is no move to review yet.");

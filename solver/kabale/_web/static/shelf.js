@@ -1,7 +1,8 @@
 // The browser keeps the games on a shelf that all its tabs share, and each tab knows which is its own.
 // A tab never writes over what it has not seen.
 
-const ROOM = 200; // so many games of 2,000 moves fit into a browser's five megabytes
+const ROOM = 200;
+const ROOM_FOR_REPLACED = 20; // in each game
 const PREFIX = "kabale game ";
 
 // A browser that blocks its storage gets plain objects, which last as long as the page.
@@ -13,7 +14,8 @@ function storage(name) {
   }
 }
 
-const [shelf, tabs] = [storage("localStorage"), storage("sessionStorage")];
+const shelf = storage("localStorage");
+const tabs = storage("sessionStorage");
 export const isKeeping = shelf instanceof Storage;
 
 const opening = JSON.parse(byId("opening").textContent);
@@ -22,7 +24,7 @@ const rulesOf = ({ game, rules }) => JSON.stringify([game, rules]);
 const command = { any: "", rules: rulesOf(opening.saved), deal: JSON.stringify(opening.saved) }[opening.resumes];
 
 export const newRecord = (saved) => ({ id: PREFIX + crypto.randomUUID(), saved });
-export const copyOf = (record) => ({ ...record, id: newRecord().id });
+const copyOf = (record) => ({ ...record, id: newRecord().id });
 export const shelved = (id) => JSON.parse(shelf[id] ?? "null");
 
 const ids = () => Object.keys(shelf).filter((id) => id.startsWith(PREFIX));
@@ -36,18 +38,50 @@ function hasChangedElsewhere({ id, saved }) {
 
 // `last` is the record as this tab last read or wrote it, and the answer takes its place.
 // A won game stays too, or a tab that is behind would take it up again.
-export function keep(last, { saved, title, rules, ending, is_followed }) {
+export function keep(last, { saved, title, rules, has_been_won: isWon, is_followed, replaces }) {
   const own = hasChangedElsewhere(last) ? copyOf(last) : last;
-  const record = { ...own, saved, title, rules, isWon: ending === "won", time: Date.now() };
+  const replaced = stillReplaced(last.replaced ?? [], replaces && last, saved);
+  const record = { ...own, saved, title, rules, isWon, replaced, time: Date.now() };
   tabs.kabale = JSON.stringify({ command, record });
-  if (is_followed || saved.moves.length) shelf[record.id] = JSON.stringify(record);
-  if (ids().length > ROOM) makeRoom(record);
+  if (is_followed || saved.moves.length || replaced.length) shelve(record);
   return record;
 }
 
+const lineOf = ({ moves = [], set_aside = [] }) => [...moves, ...set_aside];
+
+function isPartOf(saved, whole) {
+  const line = lineOf(whole);
+  return lineOf(saved).every((move, at) => move === line[at]);
+}
+
+// The game as it was each time that a move replaced others, the latest first, unless the present
+// game or a later one has all its moves. Where there are too many, the shortest that is not won goes.
+function stillReplaced(earlier, latest, present) {
+  const all = latest ? [{ saved: latest.saved, isWon: latest.isWon }, ...earlier] : earlier;
+  const isHeld = ({ saved }, index) => [{ saved: present }, ...all.slice(0, index)].some((other) => isPartOf(saved, other.saved));
+  const kept = all.filter((game, index) => !isHeld(game, index));
+  if (kept.length <= ROOM_FOR_REPLACED) return kept;
+  const [least] = kept.slice(1).sort((a, b) => Boolean(a.isWon) - Boolean(b.isWon) || a.saved.moves.length - b.saved.moves.length);
+  return kept.filter((game) => game !== least);
+}
+
+// A browser's storage may be full before the shelf is.
+function shelve(record) {
+  try {
+    shelf[record.id] = JSON.stringify(record);
+    if (ids().length > ROOM) makeRoom(record);
+  } catch (error) {
+    if (error.name !== "QuotaExceededError" || !makeRoom(record)) throw error;
+    shelve(record);
+  }
+}
+
+// The answer is whether there was another game to give up.
 function makeRoom(own) {
   const others = latestFirst().filter(({ id }) => id !== own.id);
+  if (!others.length) return false;
   discard(others.findLast((record) => record.isWon) ?? others.at(-1));
+  return true;
 }
 
 export function discard(record) {
