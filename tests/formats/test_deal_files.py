@@ -47,7 +47,7 @@ UNREADABLE = {
     "a list of numbers": [str(row) for row in NUMBERED.to_numpy().tolist()],
     "letters": ["".join(string.ascii_letters[n] for n in row) for row in NUMBERED.to_numpy()],
     "German": ["/".join(f"{card[1]}x{card[0]}" for card in row) for row in CELLS.to_numpy()],
-    "boards": written("board"),
+    "columns": [each.partition("\n")[2] for each in written("board")],
     "stocks": [" ".join(deal.stock) for deal in DEALS],
 }
 
@@ -77,6 +77,9 @@ FILES = {
     "a card a cell under 1 to 52": CELLS.rename(columns=lambda n: n + 1).assign(id=IDS).to_csv(),
     "a card a cell beside an id": CELLS.add_prefix("c").set_axis(IDS).to_csv(index_label="deal"),
     "a card a cell, no header": CELLS.set_axis(IDS).to_csv(header=False),
+    "a card a cell, sorted by header": CELLS.add_prefix("card").sort_index(axis=1).to_csv(),
+    "a card a cell, and a broken line": CELLS.assign(id=IDS, note="two\nlines").to_csv(),
+    "boards beside ids": table(id=IDS, board=written("board")),
     "cards run together": table(id=IDS, cards=[each.replace(" ", "") for each in written("dealt")]),
     "numbers and their cards": table(
         deal=NUMBERS, cards=written("minimal"), board=written("board")
@@ -126,6 +129,7 @@ def test_a_long_table_keeps_its_lines(tmp_path):
         ),
         (table(deal=IDS, name=written("exact")), "column 'name': this seems to be a deal"),
         (table(id=IDS, seed=[str(10**60)] * 3), "put microsoft: before"),
+        (table(id=IDS, cards="", name="a"), "0 columns may hold deals"),
         (NUMBERED.to_csv(index_label="deal"), "a card in each cell"),
         (table(deal=NUMBERS, draw=[3, 1, 3]), "line 3, column 'draw': .* use --draw 1"),
         (table(deal=NUMBERS, draw="hard"), "'hard' is no rule"),

@@ -19,6 +19,8 @@ from kabale._rules.deals.numberings import without_decimals
 NUMBER = re.compile(r"[0-9]{1,20}(?:[,_][0-9]{3})*+([.,]0++|\.[0-9]++e\+[0-9]++)?")
 _NAMED_DEAL = re.compile(r"deals?([ _]?(number|no\.?))?")
 _SUMS = {"total", "totals", "grand total", "sum", "mean", "average"}
+_QUOTED_CELL = re.compile(r'(?<![^\n\t;,])"(?:[^"]|""){0,5000}+"(?![^\n\t;,])')
+_PLACE = re.compile(r"(\D*+)([0-9]{1,2})")
 _HEAD_LINES = 99
 """So many lines tell a table's shape."""
 
@@ -133,7 +135,8 @@ def rule_under(header: str) -> RuleColumn | None:
 
 def table_at(head: str) -> Table | None:
     """None if the head of the file is not a table's."""
-    texts = head.split("\n")[:_HEAD_LINES]
+    unbroken = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head)
+    texts = unbroken.split("\n", _HEAD_LINES)[:_HEAD_LINES]
     lines = {
         number: text[:5000]
         for number, text in enumerate(texts, start=1)
@@ -217,8 +220,8 @@ def _deal_columns(header: Cells, sample: list[Cells]) -> list[int]:
     columns = list(zip_longest(*sample, fillvalue=""))
     of_cards = [n for n, cells in enumerate(columns) if _most(map(_is_a_card, cells))]
     if len(of_cards) > len(DECK) // 2:
-        return of_cards
-    if any(len(set(row)) >= len(DECK) and _most(len(c) < 4 for c in row) for row in sample):
+        return _in_order(of_cards, header)
+    if any(map(_may_be_a_card_a_cell, sample)):
         raise InputError(
             "these rows seem to have a card in each cell, but not as kabale reads cards: write a "
             "rank (A, 2 to 10, T, J, Q, K) and a suit (C, D, H, S), as in 9C"
@@ -229,10 +232,31 @@ def _deal_columns(header: Cells, sample: list[Cells]) -> list[int]:
         found = found[1:] if list(columns[0]) in row_numbers else found
     spelled_out = [n for n in found if not any(map(NUMBER.fullmatch, columns[n]))]
     not_rules = [n for n in found if n >= len(header) or not rule_under(header[n])]
-    found = _named(header) or spelled_out or not_rules
+    has_lost_its_cards = any(
+        name in ("cards", "deck") and not any(cells)
+        for name, cells in zip(header, columns, strict=False)
+    )
+    found = _named(header) or spelled_out or ([] if has_lost_its_cards else not_rules)
     if len(found) != 1:
         raise InputError(f"{len(found)} columns may hold deals: put the header 'deal' above one")
     return found
+
+
+def _in_order(of_cards: list[int], header: Cells) -> list[int]:
+    """Headers such as `card1` to `card52` give the order, even if the columns were sorted."""
+    places = {
+        column: place
+        for column, name in enumerate(header)
+        if column in of_cards and (place := _PLACE.fullmatch(name))
+    }
+    if len(places) < len(of_cards) or len({place[1] for place in places.values()}) > 1:
+        return of_cards
+    return sorted(of_cards, key=lambda column: int(places[column][2]))
+
+
+def _may_be_a_card_a_cell(row: Cells) -> bool:
+    are_codes = len(set(row)) >= len(DECK) and _most(len(cell) < 4 for cell in row)
+    return are_codes or sum(map(_is_a_card, row)) > len(DECK) // 2
 
 
 def _most(answers: Iterator[bool]) -> bool:
