@@ -5,7 +5,8 @@ gymnasium.make_vec("kabale.environments:Scorpion-v0", num_envs=1024)
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -31,11 +32,21 @@ try:
 except ImportError:
     raise ImportError("these need Gymnasium: install kabale with its extra `learn`") from None
 
+if TYPE_CHECKING:
+    _Discrete = gymnasium.spaces.Discrete[np.int64]
+    _MultiDiscrete = gymnasium.spaces.MultiDiscrete[np.int64]
+else:  # before Gymnasium 1.4, they do not both take a type
+    _Discrete = gymnasium.spaces.Discrete
+    _MultiDiscrete = gymnasium.spaces.MultiDiscrete
+
 Info = dict[str, Any]
-_MAX_GAMES, _MAX_AHEAD = 1 << 16, 256
+_MAX_GAMES = 1 << 16
+_MAX_AHEAD = 256
+"""Random deals are made in batches, which grow to this size or to the number of games."""
 _PACKED = pack([]).dtype
 _DEAL = np.dtype([("number", np.uint64), ("start", np.void, _PACKED.itemsize)])  # quick to copy
 _RANDOM_DEALS = 2**62, 2**63  # above the test deals, and below those that the master trained on
+_RENDER_MODES = ["ansi", "rgb_array"]
 
 
 class _Drawn(np.int64):
@@ -43,7 +54,7 @@ class _Drawn(np.int64):
     this is masked by then, it stands for one that is not."""
 
 
-class _Actions(gymnasium.spaces.Discrete[np.int64]):
+class _Actions(_Discrete):
     allowed = np.ones(len(Policy.ACTIONS), bool)
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
@@ -53,7 +64,7 @@ class _Actions(gymnasium.spaces.Discrete[np.int64]):
         return super().sample(mask if mask is None else np.asarray(mask, np.int8), probability)
 
 
-class _ManyActions(gymnasium.spaces.MultiDiscrete[np.int64]):
+class _ManyActions(_MultiDiscrete):
     allowed = _Actions.allowed
 
     def sample(self, mask: Any = None, probability: Any = None) -> Array:
@@ -68,7 +79,6 @@ class _Games:
 
     np_random: np.random.Generator
     action_space: Any
-    _batch = 0
 
     def __init__(
         self,
@@ -80,23 +90,34 @@ class _Games:
         render_mode: str | None = None,
         **rules: Any,
     ) -> None:
-        if unknown := rules.keys() - GAMES[game]._options():
+        unknown = rules.keys() - GAMES[game]._options()
+        if unknown:
             raise InputError(f"{min(unknown)} is no option, and no rule of {game.title()}")
         if reward not in ("win", "cards"):
             raise InputError(f'reward must be "win" or "cards", not {reward!r}')
-        if render_mode not in (None, "ansi"):
-            raise InputError(f'render_mode must be None or "ansi", not {render_mode!r}')
-        self.game, self.render_mode, self._counts_cards = (
-            GAMES[game](**rules),
-            render_mode,
-            reward == "cards",
-        )
+        if render_mode not in (None, *_RENDER_MODES):
+            raise InputError(
+                f'render_mode must be None, "ansi" or "rgb_array", not {render_mode!r}'
+            )
+        self.game = GAMES[game](**rules)
+        self.render_mode = render_mode
+        self._pays_for_cards = reward == "cards"
         self._winnable_only = true_or_false("winnable_only", winnable_only)
-        self._tells = true_or_false("verdicts", verdicts)
-        self._all = np.arange(whole_number("num_envs", num_envs, 1, _MAX_GAMES))
-        self._tables = Tables(self.game, len(self._all), 0, StopFlag())
-        self._deals, self._ahead = np.zeros(len(self._all), _DEAL), np.zeros(0, _DEAL)
-        self._is_over, self._has_begun = np.ones(len(self._all), bool), False
+        self._tells_verdicts = true_or_false("verdicts", verdicts)
+
+        count = whole_number("num_envs", num_envs, 1, _MAX_GAMES)
+        self._all = np.arange(count)
+        self._tables = Tables(self.game, count, seed=0, stop=StopFlag())
+        self._deals = np.zeros(count, _DEAL)
+        self._given: list[Position] = []  # the starts that `reset` was given in place of deals
+        self._ahead = np.zeros(0, _DEAL)  # random deals that wait to be played
+        self._last_batch = 0
+        self._is_over = np.ones(count, bool)
+        self._has_begun = False
+
+    def __copy__(self) -> Self:
+        """A copy that shared some of the game would be of no use."""
+        return deepcopy(self)
 
     def action_masks(self) -> Array:
         """True for each action that is allowed now."""
@@ -108,31 +129,44 @@ class _Games:
 
     def _dealt(self, numbers: Array) -> tuple[Array, Array]:
         """The deals, and which of them are wanted."""
-        deals, packed = np.empty(len(numbers), _DEAL), deal(self.game, decks_of(numbers))
-        deals["number"], deals["start"] = numbers, packed.view(_DEAL["start"])
-        return deals, self._verdicts(packed) == WON if self._winnable_only else numbers >= 0
+        packed = deal(self.game, decks_of(numbers))
+        deals = np.empty(len(numbers), _DEAL)
+        deals["number"] = numbers
+        deals["start"] = packed.view(_DEAL["start"])
+        if self._winnable_only:
+            return deals, self._verdicts(packed) == WON
+        return deals, np.ones(len(numbers), bool)
 
-    def _begin(self, games: Array, to_deal: Array) -> None:
-        """Some of the games first get random deals, which are made in batches."""
-        while len(self._ahead) < len(to_deal):
-            size = max(len(self._all), min(2 * self._batch, _MAX_AHEAD))
+    def _deal_at_random(self, games: Array) -> None:
+        while len(self._ahead) < len(games):
+            size = max(len(self._all), min(2 * self._last_batch, _MAX_AHEAD))
             deals, wanted = self._dealt(self.np_random.integers(*_RANDOM_DEALS, size, np.uint64))
-            self._ahead, self._batch = np.append(self._ahead, deals[wanted]), size
-        self._deals[to_deal], self._ahead = self._ahead[: len(to_deal)], self._ahead[len(to_deal) :]
+            self._ahead = np.append(self._ahead, deals[wanted])
+            self._last_batch = size
+        self._deals[games] = self._ahead[: len(games)]
+        self._ahead = self._ahead[len(games) :]
+
+    def _begin(self, games: Array) -> None:
         self._tables.begin(games, self._deals["start"][games].view(_PACKED))
 
     def _reset(self, seeds: Sequence[int] | None, positions: Sequence[Position] | None) -> None:
-        to_deal, self._given = self._all, None if positions is None else self._checked(positions)
+        self._given = [] if positions is None else self._checked(positions)
+        without_a_deal = self._all
         if seeds is not None:
             self._deals, wanted = self._dealt(np.array(seeds, np.uint64))
-            self._ahead, self._batch, to_deal = self._ahead[:0], 0, to_deal[~wanted]
+            without_a_deal = self._all[~wanted]
+            self._ahead = self._ahead[:0]
+            self._last_batch = 0
         if self._given:
             self._deals["start"] = pack(self._given).view(_DEAL["start"])
-            self._deals["number"], to_deal = 0, to_deal[:0]
-        self._begin(self._all, to_deal)
-        self._is_over[:], self._has_begun = False, True
+            self._deals["number"] = 0
+        else:
+            self._deal_at_random(without_a_deal)
+        self._begin(self._all)
+        self._is_over[:] = False
+        self._has_begun = True
 
-    def _checked(self, positions: Sequence[Position]) -> Sequence[Position]:
+    def _checked(self, positions: Sequence[Position]) -> list[Position]:
         if not isinstance(positions, Sequence) or len(positions) != len(self._all):
             raise InputError(f"give a list of {len(self._all)} positions, one for each game")
         for position in positions:
@@ -147,7 +181,7 @@ class _Games:
             "deal": self._deals["number"].copy(),
             "cards": self._tables.cards.copy(),
         }
-        if self._tells:
+        if self._tells_verdicts:
             info["verdict"] = np.array(VERDICTS)[self._verdicts(self._tables.packed())]
         return info
 
@@ -155,6 +189,20 @@ class _Games:
         number = int(self._deals["number"][index])
         start = self._given[index] if self._given and not number else self.game.deal(number)
         return start, self._tables.moves_of(index, start)
+
+    def _rewards(self, cards_before: Array) -> Array:
+        cards = self._tables.cards
+        rewards = cards - cards_before if self._pays_for_cards else cards == len(DECK)
+        return rewards.astype(float)
+
+    def _rendered(self, index: int) -> Any:
+        self._check_begun()
+        view = replay(*self._game_of(index)).view()
+        if self.render_mode == "ansi":
+            return str(view)
+        from kabale._render.pixels import table_pixels
+
+        return table_pixels(view)
 
     def _check_begun(self) -> None:
         if not self._has_begun:
@@ -164,7 +212,7 @@ class _Games:
 class Environment(_Games, gymnasium.Env[Array, np.int64]):
     """One game."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 2}  # noqa: RUF012 (as Gymnasium has it)
+    metadata = {"render_modes": _RENDER_MODES, "render_fps": 2}  # noqa: RUF012 (Gymnasium's way)
 
     def __init__(self, game: str, **options: Any) -> None:
         super().__init__(game, 1, **options)
@@ -172,10 +220,11 @@ class Environment(_Games, gymnasium.Env[Array, np.int64]):
         self.action_space = _Actions(len(Policy.ACTIONS))
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        seeds = None if seed is None else [seed := whole_number("seed", seed, 0, LAST_DEAL)]
+        if seed is not None:
+            seed = whole_number("seed", seed, 0, LAST_DEAL)
         super().reset(seed=seed)
         position = _option(options, "position")
-        self._reset(seeds, None if position is None else [position])
+        self._reset(None if seed is None else [seed], None if position is None else [position])
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
@@ -184,15 +233,15 @@ class Environment(_Games, gymnasium.Env[Array, np.int64]):
             raise IllegalMoveError("the game is over: call reset")
         if isinstance(action, _Drawn) and not self.action_space.allowed[action]:
             action = self.action_space.allowed.argmax()
-        before = int(self._tables.cards[0])
+        cards_before = self._tables.cards.copy()
         self._tables.act(self._all, np.array([whole_number("an action", action, 0, 2**62)]))
-        (observation, info), is_over = self._observe(), not self._tables.on_offer[0]
-        self._is_over[0], cards = is_over, info["cards"]
-        reward = cards - before if self._counts_cards else cards == len(DECK)
-        return observation, float(reward), is_over, False, info
+        is_over = not self._tables.on_offer[0]
+        self._is_over[0] = is_over
+        observation, info = self._observe()
+        return observation, self._rewards(cards_before).item(), is_over, False, info
 
     def render(self) -> Any:
-        return str(self.position.view()) if self.render_mode else None
+        return self._rendered(0) if self.render_mode else None
 
     @property
     def moves(self) -> list[Move]:
@@ -207,7 +256,10 @@ class Environment(_Games, gymnasium.Env[Array, np.int64]):
     def _observe(self) -> tuple[Array, Info]:
         observations, masks = self._tables.observe(self._all)
         self.action_space.allowed = masks[0].copy()
-        info = {k: v[0] if v.ndim > 1 else v.item() for k, v in self._info(masks).items()}
+        info = {
+            key: values[0] if values.ndim > 1 else values.item()
+            for key, values in self._info(masks).items()
+        }
         return observations[0], info
 
 
@@ -218,7 +270,8 @@ class Environments(_Games, VectorEnv[Array, Array, Array]):
 
     def __init__(self, game: str, num_envs: int = 1, **options: Any) -> None:
         super().__init__(game, num_envs, **options)
-        self.num_envs, actions = len(self._all), len(Policy.ACTIONS)
+        self.num_envs = len(self._all)
+        actions = len(Policy.ACTIONS)
         self.single_observation_space = gymnasium.spaces.Box(0, len(DECK), OBSERVATION, np.uint8)
         self.single_action_space = gymnasium.spaces.Discrete(actions)
         shape = self.num_envs, *OBSERVATION
@@ -239,21 +292,27 @@ class Environments(_Games, VectorEnv[Array, Array, Array]):
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         self._check_begun()
-        tables, was_over, before = self._tables, self._is_over, self._tables.cards.copy()
-        going, ended = self._all[~was_over], self._all[was_over]
+        was_over = self._is_over
+        going = self._all[~was_over]
+        ended = self._all[was_over]
+        cards_before = self._tables.cards.copy()
         try:
-            tables.act(going, as_numbers(actions, "iu", (self.num_envs,))[going])
+            self._tables.act(going, as_numbers(actions, "iu", (self.num_envs,))[going])
         except MaskedAction as error:
             raise IllegalMoveError(f"in game {error.game}, {error}") from None
         except InputError as error:
             raise InputError(f"step takes an action for each game, and got {error}") from None
-        self._begin(ended, ended)
-        (observations, info), self._is_over = self._observe(), (tables.on_offer == 0) & ~was_over
-        rewards = info["cards"] - before if self._counts_cards else info["cards"] == len(DECK)
-        return observations, rewards * ~was_over * 1.0, self._is_over.copy(), was_over & False, info
+        rewards = self._rewards(cards_before)
+        rewards[ended] = 0
+        self._is_over = (self._tables.on_offer == 0) & ~was_over
+        self._deal_at_random(ended)
+        self._begin(ended)
+        observations, info = self._observe()
+        are_cut_short = np.zeros(self.num_envs, bool)
+        return observations, rewards, self._is_over.copy(), are_cut_short, info
 
     def render(self) -> Any:
-        return tuple(str(each.view()) for each in self.positions) if self.render_mode else None
+        return tuple(map(self._rendered, range(self.num_envs))) if self.render_mode else None
 
     @property
     def moves(self) -> list[list[Move]]:
@@ -267,14 +326,17 @@ class Environments(_Games, VectorEnv[Array, Array, Array]):
 
     def _observe(self) -> tuple[Array, Info]:
         observations, masks = self._tables.observe(self._all)
-        self.action_space.allowed, info = masks.copy(), self._info(masks)
+        self.action_space.allowed = masks.copy()
+        info = self._info(masks)
         return observations, info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
 
 
 def _option(options: Info | None, name: str) -> Any:
-    if others := (options or {}).keys() - {name}:
+    options = options or {}
+    others = options.keys() - {name}
+    if others:
         raise InputError(f"reset's one option is {name!r}, not {min(others)!r}")
-    return (options or {}).get(name)
+    return options.get(name)
 
 
 for _name in GAMES:

@@ -1,5 +1,9 @@
 """The environments, policies and labels."""
 
+import ast
+import copy
+import inspect
+import pickle
 import random
 import re
 from pathlib import Path
@@ -142,6 +146,90 @@ def test_many_games_are_single_ones_and_those_of_a_policy(game):
     assert (
         many.positions[5] == kabale.check(game.deal(int(info["deal"][5])), many.moves[5]).position
     )
+
+
+COPIES = [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+
+
+def played_on(env, steps=150):
+    """All that an environment gives from here, through the ends of games and their next deals."""
+    given = []
+    for _ in range(steps):
+        observation, reward, is_over, _, info = env.step(env.action_space.sample())
+        given.append((observation, reward, is_over, info["deal"], info["action_mask"]))
+        if is_over is True:
+            env.reset()
+    return [np.array(each).tolist() for each in zip(*given, strict=True)]
+
+
+def under_way(game):
+    """A single environment and a vector, each a few moves from a given start or a deal."""
+    one = make(game, reward="cards").unwrapped
+    many = make_many(game, 3, reward="cards")
+    one.reset(seed=1, options={"position": easy_deal(game)})
+    many.reset(seed=1)
+    for env in one, many:
+        env.action_space.seed(1)
+        played_on(env, 3)
+    return one, many
+
+
+@every_game
+def test_a_copy_plays_on_as_the_original_does_and_leaves_it_alone(game):
+    for env in under_way(game):
+        moves = env.moves
+        copies = [way(env) for way in COPIES]
+        assert all(each.moves == moves for each in copies)
+        futures = list(map(played_on, copies))
+        assert env.moves == moves
+        assert futures == [played_on(env)] * len(COPIES)
+        _, rewards, ends, _, _ = futures[0]
+        assert np.any(ends)
+        assert np.any(rewards) or game.name == "scorpion"  # where chance seldom finishes a suit
+
+
+def test_a_pickle_plays_on_in_another_process(python, tmp_path):
+    wrapped = make(Klondike(passes=3), reward="cards", verdicts=True)
+    wrapped.reset(seed=3)
+    wrapped.action_space.seed(3)
+    envs = [*under_way(Klondike()), *under_way(Scorpion()), wrapped]
+    (tmp_path / "envs").write_bytes(pickle.dumps(envs))
+    script = f"""
+import pickle, numpy as np
+{inspect.getsource(played_on)}
+print([played_on(env) for env in pickle.load(open({str(tmp_path / "envs")!r}, "rb"))])"""
+    assert ast.literal_eval(python(script).stdout) == list(map(played_on, envs))
+
+
+@pytest.mark.parametrize("game", [Klondike(passes=3), Scorpion()], ids=str)
+def test_a_picture_has_one_size_and_shows_the_view_and_no_more(game):
+    env = make(game, render_mode="rgb_array")
+    pictures = {}
+    for _ in steps(env, easy_deal(game), random.Random(0)):
+        pictures[env.unwrapped.position] = env.render()
+    assert len({(each.shape, each.dtype) for each in pictures.values()}) == 1
+    assert len({each.tobytes() for each in pictures.values()}) == len(pictures) > 5
+
+    start = game.deal(1)
+    first, second = unseen_cards(start.view())[:2]
+    swap = {first: second, second: first}
+    many = make_many(game, 3, render_mode="rgb_array")
+    alike = start._with_cards(lambda card: swap.get(card, card))
+    many.reset(options={"positions": [start, alike, game.deal(2)]})
+    picture, same, other = many.render()
+    assert (picture.ndim, picture.shape[2], picture.dtype) == (3, 3, np.uint8)
+    assert np.array_equal(picture, same)
+    assert not np.array_equal(picture, other)
+
+
+@every_game
+def test_reset_looks_through_the_stock_only_where_that_is_free(game):
+    env = make(game)
+    env.reset(seed=42)
+    is_free = game.rules.get("passes", 1) is None
+    assert bool(env.unwrapped.moves) == is_free
+    assert ("??" not in env.unwrapped.position.view()._talon) == is_free
+    assert set(env.unwrapped.moves) <= {"draw"}
 
 
 def test_a_seed_gives_the_same_deals_and_nearby_seeds_share_no_later_one():

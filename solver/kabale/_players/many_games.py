@@ -41,7 +41,20 @@ class Tables(WeightsBot):
     def __init__(self, game: Game, seats: int, seed: int, stop: StopFlag) -> None:
         super().__init__(game, PlayerOptions("weights"), seed, stop)
         self._seats = Seat.array(seats).view(np.ndarray)
-        self.cards, self.on_offer = self._seats["cards"], self._seats["offer"]["length"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy needs memory and a stop flag of its own, since a kernel keeps their addresses."""
+        return _tables_with, (self.game, self.seed, self._seats.tobytes())
+
+    @property
+    def cards(self) -> Array:
+        """How many are home at each seat."""
+        return self._seats["cards"]
+
+    @property
+    def on_offer(self) -> Array:
+        """How many moves are on offer at each seat. With none, its game is over."""
+        return self._seats["offer"]["length"]
 
     def begin(self, games: Array, starts: Array, may_look: bool = True) -> None:
         self.call(many.begin_all, self._seats, games, starts, may_look)
@@ -55,7 +68,8 @@ class Tables(WeightsBot):
 
     def act(self, games: Array, actions: Array) -> None:
         """It raises before any game has moved."""
-        if (row := self.call(many.act, self._seats, games, actions)) >= 0:
+        row = self.call(many.act, self._seats, games, actions)
+        if row >= 0:
             names = dict(enumerate(Policy.ACTIONS))
             allowed = np.flatnonzero(self.observe(games[row:][:1])[1]).tolist()
             error = MaskedAction(
@@ -75,9 +89,16 @@ class Tables(WeightsBot):
         return moves_at_table(start, self._seats.view(np.recarray)[game].game)
 
 
+def _tables_with(game: Game, seed: int, seats: bytes) -> Tables:
+    tables = Tables(game, len(seats) // dtype_of(Seat).itemsize, seed, StopFlag())
+    tables._seats.view(np.uint8)[:] = np.frombuffer(seats, np.uint8)
+    return tables
+
+
 def as_numbers(given: Any, kinds: str, shape: tuple[int, ...]) -> Array:
     """Raises InputError, which says what was given in place of such an array."""
-    numbers, wanted = np.asarray(None), "numbers" if "f" in kinds else "whole numbers"
+    wanted = "numbers" if "f" in kinds else "whole numbers"
+    numbers = np.asarray(None)
     with suppress(ValueError, TypeError, RuntimeError):  # a ragged list, or a tensor in training
         numbers = np.asarray(given)
     if numbers.dtype.kind not in kinds:
@@ -100,13 +121,20 @@ class _AskingBot(Tables):
     def score(self, packed: Array) -> Scores:
         cards, decisions = result_arrays(len(packed))
         for first in range(0, len(packed), _GAMES_AT_ONCE):
-            starts, span = packed[first:][:_GAMES_AT_ONCE], slice(first, first + _GAMES_AT_ONCE)
-            self.begin(games := np.arange(len(starts)), starts)
-            while (games := games[self.on_offer[games] > 0]).size:
+            span = slice(first, first + _GAMES_AT_ONCE)
+            starts = packed[span]
+            games = np.arange(len(starts))
+            self.begin(games, starts)
+            games = self._still_going(games)
+            while games.size:
                 self._move(games, first)
+                games = self._still_going(games)
             cards[span] = self.cards[: len(starts)]
             decisions[span] = self._seats["decisions"][: len(starts)]
         return Scores.of_games(cards, decisions)
+
+    def _still_going(self, games: Array) -> Array:
+        return games[self.on_offer[games] > 0]
 
     def _moves_played(self, start: Position, cards: int) -> list[Move]:
         return self.moves_of(0, start)
