@@ -72,10 +72,8 @@ def diagram(position, ksolve=False):
 
 def replayed(position, moves):
     """What Klondike-Solver prints with /R and /MVS."""
-    parts, line = (
-        [diagram(position), "Solved in 99 moves. Took 12 ms."],
-        solver_moves(position, moves),
-    )
+    parts = [diagram(position), "Solved in 99 moves. Took 12 ms."]
+    line = solver_moves(position, moves)
     for move in moves:
         position = position.play(move)
         sentence = f"Move {move.card} on to its pile" if move.card else "Draw 1 time"
@@ -203,23 +201,27 @@ def solver_moves(position, moves, ksolve=False):
     """After DR, KSolve counts the cards and Klondike-Solver the draws."""
     words = []
     for move in moves:
-        before, position = position, position.play(move)
+        before = position
+        position = position.play(move)
         if move.card is None:
             count = len(before.stock) - len(position.stock) if ksolve else 1
             words += ["DR"] * count if move == "draw" else ["NEW"]
             continue
         source, target, count = _piles_of(before, move)
         words.append(source + target + (f"-{count}" if count > 1 else ""))
-        words += [f"F{source}"] * (position.face_down != before.face_down)
+        if position.face_down != before.face_down:
+            words.append(f"F{source}")
     runs = [(word, len(list(run))) for word, run in groupby(words)]
     return " ".join(f"DR{n}" if word == "DR" else " ".join([word] * n) for word, n in runs)
 
 
 def minimal_moves(position, moves):
-    letters, text = str.maketrans("WCDSH1234567", "ABCDEFGHIJKL"), ""
+    letters = str.maketrans("WCDSH1234567", "ABCDEFGHIJKL")
+    text = ""
     for move in moves:
         if move.card:
             text += "".join(_piles_of(position, move)[:2]).translate(letters) + " "
-        text += "@" * (move == "draw")
+        elif move == "draw":
+            text += "@"
         position = position.play(move)
     return text

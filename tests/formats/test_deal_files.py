@@ -18,7 +18,8 @@ from kabale._formats.text import text_of
 from kabale._rules.cards import DECK
 from kabale._rules.deals.numberings import NUMBERINGS
 
-GAME, NUMBERS = Klondike(), [100, 101, 7]
+GAME = Klondike()
+NUMBERS = [100, 101, 7]
 DEALS = list(map(GAME.deal, NUMBERS))
 FRAME = pd.DataFrame({"name": ["a", "b, c", "d"], "deal": NUMBERS, "nodes": [5, 6, 7]})
 UNNAMED = FRAME.rename(columns={"deal": "shuffle"}).assign(nodes=[0.5, 1.0, 0.25])

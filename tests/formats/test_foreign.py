@@ -29,7 +29,8 @@ FILES = {
     "patiencepilot": (styles.patiencepilot(LATER), LATER),
     "Green Felt": ("https://greenfelt.net/klondike?game=815", Klondike().deal("greenfelt:815")),
 }
-SOLVER_MOVES, MINIMAL_MOVES = "47 F4 DR2\nW1 DR1", "IL @@AF\n@"
+SOLVER_MOVES = "47 F4 DR2\nW1 DR1"
+MINIMAL_MOVES = "IL @@AF\n@"
 
 
 @given(positions(GAMES))
@@ -63,7 +64,8 @@ def test_a_line_of_moves_reads_back(position, seed):
     # MinimalKlondike writes a redeal only by the draw that follows it.
     pairs = takewhile(lambda pair: pair[0] != "redeal" or pair[1] == "draw", pairwise(moves))
     moves = [move for move, _ in pairs]
-    moves += [Move("draw")] * ("redeal" in moves[-1:])
+    if "redeal" in moves[-1:]:
+        moves.append(Move("draw"))
     assert kabale.check(position, styles.minimal_moves(position, moves)).moves == moves
 
 
@@ -148,7 +150,9 @@ def test_a_screen_of_boxed_cards(position):
     if isinstance(view.game, Klondike):
         waste = cards("?? " * len(view.waste[:-4])) + view.waste[-4:]
         view = replace(view, stock=cards("?? " * len(view.stock)), waste=waste, redeals=0)
-    text = styles.soliterm(view) + "\nFace down: none" * (not any(view.face_down))
+    text = styles.soliterm(view)
+    if not any(view.face_down):
+        text += "\nFace down: none"
     assert read_position(view.game, text) == view, text
 
 

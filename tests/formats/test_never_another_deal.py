@@ -45,14 +45,14 @@ def typed(position, layout, marks="brackets", spell=str, heading=False, unlabell
         ("" if label in unlabelled else f"{label}: ") + " ".join(map(spell, cards))
         for label, cards in piles.items()
     ]
-    others += [f"Passes used: {redeals}"] * (len(piles) > 1)
+    if len(piles) > 1:
+        others.append(f"Passes used: {redeals}")
     columns = [
         [*(MARKS[marks](spell(card)) for card in down), *map(spell, up)]
         for down, up in halves(position)
     ]
-    numbers = (
-        [" " * 18 * (layout == "aligned") + HEADINGS[layout].join("1234567")] if heading else []
-    )
+    indent = " " * 18 if layout == "aligned" else ""
+    numbers = [indent + HEADINGS[layout].join("1234567")] if heading else []
     return others, numbers + (COLUMNS | ROWS)[layout](columns)
 
 
@@ -77,7 +77,8 @@ def typed_at_random(position, rng):
         heading=layout in ROWS and rng.random() < 0.3,
         unlabelled=[label for label in ("Stock", "Waste", "Foundations") if rng.random() < 0.25],
     )
-    tableau = ["Tableau:"] * (rng.random() < 0.2) + tableau
+    if rng.random() < 0.2:
+        tableau.insert(0, "Tableau:")
     return rng.choice(TITLES) + "\n".join(rng.choice([others + tableau, tableau + others]))
 
 
@@ -95,7 +96,8 @@ def test_a_board_is_never_another(position, seed):
 @given(positions(), st.sampled_from([*COLUMNS, *ROWS][:-1]), st.sampled_from(SPELLINGS))
 def test_a_board_with_its_labels_and_marks_is_read(position, layout, spell):
     others, tableau = typed(position, layout, spell=spell, heading=layout in ROWS)
-    others += ["Face down: none"] * (not any(position.face_down))
+    if not any(position.face_down):
+        others.append("Face down: none")
     is_square = layout == "plain" and max(map(len, position.tableau)) == 7
     text = "\n".join(others + tableau)
     assert reading(position, text, "columns" if is_square else None) == "same", text
@@ -181,7 +183,8 @@ def in_words(move, rng):
     """One line for the move: mostly in a form that is read, and sometimes in other words."""
     if move.card is None:
         return rng.choice([move] * 9 + [move.title(), "flip", "stock", "deal", "turn", "snu"])
-    card, target = rng.choice(SPELLINGS)(move.card), move.column or "foundation"
+    card = rng.choice(SPELLINGS)(move.card)
+    target = move.column or "foundation"
     forms = [f"{card}-{str(target)[0]}", f"{card} to {target}"] * 9
     return rng.choice(
         [*forms, f"{card} onto {target}", f"{card} home", f"put {card} there", "five onto six"]
@@ -189,7 +192,8 @@ def in_words(move, rng):
 
 
 def test_a_list_of_moves_is_never_another():
-    rng, outcomes = random.Random(0), Counter()
+    rng = random.Random(0)
+    outcomes = Counter()
     for number in range(400):
         start = rng.choice([Klondike(), Scorpion()]).deal(number)
         moves = random_game(start, number, rng.randint(1, 6))

@@ -17,7 +17,8 @@ from kabale._rules.openings import is_opening
 from kabale._rules.reachable import check_reachable
 from playing import GAMES, HOUSE_GAMES, cards, positions
 
-KLONDIKE, SCORPION = Klondike().deal("pysol:1"), Scorpion().deal("pysol:1")
+KLONDIKE = Klondike().deal("pysol:1")
+SCORPION = Scorpion().deal("pysol:1")
 UNDER_WAY = replay(KLONDIKE, ["AH-F", "AS-F", "JS-1", "draw", "draw"])
 BOARD = """\
 Talon: 4H AC 4D 7S 3S TD 4S TH 8H 2C JH 7D 6D 8S 8D QS 6C 3D 8C TC 6S 9C 2H 6H
@@ -299,8 +300,10 @@ def test_a_list_from_a_program():
         assert read_position(Scorpion(), text, order="columns") == SCORPION
 
 
-DECK_STRING, DEALT = write_position(KLONDIKE, "deck"), write_position(KLONDIKE, "dealt")
-JSON, LATER = write_position(KLONDIKE, "solvitaire"), str(UNDER_WAY)
+DECK_STRING = write_position(KLONDIKE, "deck")
+DEALT = write_position(KLONDIKE, "dealt")
+JSON = write_position(KLONDIKE, "solvitaire")
+LATER = str(UNDER_WAY)
 BAD_KLONDIKE = [
     (" \n# nothing\n", "the input is empty"),
     ("Game 3", "Write 3 for kabale's, or shootme:3"),

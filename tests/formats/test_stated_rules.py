@@ -19,7 +19,8 @@ def statements(run, game):
 
 @pytest.mark.parametrize("game", GAMES + HOUSE_GAMES, ids=str)
 def test_what_kabale_wrote_sets_the_rules(run, game):
-    for text in (texts := statements(run, game)):
+    texts = statements(run, game)
+    for text in texts:
         assert read_position(type(game), text) == read_position(game, text) == game.deal(55)
         for flags in [], game._flags():
             result = run(f"deal {game.name} - --json", *flags, input=text)

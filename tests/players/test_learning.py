@@ -48,7 +48,8 @@ def starts(game):
 
 def steps(env, start, rng):
     """Each observation of a game, with its info and the action that led there."""
-    (observation, info), is_over = env.reset(options={"position": start}), False
+    observation, info = env.reset(options={"position": start})
+    is_over = False
     yield observation, info, None
     while not is_over:
         allowed = np.flatnonzero(info["action_mask"])
@@ -87,33 +88,35 @@ def test_gymnasiums_checker_passes(game):
 
 @every_game
 def test_every_action_replays_on_the_referee_and_the_observation_is_the_view(game):
-    env, rng, reach = (
-        make(game, render_mode="ansi"),
-        random.Random(0),
-        Policy.FIELDS.index("in_reach"),
-    )
+    env = make(game, render_mode="ansi")
+    rng = random.Random(0)
+    reach = Policy.FIELDS.index("in_reach")
     for start in starts(game):
         played = []
         for observation, info, action in steps(env, start, rng):
-            moves, position = env.unwrapped.moves, env.unwrapped.position
+            moves = env.unwrapped.moves
+            position = env.unwrapped.position
             assert moves[: len(played)] == played
             assert kabale.check(start, moves).position == position
             assert env.render() == str(position.view())
             assert info["cards"] == position._score
             assert np.array_equal(info["action_mask"], env.unwrapped.action_masks())
             if action not in (None, TURN):
-                before, last = kabale.check(start, moves[:-1]).position, moves[-1]
+                before = kabale.check(start, moves[:-1]).position
+                last = moves[-1]
                 place = last.column and ("card" if before.tableau[last.column - 1] else "space")
                 assert Policy.ACTIONS[action] == f"{last.card}-{place or 'F'}"
             on_top = position._others.waste[-1:]
             assert all(observation[DECK.index(card), reach] for card in on_top)
-            observation[:52, reach], played = 0, moves
+            observation[:52, reach] = 0
+            played = moves
             assert np.array_equal(observation, observation_of(position.view()))
 
 
 @every_game
 def test_rearranging_unseen_cards_changes_no_observation_and_no_mask(game):
-    env, rng = make(game), random.Random(1)
+    env = make(game)
+    rng = random.Random(1)
     for start in starts(game):
         seen = [(*each, env.unwrapped.position) for each in steps(env, start, rng)]
         seen = seen[: 1 + rng.randrange(len(seen))]
@@ -128,17 +131,21 @@ def test_rearranging_unseen_cards_changes_no_observation_and_no_mask(game):
 
 @every_game
 def test_many_games_are_single_ones_and_those_of_a_policy(game):
-    many, one = make_many(game, 40, reward="cards"), make(game)
-    (observations, info), totals = many.reset(seed=7), np.zeros(40)
+    many = make_many(game, 40, reward="cards")
+    one = make(game)
+    observations, info = many.reset(seed=7)
+    totals = np.zeros(40)
     assert info["deal"].tolist() == list(range(7, 47))
     assert np.array_equal(observations[3], one.reset(seed=10)[0])
-    finished, was_over = {}, np.zeros(40, bool)
+    finished = {}
+    was_over = np.zeros(40, bool)
     while not finished.keys() >= set(range(7, 47)) or len(finished) < 80:
         actions = np.where(was_over, -5, digger(observations, info["action_mask"]))
         observations, rewards, is_over, _, info = many.step(actions)
         assert observations in many.observation_space
         assert not (rewards[was_over].any() or is_over[was_over].any())
-        totals, was_over = np.where(was_over, 0, totals + rewards), is_over
+        totals = np.where(was_over, 0, totals + rewards)
+        was_over = is_over
         finished |= dict(zip(info["deal"][is_over].tolist(), totals[is_over], strict=True))
     options = {"score": True, "verify": True, "workers": 1, "deals_from": list(finished)}
     run = kabale.estimate(game, strategy=Policy(digger), **options)
@@ -263,7 +270,8 @@ def test_winnable_deals_and_verdicts(game):
 
 
 def test_a_deal_without_a_move_is_given_up_by_the_turn():
-    many, env = make_many(Klondike(), 3000), make(Klondike())
+    many = make_many(Klondike(), 3000)
+    env = make(Klondike())
     number = int(many.reset(seed=0)[1]["action_mask"][:, TURN].argmax())
     assert env.reset(seed=number)[1]["action_mask"].nonzero()[0].tolist() == [TURN]
     assert env.step(TURN)[1:3] == (0, True)
@@ -271,11 +279,14 @@ def test_a_deal_without_a_move_is_given_up_by_the_turn():
 
 
 def test_misuse_gets_a_clear_error_and_changes_nothing():
-    env, many = make(Klondike()).unwrapped, make_many(Klondike(), 3)
+    env = make(Klondike()).unwrapped
+    many = make_many(Klondike(), 3)
     with pytest.raises(IllegalMoveError, match="call reset first"):
         many.step([0, 0, 0])
-    _, masks = env.reset(seed=42), many.reset(seed=42)[1]["action_mask"]
-    first, moves = masks.argmax(axis=1), many.moves
+    env.reset(seed=42)
+    masks = many.reset(seed=42)[1]["action_mask"]
+    first = masks.argmax(axis=1)
+    moves = many.moves
     for action, words in (
         (TURN, r"action 156 \(turn\) is masked: the mask allows \d+ \(..-"),
         (157, "out of range"),
@@ -316,7 +327,8 @@ def test_misuse_gets_a_clear_error_and_changes_nothing():
 
 
 def test_a_policy_is_a_strategy_like_any_other(tmp_path, run):
-    game, agent = Klondike(), Policy(digger)
+    game = Klondike()
+    agent = Policy(digger)
     both = {"agent": agent, "tips": "tips"}
     kabale.compare(game, both, 1500, workers=2, out=tmp_path / "run")
     resumed = kabale.compare(game, both, 3000, workers=1, out=tmp_path / "run")["agent"].to_pandas()
@@ -326,9 +338,8 @@ def test_a_policy_is_a_strategy_like_any_other(tmp_path, run):
     with pytest.raises(KabaleError, match="agent"):
         first = Policy(lambda _, masks: masks.argmax(axis=1))
         kabale.compare(game, both | {"agent": first}, 4000, workers=1, out=tmp_path / "run")
-    (file := tmp_path / "mine.py").write_text(
-        "import kabale\na = kabale.Policy(lambda _, m: m.argmax(1))"
-    )
+    file = tmp_path / "mine.py"
+    file.write_text("import kabale\na = kabale.Policy(lambda _, m: m.argmax(1))")
     page = tmp_path / "game.html"
     assert run("solve klondike 1 --strategy", f"{file}:a", "--html", page).exit_code == 0
     assert "mine.py:a" in page.read_text("utf-8")
@@ -357,7 +368,8 @@ def test_a_faulty_policy_stops_the_run(act, words):
 @every_game
 def test_labels_are_what_the_environment_the_solver_and_the_master_say(game):
     given = starts(game)[1::2]
-    found, many = kabale.label(given), make_many(game, len(given))
+    found = kabale.label(given)
+    many = make_many(game, len(given))
     observations, info = many.reset(options={"positions": given})
     assert np.array_equal(found.observations, observations)
     assert np.array_equal(found.masks, info["action_mask"])
@@ -375,15 +387,19 @@ def test_labels_are_what_the_environment_the_solver_and_the_master_say(game):
 
 @pytest.mark.parametrize("game", [Klondike(1), Klondike(3, 3)], ids=str)
 def test_an_agent_that_follows_the_labels_wins_about_as_the_master_does(game):
-    many, going = make_many(game, 30), np.ones(30, bool)
-    first, won = kabale.label([game.deal(n) for n in range(30)]), 0
+    many = make_many(game, 30)
+    going = np.ones(30, bool)
+    first = kabale.label([game.deal(n) for n in range(30)])
+    won = 0
     many.reset(seed=0)
     while going.any():
-        actions, positions = many.action_space.sample(), many.positions
+        actions = many.action_space.sample()
+        positions = many.positions
         labelled = kabale.label([positions[row] for row in np.flatnonzero(going)]).actions
         actions[going] = np.where(labelled < 0, actions[going], labelled)
         _, rewards, is_over, _, _ = many.step(actions)
-        won, going = won + rewards[going].sum(), going & ~is_over
+        won = won + rewards[going].sum()
+        going = going & ~is_over
     masters = kabale.estimate(game, 30, strategy="master").won
     assert abs(won - masters) <= 3
     assert abs(first.chances.sum() - masters) <= 7

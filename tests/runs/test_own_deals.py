@@ -83,7 +83,8 @@ def test_own_deals_are_compared_as_numbered_ones_are(game):
     ids=["word", "late", "too high", "failed cell", "table", "empty", "binary"],
 )
 def test_a_bad_deal_is_refused_before_any_work(text, cause, run, tmp_path):
-    path, out = written(tmp_path, text), tmp_path / "run"
+    path = written(tmp_path, text)
+    out = tmp_path / "run"
     result = run("estimate klondike --deals-from", path, "--out", out)
     assert (result.exit_code, out.exists()) == (2, False)
     assert cause in result.stderr
@@ -91,7 +92,8 @@ def test_a_bad_deal_is_refused_before_any_work(text, cause, run, tmp_path):
 
 @pytest.mark.usefixtures("small_parts")
 def test_a_run_resumes_and_opens_without_its_file_but_a_changed_file_does_not_resume(tmp_path):
-    lines, out = [f"{3 * n}\n" for n in range(2500)], tmp_path / "run"
+    lines = [f"{3 * n}\n" for n in range(2500)]
+    out = tmp_path / "run"
     path = written(tmp_path, "".join(lines))
     kabale.estimate(Scorpion(), 1200, deals_from=path, out=out)
     whole = kabale.estimate(Scorpion(), 2500, deals_from=path, out=out)
@@ -128,7 +130,8 @@ def test_solve_many_names_the_item_that_it_cannot_take():
 @pytest.mark.parametrize("command", ["estimate", "compare", "sweep"])
 def test_order_says_how_a_list_of_cards_is_arranged(command, run, tmp_path):
     cards = " ".join(deck_of(Klondike().deal(5)))
-    words, path = f"{command} klondike --json --order minimal", written(tmp_path, cards)
+    words = f"{command} klondike --json --order minimal"
+    path = written(tmp_path, cards)
     data = json.loads(run(words, "--deals-from", path).stdout)
     solver = data.get("runs", data.get("strategies", [data]))[-1]
     deals = [kabale.read_position(Klondike(), cards, order=o) for o in ("minimal", "dealt")]
@@ -147,7 +150,8 @@ def test_a_list_of_cards_is_refused_without_its_order(game, tmp_path):
 
 
 def test_the_rows_of_a_run_read_back(run, tmp_path):
-    path, rows = written(tmp_path, "7\npysol:ms24\n7\n7\nsolvitaire:3\n"), tmp_path / "rows.csv"
+    path = written(tmp_path, "7\npysol:ms24\n7\n7\nsolvitaire:3\n")
+    rows = tmp_path / "rows.csv"
     first = kabale.estimate(Klondike(), deals_from=path).to_pandas().drop(columns="line")
     for command in "estimate klondike", "compare klondike greedy tips":
         assert run(command, "--deals-from", path, "--csv", rows).exit_code == 0
@@ -158,7 +162,8 @@ def test_the_rows_of_a_run_read_back(run, tmp_path):
 @pytest.mark.parametrize("as_json", ["", "--json"])
 def test_what_generate_prints_reads_back_with_its_rules(run, tmp_path, as_json):
     text = run(f"generate scorpion --hidden 3x3 --count 2 {as_json}").stdout
-    game, rows = Scorpion(hidden=(3, 3)), tmp_path / "rows.csv"
+    game = Scorpion(hidden=(3, 3))
+    rows = tmp_path / "rows.csv"
     result = json.loads(
         run("estimate scorpion --json --deals-from - --csv", rows, input=text).stdout
     )

@@ -2,6 +2,7 @@
 
 import re
 from textwrap import dedent
+from typing import NamedTuple
 
 from kabale._errors import InputError
 from kabale._formats.labels import Entry
@@ -18,15 +19,18 @@ HOW_TO_LABEL = {
     "stock": "start the stock's line with 'Talon:', which lists the next card first, so reverse "
     "the line if its last card is drawn first; 'Waste:' and 'Foundations:' label those piles",
 }
-_CARD_PILES, _TABLEAU = {"talon", "waste", "foundations"}, {"", "tableau", "heading", "column"}
+_CARD_PILES = {"talon", "waste", "foundations"}
+_TABLEAU = {"", "tableau", "heading", "column"}
 
 
 def read(game: Game, entries: list[Entry], order: str | None) -> Position:
-    if numbered := [entry for entry in entries if entry.kind == "column"]:
+    numbered = [entry for entry in entries if entry.kind == "column"]
+    if numbered:
         return _position(game, _numbered(game, numbered, order), entries)
     named = [entry for kind in ("heading", "tableau") for entry in entries if entry.kind == kind]
     holder = named[0] if named else max(entries, key=lambda entry: len(entry.following))
-    as_typed, lines = list(holder.following), _take_tableau(game, entries, holder, order)
+    as_typed = list(holder.following)
+    lines = _take_tableau(game, entries, holder, order)
     if holder.kind == "heading" or order == "rows":
         heading = holder.line if holder.kind == "heading" else None
         return _position(game, _columns_of_rows(game, lines, order, heading), entries)
@@ -37,7 +41,8 @@ def read(game: Game, entries: list[Entry], order: str | None) -> Position:
 
 def _either_way(game: Game, lines: list[Line], entries: list[Entry], is_wrapped: bool) -> Position:
     """The position, if the lines give exactly one."""
-    found, faults = {}, []
+    found = {}
+    faults = []
     for way in "columns", "rows":
         try:
             columns = _columns_of_rows(game, lines) if way == "rows" else map(read_cards, lines)
@@ -68,24 +73,34 @@ def _numbered(game: Game, numbered: list[Entry], order: str | None) -> Columns:
 
 def _take_tableau(game: Game, entries: list[Entry], holder: Entry, order: str | None) -> list[Line]:
     """Take the last of the holder's lines. Any that stay are the rest of its own pile."""
-    lines, labels = holder.following, {entry.kind for entry in entries} - _TABLEAU
+    kept, tableau = _split_off_tableau(game, entries, holder, order)
+    holder.following[:] = kept
+    return tableau
+
+
+def _split_off_tableau(
+    game: Game, entries: list[Entry], holder: Entry, order: str | None
+) -> tuple[list[Line], list[Line]]:
+    lines = list(holder.following)
     is_bare_label = holder.kind in _CARD_PILES and not holder.line.text
     if is_bare_label and not _may_be_rows(lines) and _may_be_rows(lines[1:]):
-        kept, tableau = lines[:1], lines[1:]
-    elif order == "rows" or holder.kind == "heading" or _may_be_rows(lines):
-        kept, tableau = [], lines[:]
-    elif labels == {"talon"} and (fresh := _unwrapped(lines, dealt_heights(game))):
-        kept, tableau = fresh
-    else:
-        is_wrapped = holder.kind in _CARD_PILES and all(map(number_of_cards, lines[:-COLUMNS]))
-        kept, tableau = (lines[:-COLUMNS], lines[-COLUMNS:]) if is_wrapped else ([], lines[:])
-    lines[:] = kept
-    return tableau
+        return lines[:1], lines[1:]
+    if order == "rows" or holder.kind == "heading" or _may_be_rows(lines):
+        return [], lines
+    labels = {entry.kind for entry in entries} - _TABLEAU
+    fresh = _unwrapped(lines, dealt_heights(game)) if labels == {"talon"} else None
+    if fresh:
+        return fresh
+    is_wrapped = holder.kind in _CARD_PILES and all(map(number_of_cards, lines[:-COLUMNS]))
+    if is_wrapped:
+        return lines[:-COLUMNS], lines[-COLUMNS:]
+    return [], lines
 
 
 def _unwrapped(lines: list[Line], heights: list[int]) -> tuple[list[Line], list[Line]] | None:
     """The lines above a fresh deal's columns, and a line for each, if the last join up to them."""
-    above, columns = list(lines), list[Line]()
+    above = list(lines)
+    columns: list[Line] = []
     for height in reversed(heights):
         parts: list[Line] = []
         while above and sum(map(number_of_cards, parts)) < height:
@@ -102,7 +117,8 @@ def _joined(lines: list[Line]) -> Line:
 
 def _position(game: Game, columns: Columns, entries: list[Entry]) -> Position:
     """A wrapped line is joined to its pile only where it can be no other pile."""
-    labelled, advice = dict[str, Line](), HOW_TO_LABEL[game._traits.talon]
+    advice = HOW_TO_LABEL[game._traits.talon]
+    labelled: dict[str, Line] = {}
     for kind, line, following, _ in entries:
         if kind in labelled.keys() - {"column", "foundations"}:
             raise line.error("this is given twice; an input holds one deal")
@@ -111,7 +127,8 @@ def _position(game: Game, columns: Columns, entries: list[Entry]) -> Position:
         labelled[kind] = _joined([labelled.get(kind, line.saying("")), line, *following])
     if len(columns) > COLUMNS and "talon" not in labelled:
         raise InputError(f"there are {len(columns)} tableau piles where 7 are needed: {advice}")
-    position, labels = position_of(game, columns, labelled), labelled.keys() - _TABLEAU
+    position = position_of(game, columns, labelled)
+    labels = labelled.keys() - _TABLEAU
     missing = (_CARD_PILES if game._traits.has_stock else {"talon"}) - labels
     wrapped = [line for entry in entries for line in entry.following]
     if wrapped and missing and not (labels == {"talon"} and has_opening_shape(position)):
@@ -131,8 +148,16 @@ _GAP = re.compile(r"\.++|-++|\[ *+\]")
 _BLANK = re.compile(r"""  |\t\t|[;|,][ "]*+[;|,]|^[\t;,]|\t$""", re.MULTILINE)
 _CELL = 24  # characters
 
-Place = tuple[int, int, Written | None]
-"""Where a card or a gap starts and ends on its line, and the card."""
+
+class Place(NamedTuple):
+    """Where a card or a gap starts and ends on its line."""
+
+    start: int
+    end: int
+    written: Written | None
+
+
+_UNWRITTEN_GAP = Place(0, 0, None)
 
 
 def _may_be_rows(lines: list[Line]) -> bool:
@@ -145,29 +170,50 @@ def _columns_of_rows(
     game: Game, lines: list[Line], order: str | None = None, heading: Line | None = None
 ) -> Columns:
     """The columns that these rows make. A card of a short row is in the column that it is under."""
-    ends = "\t;|," if len({line.text.count("|") for line in lines}) == 1 else "\t;,"  # else boxes
-    cell_end = next((end for end in ends if lines and end in lines[0].text), None)
+    cell_end = _cell_end(lines)
     rows = [_places(line.saying(_lined_up(line, cell_end))) for line in lines]
-    label = r"[^\s,][^,]*+," if cell_end else "[0-7]"
-    numbers = re.finditer(label, _lined_up(heading, cell_end)) if heading else []
-    cells = [(n * _CELL, n * _CELL + _CELL) for n in range(COLUMNS) if cell_end]
-    tops = [place[:2] for place in rows[0]] if rows else []
-    guides = tops if len(tops) == COLUMNS else [number.span() for number in numbers] or cells
-    if not _BLANK.search(dedent("\n".join(line.spaced.rstrip(" ") for line in lines))):
-        guides = []  # with one space between all their cards, the rows may have lost their blanks
-    if _is_fresh(game, rows, order) and not (guides and rows[-1][0][0] >= guides[1][0]):
-        rows = [[*[(0, 0, None)] * (COLUMNS - len(row)), *row] for row in rows]
+    spans = _column_spans(lines, rows, heading, cell_end)
+    if _is_fresh(game, rows, order):
+        is_indented = bool(spans) and rows[-1][0].start >= spans[1][0]
+        if not is_indented:
+            rows = [[_UNWRITTEN_GAP] * (COLUMNS - len(row)) + row for row in rows]
     columns: Columns = [[] for _ in range(COLUMNS)]
     for depth, (line, row) in enumerate(zip(lines, rows, strict=True)):
         for index, (start, end, written) in enumerate(row):
-            above = [n for n, (left, right) in enumerate(guides) if left < end and start < right]
+            above = [n for n, (left, right) in enumerate(spans) if left < end and start < right]
             if len(row) != COLUMNS and len(above) != 1:
                 raise line.error(f"a row needs 7 places: each a card, or {GAP} for a gap")
             column = columns[index if len(row) == COLUMNS else above[0]]
             if written and len(column) != depth:
                 raise line.error(f"{written.card} is under a gap, or has no place of its own")
-            column += [written] if written else []
+            if written:
+                column.append(written)
     return columns
+
+
+def _cell_end(lines: list[Line]) -> str | None:
+    """What divides a spreadsheet's cells. Bars that differ in number from row to row are boxes."""
+    has_even_bars = len({line.text.count("|") for line in lines}) == 1
+    ends = "\t;|," if has_even_bars else "\t;,"
+    return next((end for end in ends if lines and end in lines[0].text), None)
+
+
+def _column_spans(
+    lines: list[Line], rows: list[list[Place]], heading: Line | None, cell_end: str | None
+) -> list[tuple[int, int]]:
+    """Where each column starts and ends on a line, if the first row, a heading or cells show it."""
+    if not _BLANK.search(dedent("\n".join(line.spaced.rstrip(" ") for line in lines))):
+        return []  # with one space between all their cards, the rows may have lost their blanks
+    if rows and len(rows[0]) == COLUMNS:
+        return [(place.start, place.end) for place in rows[0]]
+    if heading:
+        label = r"[^\s,][^,]*+," if cell_end else "[0-7]"
+        spans = [number.span() for number in re.finditer(label, _lined_up(heading, cell_end))]
+        if spans:
+            return spans
+    if cell_end:
+        return [(n * _CELL, (n + 1) * _CELL) for n in range(COLUMNS)]
+    return []
 
 
 def _is_fresh(game: Game, rows: list[list[Place]], order: str | None) -> bool:
@@ -186,6 +232,8 @@ def _lined_up(line: Line, cell_end: str | None) -> str:
 
 def _places(line: Line) -> list[Place]:
     cards = placed_cards(line.saying(_GAP.sub(lambda gap: " " * len(gap[0]), line.spaced)))
-    places: list[Place] = [(*gap.span(), None) for gap in _GAP.finditer(line.spaced)]
-    places += [(at.start() - w.bracketed, at.end() + w.bracketed, w) for at, w in cards]
-    return sorted(places, key=lambda place: place[0])
+    places = [Place(gap.start(), gap.end(), None) for gap in _GAP.finditer(line.spaced)]
+    for token, written in cards:
+        bracket = 1 if written.bracketed else 0
+        places.append(Place(token.start() - bracket, token.end() + bracket, written))
+    return sorted(places, key=lambda place: place.start)

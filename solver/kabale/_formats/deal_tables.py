@@ -85,7 +85,8 @@ class Table:
     def rows(self, blocks: Iterator[str]) -> Iterator[Row]:
         """From the whole file. kabale's own rows repeat a deal for each strategy."""
         is_named = bool(_named(self.header))
-        last_deal = last_strategy = ""
+        last_deal = ""
+        last_strategy = ""
         for line, cells in enumerate(self._cells(blocks), start=self.top + 1):
             if (is_named and any(cells[len(self.header) :])) or cells[0].lower() in _SUMS:
                 raise InputError(f"line {line}: this row is a total, or is longer than the header")

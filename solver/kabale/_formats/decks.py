@@ -44,7 +44,8 @@ def is_surely_a_name(line: Line) -> bool:
 
 
 def read_name(game: Game, lines: list[Line]) -> Position:
-    line, name = lines[0], bare(lines[0].text)
+    line = lines[0]
+    name = bare(line.text)
     if lines[1:]:
         raise lines[1].error("more follows the deal: give one, and start any other line with #")
     if address := _ADDRESS.fullmatch(name):
@@ -61,7 +62,8 @@ def read_name(game: Game, lines: list[Line]) -> Position:
 def from_deck_string(game: Game, lines: list[Line]) -> Position | None:
     """None if the lines are something else."""
     top = list(takewhile(_DECK_STRING.fullmatch, (line.text for line in lines)))
-    digits, below = re.sub("[^0-9]+", "", "".join(top)), lines[len(top) :]
+    digits = re.sub("[^0-9]+", "", "".join(top))
+    below = lines[len(top) :]
     if len(digits) != DECK_DIGITS and (below or len(digits) <= len(str(LAST_DEAL))):
         return None
     if below and not below[0].text.startswith("Moves:"):
@@ -85,7 +87,8 @@ def _deck(digits: str) -> list[Card]:
             f"{len(digits) // 3} of 52 ({len(digits)} digits of {DECK_DIGITS}{lost_zero}); "
             "a deal number has at most 20 digits"
         )
-    for number, group in enumerate(groups := re.findall("...", digits), start=1):
+    groups = re.findall("...", digits)
+    for number, group in enumerate(groups, start=1):
         if group not in _CARD_OF_DIGITS:
             raise InputError(f"card {number} of the deck string is {group}, not a rank and a suit")
     return whole_deck([_CARD_OF_DIGITS[group] for group in groups])
@@ -102,7 +105,8 @@ _SQUARE = [COLUMNS] * COLUMNS
 
 
 def read_list(game: Game, lines: list[Line], order: str | None) -> Position:
-    counts, talon = list(map(number_of_cards, lines)), game._traits.talon
+    counts = list(map(number_of_cards, lines))
+    talon = game._traits.talon
     if talon == "reserve" and order not in ("dealt", "minimal"):
         if counts in ([3, *_SQUARE], [*_SQUARE, 3]):
             return _square(game, lines, order)
@@ -112,12 +116,14 @@ def read_list(game: Game, lines: list[Line], order: str | None) -> Position:
         if is_table and 1 < len(lines) < len(DECK):  # a dealt reserve needs no label
             return board.read(game, [Entry("", Line(0, ""), lines)], order)
     cards = whole_deck([written.card for line in lines for written in read_cards(line)])
-    if not (orders := orders_for(game, counts)):
+    orders = orders_for(game, counts)
+    if not orders:
         raise InputError(f"these lines look like columns, not a list: {board.HOW_TO_LABEL[talon]}")
     if order not in orders:
         ways = " or ".join(f"--order {each} ({_MEANINGS[each].format(talon)})" for each in orders)
         raise InputError(f"a list of 52 cards does not say what order it is in: use {ways}")
-    check_reachable(position := game._lay_out(tuple(cards[at] for at in places(game, order))))
+    position = game._lay_out(tuple(cards[at] for at in places(game, order)))
+    check_reachable(position)
     return position
 
 
@@ -129,8 +135,9 @@ def whole_deck(cards: list[Card]) -> list[Card]:
 def places(game: Game, order: str | None) -> list[int]:
     """For each card in dealing order, where a list in this order has it."""
     fresh = game._lay_out(DECK)
-    listed = sum(fresh.tableau, ()) + fresh._talon[:: -1 if order == "minimal" else 1]
-    return list(map((DECK if order == "dealt" else listed).index, DECK))
+    talon = fresh._talon[::-1] if order == "minimal" else fresh._talon
+    listed = DECK if order == "dealt" else sum(fresh.tableau, ()) + talon
+    return list(map(listed.index, DECK))
 
 
 def orders_for(game: Game, counts: list[int]) -> list[str]:

@@ -52,7 +52,8 @@ def entries_of(lines: list[Line]) -> list[Entry]:
     entries = [Entry("", Line(0, ""), [])]
     for line in _with_column_labels(lines):
         has_fields = line.text.count(":") > 1 and label_of(line)
-        for part in map(line.saying, _BETWEEN_LABELS.split(line.text)) if has_fields else [line]:
+        parts = map(line.saying, _BETWEEN_LABELS.split(line.text)) if has_fields else [line]
+        for part in parts:
             if entry := label_of(part):
                 entries.append(entry)
             elif not is_remark(part):
@@ -78,9 +79,11 @@ def label_of(line: Line) -> Entry | None:
     """The entry that the line starts. Titles such as `Deck 2` and `1. May` start none."""
     if _HEADING.fullmatch(line.text) and re.sub("[^0-7]", "", line.text) in ("1234567", "0123456"):
         return Entry("heading", line, [])
-    if not (match := _LABEL.match(line.text)):
+    match = _LABEL.match(line.text)
+    if not match:
         return None
-    kind, rest = str(match.lastgroup), line.saying(line.text[match.end() :])
+    kind = str(match.lastgroup)
+    rest = line.saying(line.text[match.end() :])
     may_be_a_title = kind in ("column", "deck", "tableau") and re.search(r"\w{3}|^\d$", rest.text)
     if may_be_a_title and not (any(map(cards_in, words_of(rest.text))) or is_empty_pile(rest)):
         return None

@@ -50,20 +50,23 @@ def _diagram(lines: list[Line]) -> list[Line]:
     """Klondike-Solver and KSolve list each pile from its top, with - before a face-down card."""
     piles: list[Line] = []
     for line in lines:
-        is_wrapped = piles and not _name(line)
-        piles.append(piles[-1].saying(f"{piles.pop().text} {line.text}") if is_wrapped else line)
+        if piles and not _name(line):  # it was wrapped
+            piles[-1] = piles[-1].saying(f"{piles[-1].text} {line.text}")
+        else:
+            piles.append(line)
     for index, line in enumerate(piles):
         if name := _DIAGRAM.get(_name(line)):
             cards = re.sub(r"-(\w++|\?++)", r" <\1> ", line.text.partition(":")[2]).split()
-            piles[index] = line.saying(
-                f"{name}: {' '.join(cards[:: 1 if name == 'stock' else -1])}"
-            )
+            if name != "stock":
+                cards.reverse()
+            piles[index] = line.saying(f"{name}: {' '.join(cards)}")
     return piles
 
 
 def _sigoden(lines: list[Line]) -> list[Line]:
     """The stock is drawn from its end, | follows face-down cards, and empty piles are left out."""
-    if "drawcount" not in (names := list(map(_name, lines))) or not all(names):
+    names = list(map(_name, lines))
+    if "drawcount" not in names or not all(names):
         raise InputError(
             "this looks like a board of sigoden/klondike, which draws the last card of its stock "
             "first: if so, give it whole, with 'DrawCount:'; if not, label the columns 1: to 7:"
@@ -71,8 +74,13 @@ def _sigoden(lines: list[Line]) -> list[Line]:
     piles = [Line(0, f"tableau{n}:") for n in COLUMN_NAMES if f"tableau{n}" not in names]
     for name, line in zip(names, lines, strict=True):
         down, _, up = re.sub("(?<=[♣♦♥♠])", " ", line.text.partition(":")[2]).rpartition("|")
-        cards = " ".join(words_of(down + up)[::-1]) if name == "stock" else f"<{down}> {up}"
-        piles.append(line.saying(f"{name}: {up if name == 'passes used' else cards}"))
+        if name == "stock":
+            text = " ".join(reversed(words_of(down + up)))
+        elif name == "passes used":
+            text = up
+        else:
+            text = f"<{down}> {up}"
+        piles.append(line.saying(f"{name}: {text}"))
     return sorted(piles, key=_name)
 
 
@@ -98,7 +106,8 @@ def _nalot(lines: list[Line]) -> list[Line]:
     bare = (line.saying(re.sub("[<>:-]", " ", _NALOT.sub("", line.text))) for line in lines)
     piles = list(map(read_cards, bare))
     cards = whole_deck([written.card for pile in piles for written in pile])
-    heights, last = list(map(int, COLUMN_NAMES)), [len(pile) for pile in piles[-7:]]
+    heights = list(map(int, COLUMN_NAMES))
+    last = [len(pile) for pile in piles[-len(heights) :]]
     if sum(last) == sum(heights) and last != heights:
         raise InputError("under naloT:, column 1 has one card, column 2 has two, and so on")
     starts = list(accumulate(heights, initial=len(cards) - sum(heights)))
@@ -108,7 +117,8 @@ def _nalot(lines: list[Line]) -> list[Line]:
 
 def _soliterm(lines: list[Line]) -> list[Line]:
     """Each pile stands under a tag such as `stk#0` or `#7`, and ends where the tag ends."""
-    piles, ends = list[Line](), list[int]()
+    piles: list[Line] = []
+    ends: list[int] = []
     for line in lines:
         if tags := list(re.finditer(r"(stk|wst|fnd|)#[0-9]++", line.spaced)):
             piles += [line.saying(f"{_SOLITERM[tag[1]]}:") for tag in tags]
@@ -123,23 +133,28 @@ def _soliterm(lines: list[Line]) -> list[Line]:
 
 def from_kpatience(lines: list[Line]) -> list[str]:
     """A saved game: XML with the deal, and then each change of the table."""
-    places, face_up, redeals = dict[str, tuple[str, int]](), dict[str, bool](), 0
+    places: dict[str, tuple[str, int]] = {}
+    face_up: dict[str, bool] = {}
+    redeals = 0
     for state in _saved_game(joined(lines)).iterfind("state"):
         waste = {card for card, (pile, _) in places.items() if pile == "pile"}
         for move in state.iterfind("move"):
-            pile, start = move.get("pile", ""), move.get("position", "")
+            pile = move.get("pile", "")
+            start = move.get("position", "")
             if pile not in _KPATIENCE or not re.fullmatch("[0-9]{1,2}", start):
                 raise InputError(f"there is no position {quoted(start)} in a pile {quoted(pile)}")
             for place, tag in enumerate(move.iterfind("card"), start=int(start)):
                 card = read_card(f"{tag.get('rank')} of {tag.get('suit')}").card
                 places[card] = pile, place
-                face_up[card] = tag.get("turn", "face-up" * face_up.get(card, False)) == "face-up"
-        redeals += any(places[card][0] == "talon" for card in waste)
+                if "turn" in tag.attrib:
+                    face_up[card] = tag.get("turn") == "face-up"
+        if any(places[card][0] == "talon" for card in waste):
+            redeals += 1
         if state.get("current") == "true":  # the states after it were undone
             break
     piles: dict[str, list[str]] = {pile: [] for pile in _KPATIENCE}
     for name in sorted(places, key=places.__getitem__):
-        piles[places[name][0]].append(name if face_up[name] else f"<{name}>")
+        piles[places[name][0]].append(name if face_up.get(name) else f"<{name}>")
     piles["talon"].reverse()
     board = [f"{_KPATIENCE[pile]}: {' '.join(cards)}" for pile, cards in piles.items()]
     return [*board, f"passes used: {redeals}"]
@@ -152,7 +167,8 @@ def _saved_game(text: str) -> ElementTree.Element:
         root = ElementTree.fromstring(text.strip())
     except (ElementTree.ParseError, UnicodeError) as error:
         raise InputError(f"this is not valid XML ({str(error).partition(':')[0]})") from None
-    if (kind := root.get("game-type", root.tag)) != "klondike":
+    kind = root.get("game-type", root.tag)
+    if kind != "klondike":
         raise InputError(f"this XML holds {quoted(kind)}, and not KPatience's Klondike")
     return root
 
@@ -175,25 +191,34 @@ def parse_json(lines: list[Line]) -> Any:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(keys := {key.lower(): value for key, value in pairs}) < len(pairs):
+    keys = {key.lower(): value for key, value in pairs}
+    if len(keys) < len(pairs):
         raise ValueError("a key is given twice")
     return keys
 
 
-def from_json(game: Game, lines: list[Line], order: str | None) -> list[str]:
-    keys = parse_json(lines)
+def _keys_of_one_deal(game: Game, lines: list[Line]) -> dict[str, Any]:
+    keys: dict[str, Any] = parse_json(lines)
     if str(keys.get("game") or game.name).strip().lower() not in (game.name, game._title.lower()):
         raise InputError(f"this is a deal of {quoted(str(keys['game']))}, not of {game.name}")
-    if isinstance(deals := keys.get("deals"), list):  # from `kabale generate`
+    deals = keys.get("deals")
+    if isinstance(deals, list):  # from `kabale generate`
         if len(deals) != 1 or not isinstance(deals[0], dict):
             raise InputError(f"this JSON holds {len(deals)} deals: give one, or use --deals-from")
         keys |= deals[0]
     if isinstance(keys.get("piles"), dict) and keys.keys() <= _DEALBREAKERS:
         keys = keys["piles"] | {"passes_used": keys.get("redeals_used")}
         keys["tableau piles"] = keys.get("tableau")
+    return keys
+
+
+def from_json(game: Game, lines: list[Line], order: str | None) -> list[str]:
+    keys = _keys_of_one_deal(game, lines)
     is_ours = keys.keys() >= {"game", "rules"} or keys.keys() >= {"deal", "difficulty"}
-    columns, piles = _columns(keys, is_ours), {key: _cards(keys.get(key, [])) for key in _PILES}
-    stock, is_solvitaires = piles["stock"], "tableau piles" in keys
+    is_solvitaires = "tableau piles" in keys
+    columns = _columns(keys, is_ours)
+    piles = {key: _cards(keys.get(key, [])) for key in _PILES}
+    stock = piles["stock"]
     is_in_order = is_ours or is_solvitaires or "passes_used" in keys or stock == stock[::-1]
     if not is_in_order and order not in ("dealt", "columns", "minimal"):
         raise InputError(
@@ -206,16 +231,18 @@ def from_json(game: Game, lines: list[Line], order: str | None) -> list[str]:
     if (is_ours or (is_solvitaires and is_under_way)) and "<" not in str(columns):
         keys.setdefault("face_down", [column.count("??") for column in columns])
     board = [f"{key}: {','.join(cards)}" for key, cards in piles.items()]
-    for key in (key for key in _COUNTS if keys.get(key) is not None):
-        board.append(f"{key.replace('_', ' ')}: {str(keys[key]).removesuffix('.0')}")
+    for key in _COUNTS:
+        if keys.get(key) is not None:
+            board.append(f"{key.replace('_', ' ')}: {str(keys[key]).removesuffix('.0')}")
     return board + [f": {','.join(column)}" for column in columns]
 
 
 def _columns(keys: dict[str, Any], is_ours: bool) -> list[list[str]]:
     tableau = keys.get("tableau piles", keys.get("tableau"))
+    unknown = keys.keys() - _KNOWN
     if not isinstance(tableau, list):
         fault = 'it has no list of columns under "tableau" or "tableau piles"'
-    elif (unknown := keys.keys() - _KNOWN) and not is_ours:
+    elif unknown and not is_ours:
         fault = f"the key {quoted(min(unknown))} is not known"
     else:
         return list(map(_cards, tableau))

@@ -36,7 +36,8 @@ def position_of(game: Game, columns: Columns, labelled: dict[str, Line]) -> Posi
     others = _other_piles(labelled, sum(map(len, tableau)))
     position = game._position(tableau, (0,) * COLUMNS, others)
     face_down = _face_down(position, columns, labelled.get("face_down"))
-    check_reachable(position := replace(position, face_down=face_down))
+    position = replace(position, face_down=face_down)
+    check_reachable(position)
     if needs_passes_used(position) and not labelled.keys() & {"passes_used", "current_pass"}:
         raise InputError(
             "with limited passes, a game under way must say how often the waste has been turned "
@@ -51,27 +52,38 @@ def needs_passes_used(position: Position) -> bool:
 
 
 def _other_piles(labelled: dict[str, Line], in_columns: int) -> OtherPiles:
-    talon, waste = labelled.get("talon", _NO_LINE), labelled.get("waste", _NO_LINE)
+    talon = labelled.get("talon", _NO_LINE)
+    waste = labelled.get("waste", _NO_LINE)
     if arrows := re.fullmatch("([^=]*+)==>([^=]*)<==", talon.text):
         # Klondike-Solver puts the waste, top card first, before a stock that is between arrows.
         waste = talon.saying(" ".join([*_pile(talon.saying(arrows[1]))[::-1], waste.text]))
         talon = talon.saying(arrows[2])
-    stock, drawn = _pile(talon), _pile(waste.saying(_TOP.sub("", waste.text)), shows_its_top=True)
+    stock = _pile(talon)
+    drawn = _pile(waste.saying(_TOP.sub("", waste.text)), shows_its_top=True)
     heights = _heights(labelled.get("foundations", _NO_LINE))
-    if drawn == (UNSEEN,) and in_columns + len(stock) + sum(heights) == len(DECK):
-        drawn = ()  # no card is left for the waste, so that mark is its empty place
-    if drawn and (_TOP.match(waste.text) or (_COUNT.search(talon.text) and set(stock) <= {UNSEEN})):
+    left_for_waste = len(DECK) - in_columns - len(stock) - sum(heights)
+    if drawn == (UNSEEN,) and left_for_waste == 0:
+        drawn = ()  # that mark is the waste's empty place
+    is_stock_counted = _COUNT.search(talon.text) and set(stock) <= {UNSEEN}
+    if drawn and (_TOP.match(waste.text) or is_stock_counted):
         # As on a screen, the cards that are nowhere else lie under the top of the waste.
-        drawn = (UNSEEN,) * (len(DECK) - in_columns - len(stock + drawn) - sum(heights)) + drawn
+        drawn = (UNSEEN,) * (left_for_waste - len(drawn)) + drawn
+    return OtherPiles(stock, drawn, heights, _passes_used(labelled))
+
+
+def _passes_used(labelled: dict[str, Line]) -> int:
     if "current_pass" in labelled:
-        return OtherPiles(stock, drawn, heights, _numbers(labelled["current_pass"], least=1)[0] - 1)
-    return OtherPiles(stock, drawn, heights, _numbers(labelled.get("passes_used", Line(0, "0")))[0])
+        return _numbers(labelled["current_pass"], least=1)[0] - 1
+    if "passes_used" in labelled:
+        return _numbers(labelled["passes_used"])[0]
+    return 0
 
 
 def _pile(line: Line, shows_its_top: bool = False) -> tuple[Card, ...]:
     """A count stands for the cards that are not named."""
     cards = [each.card for each in read_cards(line.saying(_COUNT.sub(" ", line.text, count=1)))]
-    size = int(count[1]) if (count := _COUNT.search(line.text)) else len(cards)
+    count = _COUNT.search(line.text)
+    size = int(count[1]) if count else len(cards)
     if size < len(cards) or (size > len(cards) and not shows_its_top and set(cards) - {UNSEEN}):
         raise line.error(f"the pile has {len(cards)} cards, and is said to have {size}")
     return (UNSEEN,) * (size - len(cards)) + tuple(cards)
@@ -110,10 +122,12 @@ def _face_down(face_up: Position, columns: Columns, line: Line | None) -> tuple[
         return counts
     if stated:
         return stated
-    traits, is_mixed = face_up.game._traits, len({written.lower_case for written in known}) > 1
+    traits = face_up.game._traits
+    is_mixed = len({written.lower_case for written in known}) > 1
     marks = [[(is_mixed and w.lower_case) or w.card is UNSEEN for w in pile] for pile in columns]
     # Where face-up cards need not form runs, nothing but marks can show what is face down.
-    needs_marks, is_marked = traits.lift == "group", any(map(any, marks))
+    needs_marks = traits.lift == "group"
+    is_marked = any(map(any, marks))
     are_meant = needs_marks and is_marked and all(all(pile[: sum(pile)]) for pile in marks)
     if has_opening_shape(face_up) and not are_meant:
         return traits.face_down

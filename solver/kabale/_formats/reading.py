@@ -17,7 +17,8 @@ from kabale._rules.moves import COLUMNS
 
 ORDERS = ("dealt", "minimal", "rows", "columns")
 
-_MAX_CHARACTERS, _MAX_CARDS = 50_000, 1_000
+_MAX_CHARACTERS = 50_000
+_MAX_CARDS = 1_000
 _NEXT_DEAL = re.compile(r"(talon|stock|8) *+:|\D{0,9}[0-9]{156}", FLAGS)
 _REPLAYED_MOVE = re.compile(r"(Move|Draw|Flip|Recycle) ")
 _DECK_LABEL = re.compile(r"(?:deck|pack) *+:", FLAGS)
@@ -58,10 +59,13 @@ def _read(game: Game, lines: list[Line], order: str | None) -> Position:
         lines = list(map(lines[0].saying, other_formats.from_json(game, lines, order)))
     elif lines[0].text.startswith(("<?xml", "<kpat-game")):
         lines = list(map(lines[0].saying, other_formats.from_kpatience(lines)))
-    elif position := decks.from_deck_string(game, lines := _without_report(lines)):
-        return position
-    elif decks.is_name(lines[0]) and len(entries_of(lines[:COLUMNS])) == 1:
-        return decks.read_name(game, lines)
+    else:
+        lines = _without_report(lines)
+        position = decks.from_deck_string(game, lines)
+        if position:
+            return position
+        if decks.is_name(lines[0]) and len(entries_of(lines[:COLUMNS])) == 1:
+            return decks.read_name(game, lines)
     if len(joined(lines)) > _MAX_CHARACTERS or sum(map(number_of_cards, lines)) > _MAX_CARDS:
         raise InputError("the input is far too long for one deal")
     entries = entries_of(other_formats.from_diagram(_without_wrapping(lines)))
@@ -78,7 +82,8 @@ def _without_titles(lines: list[Line]) -> list[Line]:
         n for n, line in enumerate(lines) if decks.is_surely_a_name(line) or not is_remark(line)
     )
     names = (n for n, line in enumerate(lines) if decks.is_name(line))
-    if (start := next(chain(starts, names), None)) is None:
+    start = next(chain(starts, names), None)
+    if start is None:
         raise lines[0].error(f"{quoted(lines[0].text)} is not a deal number, a board or 52 cards")
     return lines[start:]
 
@@ -92,7 +97,8 @@ def _without_report(lines: list[Line]) -> list[Line]:
             if not follows_a_move:
                 raise line.error("this is a second deal; give one, or use --deals-from")
             follows_a_move = False
-        follows_a_move |= bool(_REPLAYED_MOVE.match(line.text))
+        if _REPLAYED_MOVE.match(line.text):
+            follows_a_move = True
     return lines[:end]
 
 
@@ -103,7 +109,8 @@ def _without_wrapping(lines: list[Line]) -> list[Line]:
         bare = [first, *lines[1:]] if first.text else lines[1:]
         is_ragged = len(bare) > COLUMNS and len(set(map(number_of_cards, bare[:-1]))) > 1
         is_stock = (is_ragged or len(entries_of(bare)) > 1) and not label_of(bare[0])
-        lines = lines if is_stock or not bare else bare
+        if bare and not is_stock:
+            lines = bare
     if inside := re.fullmatch(r"\[([^\[\]]++)\]", joined(lines).strip()):
         return lines_of(inside[1], lines[0].number) or lines
     return lines

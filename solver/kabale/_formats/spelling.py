@@ -17,8 +17,11 @@ _SUITS = dict(zip(SUITS + "♣♦♥♠♧♢♡♤", SUITS * 3, strict=True))
 _SPELLINGS_OF_RANKS = RANKS, map(str, range(1, 14)), RANK_WORD.upper().split("|")
 _RANKS = {name: rank for names in _SPELLINGS_OF_RANKS for rank, name in enumerate(names, start=1)}
 _RANKS |= {"E": 1, "B": 11, "KN": 11, "D": 12}  # Danish and Norwegian: es, bonde, knekt, dame
-_SYMBOL, _SHORT, _OF = "[♣♦♥♠♧♢♡♤]", "(?:1[0-3]|[1-9atjqk])", "(?:[ _-]?of[ _-]?|[ _])"
-RANK, SUIT = f"(?:{RANK_WORD}|kn|{_SHORT}|[ebd])", f"(?:{SUIT_WORD}|[cdhs]|{_SYMBOL})"
+_SYMBOL = "[♣♦♥♠♧♢♡♤]"
+_SHORT = "(?:1[0-3]|[1-9atjqk])"
+_OF = "(?:[ _-]?of[ _-]?|[ _])"
+RANK = f"(?:{RANK_WORD}|kn|{_SHORT}|[ebd])"
+SUIT = f"(?:{SUIT_WORD}|[cdhs]|{_SYMBOL})"
 _WAYS_TO_SPELL = (
     f"(?:{_SHORT}|kn|[eb])[cdhs]|[cdhs]{_SHORT}",
     f"{RANK}{_OF}?{_SYMBOL}|{_SYMBOL}[ ]?{RANK}(?!{_SYMBOL})",  # among letters, D is diamonds
@@ -38,7 +41,8 @@ _TOKEN = re.compile(rf"{CARD}|{_RUN_TOGETHER}|[<>()\[\]]|[^{_BETWEEN}]+", FLAGS)
 _BACK = r"(?:\?\??|xx)"
 _UNSEEN = re.compile(rf"[x?#*░▒▓█🂠]++|{_BACK}[x*]([0-9]{{1,2}})|([0-9]{{1,2}})[x*]{_BACK}", FLAGS)
 _NOTHING = re.compile(rf"[{_BETWEEN}]*+(-{{0,3}}+|none|empty|dealt|used)[{_BETWEEN}]*+", FLAGS)
-_OPENING, _CLOSING = "<([", ">)]"
+_OPENING = "<(["
+_CLOSING = ">)]"
 
 
 class Written(NamedTuple):
@@ -53,9 +57,11 @@ class Written(NamedTuple):
 def read_card(token: str, bracketed: bool = False) -> Written:
     if _UNSEEN.fullmatch(token) and cards_in(token) == 1 and token != "##":
         return Written(UNSEEN)
-    if not (_CARD.fullmatch(token) and (parts := _PARTS.fullmatch(token))):
+    parts = _PARTS.fullmatch(token)
+    if not (parts and _CARD.fullmatch(token)):
         raise InputError(f"{quoted(token)} is not a card: {_advice(token)}")
-    rank, suit = parts[1] or parts[4], parts[2] or parts[3]
+    rank = parts[1] or parts[4]
+    suit = parts[2] or parts[3]
     card = card_of(_RANKS[rank.upper()], _SUITS[suit[0].upper()])
     return Written(card, bracketed, lower_case=len(suit) == 1 and suit.islower())
 
@@ -69,7 +75,9 @@ def words_of(text: str) -> list[str]:
 def cards_in(word: str) -> int:
     """1 for a card, 3 for `??x3`, and 0 for any other word."""
     unseen = _UNSEEN.fullmatch(word)
-    return int(unseen[1] or unseen[2] or 1) if unseen else bool(_CARD.fullmatch(word))
+    if unseen:
+        return int(unseen[1] or unseen[2] or 1)
+    return 1 if _CARD.fullmatch(word) else 0
 
 
 @lru_cache(maxsize=64)
@@ -88,7 +96,8 @@ def read_cards(line: Line) -> list[Written]:
 
 def placed_cards(line: Line) -> list[tuple[re.Match[str], Written]]:
     """Every card on a line, with where it stands."""
-    cards, bracketed = list[tuple[re.Match[str], Written]](), False
+    cards: list[tuple[re.Match[str], Written]] = []
+    bracketed = False
     try:
         for token in _TOKEN.finditer(line.spaced.rstrip()):
             if token[0] in _OPENING + _CLOSING:

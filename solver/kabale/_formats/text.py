@@ -16,7 +16,8 @@ from kabale._errors import InputError
 Source = str | os.PathLike[str]
 """Text itself, or a `Path` to a file that holds it."""
 
-MAX_SIZE, _MAX_LINES = 1_000_000, 50_000
+MAX_SIZE = 1_000_000
+_MAX_LINES = 50_000
 NOT_TEXT = "the input is not text: save it as plain text"
 
 _PLAIN = str.maketrans(
@@ -82,7 +83,8 @@ def read_file(name: str) -> str:
 @contextmanager
 def opened(name: str) -> Iterator[TextIO]:
     """The text of a file, or of standard input for `-`."""
-    path, what = Path(name), "standard input" if name == "-" else name
+    path = Path(name)
+    what = "standard input" if name == "-" else name
     if name == "-" and sys.stdin is None:
         raise InputError("cannot read standard input: it is closed")
     try:

@@ -44,7 +44,8 @@ class Spool:
     """A temporary file with a `RECORD` for each deal."""
 
     def __init__(self) -> None:
-        self.file, self._lock = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115
+        self.file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._lock = threading.Lock()
         weakref.finalize(self, self.file.close)
 
     def read(self, offsets: range) -> bytes:
@@ -61,11 +62,14 @@ def read_deals(
         file = source if isinstance(source, DealFile) else DealFile(Path(source).expanduser())
         name = "standard input" if file == "-" else Path(file).name
     elif isinstance(source, Iterable):
-        file, name = None, "a list"
+        file = None
+        name = "a list"
     else:
         raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
+    digest = hashlib.sha256()
+    keys = []
     try:
-        spool, digest, keys = Spool(), hashlib.sha256(), []
+        spool = Spool()
         items = _listed(source) if file is None else file.entries(game)
         while batch := list(islice(items, AT_ONCE)):
             records, unshuffled = _records(game, order, *zip(*batch, strict=True))
@@ -81,8 +85,9 @@ def read_deals(
             digest.update(starts[records["is_under_way"]].tobytes())
             keys.append(repeat_keys(starts, unshuffled))
     except InputError as error:
-        fault = f"{name if file == '-' else file}: {error}"
-        raise InputError(re.sub("^line", "item", str(error)) if file is None else fault) from None
+        if file is None:
+            raise InputError(re.sub("^line", "item", str(error))) from None
+        raise InputError(f"{name if file == '-' else file}: {error}") from None
     except OSError as error:
         raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
     return OwnDeals(name, sum(map(len, keys)), digest.hexdigest(), too_alike(keys)), spool
@@ -97,9 +102,11 @@ def _records(
     game: Game, order: str | None, lines: Sequence[int], items: Sequence[Any]
 ) -> tuple[Array, list[int]]:
     """A `RECORD` for each item, and the rows of those that an unshuffled numbering names."""
-    records, decks = np.zeros(len(items), RECORD), np.zeros((len(items), len(DECK)), np.uint8)
+    records = np.zeros(len(items), RECORD)
+    decks = np.zeros((len(items), len(DECK)), np.uint8)
     numberings, numbers, line_numbers = records["origin"].T
-    numbers[:] = line_numbers[:] = lines
+    line_numbers[:] = lines
+    numbers[:] = lines  # a deal that has no number goes by its line
     texts = [item if isinstance(item, str) else "" for item in items]
 
     # Bare numbers are read in bulk, and so are plain decks.
@@ -111,7 +118,8 @@ def _records(
     decks[others], is_deck = plain_decks(game, [texts[row] for row in others.tolist()], order)
 
     # The rest go through the reader of one deal.
-    rest, under_way = others[~is_deck].tolist(), []
+    rest = others[~is_deck].tolist()
+    under_way = []
     for row in rest:
         position = _position(game, order, lines[row], items[row])
         numberings[row], numbers[row] = _name_in(texts[row], position) or (0, lines[row])
@@ -142,12 +150,17 @@ def _position(game: Game, order: str | None, line: int, item: Any) -> Position:
 
 def _name_in(text: str, position: Position) -> tuple[int, int] | None:
     """The numbering and the number of a deal such as `pysol:24`, or of one that `generate` gave."""
-    if (graded := _GRADED.search(text)) and position.game.deal(graded[1]) == position:
+    graded = _GRADED.search(text)
+    if graded and position.game.deal(graded[1]) == position:
         text = graded[1]
     match = _NAME.fullmatch(text.lower())
-    if match and (match[1] or "kabale") in NUMBERING_NAMES and int(match[2]) <= LAST_DEAL:
-        return NUMBERING_NAMES.index(match[1] or "kabale"), int(match[2])
-    return None
+    if not match:
+        return None
+    numbering = match[1] or "kabale"
+    number = int(match[2])
+    if numbering not in NUMBERING_NAMES or number > LAST_DEAL:
+        return None
+    return NUMBERING_NAMES.index(numbering), number
 
 
 def plain_decks(game: Game, texts: Iterable[str], order: str | None) -> tuple[Decks, Array]:
@@ -165,7 +178,8 @@ def plain_decks(game: Game, texts: Iterable[str], order: str | None) -> tuple[De
     rows = decks[:, 0] == _NO_CARD
     ranks = _look_up(pairs[rows], [f"{rank + 1:02}" for rank in range(KING)])
     decks[rows] = np.minimum(ranks + _look_up(last[rows], "1234", step=KING), _NO_CARD)
-    return decks, np.bitwise_or.reduce(np.int64(1) << decks, axis=1) == (1 << len(DECK)) - 1
+    cards_held = np.bitwise_or.reduce(np.int64(1) << decks, axis=1)
+    return decks, cards_held == (1 << len(DECK)) - 1
 
 
 def _look_up(codes: Array, words: Sequence[str], step: int = 1) -> Array:
@@ -184,20 +198,25 @@ def repeat_keys(rows: Array, unshuffled: Any) -> Array:
 
 def too_alike(batches: Sequence[Array]) -> range:
     """From the fewest to the most first deals whose keys repeat too often for an interval."""
-    ordered, found = np.concatenate([np.zeros(0, np.uint64), *batches]), range(0)
+    found = range(0)
+    ordered = np.concatenate([np.zeros(0, np.uint64), *batches])
     ordered.sort()
     if not (ordered[1:] == ordered[:-1]).any():
         return found
     seen = np.zeros(len(ordered), np.uint32)  # at the first place of each key in `ordered`
-    deals = pairs = 0
+    deals = 0
+    pairs = 0
     for keys in batches:
         order = keys.argsort(kind="stable")
         firsts = ordered.searchsorted(keys[order])
         earlier_copies = np.empty(len(keys), np.int64)
         earlier_copies[order] = seen[firsts] + np.arange(len(keys)) - firsts.searchsorted(firsts)
         np.add.at(seen, firsts, np.uint32(1))
-        lengths, pairs_so_far = deals + 1 + np.arange(len(keys)), pairs + earlier_copies.cumsum()
-        if (unfit := lengths[pairs_so_far > lengths // _DEALS_FOR_A_PAIR]).size:
+        lengths = deals + 1 + np.arange(len(keys))
+        pairs_so_far = pairs + earlier_copies.cumsum()
+        unfit = lengths[pairs_so_far > lengths // _DEALS_FOR_A_PAIR]
+        if unfit.size:
             found = range(found.start or int(unfit[0]), int(unfit[-1]) + 1)
-        deals, pairs = lengths[-1], pairs_so_far[-1]
+        deals = lengths[-1]
+        pairs = pairs_so_far[-1]
     return found
