@@ -136,7 +136,8 @@ class Exploration(Stepwise):
 
     @property
     def _new_cards(self) -> str:
-        return counted(self._shown.count(UNSEEN), "new card")
+        count = self._shown.count(UNSEEN)
+        return "a new card" if count == 1 else f"{count} new cards"
 
     @property
     def _headline(self) -> str:

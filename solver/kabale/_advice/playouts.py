@@ -63,7 +63,7 @@ class Playout(_LateGame):
     strategy: str
     verdict: Verdict
     """`won` or `lost` by the strategy, which proves no loss. Only `perfect` says `unknown`."""
-    moves: list[Move] = field()  # so that the property is not taken for a default
+    moves: list[Move] = field()  # or the inherited property would be taken for a default
     """All that it played, replayed on the plain rules."""
     ending: Ending = field()
     """`won`, `no-move-left`, `resigned`, `circles` or `too-long`; for `perfect`, its verdict."""

@@ -54,7 +54,8 @@ def _check_proof(position: Position, proof: Path, as_json: bool) -> None:
     if as_json:
         print_json(position.game, proved=fault is None, error=fault)
     else:
-        click.echo(f"{position.game}\n{f'Not proved: {fault}.' if fault else 'Proved lost.'}")
+        click.echo(position.game)
+        click.echo(f"Not proved: {fault}." if fault else "Proved lost.")
     if fault:
         click.get_current_context().exit(NOT_SHOWN)
 

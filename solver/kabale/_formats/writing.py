@@ -30,7 +30,8 @@ def write_position(position: Position, format: str = "board") -> str:
 def json_keys(position: Position) -> dict[str, Any]:
     """The position as `kabale deal --json` gives it."""
     keys: dict[str, Any] = {"tableau": _columns(position, str.lower)}
-    talon, others = position.game._traits.talon, position._others
+    talon = position.game._traits.talon
+    others = position._others
     keys[talon] = list(others.undealt)
     if talon == "stock" and not is_opening(position):
         keys["waste"] = list(others.waste)
@@ -41,7 +42,8 @@ def json_keys(position: Position) -> dict[str, Any]:
 
 def board_parts(position: Position) -> tuple[list[str], list[list[str]]]:
     """The labelled lines of the text board, and the cards of each column as it writes them."""
-    talon, others = position.game._traits.talon, position._others
+    talon = position.game._traits.talon
+    others = position._others
     lines = [_line("Talon", others.undealt)]
     if talon == "stock" and not is_opening(position):
         tops = [card for suit in SUITS for card in others.foundation(suit)[-1:]]

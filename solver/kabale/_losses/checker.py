@@ -11,8 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-HEADING, HEAD_LINES = "kabale proof 1", 10
-MAX_BYTES, MAX_STATES = 50_000_000, 1_000_000
+HEADING = "kabale proof 1"
+HEAD_LINES = 10
+MAX_BYTES = 50_000_000
+MAX_STATES = 1_000_000
 
 Tick = Callable[[], object]
 """Called at every step of Scorpion's search, so that a caller can interrupt."""
@@ -45,7 +47,9 @@ Card = int
 Pile = tuple[Card, ...]
 CardSet = int
 
-SUIT_BITS, SUIT_CARDS, COLUMNS = 16, 13, 7
+SUIT_BITS = 16
+SUIT_CARDS = 13
+COLUMNS = 7
 ACE, KING = 0, 12
 CARDS = {
     rank_name + suit_name: SUIT_BITS * suit + place
@@ -110,18 +114,18 @@ def higher(card: Card) -> CardSet:
 
 def parents_of(card: Card) -> tuple[Card, Card]:
     """One rank up, in each suit of the other colour. For a king these are no cards."""
-    return (card ^ SUIT_BITS) + 1, (card ^ 3 * SUIT_BITS) + 1
+    return (card ^ SUIT_BITS) + 1, (card ^ (3 * SUIT_BITS)) + 1
 
 
 def twins(cards: CardSet) -> CardSet:
     """Each card moves two suits on, and round from the last suit to the first."""
-    return (cards << 2 * SUIT_BITS | cards >> 2 * SUIT_BITS) & DECK
+    return ((cards << (2 * SUIT_BITS)) | (cards >> (2 * SUIT_BITS))) & DECK
 
 
 def children(cards: CardSet) -> CardSet:
     """Each card moves one suit on and one rank down, which gives a card that may lie on it."""
-    next_suit = cards << SUIT_BITS | cards >> 3 * SUIT_BITS
-    return next_suit >> 1 & DECK
+    next_suit = (cards << SUIT_BITS) | (cards >> (3 * SUIT_BITS))
+    return (next_suit >> 1) & DECK
 
 
 def unbroken_from_aces(cards: CardSet) -> CardSet:
@@ -137,7 +141,8 @@ def unbroken_from_aces(cards: CardSet) -> CardSet:
 # Klondike. A card's parents are the two that it may lie on. Lemma 1 says what dealt and loose are.
 # `estimate --verify` compiles this part as it stands, so it keeps to plain loops and tuples.
 
-UNLIMITED, NO_LINE = 99, -1  # the first is more redeals than any stock can use
+UNLIMITED = 99  # more redeals than any stock can use
+NO_LINE = -1
 
 
 class Deal(NamedTuple):
@@ -197,17 +202,21 @@ def check_dead_ends(
 ) -> list[int]:
     """Lemma 1: the lines of the position's dead end and of all that it rests on, checked."""
     dead_ends = [dead_end_of(deal, numbers) for numbers in lines]
-    first_with, next_alike = {(0, FRONT_PILE): NO_LINE}, [NO_LINE] * len(lines)
+    first_with = {(0, FRONT_PILE): NO_LINE}
+    next_alike = [NO_LINE] * len(lines)
     for line in range(len(lines) - 1, -1, -1):
         key = dead_ends[line].dealt, dead_ends[line].playable
-        next_alike[line], first_with[key] = int(first_with.get(key, NO_LINE)), line
-    proof, dealt = Proof(deal, dead_ends, next_alike, first_with), deal.stock
+        next_alike[line] = int(first_with.get(key, NO_LINE))
+        first_with[key] = line
+    proof = Proof(deal, dead_ends, next_alike, first_with)
+    dealt = deal.stock
     for column in deal.columns:
         dealt |= set_of(column)
     first = covering(proof, dealt, DECK & ~dealt, playable_in(deal, dealt, waste, redeals))
     if first == NO_LINE:
         raise Rejected("no line covers the position itself")
-    needed, is_needed = [first], [line == first for line in range(len(lines))]
+    needed = [first]
+    is_needed = [line == first for line in range(len(lines))]
     for checked in range(len(lines)):
         for line in grounds(proof, dead_ends[needed[checked]]):
             if not is_needed[line]:
@@ -227,12 +236,14 @@ def dead_end_of(deal: Deal, numbers: Sequence[int]) -> DeadEnd:
 
 def playable_in(deal: Deal, dealt: CardSet, waste: int, redeals: int) -> Playable:
     """Lemma 3: the cards that draws, or a redeal too, can bring to the top of the waste."""
-    size = this_pass = next_pass = front = 0  # the size that the waste then has
+    size = 0  # of the waste, with a card on top
+    this_pass = next_pass = front = 0
     cards = (dealt & deal.stock).bit_count()
     for card in deal.talon:
         if just(card) & dealt:
             size += 1
-            front |= 0 if this_pass | next_pass else just(card)
+            if not (this_pass or next_pass):
+                front |= just(card)
             if size == cards or (size >= waste and (size - waste) % deal.draw == 0):
                 this_pass |= just(card)
             elif redeals and size % deal.draw == 0:
@@ -244,10 +255,14 @@ def playable_in(deal: Deal, dealt: CardSet, waste: int, redeals: int) -> Playabl
 
 def grounds(proof: Proof, dead_end: DeadEnd) -> list[int]:
     """The lines of the dead ends, each with fewer dealt cards, on which this one rests."""
-    deal, (dealt, loose, playable), column_ends = proof.deal, dead_end, 0
+    deal = proof.deal
+    dealt, loose, playable = dead_end
+    column_ends = 0
     for column in deal.columns:
         column_ends |= last_of(column, dealt)
-    uncovered = column_ends | (last_of(deal.talon, dealt) if playable == FRONT_PILE else 0)
+    uncovered = column_ends
+    if playable == FRONT_PILE:
+        uncovered |= last_of(deal.talon, dealt)
 
     # Either it is a case of a dead end that does without one of these cards,
     for card in cards_in(uncovered):
@@ -256,9 +271,11 @@ def grounds(proof: Proof, dead_end: DeadEnd) -> list[int]:
             return [wider]
 
     # or each card that can be the first to move must lead to one.
-    anywhere, found = DECK & ~(dealt | loose | deal.stock), []
-    granted, optional = column_ends | anywhere, DECK & ~(dealt | anywhere)
+    anywhere = DECK & ~(dealt | loose | deal.stock)
+    granted = column_ends | anywhere
+    optional = DECK & ~(dealt | anywhere)
     spaces = COLUMNS - column_ends.bit_count()
+    found = []
     for card in cards_in(uncovered | playable.by_draws | playable.by_a_redeal):
         after = playable if just(card) & uncovered else playable_after(deal, dead_end, card)
         moved = DeadEnd(dealt, loose, after)
@@ -273,12 +290,16 @@ def grounds(proof: Proof, dead_end: DeadEnd) -> list[int]:
 
 def playable_after(deal: Deal, dead_end: DeadEnd, card: Card) -> Playable:
     """Once this card of the stock has been played."""
-    waste, (dealt, _, playable) = 0, dead_end
+    dealt, _, playable = dead_end
+    waste = 0
     for other in deal.talon:
         if other == card:
             break
-        waste += just(other) & dealt != 0
-    redeals = playable.redeals - (just(card) & playable.by_a_redeal != 0)
+        if just(other) & dealt:
+            waste += 1
+    redeals = playable.redeals
+    if just(card) & playable.by_a_redeal:
+        redeals -= 1
     return playable_in(deal, dealt & ~just(card), waste, redeals)
 
 
@@ -289,9 +310,11 @@ def outcomes(
 
     `landing` is the card if it goes to the tableau. `start` has what is playable afterwards.
     """
-    (dealt, loose, playable), (granted, optional, spaces) = start, parents
+    dealt, loose, playable = start
+    granted, optional, spaces = parents
     may_be_up = unbroken_from_aces(DECK & ~dealt)
-    choices, found = [loose & ~may_be_up], []
+    choices = [loose & ~may_be_up]
+    found = []
     while choices:
         on_tableau = choices.pop()
         to_place = on_tableau | landing
@@ -313,7 +336,7 @@ def outcomes(
             raise Rejected("no line covers a move of a card")
         for parent in parents_of(highest(orphans)):
             if just(parent) & optional & ~on_tableau:
-                choices.append(on_tableau | just(parent) | loose & higher(parent))
+                choices.append(on_tableau | just(parent) | (loose & higher(parent)))
     return found
 
 
@@ -322,13 +345,15 @@ def without_parent(cards: CardSet, parents: CardSet) -> CardSet:
     have_one = children(parents | twins(parents))
     have_two = children(parents & twins(parents))
     need_two = cards & twins(cards)
-    return cards & ~KINGS & (~have_one | need_two & ~have_two)
+    return cards & ~KINGS & (~have_one | (need_two & ~have_two))
 
 
 def covering(proof: Proof, dealt: CardSet, loose: CardSet, playable: Playable) -> int:
     """The line of a dead end that this is a case of: by its front pile, or by its whole stock."""
     pile = dealt & proof.deal.stock & playable.front
-    with_front_pile = dealt & ~proof.deal.stock | (pile if pile.bit_count() > 1 else 0)
+    with_front_pile = dealt & ~proof.deal.stock
+    if pile.bit_count() > 1:
+        with_front_pile |= pile
     for key in (with_front_pile, FRONT_PILE), (dealt, playable):
         line = int(proof.first_with.get(key, NO_LINE))
         while line != NO_LINE:
@@ -342,7 +367,8 @@ def last_of(pile: Sequence[Card], cards: CardSet) -> CardSet:
     """The last of these cards in a pile, if it has any."""
     last = 0
     for card in pile:
-        last = just(card) & cards or last
+        if just(card) & cards:
+            last = just(card)
     return last
 
 
@@ -370,7 +396,8 @@ class Blockade:
     """Lemma 5: the most cards out of place of which none can be the first to get there."""
 
     def __init__(self, table: ScorpionTable, keep_suits: bool) -> None:
-        self.columns, self.keep_suits = table.columns, keep_suits
+        self.columns = table.columns
+        self.keep_suits = keep_suits
         self.face_down: set[Card] = set()
         self.out_of_place = set(table.reserve)
         self.on_hidden_successor: list[Card] = []
@@ -482,7 +509,8 @@ def search_scorpion(
     start: ScorpionTable, only_when_stuck: bool, keep_suits: bool, tick: Tick
 ) -> None:
     """Play every legal move, from every position that has no blocked cards."""
-    seen, waiting = {start}, [start]
+    seen = {start}
+    waiting = [start]
     while waiting:
         tick()
         table = waiting.pop()
@@ -519,7 +547,8 @@ def check(lines: list[str], tick: Tick = lambda: None, test: Test = check_dead_e
     require(lines[:1] == [HEADING], f"it does not start with {HEADING!r}")
     require(len(lines) <= HEAD_LINES + MAX_STATES, f"it has over {MAX_STATES:,} dead ends")
     try:
-        head, body = read_head(lines), lines[HEAD_LINES:]
+        head = read_head(lines)
+        body = lines[HEAD_LINES:]
         if head.rules.startswith("scorpion"):
             return check_scorpion(head, body, tick)
         return check_klondike(head, body, test)
@@ -569,7 +598,8 @@ def check_scorpion(head: Head, body: list[str], tick: Tick) -> list[int]:
     if not rules:
         raise Rejected("its rules cannot be read")
     require(len(head.talon) in (0, 3) and not body, "it has more than a position")
-    only_when_stuck, keep_suits = rules[1] == "stuck", rules[2] == "stay"
+    only_when_stuck = rules[1] == "stuck"
+    keep_suits = rules[2] == "stay"
     start = settled(head.columns, head.talon, keep_suits)
     search_scorpion(start, only_when_stuck, keep_suits, tick)
     return []
@@ -586,7 +616,8 @@ def read(path: Path) -> list[str]:
 if __name__ == "__main__":
     try:
         require(len(sys.argv) == 2, "name one file")
-        check(proof := read(Path(sys.argv[1])))
+        proof = read(Path(sys.argv[1]))
+        check(proof)
     except (Rejected, OSError) as fault:
         sys.exit(f"Not proved: {fault}")
     print("\n".join(["Proved lost:", *proof[1:HEAD_LINES]]))

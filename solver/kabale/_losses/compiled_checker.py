@@ -19,7 +19,8 @@ overload_method(types.Integer, "bit_length")(lambda word: lambda word: highest_i
 
 
 def _check(columns: Any, talon: Any, stock: int, draw: int, start: Any, lines: Any) -> Any:
-    deal, (waste, redeals) = checker.Deal(columns, talon, stock, draw), start
+    deal = checker.Deal(columns, talon, stock, draw)
+    waste, redeals = start
     return checker.check_dead_ends(deal, waste, redeals, lines)
 
 
@@ -31,9 +32,9 @@ def check_dead_ends(
 ) -> list[int]:
     """Each column is filled up to one length with its last card, which changes nothing."""
     columns = np.array([[*each, *[each[-1]] * 7][:7] for each in deal.columns if each], np.int64)
-    piles = columns.reshape(-1, 7), np.array(deal.talon, np.int64)
     given = (
-        *piles,
+        columns.reshape(-1, 7),
+        np.array(deal.talon, np.int64),
         deal.stock,
         deal.draw,
         (waste, redeals),

@@ -35,7 +35,8 @@ class Cores(_Search):
 
     def __init__(self, position: Position, stop: StopFlag) -> None:
         super().__init__(position.game, stop)
-        self._packed, self.nodes = pack([position])[0], 0
+        self._packed = pack([position])[0]
+        self.nodes = 0
 
     def is_core(self, cards: Collection[Card], max_nodes: int) -> bool:
         self.state.budget.limit = min(max_nodes, _MAX_NODES)
@@ -78,5 +79,11 @@ def _written(position: Position, rows: list[list[int]]) -> Iterator[str]:
         return mask_of([card for place, card in enumerate(position._talon) if places >> place & 1])
 
     for key, loose in rows:
-        line = f"{in_columns(key >> 24 & 0xFFFF) | in_stock(key & 0xFF_FFFF):x} {loose:x}"
-        yield f"{line} {key >> 40 & 31:x} {key >> 45 & 31:x}" if key >> 50 else line
+        dealt = in_columns((key >> 24) & 0xFFFF) | in_stock(key & 0xFF_FFFF)
+        has_whole_stock = key >> 50
+        if has_whole_stock:
+            waste = (key >> 40) & 31
+            redeals = (key >> 45) & 31
+            yield f"{dealt:x} {loose:x} {waste:x} {redeals:x}"
+        else:
+            yield f"{dealt:x} {loose:x}"

@@ -24,7 +24,9 @@ def check_provable(game: Game) -> None:
 
 def head_of(position: Position) -> list[str]:
     """The lines that say what is proved. They leave out the rules that no proof depends on."""
-    game, traits, redeals = position.game, position.game._traits, position._redeals_left
+    game = position.game
+    traits = position.game._traits
+    redeals = position._redeals_left
     check_provable(game)
     if KLONDIKE_RULES.covers(traits):
         rules = f"klondike draw {traits.draw} redeals {'unlimited' if redeals is None else redeals}"
@@ -48,7 +50,10 @@ class Prover:
     """Makes proofs under one set of rules, in one thread."""
 
     def __init__(self, game: Game, max_nodes: int, stop: StopFlag, is_run: bool = False) -> None:
-        self._max_nodes, self._stop, self._dead_ends, self._is_run = max_nodes, stop, None, is_run
+        self._max_nodes = max_nodes
+        self._stop = stop
+        self._is_run = is_run
+        self._dead_ends = None
         if KLONDIKE_RULES.covers(game._traits):
             self._dead_ends = load("_losses.klondike_searches:DeadEnds")(game, stop)
 

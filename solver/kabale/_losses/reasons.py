@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from kabale._losses.checker import CARDS, SUIT_BITS, Blockade, Column, ScorpionTable
 from kabale._render.terminal import spell
@@ -22,17 +23,22 @@ from kabale._stopping import StopFlag
 
 MAX_TOLD = 8
 _NODES_TO_BLAME = 1_000_000
-_FIRST_NODES, _TRIAL_NODES, _ENOUGH_NODES = 2_000_000, 2000, 200_000
+_FIRST_NODES = 2_000_000
+_TRIAL_NODES = 2000
+_ENOUGH_NODES = 200_000
 _HANDFULS = (12, 4, 1)
 _RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 _BLANK = {card: SUIT_BITS * (4 + index) + 14 for index, card in enumerate(CARDS)}
 """For each card, a number that is no card of the checker's and has no successor."""
 
 Test = Callable[[list[Card]], object]
-Finder = tuple[
-    Callable[[Position, StopFlag, bool], list[Card]], Callable[[Position, list[Card]], str]
-]
-"""What finds the cards that doom a game, and what tells their story."""
+
+
+class Finder(NamedTuple):
+    """What finds the cards that doom a game, and what tells their story."""
+
+    cards: Callable[[Position, StopFlag, bool], list[Card]]
+    story: Callable[[Position, list[Card]], str]
 
 
 @dataclass(frozen=True)
@@ -51,8 +57,10 @@ class Reason:
 
 def finder_for(game: Game) -> Finder | None:
     if KLONDIKE_RULES.covers(game._traits):
-        return _klondike_cards, _klondike_story
-    return (_scorpion_cards, _scorpion_story) if SCORPION_RULES.covers(game._traits) else None
+        return Finder(_klondike_cards, _klondike_story)
+    if SCORPION_RULES.covers(game._traits):
+        return Finder(_scorpion_cards, _scorpion_story)
+    return None
 
 
 def explain(position: Position) -> Reason | None:
@@ -65,19 +73,20 @@ def explain(position: Position) -> Reason | None:
     finder = finder_for(position.game)
     if finder is None or position.is_won:
         return None
-    doomed_cards, story = finder
     stop = StopFlag()
-    cards = sorted(stoppably(lambda: doomed_cards(position, stop, True), stop), key=DECK.index)
+    cards = sorted(stoppably(lambda: finder.cards(position, stop, True), stop), key=DECK.index)
     if not 0 < len(cards) < len(DECK):
         return None
     text = f"These {len(cards)} cards doom the game, wherever the others lie."
-    text = story(position, cards) if len(cards) <= MAX_TOLD else text
+    if len(cards) <= MAX_TOLD:
+        text = finder.story(position, cards)
     return Reason(cards, spell(text), text)
 
 
 def is_doomed(view: Position, stop: StopFlag) -> bool:
     """Whether the cards that are known lose the game, wherever the others lie."""
-    return bool((finder := finder_for(view.game)) and finder[0](view, stop, False))
+    finder = finder_for(view.game)
+    return bool(finder and finder.cards(view, stop, False))
 
 
 def rule_to_blame(position: Position) -> str | None:
@@ -91,7 +100,8 @@ def rule_to_blame(position: Position) -> str | None:
 
 def _fewest(cards: Sequence[Card], dooms: Test, tries: int, will_do: Test) -> list[Card]:
     """The smallest set of so many tries, each in a new order, or the first that will do."""
-    rng, best = random.Random(0), list(cards)
+    rng = random.Random(0)
+    best = list(cards)
     for _ in range(tries):
         best = min(best, _shrunk(rng.sample(cards, len(cards)), dooms), key=len)
         if will_do(best):
@@ -105,7 +115,10 @@ def _shrunk(kept: list[Card], dooms: Test) -> list[Card]:
         start = 0
         while start < len(kept):
             fewer = kept[:start] + kept[start + size :]
-            kept, start = (fewer, start) if fewer and dooms(fewer) else (kept, start + size)
+            if fewer and dooms(fewer):
+                kept = fewer
+            else:
+                start += size
     return kept
 
 
@@ -122,7 +135,7 @@ def _klondike_cards(view: Position, stop: StopFlag, wants_few: bool) -> list[Car
     return _fewest(
         known,
         dooms=lambda cards: cores.is_core(cards, limit),
-        tries=12 * wants_few,
+        tries=12 if wants_few else 0,
         will_do=lambda cards: len(cards) <= 4 or cores.nodes > _ENOUGH_NODES,
     )
 
@@ -166,9 +179,12 @@ def _klondike_story(position: Position, cards: list[Card]) -> str:
 
 def _front_pile(position: Position) -> tuple[Card, ...]:
     """The talon up to the first card that can be played."""
-    draw, waste = position.game._traits.draw, len(position._others.waste)
+    draw = position.game._traits.draw
+    waste = len(position._others.waste)
     can_redeal = position._redeals_left != 0
-    return position._talon[: min(waste, draw) if waste and can_redeal else waste or draw]
+    if not waste:
+        return position._talon[:draw]
+    return position._talon[: min(waste, draw) if can_redeal else waste]
 
 
 def _stuck(under: dict[Card, list[Card]], free: list[Card]) -> list[Card]:
@@ -221,10 +237,12 @@ def _sentence(text: str) -> str:
 
 def _scorpion_cards(view: Position, stop: StopFlag, wants_few: bool) -> list[Card]:
     """Cards that keep some of them blocked, or none."""
-    dooms, known = partial(blocked_by, view), [card for card in view._cards if card is not UNSEEN]
+    dooms = partial(blocked_by, view)
+    known = [card for card in view._cards if card is not UNSEEN]
     if not dooms(known):
         return []
-    return _fewest(known, dooms, tries=20 * wants_few, will_do=lambda cards: len(cards) <= 2)
+    tries = 20 if wants_few else 0
+    return _fewest(known, dooms, tries, will_do=lambda cards: len(cards) <= 2)
 
 
 def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
@@ -244,7 +262,8 @@ def blocked_by(position: Position, kept: Collection[Card]) -> list[Card]:
 
 def _scorpion_story(position: Position, cards: list[Card]) -> str:
     """What each blocked card waits for, in the order of the chain."""
-    blocked, sentences = blocked_by(position, cards), []
+    blocked = blocked_by(position, cards)
+    sentences = []
     waits = {card: _wait_of(position, card, blocked) for card in sorted(blocked, key=DECK.index)}
     holders = {holder for _, holder in waits.values()}
     untold = [card for card in waits if card in holders or not _is_face_down(position, card)]
@@ -253,7 +272,8 @@ def _scorpion_story(position: Position, cards: list[Card]) -> str:
         untold.remove(card)
         sentence, holder = waits[card]
         sentences.append(sentence)
-        card = holder if holder in untold else [*untold, card][0]
+        if untold:
+            card = holder if holder in untold else untold[0]
     if len(sentences) == 1:
         return f"{sentences[0]}, so it can never move."
     none = "none" if sentences[2:] else "neither"
@@ -262,7 +282,8 @@ def _scorpion_story(position: Position, cards: list[Card]) -> str:
 
 def _wait_of(position: Position, card: Card, blocked: list[Card]) -> tuple[str, Card]:
     """Why a card cannot move, and the card that it waits for."""
-    if holder := _is_face_down(position, card) and _holder(position, card, blocked):
+    holder = _holder(position, card, blocked)
+    if holder and _is_face_down(position, card):
         return f"The {card} is face down under the {holder}", holder
     if card.rank == KING:
         return f"The {card} needs a space, and no column can be emptied", card
@@ -284,5 +305,6 @@ def _holder(position: Position, card: Card, blocked: list[Card]) -> Card | None:
     for column, hidden in zip(position.tableau, position.face_down, strict=True):
         if card in column:
             row = column.index(card) + 1
-            return next((c for c in column[row : max(row, hidden) + 1][::-1] if c in blocked), None)
+            covers = column[row : max(row, hidden) + 1]
+            return next((cover for cover in reversed(covers) if cover in blocked), None)
     return None

@@ -16,7 +16,10 @@ COLUMN_TOP = 216
 FANNED = 3
 """How many cards of the waste are spread out."""
 
-_MARGIN, _PITCH, _TOP, _FAN = 16, 112, 38, 56
+_MARGIN = 16
+_PITCH = 112
+_TOP = 38
+_FAN = 56
 _TIGHT, _LOOSE = 28, 38
 """How much of a covered card shows. The tight step just clears its rank and suit."""
 
@@ -40,7 +43,8 @@ def height_for(longest: int) -> int:
 def slots(position: Position) -> dict[str, tuple[int, int]]:
     """The top left corner of each pile's outline."""
     traits = position.game._traits
-    waste, homes = "waste" if traits.has_stock else None, () if traits.keep_suits else SUITS
+    waste = "waste" if traits.has_stock else None
+    homes = () if traits.keep_suits else SUITS
     above = [traits.talon, waste, None, *homes]
     return {
         pile: (_MARGIN + place * _PITCH, y)
@@ -52,7 +56,9 @@ def slots(position: Position) -> dict[str, tuple[int, int]]:
 
 def spots(position: Position, height: int) -> Iterator[tuple[Card, Spot]]:
     """Every card with its spot, each pile from the bottom up."""
-    traits, others, corners = position.game._traits, position._others, slots(position)
+    traits = position.game._traits
+    others = position._others
+    corners = slots(position)
     undealt = others.undealt[::-1] if traits.has_stock else others.undealt
     above = {traits.talon: undealt, "waste": others.waste}
     above |= {suit: RISING[suit][:top] for suit, top in zip(SUITS, position._home, strict=True)}
@@ -72,7 +78,8 @@ def spots(position: Position, height: int) -> Iterator[tuple[Card, Spot]]:
 
 def status(position: Position) -> str:
     """What the picture cannot show: the size of the stock, and which pass this is."""
-    traits, (undealt, waste, _, redeals) = position.game._traits, position._others
+    traits = position.game._traits
+    undealt, waste, _, redeals = position._others
     if not traits.has_stock:
         return f"Reserve: {len(undealt)} cards" if undealt else "Reserve: dealt"
     limit = f" of {traits.passes}" if traits.passes else ""

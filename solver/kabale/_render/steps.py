@@ -24,7 +24,8 @@ class Step(NamedTuple):
 
 
 def steps_of(position: Position, moves: Iterable[str]) -> list[Step]:
-    positions = played_out(position, line := list(map(Move, moves)))
+    line = list(map(Move, moves))
+    positions = played_out(position, line)
     return list(map(describe, positions, line, positions[1:]))
 
 
@@ -57,7 +58,9 @@ def _talon_step(before: Position, move: Move) -> Step:
 def _card_step(before: Position, move: Move, card: Card) -> Step:
     run: Pile = (card,)
     if place := before._locate(card):
-        run, note = before.tableau[place[0]][place[1] :], f"from column {place[0] + 1}"
+        index, row = place
+        run = before.tableau[index][row:]
+        note = f"from column {index + 1}"
     else:
         note = "from the waste" if card in before._talon else "back from its foundation"
     if len(run) > 1:

@@ -8,7 +8,10 @@ from kabale._rules.cards import ACE, DECK, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
 
 _FONT = 'font-family="Helvetica Neue,Arial,Liberation Sans,sans-serif" font-weight="700"'
-_RED, _BLACK, _GOLD, _BLUE = "#c8202f", "#1c2230", "#dba935", "#27497f"
+_RED = "#c8202f"
+_BLACK = "#1c2230"
+_GOLD = "#dba935"
+_BLUE = "#27497f"
 
 _SUIT_SHAPES = {  # each within the square from -10 to 10
     "C": "M0-10a4.7 4.7 0 0 1 3.9 7.3A4.7 4.7 0 1 1 1 3.6C1.2 6.6 2 8.6 3.8 10h-7.6"
@@ -102,7 +105,8 @@ def markings(position: Position) -> str:
     """What is printed on the cloth: the outlines of the piles, and their names."""
     paint = 'fill="#000" fill-opacity=".1" stroke="#fff" stroke-opacity=".25" stroke-width="2"'
     homes = "Foundations" if position.game._traits.has_foundations else "Finished suits"
-    slots, parts = geometry.slots(position), []
+    slots = geometry.slots(position)
+    parts = []
     for pile, (x, y) in slots.items():
         parts.append(_outline(paint, x, y))
         if pile not in SUITS:

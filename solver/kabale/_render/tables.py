@@ -81,11 +81,15 @@ def with_interval(value: float, interval: Interval | None, signed: bool = False)
     decimals = min(6, max(2, math.ceil(math.log10(10 / width)))) if width > 0 else 2
     form = f"{{:+z.{decimals}f}}" if signed else f"{{:.{decimals}f}}%"
     middle, low, high = (form.format(100 * each) for each in (value, *ends))
-    return "-" if math.isnan(value) else middle, f"{low} to {high}" if interval else "-"
+    if math.isnan(value):
+        middle = "-"
+    return middle, f"{low} to {high}" if interval else "-"
 
 
 def p_value(p: float | None) -> str:
-    return "-" if p is None else "<0.0001" if p < 0.0001 else f"{p:.2g}"
+    if p is None:
+        return "-"
+    return "<0.0001" if p < 0.0001 else f"{p:.2g}"
 
 
 def duration(seconds: float) -> str:

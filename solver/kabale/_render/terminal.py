@@ -15,7 +15,9 @@ from kabale._rules.moves import COLUMN_NAMES
 
 _CARD = re.compile(r"\b[2-9ATJQK][CDHS]\b")
 _PAINTED = re.compile(rf"<\w\w>|{_CARD.pattern}")
-_RED, _DIM, _BOLD = "91", "2", "1"
+_RED = "91"
+_DIM = "2"
+_BOLD = "1"
 _CELL = 6
 
 
@@ -57,8 +59,10 @@ class Style:
         return self._coloured(text, _DIM)
 
     def _painted(self, card: re.Match[str]) -> str:
-        code = _DIM if "<" in card[0] else _RED if Card(card[0]).is_red else _BOLD
-        return self._coloured(self.spell(card[0]), code)
+        spelled = self.spell(card[0])
+        if "<" in card[0]:
+            return self.dim(spelled)
+        return self._coloured(spelled, _RED if Card(card[0]).is_red else _BOLD)
 
     def _coloured(self, text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text

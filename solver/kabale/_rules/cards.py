@@ -41,14 +41,17 @@ class Card(str):
 
 class _UnseenCard(Card):
     def __getattr__(self, name: str) -> NoReturn:
-        if not (word := {"rank": "rank", "suit": "suit", "is_red": "colour"}.get(name)):
+        word = {"rank": "rank", "suit": "suit", "is_red": "colour"}.get(name)
+        if not word:
             raise AttributeError(name)
         raise InputError(f'?? is an unseen card, so its {word} is not known: test card == "??"')
 
 
 def _make_card(name: str) -> Card:
     card = str.__new__(Card, name)
-    card.rank, card.suit, card.is_red = RANKS.find(name[0]) + 1, name[1], name[1] in "DH"
+    card.rank = RANKS.find(name[0]) + 1
+    card.suit = name[1]
+    card.is_red = name[1] in "DH"
     return card
 
 
@@ -88,9 +91,10 @@ def shuffled_deck(number: int) -> list[Card]:
     state = whole_number("a deal number", number, 0, LAST_DEAL)
     deck = list(DECK)
     for i in range(51, 0, -1):
-        z = state = (state + 0x9E3779B97F4A7C15) % 2**64
-        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
-        j = ((z ^ z >> 31) >> 32) * (i + 1) >> 32
+        state = (state + 0x9E3779B97F4A7C15) % 2**64
+        z = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ (z >> 27)) * 0x94D049BB133111EB % 2**64
+        output = z ^ (z >> 31)
+        j = ((output >> 32) * (i + 1)) >> 32
         deck[i], deck[j] = deck[j], deck[i]
     return deck

@@ -84,12 +84,14 @@ class Game(ABC):
 
     @property
     def _unusual_rules(self) -> dict[str, Any]:
-        rules, options = self.rules, self._options()
+        rules = self.rules
+        options = self._options()
         return {name: rules[name] for name in rules if rules[name] != options[name].default}
 
     def _flags(self) -> list[str]:
         """The command-line options that choose these rules."""
-        options, rules = self._options(), self._unusual_rules
+        options = self._options()
+        rules = self._unusual_rules
         return [word for name in rules for word in options[name].words(rules[name])]
 
     @cached_property
@@ -185,12 +187,14 @@ class Position(ABC):
     @property
     def _home(self) -> tuple[int, ...]:
         """How many cards of each suit have left for a foundation, or as a finished suit."""
-        traits, cards = self.game._traits, self._cards
+        traits = self.game._traits
+        cards = self._cards
         if traits.goal == "foundations" or traits.keep_suits:
             return self._others.foundations
         # A suit of which no card shows has left, unless the unseen cards need it.
         absent = [suit for suit in SUITS if all(card[1] != suit for card in cards)]
-        gone = absent[: max(len(DECK) - len(cards), 0) // KING if UNSEEN in cards else None]
+        suits_short = max(len(DECK) - len(cards), 0) // KING
+        gone = absent[:suits_short] if UNSEEN in cards else absent
         return tuple(KING if suit in gone else 0 for suit in SUITS)
 
     @property

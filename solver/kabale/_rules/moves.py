@@ -38,12 +38,17 @@ _BY_NOTATION: dict[str, Move] = {}
 
 
 def _make_move(notation: str, card: Card | None = None, column: int | None = None) -> Move:
-    move = _BY_NOTATION[notation.upper()] = str.__new__(Move, notation)
-    move.card, move.column, move.to_foundation = card, column, notation.endswith("-F")
+    move = str.__new__(Move, notation)
+    move.card = card
+    move.column = column
+    move.to_foundation = notation.endswith("-F")
+    _BY_NOTATION[notation.upper()] = move
     return move
 
 
-DRAW, REDEAL, RESERVE = _make_move("draw"), _make_move("redeal"), _make_move("reserve")
+DRAW = _make_move("draw")
+REDEAL = _make_move("redeal")
+RESERVE = _make_move("reserve")
 TO_FOUNDATION = {card: _make_move(f"{card}-F", card) for card in DECK}
 TO_COLUMN = {
     card: tuple(_make_move(f"{card}-{index + 1}", card, index + 1) for index in range(COLUMNS))

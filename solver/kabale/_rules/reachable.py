@@ -12,13 +12,15 @@ from kabale._rules.cards import DECK, FULL_SUITS, KING, SUITS, UNSEEN, Card
 from kabale._rules.game import Position
 
 _MAX_NAMED = 8
-_STOCK_SIZE, _RESERVE_SIZE = 24, 3
+_STOCK_SIZE = 24
+_RESERVE_SIZE = 3
 
 
 def check_reachable(position: Position) -> None:
     """Raise InputError, with what is wrong and where, unless the rules may lead here."""
     traits = position.game._traits
-    if not traits.has_stock and (size := len(position._talon)) not in (0, _RESERVE_SIZE):
+    size = len(position._talon)
+    if not traits.has_stock and size not in (0, _RESERVE_SIZE):
         raise InputError(f"the reserve has {_RESERVE_SIZE} cards, or none once dealt, not {size}")
     _check_cards(position)
     _check_columns(position)
@@ -33,7 +35,8 @@ def check_deck(placed: Iterable[tuple[str, Card]], suits: str = SUITS) -> None:
     places = defaultdict(list)
     for place, card in placed:
         places[card].append(place)
-    count, wanted = sum(map(len, places.values())), KING * len(suits)
+    count = sum(map(len, places.values()))
+    wanted = KING * len(suits)
     unseen = places.pop(UNSEEN, [])
     repeated = [
         f"{card} appears {len(where)} times ({_some(where)})"
@@ -55,7 +58,9 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _check_cards(position: Position) -> None:
-    traits, others, cards = position.game._traits, position._others, position._cards
+    traits = position.game._traits
+    others = position._others
+    cards = position._cards
     cards += [card for suit in SUITS for card in others.foundation(suit)]
     if len(cards) == len(DECK) == len({*cards} - {UNSEEN}):
         return
@@ -86,7 +91,8 @@ def _check_face_down(position: Position) -> None:
         if hidden <= dealt:
             continue
         fault = f"column {number} has {hidden} face down, and"
-        if not (option := game._options().get("hidden")):
+        option = game._options().get("hidden")
+        if not option:
             raise _unreachable(f"{fault} is dealt only {dealt}")
         wide = max(n for n, count in enumerate(position.face_down, start=1) if count)
         deep = max(position.face_down)
@@ -112,8 +118,12 @@ def _check_face_up(position: Position) -> None:
 
 
 def _check_stock(position: Position) -> None:
-    traits, (stock, waste, _, redeals) = position.game._traits, position._others
-    draw, passes, left, size = traits.draw, traits.passes, len(stock), len(stock + waste)
+    traits = position.game._traits
+    stock, waste, _, redeals = position._others
+    draw = traits.draw
+    passes = traits.passes
+    left = len(stock)
+    size = len(stock + waste)
     if waste[-1:] == (UNSEEN,):
         raise InputError("the waste has ?? for its top card, which is last: say which card it is")
     if size > _STOCK_SIZE:

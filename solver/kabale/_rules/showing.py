@@ -47,7 +47,8 @@ def unnamed_shown(view: Position, move: Move) -> list[Place]:
 
 def unseen_places(earlier: Position, now: Position) -> dict[int, Place]:
     """Where each `??` of an earlier position lies now, by its index in `earlier._cards`."""
-    was, lies = _unseen(earlier), _unseen(now).values()
+    was = _unseen(earlier)
+    lies = _unseen(now).values()
     in_columns = [place for place in was.values() if place[0].isdigit()]
     from_talon = [place for place in lies if place not in in_columns]
     return dict(zip(was, in_columns + from_talon, strict=True))
@@ -62,7 +63,8 @@ def check_unplaced(view: Position, card: Card) -> None:
 
 
 def _unseen(position: Position) -> dict[int, Place]:
-    talon, (undealt, waste, _, _) = position.game._traits.talon, position._others
+    talon = position.game._traits.talon
+    undealt, waste, _, _ = position._others
     piles = {str(number): pile for number, pile in enumerate(position.tableau, start=1)}
     piles["waste"] = waste
     places = [(pile, depth) for pile, cards in piles.items() for depth in range(len(cards))]
@@ -73,7 +75,8 @@ def _unseen(position: Position) -> dict[int, Place]:
 
 def _indices_shown(before: Position, move: Move) -> list[int]:
     """Where in `before._cards` the cards lie that the move shows, in the order of their turning."""
-    after, (undealt, waste, _, _) = before.play(move), before._others
+    after = before.play(move)
+    undealt, waste, _, _ = before._others
     starts = list(accumulate(map(len, (*before.tableau, waste)), initial=0))
     indices = [starts[-1] + count for count in range(len(undealt) - len(after._others.undealt))]
     if len(waste) > 1 and move.card is waste[-1]:
@@ -90,7 +93,8 @@ def _names(view: Position, named: dict[int, Card]) -> list[Card]:
 def _how_to_name(view: Position, move: Move, indices: list[int], shown: Sequence[Card]) -> str:
     if not indices:
         return f"{move} shows no card: leave out ={'/'.join(shown)}"
-    spare, cards = iter(unseen_cards(view)), view._cards
+    spare = iter(unseen_cards(view))
+    cards = view._cards
     example = "/".join(next(spare) if cards[index] is UNSEEN else cards[index] for index in indices)
     count = "a card" if len(indices) == 1 else f"{len(indices)} cards"
     fault = f"shows {count}, not {len(shown)}" if shown else "turns up a card that is given as ??"
@@ -110,7 +114,8 @@ def _check_name(view: Position, index: int, card: Card, shown: Sequence[Card]) -
 
 
 def whereabouts(view: Position, card: Card) -> str:
-    traits, others = view.game._traits, view._others
+    traits = view.game._traits
+    others = view._others
     piles = {f"column {number}": pile for number, pile in enumerate(view.tableau, start=1)}
     piles |= {"the waste": others.waste, f"the {traits.talon}": others.undealt}
     gone = "is on its foundation" if traits.goal == "foundations" else "has left with its suit"

@@ -10,7 +10,8 @@ from kabale._rules.moves import Move
 
 def unseen_cards(view: Position) -> list[Card]:
     """The cards that lie somewhere among the view's `??`, in the order of the deck."""
-    placed, home = set(view._cards), dict(zip(SUITS, view._home, strict=True))
+    placed = set(view._cards)
+    home = dict(zip(SUITS, view._home, strict=True))
     return [card for card in DECK if card not in placed and card.rank > home[card.suit]]
 
 

@@ -56,8 +56,10 @@ def best_scores(solver: Solver, packed: Array) -> Scores:
     verdicts, nodes = solver.solve_packed(packed)
     step = solver.cards_a_step
     reached = np.where(verdicts == WON, ALL, 0)
-    asked, possible = reached.copy(), np.full(len(packed), ALL - step)
-    while (is_open := asked < possible).any():
+    asked = reached.copy()
+    possible = np.full(len(packed), ALL - step)
+    while (asked < possible).any():
+        is_open = asked < possible
         halfway = (asked + possible + step) // (2 * step) * step
         wanted = np.where(asked == reached, reached + step, halfway)
         for cards in np.unique(wanted[is_open]).tolist():
@@ -113,7 +115,7 @@ class MostCards(Stepwise):
 
     @property
     def _headline(self) -> str:
-        has_foundations = self.position.game._traits.goal == "foundations"
+        has_foundations = self.position.game._traits.has_foundations
         home = "to the foundations" if has_foundations else "into finished suits"
         found = f"{self.verdict.title()}: this line brings {counted(self.cards, 'card')} {home}"
         if self.cards < self.upper_bound:
@@ -140,5 +142,5 @@ def _most_cards(solver: Solver, position: Position) -> MostCards:
     cards = replay(position, moves)._score
     if not least <= cards <= most:
         raise AssertionError(f"the solver's line brings {cards} cards home from {position!r}")
-    verdict = "won" if cards == 52 else VERDICTS[code]
+    verdict = "won" if cards == ALL else VERDICTS[code]
     return MostCards(position, verdict, cards, most, moves, nodes, time.perf_counter() - start)

@@ -55,7 +55,7 @@ class Solution(_LateLine):
     position: Position = field(repr=False)
     verdict: Verdict
     """`won`, `lost` (a proof), or `unknown` if the node limit came first."""
-    moves: list[Move] = field()  # so that the property is not taken for a default
+    moves: list[Move] = field()  # or the inherited property would be taken for a default
     """A winning line that the plain rules have replayed; empty unless won. It may be worked out
     only when it is first read."""
     nodes: int

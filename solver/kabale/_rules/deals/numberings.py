@@ -27,7 +27,8 @@ class Numbering:
         """For the game of this name, the cards that `deal_cards` lays out as the program does."""
         if self.name == "kabale":  # one deck for every game
             return shuffled_deck(number)
-        if not (shuffle := {"klondike": self.klondike, "scorpion": self.scorpion}.get(game)):
+        shuffle = {"klondike": self.klondike, "scorpion": self.scorpion}.get(game)
+        if not shuffle:
             raise InputError(f"the {self.name} numbering has no {game.title()} deals")
         return shuffle(whole_number(f"a deal number of {self.name}", number, self.first, self.last))
 
@@ -80,7 +81,8 @@ def named_deck(game: str, name: int | str) -> list[Card]:
     """For the game of this name, the deck of `42` or `greenfelt:815`."""
     if not isinstance(name, str):
         return shuffled_deck(name)
-    if not (match := _NAME.fullmatch(name.strip().lower())):
+    match = _NAME.fullmatch(name.strip().lower())
+    if not match:
         raise InputError(f"{name!r} is not a deal number, such as 42 or greenfelt:815")
     program = (match["program"] or "kabale") + (":ms" if match["ms"] else "")
     if program not in NUMBERINGS:

@@ -53,9 +53,10 @@ def solvitaire(number: int) -> list[Card]:
     outputs = _mersenne_twister(number)
 
     def pick_below(limit: int) -> int:
-        while (pick := next(outputs) // (_WORD // limit)) >= limit:
-            pass
-        return pick
+        while True:
+            pick = next(outputs) // (_WORD // limit)
+            if pick < limit:
+                return pick
 
     deck = _shuffled(_SOLVITAIRE_DECK, pick_below)
     return _redealt(deck[_TABLEAU_CARDS - 1 :: -1] + deck[_TABLEAU_CARDS:], _BY_ROWS_LEFTWARD)
@@ -76,7 +77,8 @@ def shootme(number: int) -> list[Card]:
     deck = list(_by_suit("CDSH"))
     outputs = _shootme_generator(number)
     for _ in range(269):
-        i, j = next(outputs) % 52, next(outputs) % 52
+        i = next(outputs) % 52
+        j = next(outputs) % 52
         deck[i], deck[j] = deck[j], deck[i]
     return deck
 
@@ -92,11 +94,11 @@ def _shootme_generator(seed: int) -> Iterator[int]:
             b = a ^ b ^ c
             a ^= c - b
             c = _signed(c ^ a ^ t)
-            a = _signed(a ^ c << 7 ^ b >> 16 ^ t << 8)
+            a = _signed(a ^ (c << 7) ^ (b >> 16) ^ (t << 8))
             yield a % 2**31
 
     list(islice(steps(), 50))
-    a = _signed(0x9417B3AF ^ seed ^ seed >> 15)
+    a = _signed(0x9417B3AF ^ seed ^ (seed >> 15))
     return islice(steps(), 950, None)
 
 
@@ -105,7 +107,8 @@ def _signed(word: int) -> int:
 
 
 def greenfelt(number: int) -> list[Card]:
-    deck, state = list(_by_suit("CDHS")), number
+    deck = list(_by_suit("CDHS"))
+    state = number
     for i in list(range(52)) * 7:
         state = 16_807 * state % (2**31 - 1)
         j = state % 52
@@ -129,7 +132,8 @@ def microsoft(number: int) -> list[Card]:
 
 
 def exact(number: int) -> list[Card]:
-    deck, pick_below = list(_by_rank("HDCS")), _digits_of(number)
+    deck = list(_by_rank("HDCS"))
+    pick_below = _digits_of(number)
     for i in range(1, 52):
         j = pick_below(i + 1)
         deck[i], deck[j] = deck[j], deck[i]
@@ -163,7 +167,9 @@ def freecell(number: int) -> list[Card]:
         nonlocal state
         state = (214_013 * state + 2_531_011) % _WORD
         high = state >> 16
-        return (high + 1 if number >= _WORD else high % 2**15 + (number >> 31 << 15)) % limit
+        if number >= _WORD:
+            return (high + 1) % limit
+        return (high % 2**15 + ((number >> 31) << 15)) % limit
 
     return _shuffled(_by_rank("CDHS"), pick_below)[::-1]
 

@@ -200,8 +200,10 @@ class KlondikePosition(Position):
         return self._with_height(card.suit, card.rank - 1), (card,)
 
     def _with_column(self, index: int, column: Pile) -> Self:
-        tableau, face_down = list(self.tableau), list(self.face_down)
-        tableau[index], face_down[index] = column, turned_up(column, face_down[index])
+        tableau = list(self.tableau)
+        face_down = list(self.face_down)
+        tableau[index] = column
+        face_down[index] = turned_up(column, face_down[index])
         return self._with(tableau=tuple(tableau), face_down=tuple(face_down))
 
     def _with_height(self, suit: str, height: int) -> Self:

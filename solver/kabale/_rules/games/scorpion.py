@@ -119,11 +119,13 @@ class ScorpionPosition(Position):
 
     def _play(self, move: Move) -> Self:
         """Finished suits leave, and uncovered cards turn up."""
-        tableau, face_down = list(self.tableau), list(self.face_down)
+        tableau = list(self.tableau)
+        face_down = list(self.face_down)
         for index, column in self._landed(move).items():
             while not self.game.keep_suits and column[face_down[index] :][-KING:] in FULL_SUITS:
                 column = column[:-KING]
-            tableau[index], face_down[index] = column, turned_up(column, face_down[index])
+            tableau[index] = column
+            face_down[index] = turned_up(column, face_down[index])
         reserve = () if move is RESERVE else self.reserve
         return self._with(tableau=tuple(tableau), face_down=tuple(face_down), reserve=reserve)
 
@@ -156,11 +158,13 @@ class ScorpionPosition(Position):
         return {index: (*self.tableau[index], card) for index, card in enumerate(self.reserve)}
 
     def _play_to_column(self, card: Card, index: int) -> dict[int, Pile]:
-        if not (place := self._locate(card)):
+        place = self._locate(card)
+        if not place:
             where = "in the reserve" if card in self.reserve else "not in play"
             raise Refusal(f"{card} is {where}")
         source, row = place
-        column, target = self.tableau[source], self.tableau[index]
+        column = self.tableau[source]
+        target = self.tableau[index]
         if source == index:
             raise Refusal(f"{card} is already in column {index + 1}")
         if card not in self.game._takes(target):
