@@ -16,9 +16,9 @@ def as_seen(position, move):
     return f"{move}={'/'.join(shown)}" if shown else move
 
 
-def paste_and_name(run, start, flags=""):
+def paste_and_name(run, start, flags="", view=None):
     """Ask with one board until nothing is left to name. Returns the moves, and every answer."""
-    board, after, answers = f"{start.game}\n{start.view()}", "", []
+    board, after, answers = f"{start.game}\n{view or start.view()}", "", []
     while True:
         result = run(f"solve {start.game.name} {flags}", board, "--after", after)
         assert (result.exit_code, result.stderr) == (0, "")

@@ -1,6 +1,9 @@
 """A stuck player wins with one board, by pasting each answer's last line and naming cards."""
 
 import json
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -79,3 +82,23 @@ def test_undone_moves_that_named_no_card_are_left_out(run):
     view = Klondike().deal(42).view()
     result = run("solve klondike --samples 20 --json", view, "--after", "5S-7=8H undo 5S-7=8H undo")
     assert json.loads(result.stdout)["after"] == "5S-7=8H undo"
+
+
+def test_the_exchange_in_the_manual_is_what_solve_prints(run, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/hints.md").read_text("utf-8")
+    blocks = dict(re.findall(r"(?ms)^```(board|exchange)\n(.*?)^```", page))
+    monkeypatch.chdir(tmp_path)
+    Path("board.txt").write_text(blocks["board"])
+    _, *questions = blocks["exchange"].split("$ kabale ")
+    assert len(questions) == 2
+    for question in questions:
+        command, _, shown = question.partition("\n")
+        assert run("", *shlex.split(command)).stdout == shown
+
+
+def test_a_waste_of_which_only_the_top_is_known(run):
+    start = replay(Klondike(passes=3).deal(42), ["draw"] * 5)
+    under = start.waste[:-1]
+    view = start.view()._with_cards(lambda card: kabale.Card("??") if card in under else card)
+    assert kabale.solve(start).verdict == "won"
+    assert kabale.check(start, paste_and_name(run, start, "--samples 20", view)[0]).won
