@@ -97,7 +97,7 @@ def test_the_exchange_in_the_manual_is_what_solve_prints(run, tmp_path, monkeypa
 
 
 def test_a_waste_of_which_only_the_top_is_known(run):
-    start = replay(Klondike(passes=3).deal(42), ["draw"] * 5)
+    start = replay(Klondike().deal(42), ["draw"] * 2)
     under = start.waste[:-1]
     view = start.view()._with_cards(lambda card: kabale.Card("??") if card in under else card)
     assert kabale.solve(start).verdict == "won"
