@@ -11,7 +11,7 @@ from kabale._formats.reading import ORDERS, read_deal
 from kabale._formats.spelling import number_of_cards
 from kabale._formats.stated_rules import under, with_stated_rules
 from kabale._formats.text import Line, quoted, text_of
-from kabale._formats.typed_rules import UNCLEAR, statements_in
+from kabale._formats.typed_rules import MAY_SPEAK, UNCLEAR, statements_in
 from kabale._rules.cards import DECK
 from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game, Position
@@ -24,6 +24,9 @@ _NO_DEAL_OR_RULE = re.compile(r"strategy|numbering|moves|solution|steps")
 _FIGURE = re.compile(r"[-+.,0-9e]{0,24}")
 _MOVE = re.compile(r"[cdhs]-[1-7f]\b")
 _PIECE = re.compile(r"""[^\s,;|/"'()\[\]]++""")
+_MAY_MATTER = re.compile("|".join([MAY_SPEAK.pattern, *GAMES, ":"]))
+_SHORTEST_PILE = 3 * COLUMNS - 1
+"""The characters of seven cards. Fewer cards may only describe a deal."""
 _SHORTEST_CODE = 8
 """A shorter cell under a header such as `deck` is a name, and no shuffle."""
 
@@ -42,11 +45,13 @@ class OtherCells:
         self._rules = {
             column: rule for column in self._columns if (rule := rule_under(table.name_of(column)))
         }
+        of_cards = {n for n in self._columns if _OF_CARDS.fullmatch(table.name_of(n))}
+        self._suspects = of_cards | self._rules.keys()
         self._filled = {n for cells in table.sample for n, cell in enumerate(cells) if cell}
 
     def check(self, row: Row) -> None:
         for column in self._columns:
-            if column in self._rules or not _FIGURE.fullmatch(row.cells[column]):
+            if column in self._suspects or not _is_plainly_harmless(row.cells[column]):
                 try:
                     self._check_cell(row, column)
                 except InputError as error:
@@ -67,6 +72,13 @@ class OtherCells:
             _check_words(self._game, cell)
         elif cell or column in self._filled:
             _check_rule(self._game, self._rules[column], cell)
+
+
+def _is_plainly_harmless(cell: str) -> bool:
+    """A quick test for a figure or a short name, since a table may have millions."""
+    if len(cell) >= _SHORTEST_PILE:
+        return bool(_FIGURE.fullmatch(cell))
+    return not _MAY_MATTER.search(cell.lower())
 
 
 @lru_cache(maxsize=1024)

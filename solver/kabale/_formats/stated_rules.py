@@ -28,8 +28,8 @@ _NAMES_THE_GAME = re.compile(r"\b(?:klondike|scorpion|wasp|solitaire|patience)\b
 _SETTING = re.compile(r"\W*+[a-z _]{4,12}[:=]\W*+\w++\W*+$")
 _PASSES_SO_FAR = re.compile(r"\b(?:pass|redeals)\b(?=\W{0,40}+[0-9])")
 _LIMIT_OR_USED = re.compile(r"passes\W*+[0-9]++")
-_MAX_LINES = 1000
-"""Of those that may speak of a rule."""
+_MAX_CHARACTERS = 100_000
+"""Of the lines that may speak of a rule."""
 
 
 def with_stated_rules(game: Game, text: str, given: Container[str], of_moves: bool = False) -> Game:
@@ -118,8 +118,8 @@ def _typed(text: str, of_moves: bool) -> Iterator[Statement]:
         return
     lines = _in_words(_IN_PATIENCEPILOT.sub("", TITLE.sub("", text)).split("\n"))
     speaking = list(dict.fromkeys(filter(_NAMES_THE_GAME.search if of_moves else None, lines)))
-    if len(speaking) > _MAX_LINES:
-        raise InputError("the input has far more lines of words than any game needs")
+    if sum(map(len, speaking)) > _MAX_CHARACTERS:
+        raise InputError("the input is far too long for one deal")
     for line in speaking:
         if label_of(Line(0, line)):
             line = _PASSES_SO_FAR.sub("", line)
