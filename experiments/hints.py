@@ -1,54 +1,62 @@
-"""Whether a hint's `win_chance` is true: how often the master then wins, by tenths of its range.
-
-Name some weights, to measure only their rules again.
-"""
+"""Whether a hint's `win_chance` is true: how often the master then wins, by fifths of its range."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from kabale._players.trained import TRAINED
+from kabale import Game, Klondike, Scorpion
+from kabale._advice.chances import calibrated
 from kabale._statistics import Z
-from study import parse_options, save, summary
-from training.calibration import PLAYERS, Case, Sample, cases
+from study import ROOT, parse_options, save
+from training.calibration import PLAYERS, Case, Size, measured
 
 FIRST = 1_200_000_000
-SAMPLES = {  # by the weights whose fit is tested
-    "draw3": Sample(deals=9000, views=1400, games=4),
-    "scorpion": Sample(deals=16_000, views=700, games=10),
-    "draw1": Sample(deals=1500, views=400, games=3),
-    "draw3-passes3": Sample(deals=5000, views=500, games=4),
-    "draw1-passes1": Sample(deals=8000, views=500, games=4),
+SIZES: dict[Game, Size] = {
+    Klondike(): Size(250, 70),
+    Klondike(draw=1): Size(250, 70),
+    Klondike(passes=3): Size(250, 70),
+    Klondike(draw=1, passes=3): Size(200, 50),
+    Klondike(draw=1, passes=1): Size(300, 70),
+    Klondike(draw=5): Size(250, 70),
+    Klondike(draw=2, passes=9, worry_back=False): Size(200, 70),
+    Klondike(draw=4, passes=2): Size(400, 70),
+    Scorpion(): Size(500, 40),
+    Scorpion(hidden=(3, 3)): Size(300, 40),
+    Scorpion(spaces="any"): Size(150, 30),
 }
+QUICK = Size(2, 1)
 
 
-def tenths(found: list[Case]) -> list[dict[str, Any]]:
-    """Views of one deal are much alike, so the error is reckoned by deals."""
-    rows = pd.DataFrame([(c.deal, c.win_chance, c.won) for c in found])
-    rows.columns = pd.Index(["deal", "said", "won"])
-    rows["gap"] = rows["won"] - rows["said"]
-    figures = []
-    for _, tenth in rows.groupby(pd.Series([case.tenth for case in found])):
-        by_deal = (tenth["gap"] - tenth["gap"].mean()).groupby(tenth["deal"]).sum()
-        means = {
-            "said": tenth["said"].mean(),
-            "won": tenth["won"].mean(),
-            "margin": Z * (by_deal**2).sum() ** 0.5 / len(tenth),
-        }
-        figures.append(
-            {"positions": len(tenth), **{k: round(float(v), 4) for k, v in means.items()}}
-        )
-    return figures
+def figures_of(rows: pd.DataFrame) -> dict[str, Any]:
+    """Views of one deal are much alike, so the margin is reckoned by deals."""
+    gaps = rows["won"] - rows["said"]
+    by_deal = (gaps - gaps.mean()).groupby(rows["deal"]).sum()
+    return {
+        "positions": len(rows),
+        "said": round(float(rows["said"].mean()), 4),
+        "won": round(float(rows["won"].mean()), 4),
+        "margin": round(float(Z * (by_deal**2).sum() ** 0.5 / len(rows)), 4),
+    }
+
+
+def tested(cases: list[Case]) -> dict[str, Any]:
+    cells = [(case.deal, calibrated(case.view, case.estimate), case.won) for case in cases]
+    rows = pd.DataFrame(cells, columns=["deal", "said", "won"])
+    fifths = rows.groupby((5 * rows["said"] // 1).clip(upper=4))
+    return {**figures_of(rows), "fifths": [figures_of(fifth) for _, fifth in fifths]}
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("names", nargs="*", help=f"of {', '.join(SAMPLES)} (default: all)")
+parser.add_argument("--runs", type=Path, default=ROOT / "runs", help="where cases are kept")
 options = parse_options(parser)
-games = summary("hints")["games"]
-for trained in TRAINED:
-    if trained.name in (options.names or SAMPLES):
-        sample = Sample(3, 1, 1) if options.quick else SAMPLES[trained.name]
-        found = {player: tenths(cases(trained.game, player, FIRST, sample)) for player in PLAYERS}
-        games[trained.name] = {**sample._asdict(), "positions_of": found}
-        save(options.results / "hints.json", first=FIRST, games=games)
+games: dict[str, Any] = {}
+for game, size in SIZES.items():
+    name = " ".join([game.name, *game._flags()])
+    size = QUICK if options.quick else size
+    games[name] = {}
+    for player in PLAYERS:
+        cases = measured(game, player, FIRST, size, options.runs / "hints")
+        games[name][player] = tested(cases) if cases else None
+    save(options.results / "hints.json", first=FIRST, games=games)

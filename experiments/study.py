@@ -69,10 +69,12 @@ class Study:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("--runs", type=Path, default=ROOT / "runs", help="where runs are kept")
         parser.add_argument("--workers", type=int, default=os.cpu_count())
-        self._options = options = parse_options(parser)
+        options = parse_options(parser)
         self.is_quick: bool = options.quick
+        self.workers: int = options.workers
+        self.results: Path = options.results
         self._summary: Path = options.results / f"{name}.json"
-        self._folder: Path = options.runs / (f"quick/{name}" if options.quick else name)
+        self.folder: Path = options.runs / (f"quick/{name}" if options.quick else name)
         self._rates: dict[str, Any] = {}
         self._differences: dict[str, Any] = {}
 
@@ -87,16 +89,16 @@ class Study:
         first: int = 0,
         score: bool = False,
     ) -> kabale.Estimate:
-        quick, workers = self.is_quick, self._options.workers
+        quick = self.is_quick
         max_nodes = _QUICK_MAX_NODES if quick else MAX_NODES
-        out = self._folder / re.sub(r"\W+", "-", label)
+        out = self.folder / re.sub(r"\W+", "-", label)
         result = kabale.estimate(
             game,
             quick_deals if quick else deals,
             strategy=strategy,
             first=first,
             max_nodes=max_nodes,
-            workers=workers,
+            workers=self.workers,
             out=out,
             score=score,
             progress=sys.stderr.isatty(),
@@ -114,16 +116,14 @@ class Study:
             "nodes",
             *(("mean_cards", "cards_interval", "vegas", "vegas_interval") if score else ()),
         )
-        self._rates[label] = {
-            "game": game.name,
-            "rules": game.rules,
+        figures = {
             **{name: getattr(result, name) for name in counts},
             "max_nodes": max_nodes,
             "hardest": _hardest(out),
             "seconds": round(result.seconds, 1),
-            "workers": workers,
+            "workers": self.workers,
         }
-        self._save()
+        self.record(label, game, figures)
         return result
 
     def ceiling(self, label: str, game: kabale.Game, effort: int, deals: int, first: int) -> None:
@@ -134,22 +134,27 @@ class Study:
             effort=min(effort, 1) if quick else effort,
             first=first,
             max_nodes=_QUICK_MAX_NODES if quick else MAX_NODES,
-            workers=self._options.workers,
-            out=self._folder / re.sub(r"\W+", "-", label),
+            workers=self.workers,
+            out=self.folder / re.sub(r"\W+", "-", label),
             progress=sys.stderr.isatty(),
         )
         print(f"{label}: at most {result.interval[1]:.2%}", flush=True)
         names = "effort", "method", "deals", "bound", "interval", "all_seeing"
         figures = {name: getattr(result, name) for name in names}
-        self._rates[label] = {"game": game.name, "rules": game.rules, "first": first, **figures}
-        self._save()
+        self.record(label, game, {"first": first, **figures})
 
     def difference(self, label: str, a: kabale.Estimate, b: kabale.Estimate) -> None:
         """Record the paired difference on the deals that both estimates played."""
         fields = asdict(a.versus(b)) | {"adjusted_p_value": None}
-        self._differences[label] = {
-            key: each for key, each in fields.items() if each not in (None, ())
-        }
+        given = {key: each for key, each in fields.items() if each not in (None, ())}
+        self.record_difference(label, given)
+
+    def record(self, label: str, game: kabale.Game, figures: dict[str, Any]) -> None:
+        self._rates[label] = {"game": game.name, "rules": game.rules, **figures}
+        self._save()
+
+    def record_difference(self, label: str, figures: dict[str, Any]) -> None:
+        self._differences[label] = figures
         self._save()
 
     def _save(self) -> None:

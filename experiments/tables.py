@@ -6,7 +6,6 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from kabale import Game, Klondike, Scorpion
-from kabale._players.trained import TRAINED
 from kabale._statistics import wilson
 from study import summary
 
@@ -212,17 +211,18 @@ def master() -> str:
 
 
 def hints() -> str:
+    def gap(row: Row) -> str:
+        return f"{100 * (row['won'] - row['said']):+.1f} ± {100 * row['margin']:.1f}"
+
     rows = []
-    for trained in TRAINED:
-        found = summary("hints")["games"][trained.name]
-        game = " ".join([trained.game.name, *trained.game._flags()])
-        for player, tenths in found["positions_of"].items():
-            worst = max(tenths, key=lambda tenth: abs(tenth["won"] - tenth["said"]))
-            positions = sum(tenth["positions"] for tenth in tenths)
-            mean = sum(abs(t["won"] - t["said"]) * t["positions"] for t in tenths) / positions
-            gap = f"{100 * (worst['won'] - worst['said']):+.1f} ± {100 * worst['margin']:.1f}"
-            rows.append((f"`{game}`", f"`{player}`", f"{positions:,}", f"{100 * mean:.1f}", gap))
-    header = ("Game", "Positions of", "Positions", "Mean gap, in points", "Widest gap of a tenth")
+    for game, players in summary("hints")["games"].items():
+        for player, found in players.items():
+            fifths = found["fifths"]
+            sizes = [each["positions"] for each in fifths]
+            mean = fmean([abs(each["won"] - each["said"]) for each in fifths], sizes)
+            counts = f"{found['positions']:,}", gap(found), f"{100 * mean:.1f}"
+            rows.append((f"`{game}`", f"`{player}`", *counts))
+    header = ("Game", "Positions of", "Positions", "Won less said", "Mean gap of a fifth")
     return table(header, rows, words=2)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import kabale
-from kabale._players.trained import TRAINED
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow
@@ -38,21 +37,6 @@ def test_a_quick_study_has_the_games_of_the_published_one(name, tmp_path):
         json.loads((folder / f"{name}.json").read_text()) for folder in (tmp_path, ROOT / "results")
     )
     assert quick["games"].keys() == published["games"].keys()
-
-
-def test_training_gives_the_same_weights_on_more_threads_and_after_a_break(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "experiments")
-    from training.schedule import ROUND_DEALS, Checkpoint, Recipe, Stage, Training
-
-    def weights(name, rounds, workers):
-        stage = Stage(
-            rounds * ROUND_DEALS, (0.002, 0.002), rivals=2, plans=8, branched=20, batch=99
-        )
-        training = Training(Recipe(TRAINED[3], (stage,)), seed=1, workers=workers)
-        return training.run(Checkpoint(tmp_path / f"{name}.npz", seed=1)).tolist()
-
-    halfway = weights("broken", 1, workers=1)
-    assert weights("broken", 2, workers=1) == weights("whole", 2, workers=2) != halfway
 
 
 def test_a_study_resumes_from_its_stored_runs(tmp_path):

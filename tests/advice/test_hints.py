@@ -5,7 +5,6 @@ import pickle
 import random
 from dataclasses import replace
 from itertools import islice, pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +16,6 @@ from kabale._advice import adviser
 from kabale._advice.hints import hint_for
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.trained import TRAINED
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
@@ -163,7 +161,7 @@ def test_a_hint_can_be_pickled_before_its_moves_are_read():
 @pytest.mark.parametrize(
     "game",
     [
-        *(Klondike(draw=2), Klondike(draw=4), Klondike(passes=9), Klondike(worry_back=False)),
+        *(Klondike(spaces="any"), Klondike(build="suit"), Scorpion(spaces="any", hidden=(3, 3))),
         *(Scorpion(hidden=(3, 4)), Scorpion(reserve="stuck"), Scorpion(keep_suits=True)),
     ],
     ids=str,
@@ -175,10 +173,12 @@ def test_no_chance_is_given_under_rules_where_it_is_untested(game, run):
     assert "hance of winning:" not in run(words).stdout
 
 
-def test_the_rules_with_a_chance_are_those_with_a_published_test():
-    published = json.loads((Path(__file__).parents[2] / "results/hints.json").read_text())
-    hints = {each.name: kabale.hint(each.game.deal(1), samples=5) for each in TRAINED}
-    assert published["games"].keys() == {name for name in hints if hints[name].win_chance}
+@pytest.mark.parametrize("passes", [1, 2, 9, None])
+@pytest.mark.parametrize("draw", [1, 2, 5, 13])
+def test_a_chance_is_given_under_every_draw_and_limit_on_passes(draw, passes):
+    for worry_back in (True, False):
+        opening = Klondike(draw, passes, worry_back=worry_back).deal(draw)
+        assert 0 <= kabale.hint(opening, samples=5).win_chance < 1
 
 
 @pytest.mark.parametrize("game", [Klondike(), Klondike(passes=3), Scorpion()], ids=str)

@@ -7,25 +7,30 @@ import kabale
 from kabale import Klondike, Scorpion
 from kabale._players.built_in import BuiltIn, bot_for
 from kabale._players.options import PlayerOptions
-from kabale._players.trained import FOLDER, TRAINED
+from kabale._players.trained import FITS, FOLDER, JUDGE, MARKS, NET
 from kabale._rules.cards import Card
-from kabale._stopping import StopFlag
+from kabale._rules.game import replay
+from kabale._rules.unseen import completed
+from kabale._solving.packing import deal, numbered_decks, pack, pack_view
+from kabale._stopping import WON, StopFlag
+from playing import random_game
 
 
 def master(game, depth=1):
     return bot_for(game, PlayerOptions("master", depth=depth), 0, StopFlag())
 
 
+@pytest.mark.parametrize(("depth", "gap"), [(1, 1e-5), (2, 1e-3)])
 @pytest.mark.parametrize("suits", ["SDHC", "CHDS", "DCSH"])
-def test_exchanging_twins_or_colours_hardly_changes_an_estimate(suits):
+def test_exchanging_twins_or_colours_hardly_changes_an_estimate(suits, depth, gap):
     """Only the order of the plans can differ, and so which of them are listed."""
     game, exchange = Klondike(), dict(zip("CDHS", suits, strict=True))
-    player, gaps = master(game), []
+    player, gaps = master(game, depth), []
     for number in range(20):
         position = kabale.check(game.deal(number), ["draw"] * 8 + ["redeal"]).position
         other = position._with_cards(lambda card: Card(card[0] + exchange[card.suit]))
         gaps.append(abs(player.estimate(position.view()) - player.estimate(other.view())))
-    assert np.median(gaps) < 1e-5
+    assert np.median(gaps) < gap
 
 
 @pytest.mark.parametrize(
@@ -69,29 +74,88 @@ def test_it_turns_the_stock_whichever_twin_is_down_as_a_parent():
     assert master(game).advise(kabale.check(game.deal(606), moves).position.view())
 
 
-def test_it_says_when_it_was_not_trained_for_the_rules(run):
-    options = "--strategy master:depth=1 --deals 3 --json"
-    assert (
-        "weights for Klondike (draw 3, 3 p" in run(f"estimate klondike --passes 2 {options}").stderr
-    )
-    assert "not trained" not in run(f"estimate klondike --passes 3 {options}").stderr
+@pytest.mark.parametrize(
+    ("game", "depth", "deals"),
+    [(Klondike(2, 2), 1, 400), (Klondike(1, 1), 1, 400), (Klondike(3, 3), 3, 6)],
+    ids=str,
+)
+def test_no_game_depends_on_the_one_before(game, depth, deals):
+    """With limited passes, the deal that it thinks with has places that are not filled in yet."""
+    player, packed = master(game, depth), deal(game, numbered_decks(0, deals))
+    forwards, backwards = player.score(packed), player.score(packed[::-1].copy())
+    assert forwards.nodes.tolist() == backwards.nodes.tolist()[::-1]
 
 
-def test_the_expert_stands_in_where_it_is_better(capsys):
-    game = Klondike(draw=1, passes=2)
-    expert, plain, net = (
-        kabale.estimate(game, 1, strategy=name).nodes
-        for name in ("expert", "master", "master:depth=2")
+def joined_midway(position):
+    """The view of someone who sees only the top of the waste."""
+    known = {*position.waste[-1:], *(card for pile in position.view().tableau for card in pile)}
+    return position._with_cards(lambda card: card if card in known else Card("??"))
+
+
+@pytest.mark.parametrize("kind", ["master", "expert", "tips"])
+@pytest.mark.parametrize(
+    "game",
+    [Klondike(draw, passes) for draw in (1, 3) for passes in (1, 2, None)],
+    ids=str,
+)
+def test_unknown_cards_in_the_waste_give_no_player_another_pass(game, kind):
+    player = bot_for(game, PlayerOptions(kind, depth=1, nodes=300), 0, StopFlag())
+    for number in range(25):
+        opening = game.deal(number)
+        view = joined_midway(replay(opening, random_game(opening, number, 4 + 2 * number)))
+        start, packed = completed(view), pack_view(view)
+        end = replay(start, player.whole_game(start, packed)[0])
+        assert end._score == player.score(packed).cards[0]
+
+
+def test_given_a_waste_of_unknown_cards_the_master_wins_only_what_can_be_won():
+    game = Klondike(passes=1)
+    view = joined_midway(game.deal(1).play("draw"))
+    result = kabale.compare(game, ["master:depth=1", "perfect"], 300, given=view, verify=True)
+    played, winnable = (each.won for each in result.strategies)
+    assert played <= winnable < 60
+
+
+@pytest.mark.parametrize("passes", [2, None])
+def test_it_looks_at_the_unknown_cards_of_the_waste_when_it_may(passes):
+    game = Klondike(draw=1, passes=passes)
+    starts = [replay(game.deal(number), ["draw"] * 24) for number in range(60)]
+    blind = pack(starts)
+    blind.known = 1 << 23  # the top of the waste
+    seeing, won = (
+        (master(game).play(each)["verdict"] == WON).sum() for each in (pack(starts), blind)
     )
-    assert expert == plain != net
-    assert "expert plays in its place" in capsys.readouterr().err
+    assert won >= seeing // 2 > 0
+
+
+def test_only_a_command_that_uses_the_judge_loads_it(python):
+    script = """
+import kabale
+from kabale._engine.klondike.master.judge import judge
+from kabale._players.trained import JUDGE
+for strategy in "master:depth=1", "master":
+    kabale.playout(kabale.Klondike().deal(1), strategy)
+    print(len(judge.overloads), "arrays" in vars(JUDGE))
+"""
+    assert python(script).stdout.split() == ["0", "False", "1", "True"]
 
 
 def test_a_stored_run_is_tied_to_the_weights():
-    sources = {BuiltIn("master", "").source(each.game) for each in TRAINED}
-    assert len(sources) == len(TRAINED)
+    for game, trained in (
+        (Klondike(5, 2), NET),
+        (Klondike(), JUDGE),
+        (Scorpion(hidden=(3, 3)), MARKS),
+    ):
+        assert trained.digest in BuiltIn("master", "").source(game)
+
+
+@pytest.mark.parametrize("game", [Klondike(2, 2), Klondike(7, 9, worry_back=False)], ids=str)
+def test_one_net_plays_every_draw_and_pass(game):
+    (pair,) = kabale.compare(game, ["master:depth=1", "tips"], 400, verify=True, solver=False).pairs
+    assert pair.difference > 0
+    assert pair.p_value < 0.01
 
 
 def test_just_the_weights_in_use_are_shipped_and_they_stay_small():
-    assert set(FOLDER.iterdir()) == {each.file for each in TRAINED}
-    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 4_000_000
+    assert set(FOLDER.iterdir()) == {each.file for each in (NET, JUDGE, MARKS, FITS)}
+    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 6_000_000

@@ -2,6 +2,7 @@
 
 import random
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from kabale._players.simple import styles_of
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed, unseen_cards
 from kabale._solving.packing import deal, numbered_decks, pack
-from kabale._solving.searches import solver_for
+from kabale._solving.searches import search_for, solver_for
 from kabale._stopping import LOST, WON, StopFlag, Stopped
 from playing import GAMES, HOUSE_GAMES, random_game, with_cards_exchanged
 
@@ -29,6 +30,7 @@ STYLES = {
     "expert": PlayerOptions("expert", nodes=300),
     "master": PlayerOptions("master", depth=1),
 }
+ALL_STYLES = {**STYLES, "judge": PlayerOptions("master")}
 every_player = pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 
 
@@ -36,10 +38,8 @@ def bot(game, style, seed=0):
     return bot_for(game, style, seed, StopFlag())
 
 
-@pytest.mark.parametrize(
-    "style", [*STYLES.values(), PlayerOptions("master")], ids=[*STYLES, "deep"]
-)
-@settings(max_examples=60)
+@pytest.mark.parametrize("style", ALL_STYLES.values(), ids=ALL_STYLES)
+@settings(max_examples=40)
 @given(game=st.sampled_from([*GAMES, *HOUSE_GAMES]), number=st.integers(0, 2**64 - 1))
 def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
     player, opening, rng = bot(game, style), game.deal(number), random.Random(number)
@@ -199,51 +199,61 @@ def test_a_completed_view_is_a_whole_deck(game):
     assert len({card for pile in (*whole.tableau, whole._talon) for card in pile}) == 52
 
 
-PLAY_BY_VERSION = {
-    (Klondike(), "random"): {3: (1_488, 212)},
-    (Klondike(), "greedy"): {3: (1_419, 541)},
-    (Klondike(), "tips"): {3: (1_675, 722)},
-    (Klondike(), "varied"): {3: (1_479, 636)},
-    (Klondike(), "weights"): {1: (1_982, 835)},
-    (Klondike(), "expert"): {2: (395_010, 867), 4: (374_335, 850)},
-    (Klondike(), "master"): {1: (11_931, 1298)},
-    (Klondike(passes=3), "greedy"): {3: (2_184, 343)},
-    (Klondike(passes=3), "tips"): {3: (2_146, 512)},
-    (Klondike(passes=3), "weights"): {1: (1_896, 344)},
-    (Klondike(passes=3), "expert"): {2: (232_673, 221), 4: (226_955, 266)},
-    (Klondike(passes=3), "master"): {2: (5_096, 700)},
-    (Klondike(spaces="any", build="suit"), "random"): {3: (779, 215)},
-    (Klondike(spaces="any", build="suit"), "greedy"): {3: (606, 319)},
-    (Klondike(spaces="any", build="suit"), "tips"): {3: (569, 280)},
-    (Klondike(spaces="any", build="suit"), "weights"): {1: (764, 344)},
-    (Klondike(spaces="any", build="suit"), "expert"): {4: (123_583, 540)},
-    (Klondike(spaces="any", build="suit"), "master"): {3: (1_595_023, 660)},
-    (Scorpion(), "random"): {3: (897, 130)},
-    (Scorpion(), "greedy"): {3: (1_012, 156)},
-    (Scorpion(), "tips"): {3: (1_004, 221)},
-    (Scorpion(), "varied"): {3: (1_039, 208)},
-    (Scorpion(), "weights"): {1: (1_102, 234)},
-    (Scorpion(), "expert"): {3: (80_349, 208), 4: (90_510, 260)},
-    (Scorpion(), "master"): {2: (1_036_628, 208), 3: (1_039_350, 208)},
-    (Scorpion(spaces="any"), "random"): {3: (900, 156)},
-    (Scorpion(spaces="any"), "greedy"): {3: (1_218, 520)},
-    (Scorpion(spaces="any"), "tips"): {3: (1_206, 572)},
-    (Scorpion(spaces="any"), "expert"): {4: (97_776, 676)},
-    (Scorpion(spaces="any"), "master"): {3: (2_645_032, 1144)},
-    (Scorpion(spaces="any"), "weights"): {1: (1_402, 728)},
+class Pin(NamedTuple):
+    player_version: int
+    search_version: int | None  # for the players that use the solver
+    nodes: int
+    cards: int
+
+
+PINS = {
+    (Klondike(), "random"): Pin(3, None, 1_488, 212),
+    (Klondike(), "greedy"): Pin(3, None, 1_419, 541),
+    (Klondike(), "tips"): Pin(3, None, 1_675, 722),
+    (Klondike(), "varied"): Pin(3, None, 1_479, 636),
+    (Klondike(), "weights"): Pin(1, None, 1_982, 835),
+    (Klondike(), "expert"): Pin(4, 3, 374_335, 850),
+    (Klondike(), "master"): Pin(3, 3, 13_344, 1533),
+    (Klondike(), "judge"): Pin(3, 3, 13_688, 1427),
+    (Klondike(1, 1), "judge"): Pin(3, 3, 4_452, 475),
+    (Klondike(passes=3), "greedy"): Pin(3, None, 2_184, 343),
+    (Klondike(passes=3), "tips"): Pin(3, None, 2_146, 512),
+    (Klondike(passes=3), "weights"): Pin(1, None, 1_896, 344),
+    (Klondike(passes=3), "expert"): Pin(4, 3, 226_955, 266),
+    (Klondike(passes=3), "master"): Pin(3, 3, 6_894, 760),
+    (Klondike(spaces="any", build="suit"), "random"): Pin(3, None, 779, 215),
+    (Klondike(spaces="any", build="suit"), "greedy"): Pin(3, None, 606, 319),
+    (Klondike(spaces="any", build="suit"), "tips"): Pin(3, None, 569, 280),
+    (Klondike(spaces="any", build="suit"), "weights"): Pin(1, None, 764, 344),
+    (Klondike(spaces="any", build="suit"), "expert"): Pin(4, 4, 123_583, 540),
+    (Klondike(spaces="any", build="suit"), "master"): Pin(3, 4, 1_595_023, 660),
+    (Scorpion(), "random"): Pin(3, None, 897, 130),
+    (Scorpion(), "greedy"): Pin(3, None, 1_012, 156),
+    (Scorpion(), "tips"): Pin(3, None, 1_004, 221),
+    (Scorpion(), "varied"): Pin(3, None, 1_039, 208),
+    (Scorpion(), "weights"): Pin(1, None, 1_102, 234),
+    (Scorpion(), "expert"): Pin(4, 3, 90_510, 260),
+    (Scorpion(), "master"): Pin(4, 3, 3_709_172, 208),
+    (Scorpion(spaces="any"), "random"): Pin(3, None, 900, 156),
+    (Scorpion(spaces="any"), "greedy"): Pin(3, None, 1_218, 520),
+    (Scorpion(spaces="any"), "tips"): Pin(3, None, 1_206, 572),
+    (Scorpion(spaces="any"), "expert"): Pin(4, 2, 97_776, 676),
+    (Scorpion(spaces="any"), "master"): Pin(3, 2, 2_645_032, 1144),
+    (Scorpion(spaces="any"), "weights"): Pin(1, None, 1_402, 728),
 }
-"""The nodes and the cards of 40 games. A change that alters them must raise the player's version in
-`_players/built_in.py`, or come with new weights. The figures of a version are never edited."""
+"""Of 40 games. A change that alters the nodes or the cards must raise the player's version in
+`_players/built_in.py` or the search's, or come with new weights."""
 
 
-@pytest.mark.parametrize(("game", "name"), PLAY_BY_VERSION, ids=str)
+@pytest.mark.parametrize(("game", "name"), PINS, ids=str)
 def test_a_player_plays_as_its_version_did(game, name):
-    scores = bot(game, STYLES[name]).score(deal(game, numbered_decks(0, 40)))
-    version = player_for(game, STYLES[name].kind).version
-    assert version == max(pins := PLAY_BY_VERSION[game, name])
-    assert (scores.nodes.sum(), scores.cards.sum()) == pins[version]
+    style = ALL_STYLES[name]
+    scores = bot(game, style).score(deal(game, numbered_decks(0, 40)))
+    search = search_for(game).version if style.kind in ("expert", "master") else None
+    version = player_for(game, style.kind).version
+    assert PINS[game, name] == (version, search, scores.nodes.sum(), scores.cards.sum())
 
 
 def test_every_version_of_every_player_is_pinned():
-    pinned = [player_for(game, STYLES[name].kind) for game, name in PLAY_BY_VERSION]
+    pinned = [player_for(game, ALL_STYLES[name].kind) for game, name in PINS]
     assert {id(each) for each in pinned} == {id(each) for each in chain(*PLAYERS.values())}

@@ -9,7 +9,7 @@ import pytest
 
 import kabale
 from kabale._players.built_in import player_for
-from kabale._players.trained import nearest
+from kabale._players.trained import MARKS
 from kabale._runs.workers import cluster
 from kabale._solving.searches import search_for
 
@@ -62,7 +62,7 @@ def test_a_strategy_that_fails_on_a_worker_is_named(client):
         ("perfect", cluster, "__version__", "kabale 999"),
         ("perfect", search_for(SCORPION), "version", "search 999"),
         ("tips", player_for(SCORPION, "tips"), "version", "players 999"),
-        ("master", nearest(SCORPION), "digest", "weights 999"),
+        ("master", MARKS, "digest", "weights 999"),
     ],
     ids=["release", "search", "player", "weights"],
 )

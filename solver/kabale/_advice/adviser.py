@@ -7,11 +7,11 @@ from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, cast
 
+from kabale._advice.chances import calibrated, fit_for
 from kabale._losses.reasons import is_doomed
 from kabale._players.built_in import player_for
 from kabale._players.ceiling import is_dealt_by_rows, trees_for
 from kabale._players.options import PlayerOptions
-from kabale._players.trained import calibrated, has_tested_chances
 from kabale._rules.cards import UNSEEN
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Game, Position, replay
@@ -164,7 +164,7 @@ class Adviser:
             return float(self.solver.can_win(completed(end)))
         if is_exact and (exact := self.exact(end)):
             return exact.low / exact.orders
-        if names_face_down(end) or not has_tested_chances(self.game):
+        if names_face_down(end) or not fit_for(self.game):
             return None
         return calibrated(end, self.master.estimate(end))
 

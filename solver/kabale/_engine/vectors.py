@@ -1,7 +1,8 @@
 """Vectors of 64 numbers, as values in kernels: `store(a, relu(load(b) + load(c) * 2.0))`.
 
-They hold float32, or int16 whose sums stop at the ends of their range. LLVM cuts them up to fit
-the processor's registers. Nothing is fused or reordered, so every processor gets the same sums.
+They hold float32, int32, or int16 whose sums stop at the ends of their range and whose products
+keep their high half. LLVM cuts them up to fit the processor's registers. No floats are fused or
+reordered, so every processor gets the same sums.
 """
 
 import operator
@@ -28,11 +29,14 @@ class _VectorType(types.Type):  # type: ignore[misc]
     pass
 
 
-_FLOATS, _SHORTS = _VectorType("64 float32"), _VectorType("64 int16")
+_FLOATS = _VectorType("64 float32")
+_SHORTS = _VectorType("64 int16")
+_INTS = _VectorType("64 int32")
 _OF_ITEM = {types.float32: _FLOATS, types.int16: _SHORTS}
 _LLVM = {
     _FLOATS: ir.VectorType(ir.FloatType(), WIDTH),
     _SHORTS: ir.VectorType(ir.IntType(16), WIDTH),
+    _INTS: ir.VectorType(ir.IntType(32), WIDTH),
 }
 register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM[kind]))
 
@@ -81,9 +85,19 @@ def _operator(symbol: Any, emit: Callable[..., Any]) -> None:
 def _add(builder: Any, a: Any, b: Any) -> Any:
     if a.type == _LLVM[_FLOATS]:
         return builder.fadd(a, b)
+    if a.type == _LLVM[_INTS]:
+        return builder.add(a, b)
     shape = ir.FunctionType(a.type, [a.type, a.type])
     add = cgutils.get_or_insert_function(builder.module, shape, f"llvm.sadd.sat.v{WIDTH}i16")
     return builder.call(add, [a, b])
+
+
+def _multiply(builder: Any, a: Any, b: Any) -> Any:
+    if a.type == _LLVM[_FLOATS]:
+        return builder.fmul(a, b)
+    wide = _LLVM[_INTS]
+    product = builder.mul(builder.sext(a, wide), builder.sext(b, wide))
+    return builder.trunc(builder.lshr(product, wide([16] * WIDTH)), a.type)
 
 
 def _store(builder: Any, address: Any, vector: Any) -> Any:
@@ -96,8 +110,8 @@ def _is_positive(builder: Any, vector: Any) -> Any:
     return compare(">", vector, vector.type(None))
 
 
-def _where_positive(builder: Any, test: Any, vector: Any) -> Any:
-    return builder.select(_is_positive(builder, test), vector, vector.type(None))
+def _relu(builder: Any, vector: Any) -> Any:
+    return builder.select(_is_positive(builder, vector), vector, vector.type(None))
 
 
 def _total(builder: Any, vector: Any) -> Any:
@@ -111,9 +125,15 @@ def _positive_lanes(builder: Any, vector: Any) -> Any:
     return builder.bitcast(_is_positive(builder, vector), ir.IntType(WIDTH))
 
 
+def _as_shorts(builder: Any, vector: Any) -> Any:
+    """Adding 1.5 * 2**23 to a small float leaves it rounded in the low bits of the sum."""
+    shifted = builder.fadd(vector, _LLVM[_FLOATS]([1.5 * 2**23] * WIDTH))
+    return builder.trunc(builder.bitcast(shifted, _LLVM[_INTS]), _LLVM[_SHORTS])
+
+
 _operator(operator.add, _add)
 _operator(operator.iadd, _add)
-_operator(operator.mul, lambda builder, a, b: builder.fmul(a, b))
+_operator(operator.mul, _multiply)
 _operator(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
 
 _Unary = Callable[[Any], Vector]
@@ -122,12 +142,41 @@ load = cast(_Unary, _unary(lambda a: _OF_ITEM[a.dtype], lambda b, at: b.load(at,
 store = cast(Callable[[Any, Vector], Vector], _binary(_store))
 """store(array, vector): the reverse of load(array). It returns the vector."""
 as_floats = cast(_Unary, _unary(lambda v: _FLOATS, lambda b, v: b.sitofp(v, _LLVM[_FLOATS])))
-where_positive = cast(Callable[[Vector, Vector], Vector], _binary(_where_positive))
-"""where_positive(test, vector): the vector, with 0 wherever the test is not above 0."""
-relu = cast(_Unary, _unary(lambda v: v, lambda builder, v: _where_positive(builder, v, v)))
+as_shorts = cast(_Unary, _unary(lambda v: _SHORTS, _as_shorts))
+"""as_shorts(vector): floats, rounded. They must be within the range of int16."""
+relu = cast(_Unary, _unary(lambda v: v, _relu))
 total = cast(Callable[[Vector], float], _unary(lambda v: types.float64, _total))
 positive_lanes = cast(Callable[[Vector], int], _unary(lambda v: types.int64, _positive_lanes))
 """positive_lanes(vector): a mask with a bit for each number that is above 0."""
+
+
+def _paired_products(typing_context: Any, weights: Any, numbers: Any, pair: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        shorts = ir.VectorType(ir.IntType(16), 2 * WIDTH)
+        ints = ir.VectorType(ir.IntType(32), 2 * WIDTH)
+        weights_at = context.make_array(weights)(context, builder, operands[0]).data
+        numbers_at = context.make_array(numbers)(context, builder, operands[1]).data
+        left = builder.load(builder.bitcast(weights_at, shorts.as_pointer()), align=2)
+
+        pairs_at = builder.bitcast(numbers_at, ir.IntType(32).as_pointer())
+        both = builder.load(builder.gep(pairs_at, [operands[2]]), align=2)
+        first = builder.insert_element(_LLVM[_INTS](None), both, ir.IntType(32)(0))
+        right = builder.bitcast(_shuffled(builder, first, [0] * WIDTH), shorts)
+
+        # LLVM knows this shape, and makes one instruction of each register's worth.
+        products = builder.mul(builder.sext(left, ints), builder.sext(right, ints))
+        evens = _shuffled(builder, products, list(range(0, 2 * WIDTH, 2)))
+        odds = _shuffled(builder, products, list(range(1, 2 * WIDTH, 2)))
+        return builder.add(evens, odds)
+
+    return _INTS(weights, numbers, types.int64), generate
+
+
+paired_products = cast(Callable[[Any, Any, int], Vector], intrinsic(_paired_products))
+"""paired_products(weights, numbers, pair): of two arrays of int16, a vector of int32.
+
+Lane i is weights[2 i] * numbers[2 pair] + weights[2 i + 1] * numbers[2 pair + 1].
+"""
 
 
 def _weighed_sum(typing_context: Any, weights: Any, numbers: Any) -> Any:

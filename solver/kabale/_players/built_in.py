@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kabale._players.options import Kind, PlayerOptions, read_options
 from kabale._players.protocol import Player, Strategy
-from kabale._players.trained import caveat, expert_is_better, nearest
+from kabale._players.trained import JUDGE, MARKS, NET, Trained
 from kabale._rules.game import Game
 from kabale._solving.methods import Method, method_for
 from kabale._solving.packing import pack
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _WEIGHTS = "_players.simple:WeightsBot"
 EXPERT = "_players.expert:Expert"
-_NET = "_players.master:KlondikeMaster"
 
 
 def _under_every_rule(version: int, seconds: float, driver: str) -> Sequence[Method[Bot]]:
@@ -40,9 +39,9 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
     "weights": _under_every_rule(1, 1e-5, _WEIGHTS),
     "expert": _under_every_rule(4, 0.2, EXPERT),
     "master": (
-        Method(KLONDIKE_RULES.but(passes={None}), 1, 0.01, _NET),
-        Method(KLONDIKE_RULES, 2, 0.01, _NET),
-        *_under_every_rule(3, 0.02, EXPERT),
+        Method(KLONDIKE_RULES, 3, 0.01, "_players.master:KlondikeMaster"),
+        Method(SCORPION_RULES, 4, 0.03, EXPERT),
+        *_under_every_rule(3, 0.2, EXPERT),
     ),
 }
 """For each player: the rules that it can play, its version, its time a deal, and its code."""
@@ -59,9 +58,11 @@ def bot_for(game: Game, options: PlayerOptions, seed: int, stop: StopFlag) -> Bo
     return bot
 
 
-def _has_weights(game: Game) -> bool:
-    """Under the house rules, the master is the expert with less effort."""
-    return KLONDIKE_RULES.covers(game._traits) or SCORPION_RULES.covers(game._traits)
+def _weights_for(game: Game) -> Sequence[Trained]:
+    """Under the house rules the master has none: it is the expert, with less effort."""
+    if KLONDIKE_RULES.covers(game._traits):
+        return NET, JUDGE
+    return (MARKS,) if SCORPION_RULES.covers(game._traits) else ()
 
 
 class BuiltIn(Strategy):
@@ -79,25 +80,16 @@ class BuiltIn(Strategy):
         return cls("weights", ",".join(words) or "reveals=0")
 
     def source(self, game: Game) -> str:
-        kind = self._options_for(game).kind
+        kind = self._options.kind
         parts = [f"players {player_for(game, kind).version}"]
-        parts += [f"search {search_for(game).version}"] if kind in ("expert", "master") else []
-        if kind == "master" and _has_weights(game):
-            parts.append(f"weights {nearest(game).digest}")
+        if not self.is_simple:
+            parts.append(f"search {search_for(game).version}")
+        if kind == "master":
+            parts += [f"weights {each.digest}" for each in _weights_for(game)]
         return ", ".join(parts)
 
-    def caveat(self, game: Game) -> str | None:
-        if self._options_for(game) != self._options:
-            return "master was not trained for these rules, and expert plays in its place."
-        return caveat(game) if self._options.kind == "master" and _has_weights(game) else None
-
     def seconds_a_deal(self, game: Game) -> float:
-        return player_for(game, self._options_for(game).kind).seconds_a_deal
+        return player_for(game, self._options.kind).seconds_a_deal
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
-        return bot_for(game, self._options_for(game), seed, stop)
-
-    def _options_for(self, game: Game) -> PlayerOptions:
-        """To name a depth is to ask for the net, whatever the rules."""
-        stands_in = self.name == "master" and _has_weights(game) and expert_is_better(game)
-        return PlayerOptions("expert") if stands_in else self._options
+        return bot_for(game, self._options, seed, stop)

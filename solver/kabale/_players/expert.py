@@ -1,5 +1,6 @@
-"""Drive the expert. With other settings it is the master, wherever no net has been trained."""
+"""Drive the expert, which is also the master in Scorpion and under the house rules."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from kabale._engine.expert import game
@@ -8,7 +9,7 @@ from kabale._engine.expert.race import MARKS, MOVES, TAKES
 from kabale._engine.packed import NO_LIMIT
 from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions
-from kabale._players.trained import nearest
+from kabale._players.trained import MARKS as LEARNED
 from kabale._rules.circles import can_be_taken_back
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
@@ -16,9 +17,11 @@ from kabale._rules.traits import Traits
 from kabale._rules.unseen import completed, until_a_card_shows
 from kabale._solving.packing import pack_view
 from kabale._solving.samples import Samples
-from kabale._solving.searches import WASP_RULES, solver_for
+from kabale._solving.searches import SCORPION_RULES, WASP_RULES, solver_for
+from kabale._solving.solver import Solver
 
-_TRIALS = 600  # the samples behind an estimate
+_ESTIMATE_SAMPLES = 600
+_ESTIMATE_NODES = 170  # for each
 _WASP_RESERVE = -0.15  # the weight against dealing it, which the solver thinks too harmless
 
 
@@ -34,21 +37,26 @@ class Effort(NamedTuple):
     slack: int = MAX_STEPS
 
 
-_MASTER_BY_DEPTH = {
-    1: Effort(10_000, 170, 30, 200),
-    2: Effort(50_000, 170, 150, 400),
-    3: Effort(1_000_000, 170, 1000, 2000),
+_SCORPION_MASTER_BY_DEPTH = {
+    1: Effort(37_500, 3000, 200, 4000),
+    2: Effort(300_000, 3000, 1000, 4000),
+    3: Effort(2_400_000, 3000, 5000, 4000),
 }
+_NODES_BY_DEPTH = {1: 10_000, 2: 50_000, 3: 1_000_000}  # of the master, wherever else it samples
 
 
 def _effort(traits: Traits, options: PlayerOptions) -> Effort:
-    master = _MASTER_BY_DEPTH[options.depth] if options.kind == "master" else None
-    nodes = master.nodes if master else options.nodes or (200_000 if traits.has_stock else 150_000)
+    if options.kind == "master" and SCORPION_RULES.covers(traits):
+        return _SCORPION_MASTER_BY_DEPTH[options.depth]
+    if options.kind == "master":
+        nodes = _NODES_BY_DEPTH[options.depth]
+    else:
+        nodes = options.nodes or (200_000 if traits.has_stock else 150_000)
     if traits.has_stock:
         return Effort(nodes, 100, 0, 600, max_plans=32, slack=2)
     if traits.any_on_space:
         return Effort(nodes, 200, 100, 1000)
-    return master or Effort(nodes, 500 + nodes // 500, 30, 50 + nodes // 200)
+    return Effort(nodes, 500 + nodes // 500, 30, 50 + nodes // 200)
 
 
 class Expert(Bot):
@@ -81,20 +89,30 @@ class Expert(Bot):
         return line
 
     def estimate(self, view: Position) -> float:
-        """The share of samples that its short search wins."""
-        return Samples(view, _TRIALS, self.seed, self._judge).tally().share
+        """The share of samples that a short search wins."""
+        return Samples(view, _ESTIMATE_SAMPLES, self.seed, self._hasty).tally().share
+
+    @cached_property
+    def _hasty(self) -> Solver:
+        return solver_for(self.game, _ESTIMATE_NODES, self.stop)
 
     def _set_up(self, state: game.Expert) -> None:
-        race, planner, traits = state.race, state.planner, self.game._traits
-        race.effort, sample_nodes, race.fewest_samples, *rest = _effort(traits, self.options)
-        planner.breadth, planner.max_plans, planner.slack = rest
-        self._judge = solver_for(self.game, sample_nodes, self.stop)
-        self._judge.serve(race.judge)
+        traits = self.game._traits
+        effort = _effort(traits, self.options)
+        race = state.race
+        race.effort = effort.nodes
+        race.sample_nodes = effort.sample_nodes
+        race.fewest_samples = effort.fewest_samples
+        state.planner.breadth = effort.breadth
+        state.planner.max_plans = effort.max_plans
+        state.planner.slack = effort.slack
+        self._sample_solver = solver_for(self.game, effort.sample_nodes, self.stop)
+        self._sample_solver.serve(race.judge, recalls_wins=self.options.kind == "master")
         self.solver.serve(state.solver)
         if WASP_RULES.covers(traits):
             race.weights[MARKS.index(TAKES)] = _WASP_RESERVE
         elif self.options.kind == "master" and not traits.has_stock:
-            race.weights[:] = nearest(self.game).arrays["weights"]
+            race.weights[:] = LEARNED.arrays["weights"]
 
     def _moves_played(self, start: Position, cards: int) -> list[Move]:
         moves = moves_at_table(start, self.state.game)

@@ -2,22 +2,19 @@
 
 import random
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.lib.stride_tricks import as_strided
-from numpy.typing import NDArray
-
+from kabale._engine.compiler import prepare
 from kabale._engine.klondike.master import game
-from kabale._engine.klondike.master.choice import Thinker
-from kabale._engine.klondike.master.net import FIXED_ONE
+from kabale._engine.klondike.master.judge import judge
 from kabale._engine.memory import Array
 from kabale._players.bot import Bot
 from kabale._players.built_in import EXPERT
+from kabale._players.nets import judge_of, set_net
 from kabale._players.protocol import Ending
-from kabale._players.trained import Trained, nearest
+from kabale._players.trained import JUDGE, NET
 from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
@@ -31,10 +28,11 @@ if TYPE_CHECKING:
     from kabale._players.expert import Expert
 
 _GUESSES = 8
+_CARD_BONUS = 0.1  # with more passes it gains nothing
 
 
 class KlondikeMaster(Bot):
-    """Its net has no use for face-down cards that are known, so the expert plays such games."""
+    """Its nets have no use for face-down cards that are known, so the expert plays such games."""
 
     title = "the Klondike master"
     struct = game.KlondikeMaster
@@ -61,7 +59,7 @@ class KlondikeMaster(Bot):
         return line if (end := replay(view, line)).is_won or end._shows_unseen else []
 
     def estimate(self, view: Position) -> float:
-        """The net's rating."""
+        """The chance that it gives its best plan."""
         if self._rated and self._rated[0] == view:
             return self._rated[1]
         guesses = _with_drawn_cards_known(view)
@@ -73,9 +71,15 @@ class KlondikeMaster(Bot):
         return expert
 
     def _set_up(self, state: game.KlondikeMaster) -> None:
-        trained, state.depth = nearest(self.game), self.options.depth
-        configure(state.thinker, trained)
-        set_weights(state.thinker, trained.arrays["weights"])
+        thinker = state.thinker
+        set_net(thinker.net, NET.arrays)
+        thinker.card_bonus = _CARD_BONUS if self.game._traits.passes == 1 else 0.0
+        thinker.looks_ahead = self.options.depth >= 3
+        if self.options.depth >= 2:
+            weights = _shipped_judge()
+            arguments = weights, thinker.hearing, thinker.description, thinker.notes, 0
+            thinker.judge = prepare(judge, *arguments, title="the master's judge").address
+            thinker.judge_weights = weights.rows.ctypes.data
 
     def _moves_played(self, start: Position, cards: int) -> list[Move]:
         hidden = self.state.hidden
@@ -95,23 +99,6 @@ def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
         yield view.game._position(view.tableau, view.face_down, others)
 
 
-def flat(weights: Any) -> NDArray[np.float32]:
-    """A `Weights` struct as one array, in place. `rows` is its first field."""
-    return as_strided(weights.rows.ravel(), shape=[weights.nbytes // weights.rows.itemsize])
-
-
-def set_weights(thinker: Thinker, weights: NDArray[np.floating]) -> None:
-    net: Any = thinker.net
-    flat(net.weights)[:] = weights
-    net.fixed_rows[:] = np.rint(net.weights.rows * FIXED_ONE)
-
-
-def configure(thinker: Thinker, trained: Trained) -> None:
-    """With limited passes the net is rougher, so the search counts for more."""
-    root, below, thinker.move_penalty = thinker.at_root, thinker.below_root, trained.move_penalty
-    if trained.counts_cards:
-        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.25, 0.6, 0.0, 6
-    else:
-        thinker.card_value, thinker.margin, thinker.blend, root.deepened = 0.0, 0.25, 0.25, 5
-    root.plans, root.branched = 200, 600
-    below.plans, below.branched, below.deepened = 48, 150, 2
+@cache
+def _shipped_judge() -> Any:
+    return judge_of(JUDGE.arrays)

@@ -27,7 +27,7 @@ class PlayerOptions:
     nodes: int | None = None
     """For `expert`: about how many nodes to search for each decision; None for the default."""
     depth: int = 2
-    """For `master`: how far it looks ahead."""
+    """For `master`: how hard it thinks."""
 
 
 def read_options(kind: Kind, words: list[str]) -> PlayerOptions:

@@ -37,12 +37,12 @@ def play_all(expert: Expert, positions: Array, cards: Array, nodes: Array) -> No
 def advise(expert: Expert, view: PackedPosition, is_hurried: bool) -> None:
     """Play until an unknown card shows, or no plan is left. The first plan may be hurried."""
     lay_out(expert.planner.rules, expert.game, view)
-    unknown = _shuffle(expert)
+    unknown = shuffle(expert)
     if unknown <= 1:
         while _take_a_safe_step(expert):
             pass
     else:
-        while _play_a_plan(expert, is_hurried) and _shuffle(expert) == unknown:
+        while _play_a_plan(expert, is_hurried) and shuffle(expert) == unknown:
             is_hurried = False
 
 
@@ -54,7 +54,7 @@ def _play(expert: Expert, start: PackedPosition) -> int:
     look_through_stock(rules, game)
     race.nodes = 0
     while not stop_requested(expert.planner.budget):
-        unknown = _shuffle(expert)
+        unknown = shuffle(expert)
         if unknown <= 1 and wins(rules, race, expert.solver, game.table, 0):
             return CARDS
         if not (unknown and _play_a_plan(expert, False)):
@@ -64,7 +64,7 @@ def _play(expert: Expert, start: PackedPosition) -> int:
 
 
 @inlined
-def _shuffle(expert: Expert) -> int:
+def shuffle(expert: Expert) -> int:
     """Count the unknown cards. Their samples come from the seed and the cards on view."""
     seed = scramble(expert.seed) ^ fingerprint(expert.planner.rules, expert.game.table)
     start_sampling(expert.race.sampler, expert.game.table, expert.game.known, seed)
@@ -78,7 +78,7 @@ def _play_a_plan(expert: Expert, is_hurried: bool) -> bool:
     list_plans(planner, expert.game.table, is_hurried)
     while is_hurried and planner.count and _depth(planner, planner.count - 1) > _depth(planner, 0):
         planner.count -= 1
-    return planner.count > 0 and _follow(expert, best_plan(expert.race, planner))
+    return planner.count > 0 and follow(expert, best_plan(expert.race, planner))
 
 
 @inlined
@@ -99,12 +99,12 @@ def _take_a_safe_step(expert: Expert) -> bool:
             after = planner.steps[step].table
             builds = planner.rules.has_stock or table.unbuilt & ~after.unbuilt != 0
             if builds == must_build and wins(planner.rules, expert.race, expert.solver, after, 0):
-                return _follow(expert, step)
+                return follow(expert, step)
     return False
 
 
 @kernel
-def _follow(expert: Expert, last: int) -> bool:
+def follow(expert: Expert, last: int) -> bool:
     """Play the steps of a plan, unless the game would be too long."""
     steps, game = expert.planner.steps, expert.game
     if game.length + steps[last].depth > MAX_GAME_LENGTH - CARDS:

@@ -12,8 +12,8 @@ from kabale._engine.budget import stop_requested
 from kabale._engine.compiler import inlined, kernel, overwrite
 from kabale._engine.expert.plans import MAX_STEPS, ROOT, Planner, Step
 from kabale._engine.klondike.cards import KINGS
-from kabale._engine.memory import Floats, Ints, Struct
-from kabale._engine.oracle import Oracle, ask
+from kabale._engine.memory import Bytes, Floats, Struct
+from kabale._engine.oracle import Oracle, ask, ask_again, forget_win
 from kabale._engine.packed import COLUMNS, Rules
 from kabale._engine.table.moves import masks_of, movable
 from kabale._engine.table.samples import Sampler, deal_sample
@@ -50,16 +50,22 @@ class Runner(Struct):
     hope: float
 
 
+class Sample(Struct):
+    number: int
+    last_win: Annotated[Bytes, 64]  # which mostly wins it after the next plan too
+
+
 class Race(Struct):
     # Set by Python.
     judge: Oracle  # a solver with a low node limit
+    sample_nodes: int  # that limit
     effort: int  # nodes a decision
     fewest_samples: int  # that can be won, before the race may end early
     weights: Annotated[Floats, len(MARKS)]
 
     nodes: int  # spent on this game
     sampler: Sampler
-    samples: Annotated[Ints, _MAX_SAMPLES]  # those that can be won
+    samples: Annotated[list[Sample], _MAX_SAMPLES]  # those that can be won
     kept: int
     runners: Annotated[list[Runner], MAX_STEPS + 1]  # the last is room to work in
 
@@ -107,9 +113,13 @@ def _worth(rules: Rules, before: Table, step: Step, weights: Floats) -> float:
     return math.exp(total) * (1.0 if step.shows else _CUT_SHORT)
 
 
-@inlined
-def _survives(race: Race, planner: Planner, step: int, sample: int) -> bool:
-    return wins(planner.rules, race, race.judge, planner.steps[step].table, sample)
+@kernel
+def _survives(race: Race, planner: Planner, step: int, sample: Sample) -> bool:
+    table, judge = planner.steps[step].table, race.judge
+    deal_sample(planner.rules, race.sampler, table, sample.number, judge.positions[0])
+    verdict = ask_again(judge, sample.last_win, race.sample_nodes)
+    race.nodes += judge.nodes[0] + 1
+    return verdict == WON
 
 
 @inlined
@@ -123,7 +133,7 @@ def _by_halves(race: Race, planner: Planner) -> int:
                 return 0
             for plan in range(alive):
                 runner = race.runners[plan]
-                if _survives(race, planner, runner.step, sample):
+                if wins(planner.rules, race, race.judge, planner.steps[runner.step].table, sample):
                     runner.won += runner.worth * _HALF_WORTH / (_HALF_WORTH + race.judge.nodes[0])
             sample += 1
         _sort(race.runners, alive)
@@ -151,16 +161,18 @@ def _by_hope(race: Race, planner: Planner) -> int:
     so is the leader. The race can thus end at any time.
     """
     deadline, leader, race.kept = race.nodes + race.effort, 0, 0
-    for sample in range(race.sampler.total if planner.count > 1 else 0):
+    forget_win(race.judge)
+    for number in range(race.sampler.total if planner.count > 1 else 0):
         if race.nodes >= deadline or stop_requested(planner.budget):
             break
+        sample = race.samples[race.kept]
+        sample.number, sample.last_win[0] = number, 0
         if _survives(race, planner, ROOT, sample):
-            race.samples[race.kept] = sample
             race.kept += 1
             leader = _catch_up(race, planner)
             if race.kept == _MAX_SAMPLES or _is_decided(race, planner.count, leader):
                 break
-        elif race.kept == 0 and sample >= _FEWEST_TRIES + race.effort // 50:
+        elif race.kept == 0 and number >= _FEWEST_TRIES + race.effort // 50:
             break
     return leader
 

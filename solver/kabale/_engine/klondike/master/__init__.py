@@ -5,7 +5,9 @@ plan_tree     the ways to get to the next unseen card, as a tree
 plans         every way to the next unseen card that is worth rating
 prospects     what the known cards could do if no move spoilt another
 features      a position, as rows of the net's tables
-net           from those rows to the chance of winning
-choice        the best plan, by the net and a look at the cards that may show
-game          plays the plans out, and rates single moves for a hint
+net           the small net: from those rows to the chance of winning
+judge         the same with a deep net, for the best few plans
+reveals       the table if this card or that were to show
+choice        the best plan, by the nets and a look at the cards that may show
+game          plays the plans out
 """

@@ -1,4 +1,4 @@
-"""Choose a plan: by the net alone, or by the mean over every card that may show next.
+"""Choose a plan: by the small net, then by the judge, and then by a look past the next card.
 
 Nothing here can read a face-down card. The deal has only what was seen, and the cards that the
 master supposes to show are written into it on the way.
@@ -7,13 +7,17 @@ master supposes to show are written into it on the way.
 import math
 from typing import Annotated, NamedTuple
 
-from kabale._engine.bits import count, deposit, highest_index, lowest, lowest_index, without_lowest
-from kabale._engine.compiler import inlined, kernel, spliced
-from kabale._engine.klondike.board import Board, put_in_stock
-from kabale._engine.klondike.cards import KINGS
-from kabale._engine.klondike.master.features import Description, Notes, describe
-from kabale._engine.klondike.master.hidden_cards import BLANK, put_in_column
-from kabale._engine.klondike.master.net import Activations, Net, Worth, activate, worth_of
+from kabale._engine.bits import count, lowest, lowest_index, without_lowest
+from kabale._engine.compiler import call_entry, inlined, kernel
+from kabale._engine.klondike.master.features import (
+    PLENTY,
+    Description,
+    Notes,
+    describe,
+    redeals_class,
+)
+from kabale._engine.klondike.master.judge import Hearing
+from kabale._engine.klondike.master.net import Activations, Net, activate, chance_of
 from kabale._engine.klondike.master.plan_tree import MAX_PLAN_NODES, view_at
 from kabale._engine.klondike.master.plans import (
     NOWHERE,
@@ -22,148 +26,197 @@ from kabale._engine.klondike.master.plans import (
     list_plans,
     raised,
 )
+from kabale._engine.klondike.master.reveals import BeforeReveal, before_reveal, show
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.view import View, turned
+from kabale._engine.klondike.view import View, cards_up
 from kabale._engine.memory import Floats, Struct
-from kabale._engine.random import Random, below, scramble
+from kabale._engine.random import Random
+from kabale._engine.vectors import load, total
 
-MAX_DEPTH = 3
+MAX_PLANS = 200
+MAX_BRANCHED = 600  # nodes whose moves are listed
+_JUDGED = 6  # plans, at most
+_JUDGED_AHEAD = 2  # the same, after each card that may show
+_LOOKED_PAST = 3  # plans after which each card is tried, at most
+_OWN_SHARE = 0.3  # of a plan's own chance, in the one that a look past the next card gives it
 _CERTAIN = 0.998
 
-
-class Breadth(Struct):
-    """How widely the master looks at one level."""
-
-    plans: int  # listed
-    branched: int  # nodes whose moves are listed
-    deepened: int  # the best plans, for which it looks at the next card
+# In log-odds: how close to the best a plan must be for a closer look, and what a move costs it.
+JUDGED_WITHIN = 0.4
+_LOOKED_PAST_WITHIN = 0.12
+NET_PENALTY = 0.025
+JUDGE_PENALTY = 0.01
+_PENALTY_WITH_FEW_REDEALS = 0.25  # as a share of those
 
 
 class Level(Struct):
     """The plans of one position."""
 
     planner: Planner
-    chances: Annotated[Floats, MAX_PLAN_NODES]  # by node, as the next two
-    cards: Annotated[Floats, MAX_PLAN_NODES]
+    chances: Annotated[Floats, MAX_PLAN_NODES]  # by node, as is the next
     scores: Annotated[Floats, MAX_PLAN_NODES]
 
 
 class Thinker(Struct):
-    # Set by Python, but for the room to work in. The vectors come first, to be aligned.
-    net: Net
+    # The vectors come first, to be aligned.
+    net: Net  # set by Python
     activations: Activations
-    search: KlondikeSearch  # for its deal, and its ways to make a card loose
-    at_root: Breadth
-    below_root: Breadth
-    move_penalty: float  # taken off a plan's log-odds for each of its moves
-    margin: float  # in log-odds: how close to the best a plan must be, to be deepened
-    blend: float  # the share of the net's own figure in a deepened one
-    card_value: float  # how much a lost game's cards count: 1 as in Vegas, or 0 for nothing
+    hearing: Hearing
 
-    levels: Annotated[list[Level], MAX_DEPTH]
+    # Set by Python.
+    judge: int  # the address of its entry, or 0 to do without it
+    judge_weights: int  # their address
+    looks_ahead: bool
+    card_bonus: float  # in log-odds: see `_cards_gained`
+
+    wants_chance: bool  # else a plan that has no rival is not judged
+    search: KlondikeSearch  # for its deal, and its ways to make a card loose
+    now: Level
+    ahead: Level  # after a card that may show
     description: Description
     notes: Notes
     random: Random
-    ratings: int  # how many positions the net has rated
-
-
-class BeforeReveal(NamedTuple):
-    """A view in which a card is about to show."""
-
-    position: View
-    head: int  # that has just left it; 0 if the stock is to be turned
-    unseen: int
+    ratings: int  # how many positions the nets have rated
 
 
 class Choice(NamedTuple):
-    end: int  # a node of this level: a plan, a win, or else the most cards that can go up
-    worth: Worth
+    end: int  # a node of its level: a plan, a win, or else the most cards that can go up
+    chance: float
 
 
 @kernel
-def choose(thinker: Thinker, view: View, unseen: int, level: int, depth: int) -> Choice:
-    """`depth` counts the cards to look ahead, with the one that the net itself allows for."""
-    here = thinker.levels[level]
-    plans, breadth = here.planner.plans, thinker.below_root if level else thinker.at_root
+def choose(thinker: Thinker, view: View, unseen: int) -> Choice:
+    """The plans stay in `thinker.now`."""
+    here = thinker.now
+    kept = _rank_plans(thinker, here, view, unseen, _JUDGED, thinker.wants_chance)
+    if not kept:
+        return _without_a_plan(thinker, here, view, unseen)
+    ends = here.planner.plans.ends
+    if thinker.looks_ahead and here.chances[ends[0]] < _CERTAIN:
+        kept = keep_best(here, kept, _LOOKED_PAST, _LOOKED_PAST_WITHIN)
+        if kept > 1:
+            _look_past(thinker, kept, unseen)
+    return Choice(ends[0], here.chances[ends[0]])
+
+
+@kernel
+def _rank_plans(
+    thinker: Thinker, here: Level, view: View, unseen: int, judged: int, wants_chance: bool
+) -> int:
+    """List and rate the plans, put the best first, and count those still in the running."""
     if not unseen:
-        end = find_win(here.planner, thinker.search, view)
-        return _most_cards(here) if end == NOWHERE else Choice(end, Worth(1.0, 0.0))
-    list_plans(here.planner, thinker.search, view, breadth.plans, breadth.branched)
-    if not plans.total:
-        return _most_cards(here)
+        return 0
+    plans = here.planner.plans
+    list_plans(here.planner, thinker.search, view, MAX_PLANS, MAX_BRANCHED)
     for index in range(plans.total):
         end = plans.ends[index]
-        _score(thinker, here, end, rate(thinker, before_reveal(here, end, unseen)))
-
-    kept = keep_best(here, plans.total, breadth.deepened, thinker.margin)
-    for deeper in range(1, depth):
-        if level == 0 and (kept == 1 or here.chances[plans.ends[0]] > _CERTAIN):
-            break
-        for index in range(kept):
-            end = plans.ends[index]
-            mean = look_ahead(thinker, before_reveal(here, end, unseen), level + 1, deeper)
-            _score(thinker, here, end, blended(thinker, worth_at(here, end), mean))
-        kept = keep_best(here, kept, 3, thinker.margin / 3)
-    return Choice(plans.ends[0], worth_at(here, plans.ends[0]))
-
-
-@spliced
-def look_ahead(thinker: Thinker, reveal: BeforeReveal, level: int, depth: int) -> Worth:
-    """The mean worth of the best plan after each card that may show."""
-    chance = cards = 0.0
-    untried = reveal.unseen
-    while untried:
-        card, untried = lowest(untried), without_lowest(untried)
-        view, unseen = show(thinker, reveal, card)
-        worth = choose(thinker, view, unseen, level, depth).worth
-        chance, cards = chance + worth.chance, cards + worth.cards
-    return Worth(chance / count(reveal.unseen), cards / count(reveal.unseen))
+        chance = rate(thinker, before_reveal(plans.nodes[end], unseen))
+        _score(thinker, here, end, chance, NET_PENALTY)
+    kept = keep_best(here, plans.total, judged, JUDGED_WITHIN)
+    if not thinker.judge or (kept == 1 and not wants_chance):
+        return kept
+    for index in range(kept):
+        end = plans.ends[index]
+        chance = ask_judge(thinker, before_reveal(plans.nodes[end], unseen))
+        _score(thinker, here, end, chance, JUDGE_PENALTY)
+    return keep_best(here, kept, kept, math.inf)
 
 
 @inlined
-def blended(thinker: Thinker, own: Worth, deeper: Worth) -> Worth:
-    chance = deeper.chance + thinker.blend * (own.chance - deeper.chance)
-    return Worth(chance, deeper.cards + thinker.blend * (own.cards - deeper.cards))
+def _look_past(thinker: Thinker, kept: int, unseen: int) -> None:
+    """Rank the best plans again, by the best plan that follows each card that may show."""
+    here = thinker.now
+    plans = here.planner.plans
+    for index in range(kept):
+        end = plans.ends[index]
+        mean = _mean_ahead(thinker, before_reveal(plans.nodes[end], unseen))
+        _score(thinker, here, end, mean + _OWN_SHARE * (here.chances[end] - mean), JUDGE_PENALTY)
+    keep_best(here, kept, 1, 0.0)
+
+
+@inlined
+def _mean_ahead(thinker: Thinker, reveal: BeforeReveal) -> float:
+    here = thinker.ahead
+    chances = 0.0
+    untried = reveal.unseen
+    while untried:
+        view, unseen = show(thinker.search, thinker.random, reveal, lowest(untried))
+        if _rank_plans(thinker, here, view, unseen, _JUDGED_AHEAD, True):
+            chances += here.chances[here.planner.plans.ends[0]]
+        else:
+            chances += _without_a_plan(thinker, here, view, unseen).chance
+        untried = without_lowest(untried)
+    return chances / count(reveal.unseen)
 
 
 @kernel
-def rate(thinker: Thinker, reveal: BeforeReveal) -> Worth:
-    """The net's opinion. Its description and its activations stay in the thinker."""
-    deal, draws = thinker.search.deal, thinker.search.rules.draws
+def rate(thinker: Thinker, reveal: BeforeReveal) -> float:
+    """The small net's chance. `thinker.activations.chances` gets it for each card that may show."""
+    _describe(thinker, reveal)
+    activate(thinker.net, thinker.activations, thinker.description)
+    return chance_of(thinker.net.layers, thinker.activations, reveal.unseen)
+
+
+@kernel
+def ask_judge(thinker: Thinker, reveal: BeforeReveal) -> float:
+    """The judge's chance. `thinker.hearing.chances` gets it for each card that may show."""
+    _describe(thinker, reveal)
+    room = thinker.hearing
+    arguments = thinker.judge_weights, room, thinker.description, thinker.notes, reveal.unseen
+    call_entry(thinker.judge, arguments)
+    return total(load(room.chances)) / count(reveal.unseen)
+
+
+@inlined
+def _describe(thinker: Thinker, reveal: BeforeReveal) -> None:
+    deal = thinker.search.deal
+    rules = thinker.search.rules
     showing = deal.row[lowest_index(reveal.head)] if reveal.head else 0
     describe(
-        thinker.description, thinker.notes, deal, draws, reveal.position, reveal.unseen, showing
+        thinker.description, thinker.notes, deal, rules, reveal.position, reveal.unseen, showing
     )
-    activate(thinker.net, thinker.activations, thinker.description)
     thinker.ratings += 1
-    return worth_of(thinker.net.weights, thinker.activations, reveal.unseen)
 
 
 @inlined
-def before_reveal(here: Level, end: int, unseen: int) -> BeforeReveal:
-    at = here.planner.plans.nodes[end]
-    return BeforeReveal(view_at(at), at.card, unseen)
+def _score(thinker: Thinker, here: Level, end: int, chance: float, penalty: float) -> None:
+    cost = penalty * moves_that_cost(here, end)
+    bonus = thinker.card_bonus * _cards_gained(here, end)
+    here.chances[end] = chance
+    here.scores[end] = log_odds(chance) - cost + bonus
 
 
 @inlined
-def worth_at(here: Level, end: int) -> Worth:
-    return Worth(here.chances[end], here.cards[end])
+def _cards_gained(here: Level, end: int) -> float:
+    """The cards that a plan sends up, and half of those that it makes loose.
+
+    The nets know only wins. With one pass most games are lost, and Vegas pays for their cards.
+    """
+    before = view_at(here.planner.plans.nodes[0])
+    after = view_at(here.planner.plans.nodes[end])
+    loosened = count(after.board.loose) - count(before.board.loose)
+    return cards_up(after) - cards_up(before) + loosened / 2
 
 
 @inlined
-def _score(thinker: Thinker, here: Level, end: int, worth: Worth) -> None:
+def moves_that_cost(here: Level, end: int) -> float:
     """The penalty leans to short plans. They keep more choices open, and the best-looking of
     the many long ones often owes its place to an error of the net."""
-    value = min(worth.chance + thinker.card_value * worth.cards, 1.0)
-    log_odds = math.log((value + 1e-6) / (1 + 1e-6 - value))
-    here.chances[end], here.cards[end] = worth
-    here.scores[end] = log_odds - thinker.move_penalty * here.planner.plans.nodes[end].depth
+    nodes = here.planner.plans.nodes
+    is_plenty = redeals_class(view_at(nodes[0]).talon) == PLENTY
+    return nodes[end].depth * (1.0 if is_plenty else _PENALTY_WITH_FEW_REDEALS)
+
+
+@inlined
+def log_odds(chance: float) -> float:
+    return math.log((chance + 1e-6) / (1 + 1e-5 - chance))
 
 
 @kernel
 def keep_best(here: Level, among: int, most: int, margin: float) -> int:
     """Sort the best of the first plans to the front, and count those within the margin."""
-    ends, scores = here.planner.plans.ends, here.scores
+    ends = here.planner.plans.ends
+    scores = here.scores
     for rank in range(min(most, among)):
         for index in range(rank + 1, among):
             if scores[ends[index]] > scores[ends[rank]]:
@@ -174,46 +227,25 @@ def keep_best(here: Level, among: int, most: int, margin: float) -> int:
 
 
 @kernel
-def _most_cards(here: Level) -> Choice:
-    """For a game that is lost: the node from which most cards can go up."""
-    plans, best, most = here.planner.plans, 0, -1
+def _without_a_plan(thinker: Thinker, here: Level, view: View, unseen: int) -> Choice:
+    """With every card seen, the game may be won. Otherwise it is lost."""
+    if not unseen:
+        end = find_win(here.planner, thinker.search, view)
+        if end != NOWHERE:
+            return Choice(end, 1.0)
+    return Choice(_most_cards(here), 0.0)
+
+
+@inlined
+def _most_cards(here: Level) -> int:
+    """The node from which most cards can go up."""
+    plans = here.planner.plans
+    best = 0
+    most = -1
     for index in range(plans.size):
         board, cards_down, _ = view_at(plans.nodes[index])
         cards = count(board.loose & ~raised(board, cards_down))
         if cards > most:
-            best, most = index, cards
-    return Choice(best, Worth(0.0, most / 52))
-
-
-@kernel
-def show(thinker: Thinker, reveal: BeforeReveal, card: int) -> tuple[View, int]:
-    """The view and the unseen cards, supposing that this card shows."""
-    deal, (board, cards_down, talon) = thinker.search.deal, reveal.position
-    if not reveal.head:
-        return _show_draw(thinker, reveal, card)
-    bit, heads = lowest_index(reveal.head), board.heads & ~BLANK
-    row, weight = deal.row[bit] - 1, deal.weight[bit]
-    if row == 0 and card & KINGS:
-        after = Board(board.loose | card, heads, board.spaces + 1, board.column_code - weight)
-        return View(after, cards_down | card, talon), reveal.unseen ^ card
-    put_in_column(deal, card, row, weight)
-    after = Board(board.loose, heads | card, board.spaces, board.column_code)
-    return View(after, cards_down, talon), reveal.unseen ^ card
-
-
-@inlined
-def _show_draw(thinker: Thinker, reveal: BeforeReveal, top: int) -> tuple[View, int]:
-    """The cards under the top one of a draw are guessed, the same way for every plan."""
-    (board, cards_down, talon), unseen, card = reveal.position, reveal.unseen, top
-    after = turned(thinker.search.rules.draws, talon)
-    places, thinker.random.state = talon.unseen & ~after.unseen, scramble(unseen ^ top)
-    while places:
-        put_in_stock(thinker.search.deal, highest_index(places), card)
-        places, unseen = places ^ 1 << highest_index(places), unseen ^ card
-        card = any_of(thinker.random, unseen)
-    return View(board, cards_down, after), unseen
-
-
-@inlined
-def any_of(random: Random, cards: int) -> int:
-    return deposit(1 << below(random, count(cards)), cards)
+            best = index
+            most = cards
+    return best

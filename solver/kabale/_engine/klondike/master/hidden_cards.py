@@ -12,9 +12,9 @@ from kabale._engine.klondike.board import Deal, bared_king, load, loosen, put_in
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.line import step_of
 from kabale._engine.klondike.tableau import next_to_rise
-from kabale._engine.klondike.view import Talon, View, taken, turned
+from kabale._engine.klondike.view import Talon, View, in_this_pass, taken, top_of_waste, turned
 from kabale._engine.memory import Ints, Struct
-from kabale._engine.packed import PackedPosition, Rules
+from kabale._engine.packed import Draws, PackedPosition, Rules
 
 TURN = -1
 """A step that draws, or redeals if the stock is empty. The other steps are those of line.py."""
@@ -52,9 +52,20 @@ def make_step(hidden: HiddenCards, view: View, step: int) -> View:
     if card & board.loose:
         return View(board, cards_down, talon)
     if not card & board.heads:
-        talon = taken(hidden.rules.draws, talon, hidden.truth.place[step >> 1])
+        talon = _take(hidden.rules.draws, talon, hidden.truth.place[step >> 1])
     after = loosen(hidden.truth, board, card)
     return View(after, cards_down | bared_king(board, card, after), talon)
+
+
+@inlined
+def _take(draws: Draws, talon: Talon, place: int) -> Talon:
+    """This shows the card beneath and, if it takes a redeal, all that are drawn on the way.
+
+    They are news only in a game that was joined midway.
+    """
+    after = taken(draws, talon, place)
+    seen = top_of_waste(after) if place & in_this_pass(draws, talon) else place - 1
+    return Talon(after.left, after.waste_size, after.redeals, after.unseen & ~seen)
 
 
 @kernel

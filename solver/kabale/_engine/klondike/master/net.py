@@ -1,19 +1,21 @@
-"""The net: cards, then suits, then the position.
+"""The small net: cards, messages between related cards, then suits, then the position.
 
-    card[c]   = relu(the sum of its rows and the context's)
-    suit[s]   = the sum of its cards / 4;  colour and whole are means of suits
-    mixed[s]  = relu(suit[s] A + colour[s] B + whole C + a)
-    pooled    = the mean of mixed
-    top       = relu(pooled D + d)
+    own[c], first[c] = the two halves of the sum of its rows and the context's
+    said[0][c]  = relu(first[c]);  heard(r) is the sum of its relations' said[r], each times a gate
+    said[1][c]  = relu(first[c] + heard(0))
+    card[c]     = relu(own[c] + heard(1))
+    suit[s]     = the sum of its cards / 4;  colour and whole are means of suits
+    mixed[s]    = relu(suit[s] A + colour[s] B + whole C + a)
+    pooled      = the mean of mixed
+    top         = relu(pooled D + d)
 
-Twins and colours share their weights, so exchanging them changes nothing. There are two outputs:
-
-    the log-odds of a win, if card c is the one that shows:  top.u + pooled.v + (top Q + q).card[c]
-    the log-odds of the cards that a lost game will have up, as a share of 52:  top.w
+The log-odds of a win, if card c is the one that shows, are top.u + pooled.v + (top Q + q).card[c].
+Twins and colours share their weights, so exchanging them changes nothing.
 """
 
-import math
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+import numpy as np
 
 from kabale._engine.bits import count, lowest_index, without_lowest
 from kabale._engine.compiler import inlined, kernel
@@ -21,7 +23,13 @@ from kabale._engine.klondike.cards import LANE
 from kabale._engine.klondike.master.features import (
     CARD_ROWS,
     CONTEXT_ROWS,
+    GATE,
+    GATES,
+    NEIGHBOURS,
     ROWS,
+    STOCK_GATE,
+    STOCK_LINKS,
+    STOCK_ROWS,
     Description,
 )
 from kabale._engine.memory import Shorts, Singles, Struct
@@ -37,10 +45,16 @@ from kabale._engine.vectors import (
     total,
 )
 
-SUITS = 4
-_LARGEST = 64.0  # log-odds
-FIXED_ONE = 512
-"""The first layer adds int16, in which this stands for 1. That halves the memory that it reads."""
+SUITS, ROUNDS = 4, 2
+LARGEST_LOG_ODDS = 64.0
+FIXED_ONE = 1024
+"""The cards' layers add int16, in which this stands for 1. In a gate, 2**15 does."""
+
+# A card hears itself, its twin, its parents, its children, and the cards beside it in its suit.
+LINKS = 8
+_LANE_OF_LINK = np.array([0, 32, 16, 48, 16, 48, 0, 0])
+_RANK_OF_LINK = np.array([0, 0, 1, 1, -1, -1, -1, 1])
+_GATE_OF_LINK = np.array([0, 1, 2, 2, 3, 3, 4, 5])
 
 
 class Layers(Struct):
@@ -51,27 +65,26 @@ class Layers(Struct):
     of_whole: Annotated[Singles, WIDTH, WIDTH]  # C
     top: Annotated[Singles, WIDTH, WIDTH]  # D
     query: Annotated[Singles, WIDTH, WIDTH]  # Q
-
-
-class Weights(Struct):
-    rows: Annotated[Singles, ROWS, WIDTH]
-    layers: Layers
     mixed_bias: Annotated[Singles, WIDTH]  # a
     top_bias: Annotated[Singles, WIDTH]  # d
     query_bias: Annotated[Singles, WIDTH]  # q
     win_of_top: Annotated[Singles, WIDTH]  # u
     win_of_pooled: Annotated[Singles, WIDTH]  # v
-    cards_of_top: Annotated[Singles, WIDTH]  # w
 
 
 class Net(Struct):
-    weights: Weights
-    fixed_rows: Annotated[Shorts, ROWS, WIDTH]  # the rows, times FIXED_ONE
+    rows: Annotated[Shorts, ROWS, 2, WIDTH]
+    gates: Annotated[Shorts, ROUNDS, GATES, WIDTH]
+    layers: Layers
     nothing: Annotated[Shorts, WIDTH]  # all zero
 
 
 class Activations(Struct):
-    card: Annotated[Shorts, 64, WIDTH]  # by its bit
+    """The arrays of 64 vectors are indexed by a card's bit."""
+
+    sums: Annotated[Shorts, 64, 2, WIDTH]  # own and first
+    said: Annotated[Shorts, ROUNDS, 64, WIDTH]
+    card: Annotated[Singles, 64, WIDTH]
     suit: Annotated[Singles, SUITS, WIDTH]  # by its lane, so that suit s has colour s % 2
     colour: Annotated[Singles, 2, WIDTH]
     whole: Annotated[Singles, WIDTH]
@@ -79,48 +92,90 @@ class Activations(Struct):
     pooled: Annotated[Singles, WIDTH]
     top: Annotated[Singles, WIDTH]
     query: Annotated[Singles, WIDTH]
-    log_odds: Annotated[Singles, WIDTH]  # by the bit of the card that shows
-
-
-class Worth(NamedTuple):
-    chance: float  # of a win
-    cards: float  # the cards that lost games end with, as a share of 52, times their chance
+    chances: Annotated[Singles, WIDTH]  # by the bit of the card that shows
+    speakers: int  # the cards whose `said` may not be 0
+    padding: Annotated[Singles, 14]  # to a whole cache line
 
 
 @kernel
 def activate(net: Net, out: Activations, position: Description) -> None:
-    _activate_cards(net, out, position)
-    weights, layers = net.weights, net.weights.layers
+    _add_up_rows(net, out, position)
+    _pass_messages(net, out, position)
+    layers = net.layers
     for colour in range(2):
         store(out.colour[colour], (load(out.suit[colour]) + load(out.suit[colour + 2])) * 0.5)
     store(out.whole, (load(out.colour[0]) + load(out.colour[1])) * 0.5)
-    shared, pooled = apply(layers.of_whole, out.whole, load(weights.mixed_bias)), filled(0.0)
+    shared, pooled = apply(layers.of_whole, out.whole, load(layers.mixed_bias)), filled(0.0)
     for colour in range(2):
         of_colour = apply(layers.of_colour, out.colour[colour], shared)
         for suit in (colour, colour + 2):
             pooled += store(out.mixed[suit], relu(apply(layers.of_suit, out.suit[suit], of_colour)))
     store(out.pooled, pooled * 0.25)
-    store(out.top, relu(apply(layers.top, out.pooled, load(weights.top_bias))))
-    store(out.query, apply(layers.query, out.top, load(weights.query_bias)))
+    store(out.top, relu(apply(layers.top, out.pooled, load(layers.top_bias))))
+    store(out.query, apply(layers.query, out.top, load(layers.query_bias)))
 
 
 @inlined
-def _activate_cards(net: Net, out: Activations, position: Description) -> None:
-    context = load(net.nothing)
+def _add_up_rows(net: Net, out: Activations, position: Description) -> None:
+    own_context = first_context = load(net.nothing)
     for index in range(CONTEXT_ROWS):
-        context += load(net.fixed_rows[position.context[index]])
-    for suit in range(SUITS):
-        cards, summed = position.cards & LANE << 16 * suit, load(net.nothing)
+        own_context += load(net.rows[position.context[index]][0])
+        first_context += load(net.rows[position.context[index]][1])
+    cards, silent, out.speakers = position.cards, out.speakers & ~position.cards, position.cards
+    while cards:
+        bit, cards = lowest_index(cards), without_lowest(cards)
+        own, first, rows = own_context, first_context, position.rows[bit]
+        for index in range(STOCK_ROWS if position.stock >> bit & 1 else CARD_ROWS):
+            own += load(net.rows[rows[index] & 0x7FFF][0])
+            first += load(net.rows[rows[index] & 0x7FFF][1])
+        store(out.sums[bit][0], own)
+        store(out.said[0][bit], relu(store(out.sums[bit][1], first)))
+    while silent:
+        for round_ in range(ROUNDS):
+            store(out.said[round_][lowest_index(silent)], load(net.nothing))
+        silent = without_lowest(silent)
+
+
+@inlined
+def _pass_messages(net: Net, out: Activations, position: Description) -> None:
+    for round_ in range(ROUNDS - 1):
+        cards = position.cards
         while cards:
             bit, cards = lowest_index(cards), without_lowest(cards)
-            card, rows = context, position.rows[bit]
-            for index in range(CARD_ROWS):
-                card += load(net.fixed_rows[rows[index]])
-            if position.stock >> bit & 1:
-                for index in range(CARD_ROWS, position.stock_rows):
-                    card += load(net.fixed_rows[rows[index]])
-            summed += store(out.card[bit], relu(card))
-        store(out.suit[suit], as_floats(summed) * (0.25 / FIXED_ONE))
+            heard = _heard(net, out, position, round_, bit)
+            store(out.said[round_ + 1][bit], relu(load(out.sums[bit][1]) + heard))
+    for suit in range(SUITS):
+        cards, summed = position.cards & LANE << 16 * suit, filled(0.0)
+        while cards:
+            bit, cards = lowest_index(cards), without_lowest(cards)
+            card = relu(load(out.sums[bit][0]) + _heard(net, out, position, ROUNDS - 1, bit))
+            summed += store(out.card[bit], as_floats(card) * (1 / FIXED_ONE))
+        store(out.suit[suit], summed * 0.25)
+
+
+@inlined
+def link_of(position: Description, bit: int, link: int) -> tuple[int, int]:
+    """The card that another hears, and the gate. The links after LINKS are those of the stock."""
+    rows = position.rows[bit]
+    if link >= LINKS:
+        return rows[NEIGHBOURS + link - LINKS] & 63, (rows[STOCK_GATE] & 0x7FFF) + link - LINKS
+    return (bit ^ _LANE_OF_LINK[link]) + _RANK_OF_LINK[link] & 63, (
+        rows[GATE] & 0x7FFF
+    ) + _GATE_OF_LINK[link]
+
+
+@inlined
+def _heard(net: Net, out: Activations, position: Description, round_: int, bit: int) -> Vector:
+    """A product of int16 keeps its high half, and so the sum is doubled."""
+    half = load(net.nothing)
+    for link in range(LINKS):
+        speaker, gate = link_of(position, bit, link)
+        half += load(out.said[round_][speaker]) * load(net.gates[round_][gate])
+    if position.stock >> bit & 1:
+        for link in range(LINKS, LINKS + STOCK_LINKS):
+            speaker, gate = link_of(position, bit, link)
+            half += load(out.said[round_][speaker]) * load(net.gates[round_][gate])
+    return half + half
 
 
 @inlined
@@ -139,23 +194,28 @@ def apply(matrix: Singles, inputs: Singles, start: Vector) -> Vector:
 
 
 @kernel
-def worth_of(weights: Weights, out: Activations, cards: int) -> Worth:
-    """The mean over these cards, each being the one that shows."""
-    top, query, number = load(out.top), load(out.query) * (1 / FIXED_ONE), count(cards)
-    base = total(top * load(weights.win_of_top) + load(out.pooled) * load(weights.win_of_pooled))
-    store(out.log_odds, filled(-_LARGEST))
-    while cards:
-        bit, cards = lowest_index(cards), without_lowest(cards)
-        out.log_odds[bit] = base + total(query * as_floats(load(out.card[bit])))
-    cards_odds = math.exp(total(top * load(weights.cards_of_top)))
-    return Worth(total(_sigmoid(load(out.log_odds))) / number, cards_odds / (1 + cards_odds))
+def chance_of(layers: Layers, out: Activations, cards: int) -> float:
+    """The mean over these cards, each being the one that shows. `out.chances` gets each."""
+    query = load(out.query)
+    base = total(
+        load(out.top) * load(layers.win_of_top) + load(out.pooled) * load(layers.win_of_pooled)
+    )
+    store(out.chances, filled(-LARGEST_LOG_ODDS))
+    rest = cards
+    while rest:
+        bit = lowest_index(rest)
+        out.chances[bit] = base + total(query * load(out.card[bit]))
+        rest = without_lowest(rest)
+    return total(to_chances(out.chances)) / count(cards)
 
 
 @inlined
-def _sigmoid(log_odds: Vector) -> Vector:
-    """exp(-x) is taken as the 64th power of three terms of exp(-x / 64)."""
-    small = log_odds * (-1 / _LARGEST)
+def to_chances(log_odds: Singles) -> Vector:
+    """In place. exp(-x) is taken as the 64th power of three terms of exp(-x / 64)."""
+    for lane in range(WIDTH):
+        log_odds[lane] = max(-LARGEST_LOG_ODDS, min(log_odds[lane], LARGEST_LOG_ODDS))
+    small = load(log_odds) * (-1 / LARGEST_LOG_ODDS)
     power = (small * 0.5 + 1.0) * small + 1.0
     for _ in range(6):
         power = power * power
-    return filled(1.0) / (power + 1.0)
+    return store(log_odds, filled(1.0) / (power + 1.0))

@@ -38,7 +38,7 @@ from kabale._engine.klondike.moves import (
 from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.tableau import Room, next_to_rise, room_in, screen
-from kabale._engine.klondike.view import Talon, View, as_stock, playable, taken
+from kabale._engine.klondike.view import Talon, View, ahead, as_stock, playable, taken
 from kabale._engine.memory import Ints, Struct
 from kabale._engine.packed import NO_LIMIT, Draws
 
@@ -130,7 +130,7 @@ def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
     _add_quiet_moves(planner, search, index, cards & ~covering, waiting, needs_return, first_way)
     is_turn_due = _is_turn_due(planner, index)
     planner.owes_turn[index] = is_turn_due and safe != 0
-    if talon.unseen and is_turn_due and not safe:
+    if _turning_leads_to_a_card(talon) and is_turn_due and not safe:
         _add_turn(planner, view, index)
 
 
@@ -199,6 +199,12 @@ def _push_ways(search: KlondikeSearch, view: View, card: int, room: Room, first_
         push(search, Arrangement(cards_down if goes_up else cards_down | card, board.loose))
     else:
         push_ways(search, board, card, 0, first_way)
+
+
+@inlined
+def _turning_leads_to_a_card(talon: Talon) -> bool:
+    """An unseen card may also lie in the waste, in a game that was joined midway."""
+    return talon.unseen & ahead(talon) != 0 or (talon.unseen != 0 and talon.redeals > 0)
 
 
 @inlined
