@@ -29,8 +29,6 @@ def show_game(
         if html:
             html.keep_off(files_of([found]))
         played = playout(given.position, strategy, seed, max_nodes=max_nodes)
-    if caveat := found.caveat(game):
-        click.echo(caveat, err=True)
     end = answer(given.position, played.moves, max_nodes=max_nodes)
     assert end.solution
     loss = end.loss
