@@ -56,7 +56,8 @@ def test_hints_and_the_strong_players(words, run):
     number = first_deal(words, "won")
     hint = json.loads(run(f"hint {words} {number} --samples 20 --json").stdout)
     assert hint["best"] in GAMES[words].deal(number).legal_moves()
-    assert (hint["win_chance"], hint["outlook"]) == (None, "open")
+    assert hint["outlook"] == "open"
+    assert (hint["win_chance"] is None) == (hint["game"] == "klondike")
     result = run(f"compare {words} expert:nodes=500 master:depth=1 --deals 8 --verify {QUIETLY}")
     assert "Every win was replayed" in result.stdout
 
