@@ -197,12 +197,6 @@ def test_no_chance_is_above_what_the_samples_allow(game, monkeypatch):
     assert "probably-lost" in outlooks or game.name == "klondike"
 
 
-def test_the_master_s_own_chance_is_cut_where_it_is_too_hopeful():
-    opening = Klondike().deal(113)
-    hint = kabale.hint(replay(opening, random_game(opening, 113, 53)))
-    assert hint.win_chance <= hint.moves[0].interval[1] < hint._uncut_chance
-
-
 def test_a_sample_in_which_the_reserve_finishes_a_suit_has_that_suit_lifted():
     game = Scorpion(hidden=(0, 0))
     clubs, diamonds, hearts, spades = (

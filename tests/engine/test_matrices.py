@@ -45,4 +45,8 @@ def test_the_judge_gives_these_very_chances():
     unseen = 0b111 << 5
     call = prepare(judge, *structs, unseen, title="a test").call
     call(*(np.frombuffer(each, np.uint8) for each in structs), unseen)
-    assert structs[1].chances[5:8].tolist() == 
+    assert structs[1].chances[5:8].tolist() == [
+        0.7029433846473694,
+        0.685470700263977,
+        0.6890236735343933,
+    ]

@@ -1,4 +1,4 @@
-"""What can be said of a view: the master's line and chance, and whether the game is surely lost."""
+"""The searches and the player that hints ask, and what each can say of a view."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, cast
 
-from kabale._advice.chances import calibrated, fit_for
+from kabale._advice.chances import calibrated, is_tested
 from kabale._losses.reasons import is_doomed
 from kabale._players.built_in import player_for
 from kabale._players.ceiling import is_dealt_by_rows, trees_for
@@ -34,16 +34,22 @@ if TYPE_CHECKING:
     from kabale._players.master import KlondikeMaster
     from kabale._solving.solver import Solver
 
-_NODES_A_SAMPLE, _PATIENT_NODES = 20_000, 500_000
-_FEW_SAMPLES, _FEW_CARDS = 24, 5
-_MAX_UNKNOWN_IN_A_HINT, _NODES_A_HINT, _VIEWS_KEPT = 6, 130_000, 1000
+_NODES_A_SAMPLE = 20_000
+_PATIENT_NODES = 500_000
+_FEW_SAMPLES = 24
+_FEW_CARDS = 5
+_MAX_UNKNOWN_IN_A_HINT = 6
+_NODES_A_HINT = 130_000
+_VIEWS_KEPT = 1000
 
 
 class Adviser:
     """It makes its searches and players, and compiles them, when they are first needed."""
 
     def __init__(self, game: Game, seed: int, stop: StopFlag | None = None) -> None:
-        self.game, self.seed, self.stop = game, seed, stop or StopFlag()
+        self.game = game
+        self.seed = seed
+        self.stop = stop or StopFlag()
         self._exact: dict[Position, BestWins | None] = {}
 
     @cached_property
@@ -120,59 +126,82 @@ class Adviser:
                 break
         return tally.is_exact or is_doomed(view, self.stop)
 
-    def best_line(self, view: Position) -> list[Move]:
-        """The best moves or else the master's, up to the next that shows a card, or to a win.
-
-        Asked again after each move, it never comes back to a position. Its plans may miss a way,
-        so the solver has the last word. The line is empty only if the game is proved lost.
-        """
-        if exact := self.exact(view):
-            return exact.line
-        line = self.master.advise(view)
+    def exact_line(self, view: Position) -> list[Move] | None:
+        """The best moves up to the next that shows a card, if all orders of the cards are tried."""
         if is_certain(view):
-            deal = completed(view)
-            line = line if self.solver.can_win(replay(deal, line)) else []
-            verdict, _, rest = self.solver.solve_position(replay(deal, line))
-            line = until_a_card_shows(view, line + rest)
-        elif line:
+            return self._winning_line(view)
+        exact = self.exact(view)
+        return exact.line if exact else None
+
+    def _winning_line(self, view: Position) -> list[Move]:
+        """The master's moves if they keep the win, and then the solver's."""
+        deal = completed(view)
+        line = self.master.advise(view)
+        if not self.solver.can_win(replay(deal, line)):
+            line = []
+        verdict, _, rest = self.solver.solve_position(replay(deal, line))
+        return [_any_move(view)] if verdict == UNKNOWN else until_a_card_shows(view, line + rest)
+
+    def exact_chance(self, view: Position) -> float | None:
+        """The chance that goes with `exact_line`."""
+        if is_certain(view):
+            return float(self.solver.can_win(completed(view)))
+        exact = self.exact(view)
+        return exact.low / exact.orders if exact else None
+
+    def masters_line(self, view: Position) -> list[Move]:
+        """Its plans may miss a way, so where it gives up, the solver has the last word."""
+        line = self.master.advise(view)
+        if line:
             return line
-        else:
-            verdict, line = self.patient_solver.way_on(view)
-        if verdict == UNKNOWN:  # any move will do, if possible one that cannot be taken back
-            return [min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))]
-        return line
+        verdict, line = self.patient_solver.way_on(view)
+        return [_any_move(view)] if verdict == UNKNOWN else line
+
+    def masters_chance(self, view: Position) -> float | None:
+        """None under rules for which it is not tested, or if a face-down card is known."""
+        if names_face_down(view) or not is_tested(self.game):
+            return None
+        return calibrated(view, self.master.estimate(view))
+
+    def best_line(self, view: Position) -> list[Move]:
+        """A hint's moves, up to the next that shows a card, or to a win.
+
+        Asked again after each move, it never comes back to a position. The line is empty only if
+        the game is proved lost.
+        """
+        line = self.exact_line(view)
+        return self.masters_line(view) if line is None else line
 
     def line_from(self, view: Position, move: Move) -> list[Move]:
         """A move and the master's way on. It is empty for a move made only to be taken back."""
-        is_reversible, after = can_be_taken_back(view, move), view.play(move)
+        is_reversible = can_be_taken_back(view, move)
         if is_reversible and not (move.to_foundation or _builds(view, move)):
             return []
+        after = view.play(move)
         rest = [] if after.is_won or after._shows_unseen else self.best_line(after)
         comes_back = any(later.card is move.card and later.column for later in rest)
         return [] if is_reversible and comes_back else [move, *rest]
 
     def chance(self, view: Position, line: Sequence[Move], is_exact: bool) -> float | None:
-        """After a line: the best chance if that is wanted and found, or else the master's.
-
-        That is None under rules for which it is not tested, or if a face-down card is known.
-        """
-        if (end := replay(view, line))._shows_unseen:
+        """After a line: the best chance if that is wanted and found, or else the master's."""
+        end = replay(view, line)
+        if end._shows_unseen:
             deals = (replay(deal, line) for deal in each_in_each_place(view))
             chances = [self.chance(_as_seen(deal, view), (), is_exact) for deal in deals]
             return None if None in chances else fmean(cast(list[float], chances))
-        if is_certain(end):
-            return float(self.solver.can_win(completed(end)))
-        if is_exact and (exact := self.exact(end)):
-            return exact.low / exact.orders
-        if names_face_down(end) or not fit_for(self.game):
-            return None
-        return calibrated(end, self.master.estimate(end))
+        best = self.exact_chance(end) if is_exact or is_certain(end) else None
+        return self.masters_chance(end) if best is None else best
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:
     """Do some work that Ctrl-C can stop."""
     with borrowed(Adviser, game, seed) as adviser:
         return stoppably(lambda: work(adviser), adviser.stop)
+
+
+def _any_move(view: Position) -> Move:
+    """For when the solver cannot tell: if possible, a move that cannot be taken back."""
+    return min(view.legal_moves(), key=lambda move: can_be_taken_back(view, move))
 
 
 def _can_be_undone(view: Position, move: Move) -> bool:

@@ -47,10 +47,12 @@ def best_chance(view: Position, *, max_nodes: int = 50_000_000) -> BestChance:
     If it has none, this goes by `position.view()`.
     """
     check_position(view, "best_chance", may_be_view=True)
-    view, limit = as_known(view), node_limit(max_nodes)
+    view = as_known(view)
+    limit = node_limit(max_nodes)
 
     def find(adviser: Adviser) -> BestChance:
-        low, high, line = Fraction(0), Fraction(1), list[Move]()
+        low, high = Fraction(0), Fraction(1)
+        line: list[Move] = []
         if is_certain(view):
             solution = solve_with(solver_for(view.game, limit, adviser.stop), completed(view))
             low, high = Fraction(solution.verdict == "won"), Fraction(solution.verdict != "lost")

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Literal
 
 from kabale._advice.adviser import Adviser, advised
+from kabale._advice.chances import bounded, scaled
 from kabale._errors import whole_number
 from kabale._render.steps import steps_of
 from kabale._render.tables import Displayed, Summary, Table, counted
@@ -65,8 +66,10 @@ class Hint(Displayed):
     exact: bool = field(repr=False)
     """Whether `win_chance` is proved to be the best chance that anyone has."""
     _line: list[Move] = field(repr=False)
-    _uncut_chance: float | None = field(repr=False)
     _seed: int = field(repr=False)
+    _chance: float | None = field(repr=False)
+    _bound: Callable[[Samples], float] | None = field(default=None, repr=False, compare=False)
+    """What gives `win_chance`, unless `_chance` is that already."""
 
     @cached_property
     def win_chance(self) -> float | None:
@@ -75,9 +78,8 @@ class Hint(Displayed):
         It is never more than the samples allow perfect play. It is None where it is neither exact
         nor tested.
         """
-        if self.exact or is_certain(self.view) or not (chance := self._uncut_chance):
-            return self._uncut_chance
-        return self._ask(lambda _, samples: samples.cut(chance, self._line))
+        bound = self._bound
+        return self._ask(lambda _, samples: bound(samples)) if bound else self._chance
 
     @cached_property
     def winnable(self) -> float:
@@ -120,7 +122,7 @@ class Hint(Displayed):
                 return 0.0
             if best is None or (chance := adviser.chance(self.view, [move], self.exact)) is None:
                 return samples.tally(self._line).share - samples.tally(line).share
-            return best - samples.cut(chance, line)
+            return best - bounded(chance, line, samples)
 
         return max(self._ask(cost), 0.0)
 
@@ -130,48 +132,64 @@ class Hint(Displayed):
         view = self.view
         others = (adviser.line_from(view, move) for move in view.legal_moves() if move != self.best)
         lines = [self._line, *filter(None, others)]
-        ends = {replay(view, line): line for line in lines}
-        tallies = {end: samples.tally(line) for end, line in ends.items()}
-        chances = {
-            end: adviser.chance(view, line, self.exact) if best else 0.0
-            for end, line in ends.items()
-        }
-        rows, highest = [], best if self.exact else max(filter(None, chances.values()), default=0)
-        for line in lines:
-            tally, chance = tallies[end := replay(view, line)], best
-            if best and line is not self._line and (chance := chances[end]):
-                chance = min(chance * best / (highest or 1), best, tally.ceiling)
+        ends = [replay(view, line) for line in lines]
+        line_to = dict(zip(ends, lines, strict=True))
+        tallies = {end: samples.tally(line) for end, line in line_to.items()}
+        chances: list[float | None] = [best] * len(line_to)
+        if best:
+            chances = [adviser.chance(view, line, self.exact) for line in line_to.values()]
+            chances = chances if self.exact else scaled(chances, best)
+        chance_at = dict(zip(line_to, chances, strict=True))
+
+        rows = []
+        for line, end in zip(lines, ends, strict=True):
+            tally = tallies[end]
+            chance = best if line is self._line else chance_at[end]
+            if best and chance and line is not self._line:
+                chance = min(chance, best, tally.ceiling)
             rows.append(Chance(line[0], tally.share, tally.interval, line, chance))
         return rows[:1] + sorted(rows[1:], key=lambda row: (-(row.win_chance or 0), -row.chance))
 
     def _summary(self) -> Summary:
         heading = [str(self.view.game)]
-        heading += [_OUTLOOKS[self.outlook]] if self.outlook != "open" else []
+        if self.outlook != "open":
+            heading.append(_OUTLOOKS[self.outlook])
         if self.best is None:
             return Summary(heading, [])
-        step, is_given = steps_of(self.view, [self.best])[0], self.win_chance is not None
+
+        step = steps_of(self.view, [self.best])[0]
         heading.append(f"Best move: {step.action} ({step.note.replace('??', 'a new card')})")
-        how_sure = " (exact)" * (self.exact and not is_certain(self.view))
-        heading += [f"Chance of winning: {self.win_chance:.0%}{how_sure}"] if is_given else []
+        has_chance = self.win_chance is not None
+        if has_chance:
+            how_sure = " (exact)" if self.exact and not is_certain(self.view) else ""
+            heading.append(f"Chance of winning: {self.win_chance:.0%}{how_sure}")
         heading.append(f"Can be won with every card known: {self.winnable:.0%}")
-        header = "move", "then", *["chance of winning"] * is_given, "can be won", "95% interval"
-        table = Table(header, [_cells(each, is_given) for each in self.moves], words=2)
+
+        chance_column = ["chance of winning"] if has_chance else []
+        header = "move", "then", *chance_column, "can be won", "95% interval"
+        table = Table(header, [_cells(each, has_chance) for each in self.moves], words=2)
+        return Summary(heading, [table], [self._meaning()])
+
+    def _meaning(self) -> str:
         if is_certain(self.view):
-            return Summary(heading, [table], ["Every card is known, so the chances are exact."])
-        whose = _EXACT if self.exact else _CHANCE if is_given else _NO_CHANCE
-        meaning = (
+            return "Every card is known, so the chances are exact."
+        whose = _NO_CHANCE if self.win_chance is None else _CHANCE
+        if self.exact:
+            whose = _EXACT
+        return (
             f"{whose} The share that can be won is that of "
             f"{counted(self.samples, 'order')} of the unknown cards, after the moves shown."
         )
-        return Summary(heading, [table], [meaning])
 
 
 def _cells(each: Chance, with_chance: bool) -> tuple[str, ...]:
     way_on = " ".join(each.line[1 : _MOVES_SHOWN + 1])
-    way_on += " ..." if len(each.line) > _MOVES_SHOWN + 1 else ""
-    chance = ["-" if each.win_chance is None else f"{each.win_chance:.1%}"] * with_chance
-    interval = "{:.1%} to {:.1%}".format(*each.interval)
-    return each.move, way_on, *chance, f"{each.chance:.1%}", interval
+    if len(each.line) > _MOVES_SHOWN + 1:
+        way_on += " ..."
+    cells = [each.move, way_on]
+    if with_chance:
+        cells.append("-" if each.win_chance is None else f"{each.win_chance:.1%}")
+    return *cells, f"{each.chance:.1%}", "{:.1%} to {:.1%}".format(*each.interval)
 
 
 def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> Hint:
@@ -188,13 +206,32 @@ def hint_for(view: Position, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> H
     """Every card that this view names is known, even if none is left unknown."""
     samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     seed = whole_number("seed", seed, 0, 2**64 - 1)
+    return advised(view.game, seed, partial(_work_out, view, samples))
 
-    def find(adviser: Adviser) -> Hint:
-        is_over = view.is_won or only_circles(view) or adviser.is_proved_lost(view)
-        if is_over or not (line := adviser.best_line(view)):
-            return Hint(view, None, 0, True, [], float(view.is_won), seed)
-        chance, count = adviser.chance(view, (), True), adviser.samples(view, samples).count
-        is_exact = chance == 1 if is_certain(view) else adviser.exact(view) is not None
-        return Hint(view, line[0], count, is_exact, line, chance, seed)
 
-    return advised(view.game, seed, find)
+def _work_out(view: Position, samples: int, adviser: Adviser) -> Hint:
+    """The steps of a hint, in order."""
+    seed = adviser.seed
+    over = Hint(view, None, 0, True, [], seed, float(view.is_won))
+
+    # 1. Prove it lost.
+    if view.is_won or only_circles(view) or adviser.is_proved_lost(view):
+        return over
+    count = adviser.samples(view, samples).count
+
+    # 2. Solve it exactly, if few cards are unknown.
+    line = adviser.exact_line(view)
+    if line is not None:
+        chance = adviser.exact_chance(view)
+        is_exact = chance == 1 or not is_certain(view)  # or else the solver reached its limit
+        return Hint(view, line[0], count, is_exact, line, seed, chance) if line else over
+
+    # 3. Ask the master.
+    line = adviser.masters_line(view)
+    if not line:
+        return over
+    chance = adviser.masters_chance(view)
+
+    # 4. Bound the chance. That takes samples, so it waits until the chance is read.
+    bound = partial(bounded, chance, line) if chance else None
+    return Hint(view, line[0], count, False, line, seed, chance, bound)

@@ -22,7 +22,8 @@ from kabale._solving.packing import pack, pack_view, packed_redeals
 from kabale._solving.solution import VERDICTS
 from kabale._stopping import UNKNOWN
 
-_AT_ONCE, _AT_ONCE_WITH_THE_MASTER = 512, 32
+_AT_ONCE = 512
+_AT_ONCE_WITH_THE_MASTER = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +53,12 @@ def label(
     Args:
         master: Ask it for `actions` and `chances`, which takes nearly all of the time.
     """
-    given, found = list(of_one_game(positions, "label")), []
+    given = list(of_one_game(positions, "label"))
     if not given:
         raise InputError("label takes a list of positions, and this one is empty")
     size = _AT_ONCE_WITH_THE_MASTER if true_or_false("master", master) else _AT_ONCE
     blocks = [given[first : first + size] for first in range(0, len(given), size)]
+    found = []
     is_hidden = not true_or_false("progress", progress)
     with (
         threads(workers, partial(Adviser, given[0].game, 0)) as for_each,
@@ -69,7 +71,8 @@ def label(
 
 
 def _label(adviser: Adviser, given: list[Position], asks_master: bool) -> tuple[Array, ...]:
-    positions, games = list(map(_after_a_look, given)), np.arange(len(given))
+    positions = list(map(_after_a_look, given))
+    games = np.arange(len(given))
     is_whole = np.array([not each._has_unseen for each in positions])
     verdicts = np.full(len(given), UNKNOWN)
     packed = np.concatenate([pack_view(p) if p._has_unseen else pack([p]) for p in positions])
@@ -77,12 +80,12 @@ def _label(adviser: Adviser, given: list[Position], asks_master: bool) -> tuple[
     tables.begin(games, packed, may_look=False)
     observations, masks = tables.observe(games)
     verdicts[is_whole] = adviser.solver.solve_packed(packed[is_whole])[0]
-    actions, chances = np.full(len(given), -1), np.full(len(given), np.nan)
-    for row, view in enumerate(map(as_known, positions) if asks_master else ()):
-        actions[row], chances[row] = (
-            _action(adviser, view, masks[row]),
-            adviser.chance(view, (), False),
-        )
+    actions = np.full(len(given), -1)
+    chances = np.full(len(given), np.nan)
+    if asks_master:
+        for row, view in enumerate(map(as_known, positions)):
+            actions[row] = _action(adviser, view, masks[row])
+            chances[row] = adviser.chance(view, (), False)
     return observations, masks, np.array(VERDICTS)[verdicts], actions, chances
 
 
@@ -100,7 +103,8 @@ def _action(adviser: Adviser, view: Position, mask: Array) -> int:
     for move in adviser.master.advise(view):
         onto = ONTO_CARD if move.column and view.tableau[move.column - 1] else ONTO_SPACE
         kind = UP if move.to_foundation else onto
-        if mask[action := kind + CARD_NUMBERS[move.card] if move.card else TURNING]:
+        action = kind + CARD_NUMBERS[move.card] if move.card else TURNING
+        if mask[action]:
             return action
         view = view.play(move)
     return -1

@@ -56,7 +56,8 @@ class KlondikeMaster(Bot):
         guess = next(_with_drawn_cards_known(view))
         self._rated = guess, self.call(game.advise, pack_view(guess)[0])
         line = until_a_card_shows(view, self._moves_played(completed(guess), 0))
-        return line if (end := replay(view, line)).is_won or end._shows_unseen else []
+        end = replay(view, line)
+        return line if end.is_won or end._shows_unseen else []
 
     def estimate(self, view: Position) -> float:
         """The chance that it gives its best plan."""
