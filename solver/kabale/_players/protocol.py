@@ -41,10 +41,6 @@ class Strategy(ABC):
     def source(self, game: Game) -> str:
         """Text that changes whenever its play may. A stored run resumes only with the same."""
 
-    def caveat(self, game: Game) -> str | None:
-        """What the user should know about its play under these rules."""
-        return None
-
     @abstractmethod
     def seconds_a_deal(self, game: Game) -> float:
         """A guess, good to a factor of ten, that sets the size of blocks and nothing else."""

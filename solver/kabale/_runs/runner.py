@@ -83,9 +83,6 @@ class Runner:
         self._workers = self._held.enter_context(workers)
         if self._options.out:
             self._resume()
-        for caveat in {each.caveat(job.settings.game) for each in job.strategies}:
-            if caveat:
-                note(caveat)
         if self._store and job.settings.solver is not None:
             self._retry_unknown(self._store, job.settings.solver)
         self._take_all()
