@@ -72,7 +72,7 @@ def _cases(game: Game, player: Kind, first: int, size: Size) -> list[Case]:
         rng = random.Random(deal)
         opening = game.deal(deal)
         positions = accumulate(bot.moves(opening), Position.play, initial=opening)
-        views = [view for view in map(Position.view, positions) if not is_certain(view)]
+        views = [each.view() for each in positions if not is_certain(each.view())]
         for view in rng.sample(views, min(len(views), _VIEWS_A_GAME)):
             estimate = master.estimate(view)
             tenth = min(int(10 * estimate), 9)
