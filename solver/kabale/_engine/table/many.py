@@ -156,9 +156,14 @@ def observe(scorer: Scorer, seats: Array, games: Array, observations: Array, mas
 
 
 @inlined
+def _tell(rows: Array, card: int, field: Field, value: int) -> None:
+    rows[card, field.value] = value  # numba 0.60 takes no member of an enum as an index
+
+
+@inlined
 def _mark(rows: Array, cards: int, field: Field) -> None:
     while cards:
-        rows[number_of(cards) & 63, field] = 1
+        _tell(rows, number_of(cards) & 63, field, 1)
         cards = without_lowest(cards)
 
 
@@ -171,14 +176,14 @@ def _observe_columns(table: Table, rows: Array) -> int:
         face_down = table.face_down[column]
         pile = table.piles[column][face_down:height]
         for row, card in enumerate(pile):
-            rows[card, Field.face_up] = 1
-            rows[card, Field.column] = column + 1
-            rows[card, Field.cards_on_it] = len(pile) - 1 - row
-            rows[card, Field.is_built] = mask_of(card) & table.unbuilt == 0
-            rows[card, Field.face_down_below] = face_down
+            _tell(rows, card, Field.face_up, 1)
+            _tell(rows, card, Field.column, column + 1)
+            _tell(rows, card, Field.cards_on_it, len(pile) - 1 - row)
+            _tell(rows, card, Field.is_built, mask_of(card) & table.unbuilt == 0)
+            _tell(rows, card, Field.face_down_below, face_down)
         if height:
-            rows[pile[0], Field.covers if face_down else Field.is_bottom] = 1
-            rows[pile[-1], Field.is_end] = 1
+            _tell(rows, pile[0], Field.covers if face_down else Field.is_bottom, 1)
+            _tell(rows, pile[-1], Field.is_end, 1)
         rows[CARDS, column] = face_down
         rows[CARDS, COLUMNS] += height == 0
         seen |= table.shown[column]
@@ -194,8 +199,8 @@ def _observe_talon(rules: Rules, table: Table, rows: Array) -> int:
     while places:
         place, places = lowest_index(places), without_lowest(places)
         card = table.talon[place]
-        rows[card, Field.stock_place] = 1 + count(table.left & ((1 << place) - 1))
-        rows[card, Field.in_reach] = mask_of(card) & reach != 0
+        _tell(rows, card, Field.stock_place, 1 + count(table.left & ((1 << place) - 1)))
+        _tell(rows, card, Field.in_reach, mask_of(card) & reach != 0)
         seen |= mask_of(card)
     rows[CARDS, COLUMNS + 1] = size - table.waste_size
     rows[CARDS, COLUMNS + 2] = table.waste_size
