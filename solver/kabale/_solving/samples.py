@@ -155,16 +155,6 @@ class Samples:
         *_, whole = self.tallies(line)
         return whole
 
-    def cut(self, chance: float, line: Sequence[Move]) -> float:
-        """A chance of winning after a line, but no more than the samples allow.
-
-        Mostly the first few show that it is far below, and the rest are spared.
-        """
-        for tally in self.tallies(line):
-            if tally.is_far_above(chance):
-                return chance
-        return min(chance, tally.ceiling)
-
 
 def packer_after(view: Position, line: Sequence[Move]) -> Callable[[Array], Array]:
     """What packs the table after a line, once for each order of the view's unknown cards."""
