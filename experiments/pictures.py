@@ -1,4 +1,4 @@
-"""Take the pictures in docs/images again. This needs `chromium` on PATH."""
+"""Take the pictures in docs/images again. This needs a Chromium on PATH."""
 
 import io
 import shutil
@@ -20,7 +20,8 @@ _COMPILING = 300_000  # milliseconds
 
 def table(page: Page) -> None:
     """A game that has followed the hints, up to one that moves several cards."""
-    position, moves = kabale.Klondike().deal(DEAL), list[str]()
+    position = kabale.Klondike().deal(DEAL)
+    moves: list[str] = []
     while move := kabale.hint(position).best:
         is_covered = any(move.card in column[:-1] for column in position.tableau)
         if is_covered and len(moves) > 25:
@@ -44,7 +45,8 @@ def replay(page: Page) -> None:
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=chromium)
         for arrange in (table, replay):
             page = browser.new_page(
                 viewport={"width": 1120, "height": 660}, reduced_motion="reduce"

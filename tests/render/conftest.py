@@ -16,7 +16,8 @@ OFFLINE = "--disable-background-networking --disable-component-update --disable-
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := next(filter(None, map(shutil.which, CHROMIUMS)), None)):
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    if not chromium:
         pytest.skip("pages are tested in Chromium, and there is none on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         flags = [*OFFLINE.split(), "--disable-gpu", "--force-prefers-reduced-motion"]
@@ -62,7 +63,8 @@ def visit(tab):
 
 @pytest.fixture
 def visit_in_firefox():
-    if not (geckodriver := shutil.which("geckodriver")):
+    geckodriver = shutil.which("geckodriver")
+    if not geckodriver:
         pytest.skip("Firefox is driven by geckodriver, and there is none on PATH")
     webdriver = pytest.importorskip("selenium.webdriver")
     options = webdriver.FirefoxOptions()

@@ -35,8 +35,11 @@ def are_clear(page, selector):
 
 
 def test_the_labels_of_the_tools_stay_apart(sit, size):
-    player = sit(Klondike().deal(42).view(), size=size)
+    """A followed game whose cards have all been named has every tool."""
+    deal = Scorpion(hidden=(0, 0)).deal(1)
+    player = sit(deal.view(), f"reserve={'/'.join(deal.reserve)}", size=size)
     labels = player.page.eval_on_selector_all("#toolbar button:visible", _LABELS)
+    assert len(labels) == 8
     assert min(right["left"] - left["right"] for left, right in pairwise(labels)) >= 5
     assert labels[-1]["right"] <= size["width"]
 

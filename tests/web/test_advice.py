@@ -105,6 +105,11 @@ def test_no_move_is_blamed_for_a_deal_that_was_never_winnable(table):
     assert "no move is to blame" in answer["words"] and "mistake" not in answer
 
 
+def test_a_peek_does_not_call_the_deal_of_a_lost_board_unwinnable(table):
+    table.paste(Scorpion(), replay(Scorpion().deal(1), ["9H-5", "reserve"]), "3H-3")
+    assert "An earlier move may be to blame" in table.ask("/peek")["words"]
+
+
 def test_nobody_can_peek_at_a_followed_game(table):
     assert not table.paste(Klondike(), Klondike().deal(42).view())["can_peek"]
     assert "ask for a hint" in table.refusal("/peek")

@@ -20,7 +20,8 @@ def test_the_table_offers_the_legal_moves_and_shows_only_face_up_cards(table, ga
     scene = table.new("numbered", game, number="7")
     for move in random_game(position, 0, 25):
         assert [route["move"] for route in scene["routes"]] == position.legal_moves()
-        position, scene = position.play(move), table.do("/move", move=move)
+        position = position.play(move)
+        scene = table.do("/move", move=move)
         spots = scene["frames"][-1]["spots"]
         assert len(spots) == 52
         assert all(face_up != key.startswith("??") for key, (*_, face_up, _) in spots.items())

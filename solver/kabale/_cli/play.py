@@ -54,7 +54,8 @@ def command(
     else:
         source = click.get_current_context().get_parameter_source("game")
         is_chosen = source is not ParameterSource.DEFAULT or game._flags()
-        app = server.application(partial(dealing.at_random, game), "rules" if is_chosen else "any")
+        resumes: server.Resumes = "rules" if is_chosen else "any"
+        app = server.application(partial(dealing.at_random, game), resumes)
     listener = server.listen(app, port)
     address = f"http://{server.HOST}:{listener.port}/"
     if as_json:

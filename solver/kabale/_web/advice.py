@@ -4,17 +4,18 @@ import time
 from dataclasses import replace
 
 from kabale._advice.adviser import Adviser, advised
+from kabale._advice.answers import answer
 from kabale._advice.exploring import exploration_for
 from kabale._advice.hints import Hint, hint_for
-from kabale._advice.mistakes import Mistake, trace_loss
+from kabale._advice.losses import Loss
 from kabale._errors import InputError
-from kabale._losses.reasons import explain, rule_to_blame
 from kabale._render.frames import frame
 from kabale._render.terminal import spell
-from kabale._rules.game import Position, played_out, replay
+from kabale._rules.game import played_out, replay
 from kabale._rules.moves import Move
+from kabale._rules.openings import is_opening
 from kabale._rules.unseen import until_a_card_shows
-from kabale._solving.solution import Solution, solve
+from kabale._solving.solution import solve
 from kabale._web.played_game import PlayedGame, WayPast
 from kabale._web.saving import Json
 from kabale._web.scenes import frames_of, suggestion
@@ -33,6 +34,8 @@ _VERDICTS = {
     "lost": "This game can no longer be won.",
     "unknown": f"The solver could not tell within {MAX_NODES:,} positions.",
 }
+_NEVER_WINNABLE = "This deal could never be won, so no move is to blame."
+_LOST_WHEN_ENTERED = "It was lost on the board that was entered. An earlier move may be to blame."
 
 
 def best_move(game: PlayedGame) -> Json:
@@ -113,42 +116,39 @@ def with_way_past(game: PlayedGame, back_to: int) -> PlayedGame:
 
 
 def peek(game: PlayedGame) -> Json:
-    solution = solve(_with_every_card(game), max_nodes=MAX_NODES)
-    words = _NO_MOVE["won"] if game.position.is_won else _VERDICTS[solution.verdict]
-    answer: Json = {"verdict": solution.verdict, "words": words}
-    if solution.verdict == "lost":
-        answer |= _blame(game, solution) | _reason(game.position)
-    return answer
+    _check_can_peek(game)
+    found = answer(game.start, list(game.played), max_nodes=MAX_NODES)
+    words = _NO_MOVE["won"] if game.position.is_won else _VERDICTS[found.verdict]
+    return {"verdict": found.verdict, "words": words, **_blame(found.loss), **_reason(found.loss)}
 
 
 def short_finish(game: PlayedGame) -> list[Move]:
-    return solve(_with_every_card(game), max_nodes=MAX_NODES, line="short").moves
+    _check_can_peek(game)
+    return solve(game.position, max_nodes=MAX_NODES, line="short").moves
 
 
-def _with_every_card(game: PlayedGame) -> Position:
+def _check_can_peek(game: PlayedGame) -> None:
     if game.position._has_unseen:
         raise InputError("kabale cannot peek at cards that lie on another table: ask for a hint")
-    return game.position
 
 
-def _blame(game: PlayedGame, end: Solution) -> Json:
-    mistake, start = trace_loss(game.start, game.played, MAX_NODES, end)
-    if start.verdict == "lost":
-        return {"words": "This deal could never be won, so no move is to blame."}
+def _blame(loss: Loss) -> Json:
+    if loss.is_from_start:
+        return {"words": _NEVER_WINNABLE if is_opening(loss.start) else _LOST_WHEN_ENTERED}
+    mistake = loss.mistake
     if not mistake or not mistake.instead:
         return {}
-    return {"mistake": {"words": _mistake_in_words(game, mistake), "back_to": mistake.earliest - 1}}
-
-
-def _mistake_in_words(game: PlayedGame, mistake: Mistake) -> str:
+    back_to = mistake.earliest - 1
     if mistake.earliest < mistake.number:
-        return f"One of moves {mistake.earliest} to {mistake.number} lost it."
-    action = suggestion(game.positions[mistake.number - 1], mistake.move)["action"]
-    return f"Move {mistake.number}, {action}, lost it."
+        words = f"One of moves {mistake.earliest} to {mistake.number} lost it."
+    else:
+        action = suggestion(replay(loss.start, loss.played[:back_to]), mistake.move)["action"]
+        words = f"Move {mistake.number}, {action}, lost it."
+    return {"mistake": {"words": words, "back_to": back_to}}
 
 
-def _reason(position: Position) -> Json:
-    if not (reason := explain(position)):
-        return {"reason": rule_to_blame(position)}
-    marked = frame(position, shown=reason.cards) | {"marked": reason.cards}
-    return {"reason": reason.text, "frame": marked}
+def _reason(loss: Loss) -> Json:
+    if not loss.reason:
+        return {"reason": loss.easier_rules}
+    cards = loss.reason.cards
+    return {"reason": loss.reason.text, "frame": frame(loss.position, cards) | {"marked": cards}}

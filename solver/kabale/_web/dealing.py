@@ -56,7 +56,10 @@ def pasted(game: Game, deal: str, moves: str, order: str) -> PlayedGame:
 
 
 def taken_up(deal: str, typed: Position, start: Position, moves: list[Move]) -> PlayedGame:
-    """`start` is the position that was typed, with the cards that the moves have named."""
+    """`start` is the position that was typed, with the cards that the moves have named.
+
+    A name that no move shows was learned in moves that were undone, so the player can undo.
+    """
     number = deal.strip() if is_deal_name(deal) else ""
     played_game = PlayedGame(start, number, tuple(moves), len(moves))
     named = set(start._cards) - set(typed._cards)
@@ -64,7 +67,8 @@ def taken_up(deal: str, typed: Position, start: Position, moves: list[Move]) -> 
     for count, position in enumerate(played_game.positions):
         for card in named.intersection(position.view()._cards):
             named_at.setdefault(card, count)
-    return replace(played_game, named_at=named_at)
+    learned = dict.fromkeys(named.difference(named_at), played_game.at)
+    return replace(played_game, named_at=named_at | learned, can_undo=bool(learned))
 
 
 def as_text(played_game: PlayedGame) -> dict[str, str]:

@@ -23,7 +23,8 @@ def with_all_known(earlier: Position, later: Position) -> Position:
 def _still_as_dealt(board: Position, index: int) -> Pile:
     """The cards at the bottom of a column that have never moved."""
     column = board.tableau[index]
-    if hidden := board.face_down[index]:
+    hidden = board.face_down[index]
+    if hidden:
         return column[: hidden + 1]  # had the one on them moved, another would have turned up
     traits = board.game._traits
     got_reserve = not traits.has_stock and not board._talon and index < _RESERVE_COLUMNS

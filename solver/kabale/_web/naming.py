@@ -32,7 +32,8 @@ def named(game: PlayedGame, key: str, card: Card) -> Noted:
     check_reachable(renamed.start)
     if key != card and key not in game.awaiting_names:
         notes.insert(0, change_in_words(key, card, is_swap=card in game.position._cards))
-    if count := sum(old != new for old, new in zip(game.line, renamed.line, strict=True)):
+    count = sum(old != new for old, new in zip(game.line, renamed.line, strict=True))
+    if count:
         notes.append(f"That changes {counted(count, 'move')}.")
     renamed = _with_what_follows(replace(renamed, ways_past=()))
     return _as_far_as_possible(renamed), notes
@@ -133,7 +134,8 @@ def _with_foundation_corrected(game: PlayedGame, wrong: Card, right: Card) -> No
     heights[wrong.suit] = heights[right.suit]
     heights[right.suit] = height
     start = game.start._with_others(foundations=tuple(heights.values()))
-    if freed := game.start._score - start._score:
+    freed = game.start._score - start._score
+    if freed:
         start, note = _with_more_in_talon(start, freed, game.is_stock_counted)
         notes.append(note)
     return replace(_with_moves_of(game, {wrong: right}), start=start), notes

@@ -64,7 +64,8 @@ def restored(data: Json) -> PlayedGame | EnteredTable:
 def game_named(name: str, rules: Json) -> Game:
     if name not in GAMES:
         raise InputError(f"{name!r} is not a game: choose {' or '.join(GAMES)}")
-    if strange := rules.keys() - GAMES[name]._options():
+    strange = rules.keys() - GAMES[name]._options()
+    if strange:
         raise InputError(f"{min(strange)!r} is not a rule of {name.title()}")
     return GAMES[name](**rules)
 

@@ -55,10 +55,10 @@ const whereToStop = () => (plan.back_to ? `move ${plan.back_to}, ${scene.steps[p
 // The table to go back to is shown at once, unless the player is looking for something on their own.
 function askToTakeBack(count) {
   const isLooking = scene.saved.at < scene.steps.length || scene.notes || isOpen("correct");
-  const frame = { ...plan.frame, status: `After the take-back: ${whereToStop()}` };
-  const stop = plan.back_to ? `Stop at ${whereToStop()}, and leave that made.` : "Go back to the start.";
+  const frame = { ...plan.frame, status: `Once back at ${whereToStop()}` };
+  const stop = plan.back_to ? `Undo until ${whereToStop()}, is the last one made.` : "Go back to the start.";
   const { back_to, words } = plan;
-  say(`Take back ${counted(count, "move")}`, isAsAsked() ? `${stop} ${words}` : stop, {
+  say(`Take back ${counted(count, "move")}`, isAsAsked() ? `${words} ${stop}` : stop, {
     Done: offerOf(() => goTo(back_to)),
     Compare: () => preview(isPreviewing ? null : frame),
   }, "hint");
@@ -77,7 +77,7 @@ async function makePlan() {
   if (!answer) return;
   plan = { ...answer, from: played(), cards: cards() };
   if (followPlan()) return;
-  say("Stuck.", answer.words);
+  say("No way on.", answer.words);
   offerWaysOut();
 }
 
