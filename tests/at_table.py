@@ -133,6 +133,12 @@ class Player:
             else:
                 self.type(*name.lower())
 
+    def enter_columns(self, columns):
+        """Of a game under way."""
+        for cards in columns:
+            self.pick(cards)
+            self.offered("Next pile")
+
     def choose(self, game, source):
         self.tap("#new", f"[name=game][value={game}]", f"[name=source][value={source}]")
 

@@ -126,9 +126,7 @@ def test_slips_in_a_game_that_is_entered_midway_are_mended(sit, size):
     player = sit(Scorpion().deal(1), size)
     player.choose("klondike", "begun")
     player.start()
-    for name in ("JS", "6C", "7C", "5S", "3D", "7D", "6H"):
-        player.pick(name)
-        player.offered("Next pile")
+    player.enter_columns(["JS", "6C", "7C", "5S", "3D", "7D", "6H"])
     player.offered("Take back")
     assert player.read("#message") == " This pile has no card to take back."
     player.tap(card("7C"), card("7C"))

@@ -164,7 +164,7 @@ def test_without_a_chance_the_hint_and_the_review_give_no_figure(sit, monkeypatc
     hint = {"chance": None, "best": draw, "remark": None}
     monkeypatch.setattr(advice, "best_move", lambda game: hint)
     monkeypatch.setattr(advice, "review", lambda game, first: rows[first:])
-    player = sit(Klondike(draw=2).deal(1), "9S-5 draw draw")
+    player = sit(Klondike(spaces="any").deal(1), "9S-5 draw draw")
     player.type("h")
     expect(player.page.locator("#message")).to_have_text("draw")
     player.type("v")

@@ -1,5 +1,7 @@
 """A player who is stuck, or has slipped, gets on with no bookkeeping. In each browser."""
 
+from itertools import chain
+
 import pytest
 
 import kabale
@@ -115,12 +117,10 @@ def test_a_player_goes_back_beyond_the_entered_board_and_keeps_what_is_known(sit
     player.wait("#ways-out", label)
     assert "even with undo" not in player.read("#message")
     player.offered(label)
-    earlier = DEAL if label == "I restarted" else DEAL.play("9H-5")
-    for shown in earlier._face_up:
-        player.pick(" ".join(shown))
-        if earlier is not DEAL:
-            player.offered("Next pile")
-    if earlier is not DEAL:
+    if label == "I restarted":
+        player.pick(" ".join(chain(*DEAL._face_up)))
+    else:
+        player.enter_columns(map(" ".join, DEAL.play("9H-5")._face_up))
         player.offered("Begin")
     player.wait("#offers", "Play it")
     for column, hidden in enumerate(DEAD_END.face_down):
@@ -192,9 +192,7 @@ def test_a_refused_count_holds_up_begin_and_vegas_asks_for_its_pass(sit):
     player = sit(Klondike(passes=3).deal(42))
     player.tap("#new", "[name=source][value=begun]")
     player.start()
-    for name in ("JS", "6C", "7C", "5S", "3D", "7D", "6H"):
-        player.pick(name)
-        player.offered("Next pile")
+    player.enter_columns(["JS", "6C", "7C", "5S", "3D", "7D", "6H"])
     player.tap("#markings > rect:nth-of-type(2)")
     player.pick("TD")
     player.count("Cards in the stock", "30")

@@ -126,8 +126,8 @@ def test_a_review_charges_a_move_about_what_a_hint_would_have(table):
 
 
 def test_under_rules_with_no_tested_chance_a_review_still_names_a_better_move(table):
-    found = kabale.hint(Klondike(draw=4).deal(1), samples=1)
-    table.paste(Klondike(draw=4), 1, found.moves[-1].move)
+    found = kabale.hint(Klondike(spaces="any").deal(1), samples=1)
+    table.paste(Klondike(spaces="any"), 1, found.moves[-1].move)
     first, _ = reviewed(table)
     assert (first["chance"], first["better"]["move"]) == (None, found.best)
     assert first["cost"] > 0

@@ -1,5 +1,5 @@
 // The review: the chance of winning after each move, and the moves that cost the most of it.
-// Under rules where no chance is given, the costs only rank the moves.
+// Where no chance is given, the costs only rank the moves.
 import { adviseAt } from "./advice.js";
 import { ask, backToOwn, goTo, inTurn, onScene, patiently, record, refused, scene } from "./game.js";
 import { counted, isOpen, percent } from "./panel.js";
