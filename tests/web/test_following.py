@@ -1,5 +1,7 @@
 """Following a game that lies elsewhere. Here, that is a deal which only the test can see."""
 
+from itertools import chain
+
 import pytest
 
 import kabale
@@ -7,7 +9,7 @@ from following import enter_deal, follow, name_what_shows, on_view, seen, shown
 from kabale import Klondike, Scorpion
 from kabale._render.frames import frame
 from kabale._rules.game import replay
-from playing import GAMES, HOUSE_GAMES, easy_deal, random_game
+from playing import GAMES, HOUSE_GAMES, easy_deal, knowing_some, random_game
 
 pytestmark = pytest.mark.filterwarnings("ignore:every card in the columns was read as face up")
 
@@ -76,6 +78,25 @@ def test_replaced_moves_come_back_with_their_names_and_later_corrections(table, 
     assert ("8H" in scene["placed"]) == can_undo
 
 
+def play(table, deal, move):
+    saved = table.do("/move", move=move)["saved"]
+    name_what_shows(table, replay(deal, saved["moves"][: saved["at"]]))
+
+
+def guide_to_win(table, deal):
+    """No name is forgotten on the way."""
+    while table.scene["ending"] != "won":
+        known = table.scene["placed"].keys()
+        answer = table.ask("/guide")
+        assert answer["line"], answer
+        frame_there = table.do("/go", to=answer["back_to"])["frames"][0]
+        assert frame_there == answer["frame"]
+        assert known <= table.scene["placed"].keys() & frame_there["spots"].keys()
+        for step in answer["line"]:
+            play(table, deal, step["move"])
+    assert kabale.check(deal, table.scene["saved"]["moves"]).won
+
+
 @pytest.mark.parametrize("game", [*GAMES[:7], *HOUSE_GAMES[:4]], ids=str)
 def test_the_guide_wins_with_undo_from_the_cards_that_show(table, game):
     """A few moves at random come first."""
@@ -83,20 +104,18 @@ def test_the_guide_wins_with_undo_from_the_cards_that_show(table, game):
         each for each in (*map(game.deal, range(40)), easy_deal(game)) if kabale.solve(each).moves
     )
     enter_deal(table, real)
-
-    def play(move):
-        saved = table.do("/move", move=move)["saved"]
-        name_what_shows(table, replay(real, saved["moves"][: saved["at"]]))
-
     for move in random_game(real, 2, 8):
-        play(move)
-    known = table.do("/can-undo", can_undo=True)["placed"].keys()
-    while table.scene["ending"] != "won":
-        answer = table.ask("/guide")
-        assert answer["line"], answer
-        spots = table.do("/go", to=answer["back_to"])["frames"][0]["spots"]
-        assert known <= table.scene["placed"].keys() & spots.keys()
-        for step in answer["line"]:
-            play(step["move"])
-        known = table.scene["placed"].keys()
-    assert kabale.check(real, table.scene["saved"]["moves"]).won
+        play(table, real, move)
+    table.do("/can-undo", can_undo=True)
+    guide_to_win(table, real)
+
+
+@pytest.mark.parametrize("game", [Klondike(), Klondike(1), Klondike(3, 3), Scorpion()], ids=str)
+def test_a_game_that_was_entered_midway_is_won_after_a_restart(table, game):
+    real = next(each for each in map(game.deal, range(40)) if kabale.solve(each).moves)
+    later = replay(real, random_game(real, 0, 40))
+    table.paste(game, knowing_some(later, 0))
+    table.do("/entry/earlier", is_fresh=True)
+    for card in chain(*real._face_up):
+        table.do("/entry/add", card=card)
+    guide_to_win(table, real)
