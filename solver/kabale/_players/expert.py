@@ -107,7 +107,7 @@ class Expert(Bot):
         state.planner.max_plans = effort.max_plans
         state.planner.slack = effort.slack
         self._sample_solver = solver_for(self.game, effort.sample_nodes, self.stop)
-        self._sample_solver.serve(race.judge, recalls_wins=self.options.kind == "master")
+        self._sample_solver.serve(race.sample_solver, recalls_wins=self.options.kind == "master")
         self.solver.serve(state.solver)
         if WASP_RULES.covers(traits):
             race.weights[MARKS.index(TAKES)] = _WASP_RESERVE

@@ -28,7 +28,8 @@ class Expert(Struct):
 @entry
 def play_all(expert: Expert, positions: Array, cards: Array, nodes: Array) -> None:
     for index in range(len(positions)):
-        cards[index], nodes[index] = _play(expert, positions[index]), expert.race.nodes
+        cards[index] = _play(expert, positions[index])
+        nodes[index] = expert.race.nodes
         if stop_requested(expert.planner.budget):
             return
 
@@ -49,7 +50,9 @@ def advise(expert: Expert, view: PackedPosition, is_hurried: bool) -> None:
 @inlined
 def _play(expert: Expert, start: PackedPosition) -> int:
     """The cards that come home. It stops once it knows of a win, which the solver can play."""
-    rules, game, race = expert.planner.rules, expert.game, expert.race
+    rules = expert.planner.rules
+    game = expert.game
+    race = expert.race
     lay_out(rules, game, start)
     look_through_stock(rules, game)
     race.nodes = 0
@@ -76,9 +79,12 @@ def _play_a_plan(expert: Expert, is_hurried: bool) -> bool:
     """In a hurry, it takes the best of the quickest ways to do anything that lasts."""
     planner = expert.planner
     list_plans(planner, expert.game.table, is_hurried)
-    while is_hurried and planner.count and _depth(planner, planner.count - 1) > _depth(planner, 0):
-        planner.count -= 1
-    return planner.count > 0 and follow(expert, best_plan(expert.race, planner))
+    if not planner.count:
+        return False
+    if is_hurried:
+        while _depth(planner, planner.count - 1) > _depth(planner, 0):
+            planner.count -= 1
+    return follow(expert, best_plan(expert.race, planner))
 
 
 @inlined
@@ -92,12 +98,13 @@ def _take_a_safe_step(expert: Expert) -> bool:
 
     In Scorpion and Wasp, one that builds a card comes first: a card in a space must move again.
     """
-    planner, table = expert.planner, expert.game.table
+    planner = expert.planner
+    table = expert.game.table
     list_plans(planner, table, True)
     for must_build in (True, False):
         for step in planner.plans[: planner.count]:
             after = planner.steps[step].table
-            builds = planner.rules.has_stock or table.unbuilt & ~after.unbuilt != 0
+            builds = planner.rules.has_stock or (table.unbuilt & ~after.unbuilt) != 0
             if builds == must_build and wins(planner.rules, expert.race, expert.solver, after, 0):
                 return follow(expert, step)
     return False
@@ -106,7 +113,8 @@ def _take_a_safe_step(expert: Expert) -> bool:
 @kernel
 def follow(expert: Expert, last: int) -> bool:
     """Play the steps of a plan, unless the game would be too long."""
-    steps, game = expert.planner.steps, expert.game
+    steps = expert.planner.steps
+    game = expert.game
     if game.length + steps[last].depth > MAX_GAME_LENGTH - CARDS:
         return False
     for depth in range(1, steps[last].depth + 1):

@@ -86,12 +86,9 @@ class Planner(Struct):
 @kernel
 def list_plans(planner: Planner, table: Table, any_gain: bool) -> None:
     """A line that gets somewhere is a plan too, if the breadth cuts it short, or for `any_gain`."""
-    root, breadth = planner.steps[ROOT], planner.breadth
-    overwrite(root.table, table)
-    root.depth, root.cost, root.length, root.shows = 0, 0, 0, False
-    planner.size, planner.count, index = 1, 0, ROOT
-    hash_table.clear_map(planner.reached)
-    _is_new(planner, table)
+    _begin(planner, table)
+    breadth = planner.breadth
+    index = ROOT
     while index < planner.size and planner.count < planner.max_plans:
         step = planner.steps[index]
         if step.shows or (any_gain and _is_for_good(planner.rules, table, step.table)):
@@ -103,6 +100,20 @@ def list_plans(planner: Planner, table: Table, any_gain: bool) -> None:
             elif _work_left(step.table) < _work_left(table):
                 _keep(planner, index)
         index += 1
+
+
+@inlined
+def _begin(planner: Planner, table: Table) -> None:
+    root = planner.steps[ROOT]
+    overwrite(root.table, table)
+    root.depth = 0
+    root.cost = 0
+    root.length = 0
+    root.shows = False
+    planner.size = 1
+    planner.count = 0
+    hash_table.clear_map(planner.reached)
+    _is_new(planner, table)
 
 
 @inlined
@@ -143,16 +154,22 @@ def _is_for_good(rules: Rules, before: Table, after: Table) -> bool:
 
 @inlined
 def _branch(planner: Planner, index: int) -> None:
-    rules, parent = planner.rules, planner.steps[index]
+    rules = planner.rules
+    parent = planner.steps[index]
     _list_moves(rules, parent.table, planner.options)
     for option in range(planner.options.length):
-        overwrite(planner.steps[planner.size], parent)
-        step, word = planner.steps[planner.size], planner.options.words[option]
-        step.parent, step.word, step.depth = index, word, parent.depth + 1
-        step.cost += not move_of(word).card & (parent.table.home | _built(parent.table))
+        word = planner.options.words[option]
+        step = planner.steps[planner.size]
+        overwrite(step, parent)
+        step.parent = index
+        step.word = word
+        step.depth += 1
+        if not move_of(word).card & (parent.table.home | _built(parent.table)):
+            step.cost += 1
         step.length += _real_moves(rules, parent.table, word)
         step.shows = make(rules, step.table, word) and blank_to_show(step.table) != NO_BLANK
-        planner.size += _is_new(planner, step.table)
+        if _is_new(planner, step.table):
+            planner.size += 1
         if step.shows:
             _rule_out_sequels(planner, step)
 
@@ -174,7 +191,9 @@ def _list_moves(rules: Rules, table: Table, moves: Moves) -> None:
         list_legal_moves(rules, table, moves)
         return
     masks = masks_of(rules, table)
-    safe = rising(rules, masks) & masks.ends & (-1 if rules.by_suit else safe_up(table.home))
+    safe = rising(rules, masks) & masks.ends
+    if not rules.by_suit:
+        safe &= safe_up(table.home)
     if safe:
         moves.length = 0
         add_each(moves, lowest(safe), True, NOWHERE, 0)
@@ -189,8 +208,9 @@ def _list_klondike_moves(rules: Rules, table: Table, masks: Masks, moves: Moves)
     """A move takes the draws that it needs, even with limited passes. Any card may come back."""
     reach = cards_at(table, playable(rules.draws, talon_of(table), True))
     list_offer(rules, table, with_reach(masks, reach), moves)
-    if moves.length and not table.unseen:
-        moves.length -= moves.words[moves.length - 1] == TURN
+    ends_with_a_turn = moves.length > 0 and moves.words[moves.length - 1] == TURN
+    if ends_with_a_turn and not table.unseen:
+        moves.length -= 1
     for column in range(COLUMNS):
         end = end_of(table, column)
         wanted = children(rules, end) if table.heights[column] else fillers(rules, masks)
@@ -200,13 +220,17 @@ def _list_klondike_moves(rules: Rules, table: Table, masks: Masks, moves: Moves)
 @inlined
 def _real_moves(rules: Rules, table: Table, word: int) -> int:
     card, goes_up, target, worried = move_of(word)
-    (source, place), talon = locate(table, card), talon_of(table)
+    source, place = locate(table, card)
     if not card or source != NOWHERE or worried:
-        return 1 + (worried & ~card != 0 or (goes_up and target != NOWHERE))
-    size, draws = count(talon.left & (2 << place) - 1), rules.draws.needed_for
-    if 1 << place & in_this_pass(rules.draws, talon):
-        return int(1 + draws[size - talon.waste_size])
-    return int(2 + draws[count(ahead(talon))] + draws[size])
+        brings_its_parent_back = (worried & ~card) != 0
+        moves_its_child_off = goes_up and target != NOWHERE
+        return 2 if brings_its_parent_back or moves_its_child_off else 1
+    talon = talon_of(table)
+    draws = rules.draws.needed_for
+    waste_size = count(talon.left & ((2 << place) - 1))  # when the card is on top
+    if (1 << place) & in_this_pass(rules.draws, talon):
+        return int(1 + draws[waste_size - talon.waste_size])
+    return int(2 + draws[count(ahead(talon))] + draws[waste_size])
 
 
 @kernel
@@ -225,8 +249,10 @@ def fingerprint(rules: Rules, table: Table) -> int:
     if rules.has_stock:  # it does not matter which of two twins a run lies on
         talon = talon_of(table)
         reach = playable(rules.draws, talon, True) if talon.redeals == NO_LIMIT else 0
-        word = scramble(table.left << 32 | table.unseen) ^ (reach or talon.waste_size) << 5
-        word = scramble(scramble(word ^ talon.redeals) ^ table.home) ^ table.unbuilt
+        word = (table.left << 32) | table.unseen
+        word = scramble(word) ^ ((reach or talon.waste_size) << 5) ^ talon.redeals
+        word = scramble(word) ^ table.home
+        word = scramble(word) ^ table.unbuilt
         for column in range(COLUMNS):
             word = scramble(word) ^ table.face_down[column]
         return scramble(word)
@@ -234,6 +260,6 @@ def fingerprint(rules: Rules, table: Table) -> int:
     for column in range(COLUMNS):  # only the reserve tells columns apart
         word = column + 1 if column < count(table.left) else 0
         for row in range(table.heights[column]):
-            word = scramble(word) ^ number_in(table, column, row) + 1
+            word = scramble(word) ^ (number_in(table, column, row) + 1)
         total ^= scramble(word)
     return total

@@ -20,7 +20,8 @@ from kabale._engine.table.samples import Sampler, deal_sample
 from kabale._engine.table.table import Table
 from kabale._stopping import WON
 
-MOVES, TAKES = "moves", "takes from the reserve or the stock"
+MOVES = "moves"
+TAKES = "takes from the reserve or the stock"
 MARKS = (
     MOVES,
     TAKES,
@@ -57,7 +58,7 @@ class Sample(Struct):
 
 class Race(Struct):
     # Set by Python.
-    judge: Oracle  # a solver with a low node limit
+    sample_solver: Oracle  # it has a low node limit
     sample_nodes: int  # that limit
     effort: int  # nodes a decision
     fewest_samples: int  # that can be won, before the race may end early
@@ -84,9 +85,11 @@ def best_plan(race: Race, planner: Planner) -> int:
     """The last step of the best plan. Ties go to the shorter."""
     root = planner.steps[ROOT].table
     for plan in range(planner.count):
-        runner, step = race.runners[plan], planner.plans[plan]
-        runner.step, runner.met, runner.won = step, 0, 0.0
-        runner.worth = _worth(planner.rules, root, planner.steps[step], race.weights)
+        runner = race.runners[plan]
+        runner.step = planner.plans[plan]
+        runner.worth = _worth(planner.rules, root, planner.steps[runner.step], race.weights)
+        runner.met = 0
+        runner.won = 0.0
     leader = _by_halves(race, planner) if planner.rules.has_stock else _by_hope(race, planner)
     return race.runners[leader].step
 
@@ -99,13 +102,17 @@ def _worth(rules: Rules, before: Table, step: Step, weights: Floats) -> float:
     a few *marks* of the plan correct for that.
     """
     after = step.table
-    masks, takes = masks_of(rules, after), int(before.left != after.left)
-    covered = depth = 0
+    masks = masks_of(rules, after)
+    takes = int(before.left != after.left)
+    hidden = masks.face_down if takes else 0
+    can_move = count(movable(rules, masks))
+    kings = count(masks.bottoms & KINGS)
+    covered = 0
+    depth = 0
     for column in range(COLUMNS):
         covered += after.face_down[column] > 0
-        depth += after.face_down[column] * (before.face_down[column] - after.face_down[column])
-    can_move, kings = count(movable(rules, masks)), count(masks.bottoms & KINGS)
-    hidden = takes * masks.face_down
+        shown = before.face_down[column] - after.face_down[column]
+        depth += shown * after.face_down[column]
     marks = step.length, takes, hidden, masks.spaces, can_move, covered, depth, kings
     total = 0.0
     for index in range(len(marks)):
@@ -115,30 +122,38 @@ def _worth(rules: Rules, before: Table, step: Step, weights: Floats) -> float:
 
 @kernel
 def _survives(race: Race, planner: Planner, step: int, sample: Sample) -> bool:
-    table, judge = planner.steps[step].table, race.judge
-    deal_sample(planner.rules, race.sampler, table, sample.number, judge.positions[0])
-    verdict = ask_again(judge, sample.last_win, race.sample_nodes)
-    race.nodes += judge.nodes[0] + 1
+    table = planner.steps[step].table
+    solver = race.sample_solver
+    deal_sample(planner.rules, race.sampler, table, sample.number, solver.positions[0])
+    verdict = ask_again(solver, sample.last_win, race.sample_nodes)
+    race.nodes += solver.nodes[0] + 1
     return verdict == WON
 
 
 @inlined
 def _by_halves(race: Race, planner: Planner) -> int:
     """For Klondike, where a short search misses many wins: each round drops half of the plans."""
-    alive, rounds, sample = planner.count, highest_index(2 * planner.count - 1), 0
+    alive = planner.count
+    rounds = highest_index(2 * alive - 1)
+    sample = 0
     while alive > 1:
         round_end = race.nodes + (race.effort + rounds - 1) // rounds
         while race.nodes < round_end and sample < race.sampler.total:
             if stop_requested(planner.budget):
                 return 0
             for plan in range(alive):
-                runner = race.runners[plan]
-                if wins(planner.rules, race, race.judge, planner.steps[runner.step].table, sample):
-                    runner.won += runner.worth * _HALF_WORTH / (_HALF_WORTH + race.judge.nodes[0])
+                _meet(race, planner, race.runners[plan], sample)
             sample += 1
         _sort(race.runners, alive)
         alive = (alive + 1) // 2
     return 0
+
+
+@inlined
+def _meet(race: Race, planner: Planner, runner: Runner, sample: int) -> None:
+    solver = race.sample_solver
+    if wins(planner.rules, race, solver, planner.steps[runner.step].table, sample):
+        runner.won += runner.worth * _HALF_WORTH / (_HALF_WORTH + solver.nodes[0])
 
 
 @inlined
@@ -160,13 +175,18 @@ def _by_hope(race: Race, planner: Planner) -> int:
     new sample, the plan with the most hope meets its next one, until that plan has met them all and
     so is the leader. The race can thus end at any time.
     """
-    deadline, leader, race.kept = race.nodes + race.effort, 0, 0
-    forget_win(race.judge)
-    for number in range(race.sampler.total if planner.count > 1 else 0):
+    race.kept = 0
+    forget_win(race.sample_solver)
+    if planner.count <= 1:
+        return 0
+    deadline = race.nodes + race.effort
+    leader = 0
+    for number in range(race.sampler.total):
         if race.nodes >= deadline or stop_requested(planner.budget):
             break
         sample = race.samples[race.kept]
-        sample.number, sample.last_win[0] = number, 0
+        sample.number = number
+        sample.last_win[0] = 0
         if _survives(race, planner, ROOT, sample):
             race.kept += 1
             leader = _catch_up(race, planner)
@@ -190,7 +210,8 @@ def _catch_up(race: Race, planner: Planner) -> int:
         runner = race.runners[best]
         if runner.met == race.kept:
             return best
-        runner.won += _survives(race, planner, runner.step, race.samples[runner.met])
+        if _survives(race, planner, runner.step, race.samples[runner.met]):
+            runner.won += 1
         runner.met += 1
         _set_hope(runner, race.kept)
 
@@ -206,12 +227,14 @@ def _is_decided(race: Race, plans: int, leader: int) -> bool:
     """Whether the leader has long been flawless, or is two standard errors ahead of the rest."""
     if race.kept < race.fewest_samples:
         return False
-    if race.runners[leader].won == race.kept >= _ENOUGH_IF_FLAWLESS:
+    is_flawless = race.runners[leader].won == race.kept
+    if is_flawless and race.kept >= _ENOUGH_IF_FLAWLESS:
         return True
     for plan in range(plans):
         runner = race.runners[plan]
         rate = (runner.won + 1) / (runner.met + 1)
-        at_best = rate + 2 * (rate * (1 - rate) / (runner.met + 1)) ** 0.5
+        standard_error = (rate * (1 - rate) / (runner.met + 1)) ** 0.5
+        at_best = rate + 2 * standard_error
         if plan != leader and runner.worth * at_best * race.kept > race.runners[leader].hope:
             return False
     return True

@@ -45,13 +45,16 @@ from kabale._engine.vectors import (
     total,
 )
 
-SUITS, ROUNDS = 4, 2
+SUITS = 4
+ROUNDS = 2
 LARGEST_LOG_ODDS = 64.0
 FIXED_ONE = 1024
-"""The cards' layers add int16, in which this stands for 1. In a gate, 2**15 does."""
+"""The cards' layers add int16, in which this stands for 1."""
+GATE_ONE = 2**15
+"""The same, in a gate."""
 
 # A card hears itself, its twin, its parents, its children, and the cards beside it in its suit.
-LINKS = 8
+_LINKS = 8
 _LANE_OF_LINK = np.array([0, 32, 16, 48, 16, 48, 0, 0])
 _RANK_OF_LINK = np.array([0, 0, 1, 1, -1, -1, -1, 1])
 _GATE_OF_LINK = np.array([0, 1, 2, 2, 3, 3, 4, 5])
@@ -88,7 +91,6 @@ class Activations(Struct):
     suit: Annotated[Singles, SUITS, WIDTH]  # by its lane, so that suit s has colour s % 2
     colour: Annotated[Singles, 2, WIDTH]
     whole: Annotated[Singles, WIDTH]
-    mixed: Annotated[Singles, SUITS, WIDTH]
     pooled: Annotated[Singles, WIDTH]
     top: Annotated[Singles, WIDTH]
     query: Annotated[Singles, WIDTH]
@@ -100,19 +102,21 @@ class Activations(Struct):
 @kernel
 def activate(net: Net, out: Activations, position: Description) -> None:
     _add_up_rows(net, out, position)
+    _silence_loose_cards(net, out, position)
     _pass_messages(net, out, position)
     layers = net.layers
     for colour in range(2):
         store(out.colour[colour], (load(out.suit[colour]) + load(out.suit[colour + 2])) * 0.5)
     store(out.whole, (load(out.colour[0]) + load(out.colour[1])) * 0.5)
-    shared, pooled = apply(layers.of_whole, out.whole, load(layers.mixed_bias)), filled(0.0)
+    shared = _apply(layers.of_whole, out.whole, load(layers.mixed_bias))
+    pooled = filled(0.0)
     for colour in range(2):
-        of_colour = apply(layers.of_colour, out.colour[colour], shared)
+        of_colour = _apply(layers.of_colour, out.colour[colour], shared)
         for suit in (colour, colour + 2):
-            pooled += store(out.mixed[suit], relu(apply(layers.of_suit, out.suit[suit], of_colour)))
+            pooled += relu(_apply(layers.of_suit, out.suit[suit], of_colour))
     store(out.pooled, pooled * 0.25)
-    store(out.top, relu(apply(layers.top, out.pooled, load(layers.top_bias))))
-    store(out.query, apply(layers.query, out.top, load(layers.query_bias)))
+    store(out.top, relu(_apply(layers.top, out.pooled, load(layers.top_bias))))
+    store(out.query, _apply(layers.query, out.top, load(layers.query_bias)))
 
 
 @inlined
@@ -121,15 +125,32 @@ def _add_up_rows(net: Net, out: Activations, position: Description) -> None:
     for index in range(CONTEXT_ROWS):
         own_context += load(net.rows[position.context[index]][0])
         first_context += load(net.rows[position.context[index]][1])
-    cards, silent, out.speakers = position.cards, out.speakers & ~position.cards, position.cards
+    cards = position.cards
     while cards:
-        bit, cards = lowest_index(cards), without_lowest(cards)
-        own, first, rows = own_context, first_context, position.rows[bit]
-        for index in range(STOCK_ROWS if position.stock >> bit & 1 else CARD_ROWS):
-            own += load(net.rows[rows[index] & 0x7FFF][0])
-            first += load(net.rows[rows[index] & 0x7FFF][1])
+        bit = lowest_index(cards)
+        own = own_context
+        first = first_context
+        rows = position.rows[bit]
+        for index in range(STOCK_ROWS if (position.stock >> bit) & 1 else CARD_ROWS):
+            halves = net.rows[_unsigned(rows[index])]
+            own += load(halves[0])
+            first += load(halves[1])
         store(out.sums[bit][0], own)
-        store(out.said[0][bit], relu(store(out.sums[bit][1], first)))
+        store(out.sums[bit][1], first)
+        store(out.said[0][bit], relu(first))
+        cards = without_lowest(cards)
+
+
+@inlined
+def _unsigned(index: int) -> int:
+    """An int16 that is not negative. This spares numba its test for an index from the end."""
+    return index & 0x7FFF
+
+
+@inlined
+def _silence_loose_cards(net: Net, out: Activations, position: Description) -> None:
+    silent = out.speakers & ~position.cards
+    out.speakers = position.cards
     while silent:
         for round_ in range(ROUNDS):
             store(out.said[round_][lowest_index(silent)], load(net.nothing))
@@ -141,52 +162,44 @@ def _pass_messages(net: Net, out: Activations, position: Description) -> None:
     for round_ in range(ROUNDS - 1):
         cards = position.cards
         while cards:
-            bit, cards = lowest_index(cards), without_lowest(cards)
+            bit = lowest_index(cards)
             heard = _heard(net, out, position, round_, bit)
             store(out.said[round_ + 1][bit], relu(load(out.sums[bit][1]) + heard))
+            cards = without_lowest(cards)
     for suit in range(SUITS):
-        cards, summed = position.cards & LANE << 16 * suit, filled(0.0)
+        cards = position.cards & (LANE << (16 * suit))
+        summed = filled(0.0)
         while cards:
-            bit, cards = lowest_index(cards), without_lowest(cards)
-            card = relu(load(out.sums[bit][0]) + _heard(net, out, position, ROUNDS - 1, bit))
-            summed += store(out.card[bit], as_floats(card) * (1 / FIXED_ONE))
+            bit = lowest_index(cards)
+            heard = _heard(net, out, position, ROUNDS - 1, bit)
+            card = as_floats(relu(load(out.sums[bit][0]) + heard)) * (1 / FIXED_ONE)
+            store(out.card[bit], card)
+            summed += card
+            cards = without_lowest(cards)
         store(out.suit[suit], summed * 0.25)
-
-
-@inlined
-def link_of(position: Description, bit: int, link: int) -> tuple[int, int]:
-    """The card that another hears, and the gate. The links after LINKS are those of the stock."""
-    rows = position.rows[bit]
-    if link >= LINKS:
-        return rows[NEIGHBOURS + link - LINKS] & 63, (rows[STOCK_GATE] & 0x7FFF) + link - LINKS
-    return (bit ^ _LANE_OF_LINK[link]) + _RANK_OF_LINK[link] & 63, (
-        rows[GATE] & 0x7FFF
-    ) + _GATE_OF_LINK[link]
 
 
 @inlined
 def _heard(net: Net, out: Activations, position: Description, round_: int, bit: int) -> Vector:
     """A product of int16 keeps its high half, and so the sum is doubled."""
+    rows = position.rows[bit]
     half = load(net.nothing)
-    for link in range(LINKS):
-        speaker, gate = link_of(position, bit, link)
+    for link in range(_LINKS):
+        speaker = ((bit ^ _LANE_OF_LINK[link]) + _RANK_OF_LINK[link]) & 63
+        gate = _unsigned(rows[GATE]) + _GATE_OF_LINK[link]
         half += load(out.said[round_][speaker]) * load(net.gates[round_][gate])
-    if position.stock >> bit & 1:
-        for link in range(LINKS, LINKS + STOCK_LINKS):
-            speaker, gate = link_of(position, bit, link)
+    if (position.stock >> bit) & 1:
+        for link in range(STOCK_LINKS):
+            speaker = rows[NEIGHBOURS + link] & 63
+            gate = _unsigned(rows[STOCK_GATE]) + link
             half += load(out.said[round_][speaker]) * load(net.gates[round_][gate])
     return half + half
 
 
 @inlined
-def nonzero(inputs: Singles) -> int:
-    """After a relu many inputs are 0, and can be passed over."""
-    return positive_lanes(load(inputs) * load(inputs))
-
-
-@inlined
-def apply(matrix: Singles, inputs: Singles, start: Vector) -> Vector:
-    lanes = nonzero(inputs)
+def _apply(matrix: Singles, inputs: Singles, start: Vector) -> Vector:
+    """Add the inputs times a matrix. After a relu many are 0, and can be passed over."""
+    lanes = positive_lanes(load(inputs) * load(inputs))
     while lanes:
         start += load(matrix[lowest_index(lanes)]) * inputs[lowest_index(lanes)]
         lanes = without_lowest(lanes)
@@ -197,9 +210,9 @@ def apply(matrix: Singles, inputs: Singles, start: Vector) -> Vector:
 def chance_of(layers: Layers, out: Activations, cards: int) -> float:
     """The mean over these cards, each being the one that shows. `out.chances` gets each."""
     query = load(out.query)
-    base = total(
-        load(out.top) * load(layers.win_of_top) + load(out.pooled) * load(layers.win_of_pooled)
-    )
+    of_top = load(out.top) * load(layers.win_of_top)
+    of_pooled = load(out.pooled) * load(layers.win_of_pooled)
+    base = total(of_top + of_pooled)
     store(out.chances, filled(-LARGEST_LOG_ODDS))
     rest = cards
     while rest:

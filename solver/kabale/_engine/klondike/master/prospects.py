@@ -54,18 +54,23 @@ class Sweep(NamedTuple):
 
 
 @inlined
-def widened(cards: Cards, fits: int, got: int) -> int:
-    """All that fits, once these cards are in play and every head that fits has moved."""
-    returning, before = foundation_tops(cards.loose & ~cards.down), 0
-    while (fits ^ before) & (cards.covering | cards.alone | returning) or not before:
-        before, risen = (
-            fits | 1 << 15,
-            runs_from_aces(cards.loose | got | fits & (cards.covering | cards.alone)),
-        )
-        fits |= accepted_by(got | returning & fits) | next_up(risen)
+def cards_home(cards: Cards) -> int:
+    return cards.loose & ~cards.down
+
+
+@inlined
+def all_that_fits(cards: Cards, fits: int, got: int) -> int:
+    """Once these cards are in play, and every head that fits has moved."""
+    heads = cards.covering | cards.alone
+    returning = foundation_tops(cards_home(cards))
+    while True:
+        before = fits
+        risen = runs_from_aces(cards.loose | got | (fits & heads))
+        fits |= accepted_by(got | (returning & fits)) | next_up(risen)
         fits |= twins(risen & cards.down)  # a card that goes up leaves its place to its twin
         fits |= KINGS if before & cards.alone else 0
-    return fits
+        if not (fits ^ before) & (heads | returning):
+            return fits
 
 
 @kernel
@@ -76,46 +81,73 @@ def sweep(
 
     The places that the start has as `taken` count as fitting.
     """
-    fits = widened(cards, start.fits, start.got)
-    fitting = start.taken | places_of(deal, fits & cards.stock)
+    fits = all_that_fits(cards, start.fits, start.got)
+    fitting = start.taken | _places_of(deal, fits & cards.stock)
     stage = this_pass = next_pass = Stage(fits, start.got, 0, 0)
-    left, stops = talon.left, in_this_pass(draws, talon)
+    left = talon.left
+    stops = in_this_pass(draws, talon)
     for number in range(talon.redeals + 1):
         fits, got, reach, taken = stage
         reach |= stops
         while stops & fitting:
             place = lowest(stops & fitting)
-            stops &= -place << 1
+            stops &= _after(place)
             while place & fitting:
                 if place & ~(taken | talon.unseen):
                     got |= deal.card_at[lowest_index(place)]
-                    wider = widened(cards, fits, got)
-                    fits, fitting = wider, fitting | places_of(deal, wider & ~fits & cards.stock)
-                taken, left = taken | place, left ^ place
-                place = 1 << highest_index(left & place - 1) if left & place - 1 else 0
+                    wider = all_that_fits(cards, fits, got)
+                    fitting |= _places_of(deal, wider & ~fits & cards.stock)
+                    fits = wider
+                taken |= place
+                left ^= place
+                place = _beneath(place, left)
                 reach |= place
-        is_over, stage = number > 0 and taken == stage.taken, Stage(fits, got, reach, taken)
-        this_pass = stage if number == 0 else this_pass
-        next_pass = stage if number <= 1 else next_pass
+        is_over = number > 0 and taken == stage.taken
+        stage = Stage(fits, got, reach, taken)
+        if number == 0:
+            this_pass = stage
+        if number <= 1:
+            next_pass = stage
         if is_over:
             break
-        left = left if is_greedy else talon.left
+        if not is_greedy:
+            left = talon.left
         stops = _stops(draws, left, taken & left)
     return Sweep(this_pass, next_pass, stage)
 
 
 @inlined
+def _after(place: int) -> int:
+    return (-place) << 1
+
+
+@inlined
+def _beneath(place: int, left: int) -> int:
+    """The place under this one in the waste, or 0."""
+    earlier = left & (place - 1)
+    return 1 << highest_index(earlier) if earlier else 0
+
+
+@inlined
+def stops_of_a_new_pass(draws: Draws, left: int) -> int:
+    """The indexes at which its draws end, if no card leaves."""
+    last = (1 << count(left)) >> 1
+    return int(draws.stops[0] | last)
+
+
+@inlined
 def _stops(draws: Draws, left: int, may_leave: int) -> int:
     """Where the draws of a new pass can end. Each card that leaves moves the later ones on."""
-    stops, leaving = draws.stops[0] | 1 << count(left) >> 1, extract(may_leave, left)
+    stops = stops_of_a_new_pass(draws, left)
+    leaving = extract(may_leave, left)
     for shift in range(1, min(draws.cards, count(leaving) + 1)):
-        stops |= draws.stops[0] << shift & -lowest(leaving) << 1
+        stops |= (draws.stops[0] << shift) & _after(lowest(leaving))
         leaving = without_lowest(leaving)
     return deposit(stops, left)
 
 
 @inlined
-def places_of(deal: Deal, cards: int) -> int:
+def _places_of(deal: Deal, cards: int) -> int:
     places = 0
     while cards:
         places |= deal.place[lowest_index(cards)]
