@@ -14,6 +14,7 @@ from kabale._render.replay import page
 from kabale._render.steps import steps_text
 from kabale._render.tables import counted
 from kabale._render.terminal import Style, picture
+from kabale._rules.transfers import transfers
 from kabale._solving.scores import ALL
 
 
@@ -45,6 +46,7 @@ def keys_of(given: Given, found: Answer, with_cards: bool, with_proof: bool) -> 
     keys: dict[str, object] = {"verdict": found.verdict}
     if solution := found.solution:
         keys |= _attributes(solution, "moves", "nodes", "seconds")
+        keys["steps"] = transfers(solution.position, solution.moves)
         if found.verdict == "won":
             keys |= _attributes(solution, "length", "lower_bound", "shortest")
         keys["mistake"] = found.loss.mistake_keys()
@@ -58,6 +60,7 @@ def keys_of(given: Given, found: Answer, with_cards: bool, with_proof: bool) -> 
             keys["proved"] = found.proof is not None
     if step := found.exploration:
         keys |= _attributes(step, "winnable", "winnable_interval", "undo", "moves", "hopeless")
+        keys["steps"] = transfers(step.position, step.moves)
         keys["lost_from_start"] = step._is_lost_from_start
         keys["after"] = write_turns(_turns_so_far(given, step))
         keys["next"] = _next_after(given, step) if step.moves else None
