@@ -1,8 +1,8 @@
-"""How the master's weights are made. docs/internals/master.md has the method; train.py runs it.
+"""How the master's weights are made. docs/internals/training.md has the method; train.py runs it.
 
-schedule     trains a Klondike net, in rounds of the next two
-self_play    plays deals, and notes what each position turned out to be worth
-learning     moves the weights towards those notes
+klondike     trains Klondike's two nets, with JAX
 scorpion     learns Scorpion's few weights
+checkpoints  what either goes on from
+luck         takes most of the luck out of the Klondike master's results
 calibration  fits the master's estimates to its results
 """

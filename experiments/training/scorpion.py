@@ -21,17 +21,22 @@ from kabale._engine.oracle import ask
 from kabale._engine.random import scramble
 from kabale._engine.table.dealer import lay_out
 from kabale._engine.table.samples import deal_order, deal_sample
+from kabale._engine.table.table import Table
 from kabale._players.bot import Bot
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
 from kabale._solving.packing import deal, numbered_decks
 from kabale._stopping import WON, StopFlag
-from training.checkpoints import FIRST_DEAL, ROUND_DEALS, Checkpoint
+from training.checkpoints import Checkpoint
 
+FIRST_DEAL = 2**63  # far above every deal that is tuned or measured on
+ROUND_DEALS = 2000
 CHANGES = np.array([0.012, 0.06, 0.008, 0.04, 0.015, 0.04, 0.02, 0.03])
 """For each of the marks in the expert's race.py, a change that alters some decisions."""
-_FIRST_STEP, _HALVED_AFTER = 0.15, 25  # in changes, and in rounds
-_ORDERS, _MAX_TRIES = 20, 500  # that can be won, behind each share; and in the search for them
+_FIRST_STEP = 0.15  # in changes
+_HALVED_AFTER = 25  # rounds
+_ORDERS = 20  # that can be won, behind each share
+_MAX_TRIES = 500  # in the search for them
 
 
 def shares(player: Bot, winnable: Array) -> Array:
@@ -54,41 +59,61 @@ def _score_all(expert: Expert, positions: Array, found: Array) -> None:
 @inlined
 def _play_and_keep(expert: Expert, plan: int) -> float:
     """The share that a plan keeps, of the real order and some new ones."""
-    rules, game, race, solver = expert.planner.rules, expert.game, expert.race, expert.solver
-    sampler, after, alive, kept, stand_in = race.sampler, expert.planner.steps[plan].table, 1, 0, 0
-    sampler.seed = scramble(sampler.seed)
-    for sample in range(min(sampler.total, _MAX_TRIES)):
-        is_kept = wins(rules, race, solver, after, sample)
-        alive += is_kept or wins(rules, race, solver, game.table, sample)
-        kept, stand_in = kept + is_kept, sample if is_kept and not kept else stand_in
-        if alive == _ORDERS:
-            break
+    rules = expert.planner.rules
+    solver = expert.solver
+    sampler = expert.race.sampler
+    after = expert.planner.steps[plan].table
+    alive, kept, stand_in = _try_new_orders(expert, after)
     for index in range(sampler.count):
-        sampler.order[index] = game.dealer.faces[sampler.blanks[index]]
+        sampler.order[index] = expert.game.dealer.faces[sampler.blanks[index]]
     deal_order(rules, sampler, after, sampler.order, solver.positions[0])
     if ask(solver) == WON:
         kept += 1
     else:
         deal_sample(rules, sampler, after, stand_in, solver.positions[0])
-        overwrite(game.dealer, sampler.dealer)
-    return kept / alive * follow(expert, plan)
+        overwrite(expert.game.dealer, sampler.dealer)
+    return kept / alive if follow(expert, plan) else 0.0
 
 
-def train(deals: int, checkpoint: Checkpoint) -> NDArray[np.float64]:
-    game, weights = Scorpion(), np.zeros(len(CHANGES))
+@inlined
+def _try_new_orders(expert: Expert, after: Table) -> tuple[int, int, int]:
+    """How many can be won now, with the real one; how many new ones are kept; and the first."""
+    rules = expert.planner.rules
+    race = expert.race
+    race.sampler.seed = scramble(race.sampler.seed)
+    alive = 1
+    kept = 0
+    first_kept = 0
+    for sample in range(min(race.sampler.total, _MAX_TRIES)):
+        if wins(rules, race, expert.solver, after, sample):
+            if not kept:
+                first_kept = sample
+            kept += 1
+            alive += 1
+        elif wins(rules, race, expert.solver, expert.game.table, sample):
+            alive += 1
+        if alive == _ORDERS:
+            break
+    return alive, kept, first_kept
+
+
+def train(rounds: int, checkpoint: Checkpoint) -> NDArray[np.float64]:
+    game = Scorpion()
+    weights = np.zeros(len(CHANGES))
+    done = checkpoint.restore(weights=weights)
     player = bot_for(game, PlayerOptions("master", depth=1), 0, StopFlag())
-    for index in range(checkpoint.restore(weights=weights), deals // ROUND_DEALS):
+    for index in range(done, rounds):
         first = FIRST_DEAL + (checkpoint.seed << 32) + index * ROUND_DEALS
         openings = deal(game, numbered_decks(first, ROUND_DEALS))
-        rng, scores = np.random.default_rng([checkpoint.seed, index]), []
+        rng = np.random.default_rng([checkpoint.seed, index])
+        step = _FIRST_STEP / (1 + index / _HALVED_AFTER)
+        scores = []
         for row in np.flatnonzero(player.solver.solve_packed(openings)[0] == WON):
             change = CHANGES * rng.choice([-1, 1], len(CHANGES))
             for sign in (1, -1):
                 player.state.race.weights[:] = weights + sign * change
                 scores.append(shares(player, openings[row : row + 1])[0])
-            weights += (
-                change * (scores[-2] - scores[-1]) * _FIRST_STEP / (1 + index / _HALVED_AFTER)
-            )
-        news = f"won {np.mean(scores):.1%}, {weights.round(3)}"
-        checkpoint.save(index + 1, news, weights=weights)
+            weights += step * (scores[-2] - scores[-1]) * change
+        checkpoint.save(index + 1, weights=weights)
+        print(f"Round {index + 1}: won {np.mean(scores):.1%}, {weights.round(3)}", flush=True)
     return weights
