@@ -1,5 +1,6 @@
 from ._advice.best_chances import BestChance as BestChance
 from ._advice.best_chances import best_chance as best_chance
+from ._advice.decisions import Decision as Decision
 from ._advice.exploring import Exploration as Exploration
 from ._advice.exploring import explore as explore
 from ._advice.hints import Chance as Chance
@@ -11,6 +12,7 @@ from ._advice.mistakes import Mistake as Mistake
 from ._advice.mistakes import find_mistake as find_mistake
 from ._advice.playouts import Playout as Playout
 from ._advice.playouts import playout as playout
+from ._advice.reviews import Review as Review
 from ._errors import IllegalMoveError as IllegalMoveError
 from ._errors import InputError as InputError
 from ._errors import KabaleError as KabaleError
@@ -42,6 +44,8 @@ from ._runs.results.ceilings import Ceiling as Ceiling
 from ._runs.results.difference import Difference as Difference
 from ._runs.results.estimates import Comparison as Comparison
 from ._runs.results.estimates import Estimate as Estimate
+from ._runs.results.reviews import StrategyReview as StrategyReview
+from ._runs.reviews import review as review
 from ._runs.sweeps import sweep as sweep
 from ._solving.samples import sample as sample
 from ._solving.scores import MostCards as MostCards

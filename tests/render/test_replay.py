@@ -189,3 +189,18 @@ def test_a_solution_shows_itself():
         "  1. 6C to column 1     (from column 5 with 5 cards on it, onto 7C; the clubs leave)"
     )
     assert solution._repr_html_().count("<tr>") == 10
+
+
+def test_a_review_opens_before_its_costliest_move_and_charts_the_chance(run, visit, tmp_path):
+    view = Klondike().deal(1).view()
+    drawn = "/".join(Klondike().deal(1).stock[:3])
+    moves = f"9S-5 draw={drawn}"
+    run("review klondike", view, "--after", moves, "--html", tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    found = kabale.review(view, moves)
+    assert page.inner_text("#chance-now") == f"{found.win_chance:.0%} at the start"
+    assert page.get_attribute("#curve", "d").count("L") == 2
+    assert found.mistakes[0].kind.capitalize() in page.inner_text("#steps .losing")
+    page.click("#last")
+    assert page.inner_text("#chance-now") == f"{found.chances[2]:.0%} at move 2"
+    assert page.locator("#table .card").count() == 52

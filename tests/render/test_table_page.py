@@ -160,15 +160,16 @@ def test_the_review_leads_to_the_costliest_move(sit):
 
 def test_without_a_chance_the_hint_and_the_review_give_no_figure(sit, monkeypatch):
     draw = {"move": "draw", "card": None, "pile": "stock", "action": "draw", "note": ""}
-    rows = [{"chance": None, "cost": cost, "better": draw} for cost in (0.001, 0.3, 0, 0)]
+    mistakes = [{"at": at, "cost": 0.3, "kind": "Other", "better": draw} for at in (1, 0)]
+    review = {"chances": None, "mistakes": mistakes, "words": "These cost the most:"}
     hint = {"chance": None, "best": draw, "remark": None}
     monkeypatch.setattr(advice, "best_move", lambda game: hint)
-    monkeypatch.setattr(advice, "review", lambda game, first: rows[first:])
+    monkeypatch.setattr(advice, "review", lambda game: review)
     player = sit(Klondike(spaces="any").deal(1), "9S-5 draw draw")
     player.type("h")
     expect(player.page.locator("#message")).to_have_text("draw")
     player.type("v")
-    listed = ["2. drawBetter: draw", "1. 9♠ to column 5Better: draw"]
+    listed = ["2. drawOther. Better: draw", "1. 9♠ to column 5Other. Better: draw"]
     expect(player.page.locator("#costliest li")).to_have_text(listed)
     player.tap("#costliest li:last-child button")
     assert player.read("#message") == "draw kabale prefers this to 9♠ to column 5."

@@ -11,13 +11,6 @@ from kabale._rules.unseen import completed
 from playing import random_game
 
 
-def reviewed(table):
-    rows = []
-    while len(rows) <= len(table.scene["steps"]):
-        rows += table.ask("/review", first=len(rows))
-    return rows
-
-
 @pytest.mark.parametrize("game", [Klondike(), Scorpion(), Scorpion(spaces="any")], ids=str)
 def test_a_hint_is_the_packages_wherever_the_unseen_cards_lie(table, game):
     found = kabale.hint(game.deal(1))
@@ -119,23 +112,25 @@ def test_a_review_charges_a_move_about_what_a_hint_would_have(table):
     found = kabale.hint(Klondike().deal(1))
     worst = found.moves[-1]
     table.paste(Klondike(), 1, worst.move)
-    first, last = reviewed(table)
-    assert last["cost"] == 0
+    review = table.ask("/review")
+    (first,) = review["mistakes"]
     assert 0.1 < first["cost"] == pytest.approx(found.win_chance - worst.win_chance, abs=0.04)
-    assert (first["chance"], first["better"]["move"]) == (found.win_chance, found.best)
+    assert (review["chances"][0], first["better"]["move"]) == (found.win_chance, found.best)
+    assert review["chances"] == kabale.review(Klondike().deal(1), [worst.move]).chances
 
 
 def test_under_rules_with_no_tested_chance_a_review_still_names_a_better_move(table):
     found = kabale.hint(Klondike(spaces="any").deal(1), samples=1)
     table.paste(Klondike(spaces="any"), 1, found.moves[-1].move)
-    first, _ = reviewed(table)
-    assert (first["chance"], first["better"]["move"]) == (None, found.best)
+    review = table.ask("/review")
+    (first,) = review["mistakes"]
+    assert (review["chances"], first["better"]["move"]) == (None, found.best)
     assert first["cost"] > 0
     assert table.ask("/hint")["chance"] is None
 
 
 def test_a_followed_game_is_reviewed_by_what_was_known_at_the_time(table):
     table.paste(Klondike(), 42, "draw 5S-7")
-    expected = reviewed(table)
+    expected = table.ask("/review")
     table.paste(Klondike(), Klondike().deal(42).view(), "draw=4H/9H/3C 5S-7=8H")
-    assert reviewed(table) == expected
+    assert table.ask("/review") == expected

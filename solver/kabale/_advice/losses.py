@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from kabale._advice.decisions import LEAST_MISTAKE, Decision, judged
 from kabale._advice.mistakes import Mistake, mistake_in_words, trace_loss
 from kabale._losses.reasons import MAX_TOLD, Reason, explain, finder_for, rule_to_blame
 from kabale._render.terminal import Style, picture
@@ -58,6 +59,31 @@ class Loss:
         if self.mistake.number == len(self.played):
             return self.reason
         return explain(replay(self.start, self.played[: self.mistake.number]))
+
+    @cached_property
+    def as_decision(self) -> Decision | None:
+        """The move that lost the game, judged by the cards that had been seen. Only reading this
+        loads the master."""
+        if not self.mistake or self.mistake.earliest < self.mistake.number:
+            return None
+        view = replay(self.start, self.played[: self.mistake.number - 1]).view()
+        return judged(view, self.mistake.move, self.mistake.number)
+
+    @property
+    def was_best(self) -> bool | None:
+        """Whether no better move could be known. None unless one move is to blame."""
+        return self.as_decision.cost <= 0 if self.as_decision else None
+
+    @property
+    def fairness(self) -> list[str]:
+        """Whether that move was bad luck or bad play, in a sentence or none."""
+        if not self.as_decision:
+            return []
+        if self.was_best:
+            return ["It was the best move that could be known, so that was bad luck."]
+        if self.as_decision.cost < LEAST_MISTAKE:
+            return ["By the cards that had been seen, it was close to the best move."]
+        return [f"By the cards that had been seen, {self.as_decision._better} was better."]
 
     @cached_property
     def easier_rules(self) -> str | None:

@@ -18,7 +18,7 @@ INTERRUPTED = 130
 _COMMANDS = (
     *("solve", "check", "deal"),
     *("estimate", "compare", "sweep", "ceiling"),
-    *("hint", "play", "grade", "generate", "report"),
+    *("hint", "review", "play", "grade", "generate", "report"),
 )
 
 

@@ -32,7 +32,12 @@ def show_game(
     end = answer(given.position, played.moves, max_nodes=max_nodes)
     assert end.solution
     loss = end.loss
-    remarks = [*loss.remarks, *_what_was_left(played, end.solution)]
+    remarks = [
+        *loss.remarks[:1],
+        *loss.fairness,
+        *loss.remarks[1:],
+        *_what_was_left(played, end.solution),
+    ]
     if html:
         outcome = " ".join([played._headline, *remarks, *loss.marks_in_words()])
         title = f"{given.title}, played by {played.strategy}"
@@ -47,6 +52,7 @@ def show_game(
             played=played.moves,
             ending=played.ending,
             mistake=loss.mistake_keys(),
+            was_best=loss.was_best,
             nodes=end.solution.nodes,
             seconds=time.perf_counter() - began,
         )

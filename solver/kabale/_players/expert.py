@@ -1,5 +1,6 @@
 """Drive the expert, which is also the master in Scorpion and under the house rules."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -88,9 +89,9 @@ class Expert(Bot):
             later = self.plan(after)
         return line
 
-    def estimate(self, view: Position) -> float:
-        """The share of samples that a short search wins."""
-        return Samples(view, _ESTIMATE_SAMPLES, self.seed, self._hasty).tally().share
+    def estimate(self, view: Position, line: Sequence[Move] = ()) -> float:
+        """The share of samples that a short search wins, after a line of moves."""
+        return Samples(view, _ESTIMATE_SAMPLES, self.seed, self._hasty).tally(line).share
 
     @cached_property
     def _hasty(self) -> Solver:

@@ -12,6 +12,7 @@ import numpy as np
 from kabale._engine.memory import Array
 from kabale._rules.game import Game
 from kabale._statistics import Interval
+from kabale._stopping import StopFlag
 
 Columns = dict[str, Array]
 """Each under its name, with an entry for each deal."""
@@ -53,6 +54,8 @@ class Findings:
 
     COLUMNS: ClassVar[Mapping[str, Column]] = {}
     """All that this kind may have. A stored run's checksum depends on their order and types."""
+    are_found_in_python: ClassVar[bool] = False
+    """If so, a run needs a process for each core instead of a thread."""
 
     @property
     def columns(self) -> Mapping[str, Column]:
@@ -63,6 +66,14 @@ class Findings:
     def usual_deals(self) -> int | None:
         """How many deals a run plays if the user does not say, unless it is the usual number."""
         return None
+
+    def finder(self, player: Any, seed: int, stop: StopFlag) -> Any:
+        """The player that returns these columns, given the strategy's own."""
+        return player
+
+    def seconds_a_deal(self, game: Game) -> float:
+        """A guess at the time that `finder` adds."""
+        return 0.0
 
     def are_absent(self, table: Columns) -> Array:
         """Which rows have none of these findings, and so get empty cells."""

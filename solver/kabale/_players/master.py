@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from kabale._engine.compiler import prepare
-from kabale._engine.klondike.master import game
+from kabale._engine.klondike.master import game, played
 from kabale._engine.klondike.master.judge import judge
 from kabale._engine.memory import Array
 from kabale._players.bot import Bot
@@ -19,7 +19,7 @@ from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, names_face_down, unseen_cards, until_a_card_shows
-from kabale._solving.klondike_moves import real_moves
+from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.methods import load
 from kabale._solving.packing import knows_face_down, pack_view
 from kabale._solving.scores import Scores
@@ -54,7 +54,7 @@ class KlondikeMaster(Bot):
         if names_face_down(view):
             return self._expert.advise(view)
         guess = next(_with_drawn_cards_known(view))
-        self._rated = guess, self.call(game.advise, pack_view(guess)[0])
+        self._rated = guess, self.call(game.advise, _packed(guess))
         line = until_a_card_shows(view, self._moves_played(completed(guess), 0))
         end = replay(view, line)
         return line if end.is_won or end._shows_unseen else []
@@ -64,7 +64,20 @@ class KlondikeMaster(Bot):
         if self._rated and self._rated[0] == view:
             return self._rated[1]
         guesses = _with_drawn_cards_known(view)
-        return fmean(self.call(game.advise, pack_view(guess)[0]) for guess in guesses)
+        return fmean(self.call(game.advise, _packed(guess)) for guess in guesses)
+
+    def estimate_move(self, view: Position, move: Move, looks_past: bool = False) -> float:
+        """The chance that it gives a move which shows an unknown card, before that card shows."""
+        entry = played.look_past if looks_past else played.rate_move
+        head = mask_of([move.card] if move.card else [])
+        chances = []
+        for guess in _with_drawn_cards_known(view):
+            after = guess.play(move)
+            if after._shows_unseen:
+                chances.append(self.call(entry, _packed(guess), head, move.to_foundation))
+            else:
+                chances.append(self.estimate(after))
+        return fmean(chances)
 
     @cached_property
     def _expert(self) -> "Expert":
@@ -98,6 +111,12 @@ def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
         guessed = completed(view, random.Random(seed).sample(cards, len(cards)))._others
         others = guessed if redeals else guessed._replace(undealt=stock)
         yield view.game._position(view.tableau, view.face_down, others)
+
+
+@lru_cache(4)
+def _packed(view: Position) -> Any:
+    """Packing takes as long as rating, and a review asks several things of each view."""
+    return pack_view(view)[0]
 
 
 @cache

@@ -61,7 +61,7 @@ class PythonPlayer(Player):
         self, position: Position, known: int, moves: list[Move], row: int
     ) -> tuple[Position, Ending]:
         """Add the game's moves to the list, and return its last position."""
-        view_of = _eyes(position, known)
+        view_of = eyes(position, known)
         rng = _generator(self._seed, view_of(position))
         visits: Counter[Position] = Counter()
         while not position.is_won and position.legal_moves():
@@ -86,7 +86,7 @@ class PythonPlayer(Player):
         return position, "resigned"
 
 
-def _eyes(start: Position, known: int) -> Callable[[Position], Position]:
+def eyes(start: Position, known: int) -> Callable[[Position], Position]:
     """What gives the view of each position in turn. `known` is that of a `PackedPosition`."""
     cards = enumerate(chain(start._talon, *start.tableau))
     unknown = {card for at, card in cards if not known >> at & 1}.difference(*start._face_up)

@@ -19,6 +19,7 @@ from kabale._runs.deals import ORIGINS, NumberedDeals, Shuffles
 from kabale._runs.own_deals import read_deals
 from kabale._runs.results.ceilings import Ceiling
 from kabale._runs.results.estimates import Comparison, Estimate
+from kabale._runs.results.reviews import StrategyReview
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
 from kabale._runs.rows import ROWS, csv_output
@@ -31,11 +32,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DealSource = AnyPath | Iterable[int | str | Position]
-Result = Estimate | Comparison | Ceiling
+Result = Estimate | Comparison | Ceiling | StrategyReview
 _RESULTS: dict[Command, Callable[[Run], Result]] = {
     "estimate": Estimate._of,
     "compare": Comparison._of,
     "ceiling": Ceiling._of,
+    "review": StrategyReview._of,
 }
 
 
@@ -91,7 +93,7 @@ def estimate(
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
     """
-    numbered = _numbered(game, numbering, first, given)
+    numbered = numbered_deals(game, numbering, first, given)
     settings = Settings(
         kind="estimate",
         game=game,
@@ -152,7 +154,7 @@ def compare(
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f'strategies must be a list, such as ["perfect"], not {strategies!r}')
     wanted = strategies if isinstance(strategies, Mapping) else list(strategies)
-    numbered = _numbered(game, numbering, first, given)
+    numbered = numbered_deals(game, numbering, first, given)
     settings = Settings(
         kind="compare",
         game=game,
@@ -235,7 +237,7 @@ def solve_many(positions: Iterable[Position], **options: Any) -> pd.DataFrame:
     return result.to_pandas().drop(columns=list(ORIGINS))
 
 
-def _numbered(
+def numbered_deals(
     game: Game, numbering: str, first: int | None, given: Position | None
 ) -> NumberedDeals:
     numbered = NumberedDeals.of(numbering, first)
@@ -284,7 +286,7 @@ def carry_out(
     return result
 
 
-def load(folder: AnyPath) -> Estimate | Comparison | Ceiling:
+def load(folder: AnyPath) -> Estimate | Comparison | Ceiling | StrategyReview:
     """The result of a run that was stored with `out`, or of as much of it as is done."""
     from kabale._runs.store.folder import Store
 

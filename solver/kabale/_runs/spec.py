@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from kabale._advice.grading import Grades
+from kabale._advice.review_findings import Reviews
 from kabale._errors import InputError, true_or_false, whole_number
 from kabale._losses.proofs import can_prove
 from kabale._outputs import keep_out_of_runs
@@ -24,9 +25,9 @@ from kabale._runs.own_deals import Spool
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit
 
 AnyPath = str | os.PathLike[str]
-Command = Literal["estimate", "compare", "ceiling"]
+Command = Literal["estimate", "compare", "ceiling", "review"]
 """What a run is. `api` has a class of result for each."""
-FINDINGS: tuple[type[Findings], ...] = (Bounds, Grades)
+FINDINGS: tuple[type[Findings], ...] = (Bounds, Grades, Reviews)
 """Every kind that a run may store."""
 
 

@@ -1,17 +1,17 @@
 """What kabale says at the table. Hints and reviews go by what was seen; the rest peeks."""
 
-import time
 from dataclasses import replace
 
 from kabale._advice.adviser import Adviser, advised
 from kabale._advice.answers import answer
 from kabale._advice.exploring import exploration_for
-from kabale._advice.hints import Hint, hint_for
+from kabale._advice.hints import hint_for
 from kabale._advice.losses import Loss
+from kabale._advice.reviews import MISTAKES_TOLD, review_views
 from kabale._errors import InputError
 from kabale._render.frames import frame
 from kabale._render.terminal import spell
-from kabale._rules.game import played_out, replay
+from kabale._rules.game import Position, played_out, replay
 from kabale._rules.moves import Move
 from kabale._rules.openings import is_opening
 from kabale._rules.unseen import until_a_card_shows
@@ -21,7 +21,6 @@ from kabale._web.saving import Json
 from kabale._web.scenes import frames_of, suggestion
 
 MAX_NODES = 10_000_000
-_SECONDS_A_PART = 0.3
 _MAX_WAYS_PAST = 8
 
 _NO_MOVE = {
@@ -40,7 +39,7 @@ _LOST_WHEN_ENTERED = "It was lost on the board that was entered. An earlier move
 
 def best_move(game: PlayedGame) -> Json:
     game.check_named()
-    found = _hint(game, game.at)
+    found = hint_for(_known(game, game.at))
     return {
         "chance": found.win_chance,
         "exact": found.exact,
@@ -49,32 +48,29 @@ def best_move(game: PlayedGame) -> Json:
     }
 
 
-def _hint(game: PlayedGame, count: int) -> Hint:
+def _known(game: PlayedGame, count: int) -> Position:
     position = game.as_known(count)
-    return hint_for(position if game.is_followed else position.view())
+    return position if game.is_followed else position.view()
 
 
-def review(game: PlayedGame, first: int) -> list[Json]:
-    """A row for each position from number `first` on, as many as a moment allows."""
-    rows: list[Json] = []
-    deadline = time.monotonic() + _SECONDS_A_PART
+def review(game: PlayedGame) -> Json:
+    """Of every move, even those that have been taken back and may be made again."""
     game = game.go_to(len(game.moves))
     game.check_named()
-    for count in range(max(first, 0), len(game.moves) + 1):
-        rows.append(_reviewed(game, count))
-        if time.monotonic() > deadline:
-            break
-    return rows
-
-
-def _reviewed(game: PlayedGame, count: int) -> Json:
-    """A move's cost is reckoned before it shows a card, so that bad luck is no mistake."""
-    found = _hint(game, count)
-    row: Json = {"chance": found.win_chance, "cost": 0}
-    if found.best and count < len(game.moves) and game.moves[count] is not found.best:
-        row["cost"] = found._cost_of(game.moves[count])
-        row["better"] = suggestion(found.view, found.best)
-    return row
+    views = [_known(game, count) for count in range(len(game.moves) + 1)]
+    found = review_views(game.start, list(game.moves), views)
+    mistakes = [
+        {
+            "at": each.number - 1,
+            "cost": each.cost,
+            "kind": each.kind.capitalize(),
+            "better": suggestion(each._view, each.best),
+        }
+        for each in found.mistakes[:MISTAKES_TOLD]
+        if each.best
+    ]
+    chances = found.chances if found.tested else None
+    return {"chances": chances, "mistakes": mistakes, "words": found._verdict}
 
 
 def guide(game: PlayedGame) -> Json:
@@ -143,7 +139,7 @@ def _blame(loss: Loss) -> Json:
         words = f"One of moves {mistake.earliest} to {mistake.number} lost it."
     else:
         action = suggestion(replay(loss.start, loss.played[:back_to]), mistake.move)["action"]
-        words = f"Move {mistake.number}, {action}, lost it."
+        words = " ".join([f"Move {mistake.number}, {action}, lost it.", *loss.fairness])
     return {"mistake": {"words": words, "back_to": back_to}}
 
 

@@ -135,7 +135,7 @@ _ADDRESSES: dict[str, Callable[[], Any]] = {
     # Advice.
     "progress": lambda: {"compiling": " ".join(under_way)},
     "hint": lambda: _search(advice.best_move, _game()),
-    "review": lambda: _search(advice.review, _game(), _field("first", int)),
+    "review": lambda: _search(advice.review, _game()),
     "guide": lambda: _search(advice.guide, _game()),
     "peek": lambda: _search(advice.peek, _game()),
     "way-past": lambda: scene(_search(advice.with_way_past, _game(), _field("back_to", int))),

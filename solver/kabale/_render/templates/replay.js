@@ -1,9 +1,14 @@
 const felt = new Felt();
 const steps = [...byId("steps").children];
 
-// A frame for each move, and one more for each suit that leaves. Only changed spots are given.
+// A frame for each move, and one more for each suit that leaves. Only changed spots are given,
+// and null for an unseen card, which goes by its place, once that place is empty.
 const frames = JSON.parse(byId("frames").textContent);
-frames.forEach((frame, n) => { frame.spots = { ...frames[n - 1]?.spots, ...frame.spots }; });
+frames.forEach((frame, n) => {
+  const spots = Object.entries({ ...frames[n - 1]?.spots, ...frame.spots });
+  frame.spots = Object.fromEntries(spots.filter(([, spot]) => spot));
+});
+const review = JSON.parse(byId("review").textContent);
 
 // The address ends in #47 at move 47, and in #47.1 when a suit has left after it.
 const addresses = frames.map(({ number }, n) => {
@@ -28,6 +33,7 @@ function show(wanted, { scrollsList = true } = {}) {
   byId("note").textContent = n ? frame.note : "Press play, or step with the arrow keys.";
   byId("count").textContent = `${frame.number} / ${frames.at(-1).number}`;
   byId("status").textContent = frame.status;
+  if (review) drawChances(review.chances, review.slips.map((number) => number - 1), frame.number);
   for (const id of ["first", "previous"]) byId(id).ariaDisabled = n === 0;
   for (const id of ["next", "last"]) byId(id).ariaDisabled = n === steps.length;
   if (n === steps.length) pause();
@@ -66,6 +72,7 @@ byId("play").onclick = playOrPause;
 byId("next").onclick = () => goTo(current + 1);
 byId("last").onclick = () => goTo(steps.length);
 steps.forEach((step, index) => step.addEventListener("click", () => goTo(index + 1, { scrollsList: false })));
+byId("chart")?.addEventListener("click", (click) => goTo(addresses.indexOf(`#${movesUpTo(click, frames.at(-1).number)}`)));
 byId("slider").addEventListener("input", (event) => goTo(event.target.valueAsNumber));
 byId("reveal").addEventListener("change", ({ target }) => {
   byId("table").classList.toggle("reveal", target.checked);

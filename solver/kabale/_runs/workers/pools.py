@@ -46,7 +46,8 @@ class Workers(ExitStack):
 
     def _choose(self, workers: int) -> AbstractContextManager[Pool]:
         job = self._job
-        in_python = self._job.settings.deals.are_dealt_in_python
+        settings = job.settings
+        in_python = settings.deals.are_dealt_in_python or settings.findings.are_found_in_python
         if self._options.scheduler is not None:
             from kabale._runs.workers.cluster import cluster
 
@@ -73,6 +74,7 @@ class Workers(ExitStack):
         job = self._job
         settings = self._job.settings
         cost = sum(strategy.seconds_a_deal(settings.game) for strategy in job.strategies)
+        cost += settings.findings.seconds_a_deal(settings.game)
         if settings.score:
             cost *= _DEARER_TO_SCORE
         if job.verify:

@@ -38,6 +38,7 @@ class Worker:
             strategy.player(settings.game, settings.max_nodes, settings.seed, stop)
             for strategy in job.strategies
         ]
+        self._players[0] = settings.findings.finder(self._players[0], settings.seed, stop)
         self._prover = Prover(settings.game, settings.max_nodes, stop, True) if job.proves else None
         settings.deals.packed(settings.game, Block(range(0)))
 
