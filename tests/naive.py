@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, permutations
+from itertools import chain, count, permutations
+from math import inf
 
 from kabale import Klondike
 from kabale._rules.cards import UNSEEN
@@ -47,6 +48,28 @@ def wins_within(position, most, limit):
                 return None
         layer = following
     return most + 1
+
+
+def lengths_to_foundations(position, limit):
+    """Breadth first, dropping nothing: the fewest moves to each height of Klondike's foundations.
+
+    Also the length up to which that is complete: infinite, unless `limit` positions came first.
+    """
+    seen, layer, lengths = set(), [position], {}
+    for length in count():
+        following = []
+        for position in layer:
+            if (identity := _identity(position)) in seen:
+                continue
+            if len(seen) == limit:
+                return lengths, length - 1
+            seen.add(identity)
+            lengths.setdefault(position.foundations, length)
+            for move in position.legal_moves():
+                (layer if move == "redeal" else following).append(position.play(move))
+        if not following:
+            return lengths, inf
+        layer = following
 
 
 def most_cards(position, limit):

@@ -23,7 +23,7 @@ class Answer:
 
     verdict: Verdict
     loss: Loss
-    """Why it is lost. It is empty unless that is proved with every card known."""
+    """Why it is lost. It is empty unless it is proved that no line wins, and always for a goal."""
     solution: Solution | None = None
     """None while cards are unknown."""
     most_cards: MostCards | None = None
@@ -40,6 +40,8 @@ def answer(
     *,
     max_nodes: int | None = None,
     line: LineKind = "quick",
+    goal: str | None = None,
+    within: int | None = None,
     wants_most_cards: bool = False,
     wants_proof: bool = False,
     can_undo: bool = False,
@@ -51,6 +53,7 @@ def answer(
 
     Without `max_nodes`, each search has its usual limit. `report` hears of the first win, and of
     each step in shortening it. Ctrl-C then raises Interrupted, with the answer so far.
+    A `goal` or a limit `within` needs every card, and goes with no most cards, proof or undo.
     """
     if not is_certain(start):
         exploration = exploration_for(start, played, samples, seed, max_nodes)
@@ -59,13 +62,15 @@ def answer(
 
     start = completed(start)
     limit = max_nodes or DEFAULT_MAX_NODES
-    solution = solve(replay(start, played), max_nodes=limit)
+    solution = solve(replay(start, played), max_nodes=limit, goal=goal, within=within)
 
     best = None
     if wants_most_cards and solution.verdict != "won":
         solution, best = _with_most_cards(solution, limit)
 
-    loss = Loss.of(start, played, solution, limit)
+    loss = Loss(start, played, solution.position)
+    if not (solution.goal or solution._is_lost_by_limit):
+        loss = Loss.of(start, played, solution, limit)
     found = Answer(verdict=solution.verdict, loss=loss, solution=solution, most_cards=best)
 
     if solution.verdict == "won" and line != "quick":

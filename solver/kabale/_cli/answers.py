@@ -47,6 +47,8 @@ def keys_of(given: Given, found: Answer, with_cards: bool, with_proof: bool) -> 
     if solution := found.solution:
         keys |= _attributes(solution, "moves", "nodes", "seconds")
         keys["steps"] = transfers(solution.position, solution.moves)
+        if _is_challenge(found):
+            keys |= _attributes(solution, "goal", "within")
         if found.verdict == "won":
             keys |= _attributes(solution, "length", "lower_bound", "shortest")
         keys["mistake"] = found.loss.mistake_keys()
@@ -79,12 +81,19 @@ def page_of(given: Given, found: Answer, notes: list[str]) -> str:
     headline = line._headline
     if given.played:
         title += f", after {counted(len(given.played), 'move')}"
-        headline = f"The game after move {len(given.played)} is {headline[0].lower()}{headline[1:]}"
+        subject = "challenge" if _is_challenge(found) else "game"
+        lowered = f"{headline[0].lower()}{headline[1:]}"
+        headline = f"The {subject} after move {len(given.played)} is {lowered}"
     outcome = " ".join([headline, *loss.remarks, *loss.marks_in_words(), *notes])
     if line.moves:
         marks = {0: loss.reason.cards} if loss.reason else {}
         return page(line.position, line.moves, title, outcome, marks)
     return page(loss.start, loss.played, title, outcome, loss.marks(), loss.losing_moves)
+
+
+def _is_challenge(found: Answer) -> bool:
+    solution = found.solution
+    return solution is not None and (solution.goal is not None or solution.within is not None)
 
 
 def _attributes(result: object, *names: str) -> dict[str, object]:

@@ -9,6 +9,7 @@ from click.core import ParameterSource
 from kabale._advice.answers import Answer, answer
 from kabale._cli import answers, deals, outputs
 from kabale._cli.options import (
+    Count,
     game_options,
     json_option,
     max_nodes_option,
@@ -26,6 +27,17 @@ from kabale._solving.solution import Solution
 @click.command("solve", epilog=deals.DEAL_HELP)
 @game_options
 @deals.deal_options
+@click.option(
+    "--goal",
+    metavar="GOAL",
+    help="In Klondike, aim only to bring some cards to the foundations: all of '5H 5S', "
+    "or a count of one rank, as in 2x5 or 4xA.",
+)
+@click.option(
+    "--within",
+    type=Count(0),
+    help="Allow at most N moves, besides those of --after. A draw counts, and a redeal does not.",
+)
 @click.option("--shortest", is_flag=True, help="Go on until the win is proved to be the shortest.")
 @click.option(
     "--most-cards",
@@ -47,6 +59,8 @@ from kabale._solving.solution import Solution
 @json_option
 def command(
     given: deals.Given,
+    goal: str | None,
+    within: int | None,
     shortest: bool,
     wants_cards: bool,
     strategy: str | None,
@@ -59,7 +73,8 @@ def command(
 ) -> None:
     """Find a short win, or prove that there is none.
 
-    It says why a game is lost, and which move of --after lost it.
+    It says why a game is lost, and which move of --after lost it. For a challenge, give its
+    cards with --goal, and its limit on moves with --within.
 
     On a board with ?? for each card that you do not know, it says whether the game can still be
     won, how many moves to take back, and what to play up to the next unknown card. It ends with
@@ -70,11 +85,19 @@ def command(
     proof_file = outputs.claim(proof, PROOF, given.deal, given.after)
     if strategy is not None and (shortest or wants_cards or proof):
         raise InputError("--strategy goes with none of --shortest, --most-cards and --proof")
+    is_challenge = goal is not None or within is not None
+    if is_challenge and (strategy is not None or wants_cards or proof):
+        raise InputError(
+            "--goal and --within go with none of --strategy, --most-cards and --proof, "
+            "which are about the whole game, in any number of moves"
+        )
     if shortest:
         shortening_for(game)  # which refuses other rules before any work is done
     if proof:
         check_provable(game)
     need_every_card = {
+        "--goal": goal is not None,
+        "--within": within is not None,
         "--strategy": strategy is not None,
         "--shortest": shortest,
         "--most-cards": wants_cards,
@@ -97,9 +120,11 @@ def command(
             given.played,
             max_nodes=max_nodes if _is_typed("max_nodes") else None,
             line="shortest" if shortest else "short",
+            goal=goal,
+            within=within,
             wants_most_cards=wants_cards,
             wants_proof=bool(proof),
-            can_undo=given.typed._has_unseen,
+            can_undo=given.typed._has_unseen and not is_challenge,
             samples=samples,
             seed=seed,
             report=_reporter() if shortest else lambda _: None,
@@ -134,9 +159,11 @@ def _reporter() -> Callable[[Solution], None]:
     said = set()
 
     def report(so_far: Solution) -> None:
-        news = f"Best so far: {so_far.length} moves. No win takes fewer than {so_far.lower_bound}."
-        if so_far.lower_bound is None:
-            news = f"Won. Looking for a win of fewer than {so_far.length} moves."
+        kind = so_far._kind_of_line
+        bound = so_far.lower_bound
+        news = f"Best so far: {so_far.length} moves. No {kind} takes fewer than {bound}."
+        if bound is None:
+            news = f"Won. Looking for a {kind} of fewer than {so_far.length} moves."
         if not so_far.shortest and news not in said:
             click.echo(news, err=True)
             said.add(news)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from kabale._engine.goals import cards_home_in, to_move_one_of
+from kabale._engine.goals import cards_home_in, to_bring_home, to_move_one_of
 from kabale._engine.klondike import house
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.line import Line, find_line
@@ -19,6 +19,7 @@ from kabale._rules.cards import DECK, KING, UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, each_in_each_place, until_a_card_shows
+from kabale._solving.goals import Goal
 from kabale._solving.kernel import Kernel
 from kabale._solving.klondike_moves import mask_of, real_moves
 from kabale._solving.packing import pack, result_arrays
@@ -75,6 +76,10 @@ class KlondikeSolver(Solver):
             search.first_run_length = 60
             search.tighter_after = 1000
             search.bonus = 100
+
+    @classmethod
+    def word_of(cls, goal: Goal) -> int:
+        return to_bring_home(goal.number, mask_of(goal.cards))
 
     def way_on(self, view: Position) -> tuple[int, list[Move]]:
         """A win must move a card that covers an unknown one, or else an unknown card of the stock.

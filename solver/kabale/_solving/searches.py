@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from kabale._errors import whole_number
+from kabale._errors import InputError, whole_number
 from kabale._rules.game import Game
 from kabale._rules.traits import ANY, Scope
-from kabale._solving.methods import Method, method_for
+from kabale._solving.methods import Method, load, method_for
 from kabale._stopping import StopFlag
 
 if TYPE_CHECKING:
+    from kabale._solving.goals import Goal
     from kabale._solving.solver import Shortener, Solver
 
 DEFAULT_MAX_NODES = 200_000_000
@@ -73,14 +74,32 @@ def can_shorten(game: Game) -> bool:
     return any(method.scope.covers(game._traits) for method in SHORTENERS)
 
 
-def shortening_for(game: Game) -> Method[Shortener]:
-    return method_for(game, SHORTENERS, "the search for the shortest win")
+def shortening_for(
+    game: Game, purpose: str = "the search for the shortest win"
+) -> Method[Shortener]:
+    return method_for(game, SHORTENERS, purpose)
 
 
 def shortener_for(
-    game: Game, max_nodes: int, stop: StopFlag | None, without: Collection[str] = ()
+    game: Game,
+    max_nodes: int,
+    stop: StopFlag | None,
+    without: Collection[str] = (),
+    goal: Goal | None = None,
 ) -> Shortener:
-    return shortening_for(game).load()(game, node_limit(max_nodes), stop, without)
+    method = shortening_for(game)
+    if goal is None or goal.is_win:
+        return method.load()(game, node_limit(max_nodes), stop, without)
+    driver = load("_solving.goal_shortener:GoalShortener")
+    return cast("Shortener", driver(game, goal, node_limit(max_nodes), stop, without))
+
+
+def check_challenge(game: Game, goal: Goal | None, within: int | None) -> None:
+    """Refuse rules under which a goal, or a limit on moves, cannot be settled."""
+    if goal is not None and not game._traits.has_foundations:
+        raise InputError(f"a goal names cards for the foundations, and {game._title} has none")
+    if within is not None:
+        shortening_for(game, "the search within a limit on moves")
 
 
 def node_limit(max_nodes: int) -> int:

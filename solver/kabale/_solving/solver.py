@@ -17,12 +17,14 @@ from kabale._rules.cards import CARD_NUMBERS
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
 from kabale._rules.unseen import completed, unseen_cards
+from kabale._solving.goals import Goal
 from kabale._solving.kernel import Kernel
 from kabale._solving.methods import load
 from kabale._solving.packing import pack, result_arrays
 from kabale._stopping import WON, StopFlag, Stopped
 
 _MAX_PLAIN_NODES = 2_000_000  # each takes some 200 bytes
+_LONGEST_SOUGHT = 999  # no search has room for a longer line
 
 
 def by_name(rules: Iterable[IntEnum]) -> dict[str, int]:
@@ -73,6 +75,11 @@ class Solver(Search, ABC):
     def goals(self, cards: int) -> list[int]:
         """The values of `search.goal` that each bring home this many cards, short of all 52."""
         return [cards]
+
+    @classmethod
+    def word_of(cls, goal: Goal) -> int:
+        """The value of `search.goal` for it. Only a game with foundations has one."""
+        raise NotImplementedError
 
     @abstractmethod
     def _line(self, position: Position, search: Any) -> list[Move]:
@@ -161,19 +168,35 @@ class Shortener(Search, ABC):
         self, position: Position, win: list[Move], to_the_end: bool
     ) -> Iterator[tuple[list[Move], int]]:
         """After each attempt: the shortest win so far, not yet replayed, and a lower bound."""
+        for shorter, bound in self._attempts(position, length_of(win), to_the_end):
+            yield win if shorter is None else shorter, bound
+
+    def find_within(self, position: Position, limit: int) -> tuple[list[Move] | None, int]:
+        """The first win found of at most so many moves, not yet replayed, and a lower bound."""
+        for found in self._attempts(position, min(limit, _LONGEST_SOUGHT) + 1, to_the_end=True):
+            if found[0] is not None:
+                break
+        return found
+
+    def _attempts(
+        self, position: Position, best: int, to_the_end: bool
+    ) -> Iterator[tuple[list[Move] | None, int]]:
+        """After each: the shortest win so far that beats `best`, if any, and a lower bound."""
         packed = pack([position])[0]
+        win = None
         bound = 0
-        self._restart(length_of(win), nodes=0)
+        self._restart(best, nodes=0)
         for effort in self._efforts(to_the_end):
             with suppress(Stopped):  # what it has found by then is worth having
-                self._attempt(packed, effort, length_of(win))
-            if self.state.best < length_of(win):
+                self._attempt(packed, effort, best)
+            if self.state.best < best:
+                best = int(self.state.best)
                 win = self._line(position, self.state)
-                assert length_of(win) == self.state.best, "the search has miscounted its line"
+                assert length_of(win) == best, "the search has miscounted its line"
             bound = max(bound, int(self.state.lower_bound))
             yield win, bound
             self.stop.heed()
-            if self.state.search.budget.halt or bound >= length_of(win):
+            if self.state.search.budget.halt or bound >= best:
                 return
 
     def _attempt(self, packed: PackedPosition, effort: int, best: int) -> None:

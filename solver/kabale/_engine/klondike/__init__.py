@@ -10,12 +10,12 @@ search       the depth-first search itself
 refuted      why a position is lost, which often settles the one before it; the table of those
 relaxation   games with a nearly free stock, whose losses prune the search
 memo         what they remember
-goal         lesser goals than a win: so many cards up, or a move of some card
+goal         lesser goals than a win: enough cards up, or a move of some card
 proofs       the cards that doom a game, and the search behind a proof
 line         from the order in which cards came loose to a line of real moves
 house        other answers, for any card on a space and for building by suit
 by_rows      the search with face-down cards dealt by rows, for many orders of them
 view         a game as it lies on the table, for the two folders below
-shortest/    short and shortest wins
+shortest/    short and shortest lines, to a win or a lesser goal
 master/      the learned player, which does not peek
 """

@@ -1,15 +1,18 @@
-"""Lesser goals than a win: so many cards on the foundations, or one of a set of cards loose.
+"""Lesser goals than a win: enough cards on the foundations, or one of a set of cards loose.
+
+Either all cards count towards enough or only some, as for two of the fives. The arguments ask only
+that more cards up never undo the goal.
 
 Every pruning rule holds for them. A safe move leaves a line with the same cards up and loose, or
 more, and the rules about the stock do not depend on the goal. For the reasons, think of reaching
 the goal as one more move. If it fails for lack of cards that are loose or can rise, it blames
 nothing, since a position that is no further on has no more of them. If it fails in the arrangement,
-it blames what a move would.
+it blames what a move would. The relaxations are asked for the same goal, never for a win.
 """
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel, replaceable
-from kabale._engine.goals import cards_to_move, wants_cards_home
+from kabale._engine.goals import cards_to_move, is_met_by, wants_cards_home
 from kabale._engine.klondike.board import Board
 from kabale._engine.klondike.cards import (
     ALL_CARDS,
@@ -79,7 +82,7 @@ def enough_could_rise(search: KlondikeSearch, board: Board, free: int) -> Outcom
 def fit(needs: Needs, cards_down: int, loose: int, goal: int) -> Outcome:
     """Bring parents down until the arrangement fits, for as long as enough cards stay up."""
     up = runs_from_aces((loose | needs.spare) & ~cards_down)
-    if count(up) < goal:
+    if not is_met_by(goal, up):
         return Outcome(LOST, 0)
     needy = cards_down | needs.newcomer
     if count(needy & KINGS) > needs.spaces:

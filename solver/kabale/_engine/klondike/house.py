@@ -16,6 +16,7 @@ from typing import Annotated
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import solve_each
 from kabale._engine.compiler import entry, inlined, replaces
+from kabale._engine.goals import is_met_by
 from kabale._engine.klondike import board, cards, goal, moves, relaxation, tableau
 from kabale._engine.klondike.board import Board, Deal
 from kabale._engine.klondike.cards import ALL_CARDS, KINGS, foundation_tops, heights, next_up
@@ -203,16 +204,16 @@ def _solve_tighter(search: HouseSearch, board: Board, pile: Pile, cards_down: in
 @replaces(goal.enough_could_rise)
 def _enough_could_rise(search: HouseSearch, board: Board, free: int) -> Outcome:
     """Whatever can rise counts as up, with no thought for the cards that lie on it."""
-    is_enough = count(can_rise(board, free)) >= search.goal
+    is_enough = is_met_by(search.goal, can_rise(board, free))
     return Outcome(WON, ALL_CARDS) if is_enough else Outcome(LOST, 0)
 
 
 @replaces(goal.enough_up)
 def _enough_up(search: HouseSearch, board: Board, first_start: int) -> Outcome:
-    if count(can_rise(board, 0)) < search.goal:
+    if not is_met_by(search.goal, can_rise(board, 0)):
         return Outcome(LOST, 0)
     for index in range(first_start, search.arrangements.size):
-        if count(board.loose & ~arrangement(search, index).cards_down) >= search.goal:
+        if is_met_by(search.goal, board.loose & ~arrangement(search, index).cards_down):
             goal.end_line(search, board)
             return Outcome(WON, 0)
     return Outcome(LOST, NO_REASON)

@@ -11,6 +11,7 @@ from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index, without_lowest
 from kabale._engine.budget import Budget
 from kabale._engine.compiler import entry, inlined, kernel
+from kabale._engine.goals import is_met_by
 from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Board, Deal, bared_king, load, loosen
 from kabale._engine.klondike.cards import (
@@ -36,7 +37,7 @@ class Line(Struct):
     card_due: Annotated[Ints, 53]  # for each count of loose cards, the next to come loose, or 0
     # How it ends. With every card loose, it always plays on to the win.
     goal: int  # the cards that must be on the tableau
-    cards_up: int  # how many must be on the foundations
+    cards_up: int  # or else how many must be on the foundations, as a goal of ../goals.py
     steps: Annotated[Ints, 2 * _MAX_RETURNS + 104]
     dead_ends: HashTable  # [ 1 | returns allowed: 9 bits | loose cards: 6 | foundations: 16 ] -> 1
     budget: Budget  # only to hear that the table is full
@@ -91,7 +92,7 @@ def _extend(
     foundations = board.loose & ~cards_down
     due = line.card_due[count(board.loose)]
     cards_up = 52 if board.loose == ALL_CARDS else line.cards_up
-    is_as_wanted = count(foundations) >= cards_up if cards_up else not line.goal & foundations
+    is_as_wanted = is_met_by(cards_up, foundations) if cards_up else not line.goal & foundations
     if not due and is_as_wanted:
         return length
     key = 1 << 31 | returns << 22 | count(board.loose) << 16 | heights(foundations)

@@ -8,11 +8,11 @@ was left out for lack of width. So the least bound among those is a proven limit
 """
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from kabale._engine.bits import count, lowest, without_lowest
 from kabale._engine.budget import FULL, give_up, spend
-from kabale._engine.compiler import entry, inlined, kernel, words
+from kabale._engine.compiler import entry, inlined, kernel, replaceable, words
 from kabale._engine.klondike import relaxation
 from kabale._engine.klondike.board import load
 from kabale._engine.klondike.cards import ALL_CARDS, next_up
@@ -63,9 +63,20 @@ class Beam(Struct):
     winning_link: int
 
 
+class Bound(NamedTuple):
+    length: int  # no line through the node is shorter
+    parks: int
+    talon_moves: int
+
+
 @entry
 def sweep(beam: Beam, packed: PackedPosition, width: int) -> None:
-    """Look for a win that is shorter than `beam.best`."""
+    look_for_shorter(beam, packed, width)
+
+
+@inlined
+def look_for_shorter(beam: Beam, packed: PackedPosition, width: int) -> None:
+    """Sweep for a line that is shorter than `beam.best`."""
     start = _begin(beam, packed)
     now = beam.even
     following = beam.odd
@@ -75,7 +86,9 @@ def sweep(beam: Beam, packed: PackedPosition, width: int) -> None:
         layers.clear(following)
         _open_layer(beam, now, following, width)
         now, following = following, now
-    beam.lower_bound = start.length if beam.search.budget.halt else min(beam.lower_bound, beam.best)
+    if beam.search.budget.halt:
+        beam.lower_bound = bound_of(beam, start).length
+    beam.lower_bound = min(beam.lower_bound, beam.best)
     if beam.winning_link != _NO_LINK:
         _write_line(beam, start)
 
@@ -153,15 +166,11 @@ def _open(beam: Beam, now: Layer, following: Layer, node: BeamNode) -> None:
 def _offer(beam: Beam, layer: Layer, node: BeamNode, link: int) -> None:
     """Queue a node, unless its bound or a rival rules it out."""
     search = beam.search
-    board, _, talon = node.position
-    parks = bounds.parks(beam.bounds, search, board)
-    talon_moves = bounds.talon_moves(beam.bounds, search.rules.draws, talon)
-    bound = node.length + (parks if beam.pruning & Rule.PARKS else 0)
-    bound += talon_moves if beam.pruning & Rule.TALON_MOVES else 0
-    if bound >= min(beam.best, NO_WIN):
+    bound = bound_of(beam, node)
+    if bound.length >= min(beam.best, NO_WIN):
         return
-    if board.loose == ALL_CARDS:  # the lowest card can always go up
-        beam.best = node.length
+    if is_settled(beam, node.position):
+        beam.best = bound.length
         beam.winning_link = link
         return
     while beam.pruning & Rule.SAFE_MOVES and nodes.next_safe_card(node.position):
@@ -170,19 +179,46 @@ def _offer(beam: Beam, layer: Layer, node: BeamNode, link: int) -> None:
     if number:
         stored = layers.stored_at(layer, number)
         stored.link = link
-        stored.bound = bound
-        layers.queue(layer, number, _score(beam, node, parks, talon_moves))
+        stored.bound = bound.length
+        layers.queue(layer, number, score_of(beam, node, bound))
+
+
+@replaceable(by="to_goal")
+def bound_of(beam: Beam, node: BeamNode) -> Bound:
+    board, _, talon = node.position
+    parks = bounds.parks(beam.bounds, beam.search, board, 0, ALL_CARDS)
+    talon_moves = bounds.talon_moves(beam.bounds, beam.search.rules.draws, talon)
+    return added_up(beam, node.length, parks, talon_moves)
 
 
 @inlined
-def _score(beam: Beam, node: BeamNode, parks: int, talon_moves: int) -> int:
+def added_up(beam: Beam, length: int, parks: int, talon_moves: int) -> Bound:
+    length += parks if beam.pruning & Rule.PARKS else 0
+    length += talon_moves if beam.pruning & Rule.TALON_MOVES else 0
+    return Bound(length, parks, talon_moves)
+
+
+@replaceable(by="to_goal")
+def is_settled(beam: Beam, view: View) -> bool:
+    """Whether a line ends at just its bound. With every card loose, the lowest can always go up."""
+    return view.board.loose == ALL_CARDS
+
+
+@replaceable(by="to_goal")
+def is_over(beam: Beam, view: View) -> bool:
+    """Whether a line that is settled has made its last move."""
+    return not view.cards_down
+
+
+@replaceable(by="to_goal")
+def score_of(beam: Beam, node: BeamNode, bound: Bound) -> int:
     """Lower is more promising. It is the bound, tilted by a fit to the lines of won deals."""
     board, cards_down, talon = node.position
     foundations = board.loose & ~cards_down
     passed_over = talon.left & ~in_this_pass(beam.search.rules.draws, talon)
     coming = ALL_CARDS & ~board.loose & ~bounds.stock_cards(beam.bounds, passed_over)
     fitting = coming & (next_up(foundations) | room_in(cards_down, board.heads, board.spaces).place)
-    costs = 4 * node.length + 5 * parks + 3 * talon_moves + 2 * count(talon.left)
+    costs = 4 * node.length + 5 * bound.parks + 3 * bound.talon_moves + 2 * count(talon.left)
     return costs - count(foundations) - 2 * count(fitting)
 
 
@@ -196,7 +232,7 @@ def _write_line(beam: Beam, node: BeamNode) -> None:
         beam.steps[first] = link & ((1 << _STEP_BITS) - 1)
         link = words(beam.trail)[(link >> _STEP_BITS) - 1]
     beam.line_length = 0
-    while first < NO_WIN or node.position.cards_down:
+    while first < NO_WIN or not is_over(beam, node.position):
         safe = nodes.next_safe_card(node.position)
         step = step_of(safe, True)
         if first < NO_WIN and not (beam.pruning & Rule.SAFE_MOVES and safe):

@@ -5,7 +5,7 @@ The two bounds count different moves, so they add up. Both hold for all variants
 
 from typing import Annotated
 
-from kabale._engine.bits import count, extract, lowest, without_lowest
+from kabale._engine.bits import count, extract, lowest, widened, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, Deal, loosen
 from kabale._engine.klondike.cards import lower_in_suit, next_up
@@ -14,11 +14,12 @@ from kabale._engine.klondike.state import KlondikeSearch
 from kabale._engine.klondike.stock import cards_in
 from kabale._engine.klondike.tableau import Needs, can_rise, needs_of, spare_cards
 from kabale._engine.klondike.view import Talon
-from kabale._engine.memory import Ints, Struct
+from kabale._engine.memory import Int16, Ints, Shorts, Struct
 from kabale._engine.packed import STOCK_SIZE, Draws
 from kabale._stopping import WON
 
 NO_WIN = 1000  # more moves than any line that is looked for
+MAX_WAYS = 6  # to meet a goal, as for two of four cards: see to_goal.py. A win is one way
 _COLUMN_CODES = 40_320
 _UNKNOWN = -1
 
@@ -28,8 +29,8 @@ class Columns(Struct):
 
     loose: int  # but for the stock cards
     heads: int
-    spaces: int
-    parks: int
+    spaces: Int16
+    parks: Annotated[Shorts, MAX_WAYS]
 
 
 class Bounds(Struct):
@@ -43,7 +44,8 @@ class Bounds(Struct):
 def begin(bounds: Bounds, deal: Deal, last_column_code: int, talon: Talon) -> None:
     """Start on a new deal."""
     for column_code in range(last_column_code + 1):
-        bounds.columns[column_code].parks = _UNKNOWN
+        for way in range(MAX_WAYS):
+            bounds.columns[column_code].parks[way] = _UNKNOWN
     for part in range(STOCK_SIZE // 8):
         for byte in range(256):
             places = byte << (8 * part) & talon.left
@@ -60,7 +62,7 @@ def board_at(bounds: Bounds, deal: Deal, column_code: int, left: int) -> Board:
     """The board with these stock places left, and a code whose parks have been asked for."""
     columns = bounds.columns[column_code]
     loose = columns.loose | deal.stock_cards & ~stock_cards(bounds, left)
-    return Board(loose, columns.heads, columns.spaces, column_code)
+    return Board(loose, columns.heads, widened(columns.spaces), column_code)
 
 
 @inlined
@@ -70,35 +72,38 @@ def stock_cards(bounds: Bounds, places: int) -> int:
 
 
 @inlined
-def parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
-    """Rule *parks*: the fewest heads that must go to the tableau instead of straight up.
+def parks(bounds: Bounds, search: KlondikeSearch, board: Board, way: int, needed: int) -> int:
+    """Rule *parks*: the fewest moves of heads that make the needed cards of the columns loose.
+
+    A needed card that goes straight up is not counted. A win needs all cards, and so counts the
+    heads that must go to the tableau. Each set of needed cards has its own number, `way`.
 
     They are counted in a relaxation, in which stock cards are free and loose cards move for
     nothing, but every card still needs a parent or a space. NO_WIN if even that game is lost.
     """
-    known = bounds.columns[board.column_code].parks
-    return _find_parks(bounds, search, board) if known == _UNKNOWN else known
+    known = widened(bounds.columns[board.column_code].parks[way])
+    return _find_parks(bounds, search, board, way, needed) if known == _UNKNOWN else known
 
 
 @kernel
-def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board) -> int:
+def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board, way: int, needed: int) -> int:
     columns = bounds.columns[board.column_code]
     free = search.deal.stock_cards
-    if columns.parks != _UNKNOWN:
-        return columns.parks
+    if columns.parks[way] != _UNKNOWN:
+        return widened(columns.parks[way])
     board = Board(board.loose & ~free, board.heads, board.spaces, board.column_code)
-    fewest = NO_WIN if board.column_code else 0
+    fewest = NO_WIN if needed & ~board.loose & ~free else 0
     heads = board.heads
     spare = spare_cards(board, free)
-    while heads:
+    while heads and fewest:
         head, heads = lowest(heads), without_lowest(heads)
         is_next = head & next_up(can_rise(board, free))
         goes_up = is_next != 0 and _is_possible(search, board, needs_of(board, head, True, spare))
         if goes_up or _is_possible(search, board, needs_of(board, head, False, spare)):
-            later = _find_parks(bounds, search, loosen(search.deal, board, head))
-            fewest = min(fewest, later if goes_up else later + 1)
+            later = _find_parks(bounds, search, loosen(search.deal, board, head), way, needed)
+            fewest = min(fewest, later if goes_up and head & needed != 0 else later + 1)
     columns.loose, columns.heads, columns.spaces, _ = board
-    columns.parks = fewest
+    columns.parks[way] = fewest
     return fewest
 
 

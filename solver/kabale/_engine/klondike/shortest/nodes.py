@@ -7,6 +7,7 @@ the same talon. Which column a run is in never matters, so a bottom king stays w
 Rule *safe-moves*, for all variants. A safe card (see cards.py) goes up from the tableau at once,
 never goes to it, and never comes back. Only safe cards could lie on it. So wherever a line moves
 one of them to the tableau, send it up instead and drop its later moves: the line gets no longer.
+That holds only for wins, in which every card goes up anyway.
 """
 
 from typing import NamedTuple
