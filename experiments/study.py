@@ -143,6 +143,25 @@ class Study:
         figures = {name: getattr(result, name) for name in names}
         self.record(label, game, {"first": first, **figures})
 
+    def review(
+        self, label: str, game: kabale.Game, deals: int, strategy: str, first: int
+    ) -> kabale.StrategyReview:
+        result = kabale.review(
+            game,
+            strategy=strategy,
+            deals=2 if self.is_quick else deals,
+            first=first,
+            workers=self.workers,
+            out=self.folder / re.sub(r"\W+", "-", label),
+            progress=sys.stderr.isatty(),
+        )
+        print(f"{label}: loses {100 * result.cost:.1f} points", flush=True)
+        names = "strategy deals rate win_chance cost interval luck luck_interval seconds"
+        figures = {name: getattr(result, name) for name in names.split()}
+        kinds = result.kinds.to_dict("records")
+        self.record(label, game, {"first": first, **figures, "kinds": kinds})
+        return result
+
     def difference(self, label: str, a: kabale.Estimate, b: kabale.Estimate) -> None:
         """Record the paired difference on the deals that both estimates played."""
         fields = asdict(a.versus(b)) | {"adjusted_p_value": None}

@@ -1,9 +1,10 @@
-"""The rows of against_release.py for players, heuristics, agents, ceilings and own deals."""
+"""The rows of against_release.py for players, agents, ceilings, reviews and own deals."""
 
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from time import perf_counter
 from typing import Any
 
@@ -11,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import kabale
-from kabale import Game, Heuristic, Scorpion
+from kabale import Game, Heuristic, Klondike, Scorpion
 from kabale._rules.cards import DECK
 from kabale._solving.packing import numbered_decks
 from peers import FIRST
@@ -41,6 +42,9 @@ def rows(scale: float) -> dict[str, Work]:
         for player, deals in MASTER_DEALS.items():
             works[player] = partial(time_a_game, game, scaled(deals, scale), player)
         found |= {f"{game.name.title()}, {name}": Work(work) for name, work in works.items()}
+    # No earlier release reviews, so these are not raced.
+    found["Klondike, review of tips"] = Work(partial(review_many, scaled(2000, scale)), 0)
+    found["Klondike, review of one game"] = Work(partial(review_one, scaled(50, scale)), 0)
     if scale == 1 and sys.platform == "linux":
         found["Scorpion, memory of own deals"] = Work(partial(memory, Scorpion(), 1_000_000), 0)
     return found
@@ -63,6 +67,24 @@ def ceiling(game: Game, deals: int) -> Row:
     start = perf_counter()
     answer = bound(deals).bound
     return {"deals": deals, "times": {"ceiling": perf_counter() - start}, "answers": [answer]}
+
+
+def review_many(deals: int) -> Row:
+    found = kabale.review(
+        Klondike(), strategy="tips", deals=deals, first=FIRST, workers=1, progress=False
+    )
+    return {"deals": deals, "milliseconds_a_game": round(1000 * found.seconds / deals, 1)}
+
+
+def review_one(deals: int) -> Row:
+    """Games of `tips`, by the master of hints. The first, which compiles, is not counted."""
+    times = []
+    for number in range(FIRST, FIRST + deals + 1):
+        start = perf_counter()
+        kabale.review(Klondike().deal(number), strategy="tips")
+        times.append(1000 * (perf_counter() - start))
+    milliseconds = round(fmean(times[1:]))
+    return {"deals": deals, "milliseconds_a_game": milliseconds, "most": round(max(times[1:]))}
 
 
 def seconds_of(game: Game, deals: int, **options: Any) -> float:

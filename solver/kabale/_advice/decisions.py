@@ -62,19 +62,19 @@ def decisions_of(
     """`views` has the start and the view after each move. In the last, a `??` may lie face up."""
     chance = reviewer.chance(views[0])
     shows = [view.play(move)._shows_unseen for view, move in zip(views, moves, strict=False)]
-    idle_until = 0
+    is_turn = [move in (DRAW, REDEAL) and not shows[index] for index, move in enumerate(moves)]
+    is_turn.append(False)
+    free_until = 0
     for index, move in enumerate(moves):
         view = views[index]
         after = views[index + 1]
-        if index >= idle_until:
+        if is_turn[index] and index >= free_until:
             # Turning cards that were seen adds no choice. So if all the turns in a row lose
-            # nothing, neither does any one of them.
-            end = index
-            while end < len(moves) and moves[end] in (DRAW, REDEAL) and not shows[end]:
-                end += 1
-            if end > index and reviewer.chance(views[end]) == reviewer.chance(view):
-                idle_until = end
-        if index < idle_until:
+            # nothing, none of them does, and the views between them need no rating.
+            end = is_turn.index(False, index)
+            if reviewer.chance(views[end]) == reviewer.chance(view):
+                free_until = end
+        if index < free_until:
             yield _no_mistake(view, move, index + 1, chance)
             continue
         decision = decision_of(reviewer, view, move, index + 1, chance)

@@ -11,8 +11,8 @@ from kabale._advice.chances import calibrated, is_tested
 from kabale._errors import whole_number
 from kabale._players.built_in import EXPERT, player_for
 from kabale._players.options import PlayerOptions
-from kabale._rules.cards import UNSEEN
 from kabale._rules.checks import checked_seed
+from kabale._rules.circles import turned_to_the_start
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, is_certain, names_face_down
@@ -64,7 +64,7 @@ class Reviewer(ABC):
 
     def chance(self, view: Position) -> float:
         """That of its line. With every card known, the solver has the answer."""
-        return self._rate_once(_turned_to_the_start(view))
+        return self._rate_once(turned_to_the_start(view))
 
     def chance_after(self, view: Position, move: Move) -> float:
         """After a move, but before any card that it turns has shown."""
@@ -175,14 +175,3 @@ def checked_depth(depth: int | None, default: int) -> int:
 def seconds_a_review(game: Game, depth: int) -> float:
     """A guess, good to a factor of ten."""
     return 3 * depth * player_for(game, "master").seconds_a_deal
-
-
-def _turned_to_the_start(view: Position) -> Position:
-    """One view for all that draws and redeals can turn into each other at no cost."""
-    traits = view.game._traits
-    if not traits.has_stock or traits.passes is not None:
-        return view
-    stock, waste, _, _ = view._others
-    if UNSEEN in stock + waste or (stock and len(waste) % traits.draw):
-        return view
-    return view._with_others(undealt=waste + stock, waste=(), redeals=1)

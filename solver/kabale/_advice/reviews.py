@@ -111,7 +111,11 @@ class Review(Displayed):
             Slip(each.number, each.cost, f"{each.kind.capitalize()}. Better: {each._better}")
             for each in self.mistakes
         ]
-        outcome = " ".join(f"{name}: {figure}." for name, figure in self._balance)
+        outcome = f"In points, decisions cost {100 * self.cost:z.0f}"
+        outcome += f" and luck gave {100 * self.luck:+z.0f}."
+        if slips and self.mistakes[0].move:
+            worst = self.mistakes[0]
+            outcome += f" The costliest is move {worst.number}: {worst.kind}."
         if self.decisions and self.decisions[-1].move is None:
             outcome += f" It gave up, though {self.decisions[-1]._better} was left to try."
         if not self.tested:

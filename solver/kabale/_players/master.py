@@ -1,21 +1,25 @@
 """Drive Klondike's master."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from kabale._engine.compiler import prepare
 from kabale._engine.klondike.master import game, played
 from kabale._engine.klondike.master.judge import judge
 from kabale._engine.memory import Array
+from kabale._engine.packed import PackedPosition
 from kabale._players.bot import Bot
 from kabale._players.built_in import EXPERT
 from kabale._players.nets import judge_of, set_net
 from kabale._players.protocol import Ending
 from kabale._players.trained import JUDGE, NET
 from kabale._rules.cards import UNSEEN
+from kabale._rules.circles import turned_to_the_start
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._rules.unseen import completed, names_face_down, unseen_cards, until_a_card_shows
@@ -28,7 +32,14 @@ if TYPE_CHECKING:
     from kabale._players.expert import Expert
 
 _GUESSES = 8
+_PLANS_KEPT = 16
+_PACKED = PackedPosition.array(0).dtype
 _CARD_BONUS = 0.1  # with more passes it gains nothing
+
+
+class _Plan(NamedTuple):
+    chance: float
+    steps: list[int]
 
 
 class KlondikeMaster(Bot):
@@ -37,7 +48,6 @@ class KlondikeMaster(Bot):
     title = "the Klondike master"
     struct = game.KlondikeMaster
     play_all = game.play_all
-    _rated: tuple[Position, float] | None = None
 
     def score(self, packed: Array) -> Scores:
         return self._expert.score(packed) if knows_face_down(packed) else super().score(packed)
@@ -54,17 +64,15 @@ class KlondikeMaster(Bot):
         if names_face_down(view):
             return self._expert.advise(view)
         guess = next(_with_drawn_cards_known(view))
-        self._rated = guess, self.call(game.advise, _packed(guess))
-        line = until_a_card_shows(view, self._moves_played(completed(guess), 0))
+        steps = self._plan(turned_to_the_start(guess)).steps
+        line = until_a_card_shows(view, real_moves(completed(guess), steps, foresee=False))
         end = replay(view, line)
         return line if end.is_won or end._shows_unseen else []
 
     def estimate(self, view: Position) -> float:
         """The chance that it gives its best plan."""
-        if self._rated and self._rated[0] == view:
-            return self._rated[1]
         guesses = _with_drawn_cards_known(view)
-        return fmean(self.call(game.advise, _packed(guess)) for guess in guesses)
+        return fmean([self._plan(turned_to_the_start(guess)).chance for guess in guesses])
 
     def estimate_move(self, view: Position, move: Move, looks_past: bool = False) -> float:
         """The chance that it gives a move which shows an unknown card, before that card shows."""
@@ -78,6 +86,16 @@ class KlondikeMaster(Bot):
             else:
                 chances.append(self.estimate(after))
         return fmean(chances)
+
+    @cached_property
+    def _plan(self) -> Callable[[Position], _Plan]:
+        """The last few are kept, since hints and reviews want both the chance and the moves."""
+
+        def plan(view: Position) -> _Plan:
+            chance = self.call(game.advise, _packed(view))
+            return _Plan(chance, self._steps())
+
+        return lru_cache(_PLANS_KEPT)(plan)
 
     @cached_property
     def _expert(self) -> "Expert":
@@ -96,8 +114,12 @@ class KlondikeMaster(Bot):
             thinker.judge_weights = weights.rows.ctypes.data
 
     def _moves_played(self, start: Position, cards: int) -> list[Move]:
-        hidden = self.state.hidden
-        return real_moves(start, hidden.steps[: hidden.length].tolist(), foresee=False)
+        return real_moves(start, self._steps(), foresee=False)
+
+    def _steps(self) -> list[int]:
+        hidden = self.state["hidden"]
+        steps: list[int] = hidden["steps"][: hidden["length"]].tolist()
+        return steps
 
 
 def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
@@ -115,8 +137,11 @@ def _with_drawn_cards_known(view: Position) -> Iterator[Position]:
 
 @lru_cache(4)
 def _packed(view: Position) -> Any:
-    """Packing takes as long as rating, and a review asks several things of each view."""
-    return pack_view(view)[0]
+    """Packing takes as long as rating, and a review asks several things of each view.
+
+    An entry is found far sooner for a record whose dtype is the very one that it had before.
+    """
+    return np.frombuffer(pack_view(view), _PACKED)[0]
 
 
 @cache

@@ -1,5 +1,6 @@
 """Tell the moves that get somewhere from those that only go round in circles."""
 
+from kabale._rules.cards import UNSEEN
 from kabale._rules.game import Position
 from kabale._rules.moves import DRAW, REDEAL, Move
 
@@ -23,3 +24,14 @@ def only_circles(view: Position) -> bool:
             break
         view = view.play(moves[0])
     return True
+
+
+def turned_to_the_start(view: Position) -> Position:
+    """One view for all that draws and redeals can turn into each other at no cost."""
+    traits = view.game._traits
+    if not traits.has_stock or traits.passes is not None:
+        return view
+    stock, waste, _, _ = view._others
+    if UNSEEN in stock + waste or (stock and len(waste) % traits.draw):
+        return view
+    return view._with_others(undealt=waste + stock, waste=(), redeals=1)

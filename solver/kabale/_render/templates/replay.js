@@ -24,6 +24,7 @@ function show(wanted, { scrollsList = true } = {}) {
   const n = clamp(0, wanted, steps.length);
   const frame = frames[n];
   felt.show(frame, { lifted: n === current - 1 ? frames[current].moving : frame.moving });
+  if (review) drawChances(review.chances, review.slips.map((number) => number - 1), frame.number);
   steps[current - 1]?.removeAttribute("aria-current");
   steps[n - 1]?.setAttribute("aria-current", "step");
   if (scrollsList) keepInView(byId("steps"), steps[n - 1]);
@@ -33,7 +34,6 @@ function show(wanted, { scrollsList = true } = {}) {
   byId("note").textContent = n ? frame.note : "Press play, or step with the arrow keys.";
   byId("count").textContent = `${frame.number} / ${frames.at(-1).number}`;
   byId("status").textContent = frame.status;
-  if (review) drawChances(review.chances, review.slips.map((number) => number - 1), frame.number);
   for (const id of ["first", "previous"]) byId(id).ariaDisabled = n === 0;
   for (const id of ["next", "last"]) byId(id).ariaDisabled = n === steps.length;
   if (n === steps.length) pause();
