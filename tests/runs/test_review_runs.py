@@ -1,6 +1,7 @@
 """The review of many games."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -83,3 +84,14 @@ def test_own_deals_and_the_shuffles_of_a_view_are_reviewed(game):
 def test_moves_need_a_deal():
     with pytest.raises(InputError, match="a deal and the moves"):
         kabale.review(Klondike(), "draw", strategy="tips")
+
+
+def test_a_review_that_an_earlier_version_stored_opens():
+    """Its folder must never be made anew: it guards the kinds' columns and their order."""
+    old = kabale.load(Path(__file__).parent / "format2/reviewed")
+    worst = old.kinds.iloc[0]
+    assert (round(old.cost, 4), worst.kind, worst.examples[0]) == (
+        1.1575,
+        "a useful stock card passed by",
+        {"deal": "1", "number": 114},
+    )

@@ -134,3 +134,19 @@ def test_a_followed_game_is_reviewed_by_what_was_known_at_the_time(table):
     expected = table.ask("/review")
     table.paste(Klondike(), Klondike().deal(42).view(), "draw=4H/9H/3C 5S-7=8H")
     assert table.ask("/review") == expected
+
+
+def test_a_review_leaves_out_what_an_undone_move_showed(table):
+    view = Klondike().deal(42).view()
+    table.paste(Klondike(), view, "5S-7=8H undo draw=4H/9H/3C 5S-7")
+    expected = kabale.review(Klondike().deal(42), "draw 5S-7")
+    assert table.ask("/review")["chances"] == expected.chances
+
+
+def test_a_peek_says_whether_the_losing_move_was_bad_luck(table):
+    table.paste(Scorpion(), 1, "9H-5 reserve 3H-3")
+    assert "could be known" not in table.ask("/peek")["mistake"]["words"]
+    games = (kabale.playout(Klondike().deal(number), "master") for number in range(20))
+    lost = next(game for game in games if game.mistake)
+    table.paste(Klondike(), lost.position, " ".join(lost.moves))
+    assert "the best move that could be known" in table.ask("/peek")["mistake"]["words"]

@@ -130,7 +130,7 @@ def _cells(mistake: Decision) -> tuple[str, ...]:
 
 
 def review_moves(
-    typed: Position, start: Position, moves: list[Move], depth: int | None, seed: int
+    typed: Position, start: Position, moves: list[Move], depth: int | None = None, seed: int = 0
 ) -> Review:
     """`start` is `typed` with the cards that the moves named, each unknown until it shows."""
     tables = played_out(start, moves)
@@ -140,14 +140,14 @@ def review_moves(
         if table._shows_unseen:
             raise InputError(f"move {number} shows a card: name it after =, as in KS-1=6D")
     views = list(map(eyes(start, int(pack_view(as_known(typed)).known[0])), tables))
-    return review_views(start, moves, views, None, depth, seed)
+    return _review(start, moves, views, None, depth, seed)
 
 
 def review_playout(start: Position, strategy: Wanted, depth: int | None, seed: int) -> Review:
     name = reviewable(find_strategy(strategy)).name
     moves = playout(start, strategy, seed).moves
     views = [table.view() for table in played_out(start, moves)]
-    return review_views(start, moves, views, name, depth, seed)
+    return _review(start, moves, views, name, depth, seed)
 
 
 def reviewable(strategy: Strategy) -> Strategy:
@@ -159,13 +159,13 @@ def reviewable(strategy: Strategy) -> Strategy:
     return strategy
 
 
-def review_views(
+def _review(
     start: Position,
     moves: list[Move],
     views: Sequence[Position],
-    strategy: str | None = None,
-    depth: int | None = None,
-    seed: int = 0,
+    strategy: str | None,
+    depth: int | None,
+    seed: int,
 ) -> Review:
     """`views` has what the player knew at the start, and after each move.
 

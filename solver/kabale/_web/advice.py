@@ -7,7 +7,7 @@ from kabale._advice.answers import answer
 from kabale._advice.exploring import exploration_for
 from kabale._advice.hints import hint_for
 from kabale._advice.losses import Loss
-from kabale._advice.reviews import MISTAKES_TOLD, review_views
+from kabale._advice.reviews import MISTAKES_TOLD, review_moves
 from kabale._errors import InputError
 from kabale._render.frames import frame
 from kabale._render.terminal import spell
@@ -57,8 +57,7 @@ def review(game: PlayedGame) -> Json:
     """Of every move, even those that have been taken back and may be made again."""
     game = game.go_to(len(game.moves))
     game.check_named()
-    views = [_known(game, count) for count in range(len(game.moves) + 1)]
-    found = review_views(game.start, list(game.moves), views)
+    found = review_moves(_known(game, 0), game.start, list(game.moves))
     mistakes = [
         {
             "at": each.number - 1,
