@@ -1,23 +1,51 @@
-"""Whether the grades hold for a player that the grader does not use."""
+"""Whether the grades hold for a player that the grader does not use, and how much is chance."""
 
 import argparse
 
+import numpy as np
 import pandas as pd
 
 import kabale
 from kabale import Klondike, Scorpion
+from kabale._runs.grades import Grading, graded
 from study import parse_options, save, summary
 
-FIRST, LEVELS, DEALS = 1_400_000_000, 5, 5000
+FIRST = 1_400_000_000
+LEVELS = 5
+DEALS = 5000
+GRADED_TWICE = 1000
 GAMES = {"Klondike, draw 1": Klondike(1), "Klondike, draw 3": Klondike(), "Scorpion": Scorpion()}
 
-options, games = parse_options(argparse.ArgumentParser(description=__doc__)), {}
+
+def wins_by_level(game: kabale.Game, deals: list[kabale.GradedDeal]) -> list[dict[str, int]]:
+    advice = summary("advice")["rates"][f"{game.name} advice"]["strategy"]
+    played = kabale.estimate(game, deals_from=[each.deal for each in deals], strategy=advice)
+    rows = pd.DataFrame({"won": played.to_pandas()["verdict"] == "won"})
+    by_level = rows.groupby([each.level for each in deals])["won"].agg(["size", "sum"])
+    return [{"deals": size, "won": won} for size, won in by_level.to_numpy().tolist()]
+
+
+def noise(game: kabale.Game, deals: list[kabale.GradedDeal]) -> dict[str, float]:
+    """How far the ratings move when the grading players have other luck in all their tries."""
+    grader = Grading(LEVELS, first_try=1000)
+    again = graded(game, grader, deals_from=[each.deal for each in deals])
+    pairs = list(zip(deals, (row.cells for row in again), strict=True))
+    moved = [abs(first.rating - second["rating"]) for first, second in pairs]
+    return {
+        "deals": len(deals),
+        "median": round(float(np.median(moved)), 1),
+        "95_percent": round(float(np.quantile(moved, 0.95)), 1),
+        "most": round(max(moved), 1),
+        "other_level": sum(first.level != second["level"] for first, second in pairs),
+    }
+
+
+options = parse_options(argparse.ArgumentParser(description=__doc__))
+games = {}
+noises = {}
 for name, game in GAMES.items():
     count = 20 if options.quick else DEALS
-    graded = kabale.generate(game, count, first=FIRST, levels=LEVELS, solutions=False)
-    advice = summary("advice")["rates"][f"{game.name} advice"]["strategy"]
-    played = kabale.estimate(game, deals_from=[each.deal for each in graded], strategy=advice)
-    rows = pd.DataFrame({"won": played.to_pandas()["verdict"] == "won"})
-    by_level = rows.groupby([each.level for each in graded])["won"].agg(["size", "sum"])
-    games[name] = [{"deals": deals, "won": won} for deals, won in by_level.to_numpy().tolist()]
-    save(options.results / "grades.json", first=FIRST, games=games)
+    deals = kabale.generate(game, count, first=FIRST, levels=LEVELS, solutions=False)
+    games[name] = wins_by_level(game, deals)
+    noises[name] = noise(game, deals[:GRADED_TWICE])
+    save(options.results / "grades.json", first=FIRST, games=games, noise=noises)

@@ -322,6 +322,19 @@ def grades() -> str:
     return table(("Game", *(f"Level {n}" for n in range(1, len(rows[0])))), rows)
 
 
+def grade_noise() -> str:
+    rows = [
+        (
+            name,
+            f"{noise['deals']:,}",
+            *(f"{noise[key]:.1f}" for key in ("median", "95_percent", "most")),
+            f"{noise['other_level'] / noise['deals']:.0%}",
+        )
+        for name, noise in summary("grades")["noise"].items()
+    ]
+    return table(("Game", "Deals", "Median", "95% within", "Most", "Changed level"), rows)
+
+
 def provenance() -> str:
     rows = []
     for name in ("scorpion", "klondike", "house_rules", "strategies", "advice", "master"):
@@ -336,4 +349,5 @@ def provenance() -> str:
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance, grades),
     *(bracket, efforts, shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
+    grade_noise,
 )

@@ -4,6 +4,7 @@ import hashlib
 import io
 import string
 import sys
+import textwrap
 from types import SimpleNamespace
 
 import pandas as pd
@@ -13,8 +14,7 @@ import kabale
 import styles
 from kabale import InputError, Klondike, write_position
 from kabale._formats.deal_files import DealFile
-from kabale._formats.reading import read_deal
-from kabale._formats.text import text_of
+from kabale._formats.notation import Notation
 from kabale._rules.cards import DECK
 from kabale._rules.deals.numberings import NUMBERINGS
 
@@ -25,10 +25,11 @@ FRAME = pd.DataFrame({"name": ["a", "b, c", "d"], "deal": NUMBERS, "nodes": [5, 
 UNNAMED = FRAME.rename(columns={"deal": "shuffle"}).assign(nodes=[0.5, 1.0, 0.25])
 
 
-def deals_in(tmp_path, data):
+def deals_in(tmp_path, data, numbering="kabale", numbered_cards=None):
     (tmp_path / "deals").write_bytes(data if isinstance(data, bytes) else data.encode())
-    entries = DealFile(tmp_path / "deals").entries(GAME)
-    return [read_deal(GAME, text_of(text), "dealt", line) for line, text in entries]
+    notation = Notation.of("dealt", numbering, numbered_cards)
+    entries = DealFile(tmp_path / "deals").entries(GAME, notation)
+    return [notation.read(GAME, each.deal, each.line) for each in entries]
 
 
 def written(format):
@@ -88,6 +89,7 @@ FILES = {
     "boards in a column": table(id=IDS, deal=written("board")),
     "the run's rules": table(seed=NUMBERS, draw=3, passes=None, worry_back=True, mode="Draw 3"),
     "notes": table(deal=NUMBERS, note="as hard as it gets", sha=CHECKSUM, line="AS-F 5S-7 " * 9),
+    "a semicolon in a note": table(deal=NUMBERS, note=["", "tries; 3", ""]),
     "a list under titles": "Hard deals\nDate: 2024\n\nseed\n100\n101 # easy, at last\n7,,\n",
     "cards with commas": "\n".join(written("dealt")).replace(" ", ","),
     "boards": "".join(f"Game {n}\n{board}\n\n" for n, board in enumerate(written("board"))),
@@ -105,8 +107,8 @@ def test_a_file_gives_its_deals(tmp_path, name):
 
 def test_a_long_table_keeps_its_lines(tmp_path):
     pd.DataFrame({"deal": range(20_000), "note": "x" * 9}).to_csv(tmp_path / "deals")
-    entries = DealFile(tmp_path / "deals").entries(GAME)
-    assert list(entries) == [(number + 2, str(number)) for number in range(20_000)]
+    entries = DealFile(tmp_path / "deals").entries(GAME, Notation())
+    assert [each[:2] for each in entries] == [(number + 2, str(number)) for number in range(20_000)]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,11 @@ def test_a_long_table_keeps_its_lines(tmp_path):
         (table(deal=IDS, name=written("exact")), "column 'name': this seems to be a deal"),
         (table(id=IDS, seed=[str(10**60)] * 3), "put microsoft: before"),
         (table(id=IDS, cards="", name="a"), "0 columns may hold deals"),
-        (NUMBERED.to_csv(index_label="deal"), "a card in each cell"),
+        (NUMBERED.to_csv(index_label="deal"), "use --numbered-cards"),
+        ((NUMBERED + 100).to_csv(index_label="deal"), "a card in each cell"),
+        (table(id=list("abc"), pysol_seed=NUMBERS), "use --numbering pysol"),
+        ("id,seed,draw\n-,(number),(cards)\na,7,1\n", "line 2"),
+        ("deal,numbering\n1,given\n", "line 2: .* no column 'given'"),
         (table(deal=NUMBERS, draw=[3, 1, 3]), "line 3, column 'draw': .* use --draw 1"),
         (table(deal=NUMBERS, draw="hard"), "'hard' is no rule"),
         (table(deal=NUMBERS, passes=[None, 2, None]), "line 3, .* use --passes 2"),
@@ -182,7 +188,7 @@ def test_only_the_top_of_a_file_sets_the_rules_of_all_its_deals(tmp_path, text, 
 def test_an_empty_cell_among_rules_is_the_usual_rule(tmp_path):
     (tmp_path / "deals").write_text(table(deal=NUMBERS, passes=[2, 2, None]))
     with pytest.raises(InputError, match="line 4, column 'passes': this is empty"):
-        list(DealFile(tmp_path / "deals").entries(Klondike(passes=2)))
+        list(DealFile(tmp_path / "deals").entries(Klondike(passes=2), Notation()))
 
 
 @pytest.mark.parametrize("start", [b"", b"deal,won\n1,yes\n", b"{"])
@@ -200,7 +206,7 @@ def test_an_endless_line_is_refused(monkeypatch, start):
 
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=Endless()))
     with pytest.raises(InputError, match=r"a line is over \d+ MB"):
-        list(DealFile("-").entries(GAME))
+        list(DealFile("-").entries(GAME, Notation()))
 
 
 @pytest.mark.parametrize("numbering", [name for name in NUMBERINGS if name != "kabale"])
@@ -211,3 +217,52 @@ def test_the_csv_of_a_run_on_another_program_s_numbers_reads_back_as_those_deals
     run = kabale.compare(Klondike(), deals=9, numbering=numbering, csv=tmp_path / "a", **options)
     again = kabale.compare(Klondike(), deals_from=tmp_path / "a", **options)
     assert again.to_pandas().nodes.equals(run.to_pandas().nodes)
+
+
+SEPARATED = {
+    between: [between.join(map(str, row)) for row in NUMBERED.to_numpy()] for between in " ,;\t|"
+}
+NUMBERED_FILES = {
+    **{f"a list with {between!r}": "\n".join(rows) for between, rows in SEPARATED.items()},
+    **{f"a cell with {between!r}": table(id=IDS, deck=rows) for between, rows in SEPARATED.items()},
+    "lists of Python": "Monday's decks\n" + "\n".join(UNREADABLE["a list of numbers"]),
+    "lists in cells": table(id=IDS, cards=UNREADABLE["a list of numbers"]),
+    "wrapped": "\n\n".join(textwrap.fill(row, 40) for row in SEPARATED[" "]),
+    "beside their numbers": table(deal=NUMBERS, cards=SEPARATED[" "]),
+    "a number a cell": NUMBERED.to_csv(),
+    "a number a cell, no index": NUMBERED.to_csv(index=False),
+    "from 1, as floats": (NUMBERED + 1.0).add_prefix("c").assign(id=IDS).to_csv(index=False),
+    "no header": NUMBERED.set_axis(IDS).to_csv(header=False),
+    "sorted by header": NUMBERED.add_prefix("card").sort_index(axis=1).to_csv(),
+    "ids that equal the last card": NUMBERED.set_axis(NUMBERED[51])
+    .add_prefix("c")
+    .to_csv(index_label="id"),
+}
+
+
+@pytest.mark.parametrize("name", NUMBERED_FILES)
+def test_decks_of_numbers_need_their_scheme(tmp_path, name):
+    assert deals_in(tmp_path, NUMBERED_FILES[name], numbered_cards="suits:CDHS") == DEALS
+    with pytest.raises(InputError, match="use --numbered-cards"):
+        deals_in(tmp_path, NUMBERED_FILES[name])
+
+
+def test_an_id_is_never_taken_for_a_numbered_card(tmp_path):
+    text = NUMBERED.set_axis(NUMBERED[51]).to_csv(header=False)
+    with pytest.raises(InputError, match="unclear which 52 columns"):
+        deals_in(tmp_path, text, numbered_cards="suits:CDHS")
+
+
+@pytest.mark.parametrize(
+    "name", ["a frame", "floats", "quotes", "a list under titles", "the only column"]
+)
+@pytest.mark.parametrize("numbering", ["greenfelt", "pysol:ms"])
+def test_plain_numbers_take_the_numbering(tmp_path, name, numbering):
+    expected = [GAME.deal(NUMBERINGS[numbering].deal_name(number)) for number in NUMBERS]
+    assert deals_in(tmp_path, FILES[name], numbering) == expected
+
+
+def test_a_deal_that_says_what_it_is_does_not_take_the_numbering(tmp_path):
+    for name in "deck strings", "names", "boards", "a card a cell beside an id":
+        assert deals_in(tmp_path, FILES[name], "pysol") == DEALS
+    assert deals_in(tmp_path, table(deal=NUMBERS, numbering="kabale"), "pysol") == DEALS

@@ -1,7 +1,9 @@
 """Runs on the shuffles of a view, and on games under way."""
 
 import json
+from itertools import pairwise
 
+import pandas as pd
 import pytest
 
 import kabale
@@ -74,9 +76,20 @@ def test_the_result_does_not_depend_on_the_workers():
     assert one.equals(two)
 
 
-def test_the_rows_of_a_given_run_are_not_read_back_as_numbered_deals(run, tmp_path):
-    run("estimate scorpion --given 1 --deals 5 --csv", tmp_path / "rows.csv")
-    assert run("estimate scorpion --deals-from", tmp_path / "rows.csv").exit_code == 2
+@pytest.mark.parametrize(
+    ("game", "given"),
+    [("scorpion --hidden 3x3", "1"), ("klondike --passes 2", "42 --after draw,draw")],
+)
+def test_the_rows_of_a_given_run_read_back_as_its_shuffles(game, given, run, tmp_path):
+    files = [tmp_path / f"{name}.csv" for name in "abcd"]
+    words = f"compare {game} tips greedy"
+    run(f"{words} --given {given} --first 7 --deals 9 --csv", files[0])
+    for source, target in pairwise(files):
+        assert run(words, "--deals-from", source, "--csv", target).exit_code == 0
+    first, *later = map(pd.read_csv, files)
+    for rows in later:
+        assert rows.input_deal.equals(first.deal)
+        assert rows[["nodes", "solver_nodes"]].equals(first[["nodes", "solver_nodes"]])
 
 
 def test_the_given_file_is_not_written_over(run, tmp_path):

@@ -1,6 +1,7 @@
 """`grade` and `generate`."""
 
 import json
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,13 @@ import pytest
 
 import kabale
 from kabale import InputError, KabaleError, Klondike, Scorpion
+from kabale._advice.equal_games import standardised
 from kabale._advice.grading import _GradingPlayer
+from kabale._rules.cards import SUITS, card_of
+from kabale._rules.game import played_out
+from kabale._rules.transfers import transfers
 from kabale._runs import grades
+from kabale._solving.packing import pack
 from playing import GAMES, HOUSE_GAMES, easy_deal, random_game
 
 both_games = pytest.mark.parametrize("game", [Klondike(), Scorpion()], ids=str)
@@ -108,16 +114,102 @@ def test_fair_is_what_the_hints_do(game):
         assert (kept.deal == number) == (kept.fair_moves == line) == bool(line)
 
 
+def exchanged(position, suits):
+    """The suits C, D, H and S become these, on the foundations too."""
+    new = dict(zip(SUITS, suits, strict=True))
+    other = position._with_cards(lambda card: card_of(card.rank, new[card.suit]))
+    home = dict(zip(suits, position._others.foundations, strict=True))
+    return other._with_others(foundations=tuple(map(home.get, SUITS)))
+
+
+def exchanges(game):
+    """Those that leave the rules the same."""
+    every = list(permutations(SUITS))
+    pairs = {"C", "S"}, {"D", "H"}
+    return every if game._traits.by_suit else [each for each in every if set(each[1:3]) in pairs]
+
+
+@pytest.mark.parametrize("game", [*GAMES, *HOUSE_GAMES], ids=str)
+def test_equal_games_and_no_others_have_the_same_standard_game(game):
+    opening = easy_deal(game)
+    for position in played_out(opening, random_game(opening, 0, 200))[::20]:
+        twins = pack([exchanged(position, suits) for suits in exchanges(game)])
+        (standard,) = set(map(bytes, standardised(game, twins).cards))
+        assert standard in set(map(bytes, twins.cards))
+
+
+@both_games
+def test_equal_games_get_equal_grades(game):
+    opening = game.deal(1)
+    late = kabale.check(opening, kabale.solve(opening).moves[:-25]).position
+    for position in opening, late:
+        twins = [exchanged(position, suits) for suits in exchanges(game)[1::3]]
+        rows = kabale.grade([position, *twins], workers=1)
+        assert len(rows.drop(columns="moves").drop_duplicates()) == 1
+        assert all(kabale.check(*pair).won for pair in zip(twins, rows.moves[1:], strict=True))
+
+
+@both_games
+def test_the_least_chance_is_the_lowest_that_a_hint_shows(game):
+    (fair,) = kabale.generate(game, 1, first=27, fair=True, solutions=False, workers=1)
+    positions = played_out(fair.position, fair.fair_moves)
+    chances = [kabale.hint(position).win_chance for position in positions]
+    assert fair.least_chance == pytest.approx(min(chances))
+    assert 0 < fair.least_chance < 1
+    assert fair.fair_steps == transfers(fair.position, fair.fair_moves)
+
+
+def test_there_is_no_least_chance_where_hints_show_none(small_scale, tmp_path):
+    game = Scorpion(hidden=(4, 2))
+    (fair,) = kabale.generate(game, 1, fair=True, solutions=False, workers=1)
+    assert kabale.hint(fair.position).win_chance is fair.least_chance is None
+    files = {"out": tmp_path / "run", "csv": tmp_path / "rows.csv"}
+    kabale.grade([fair.position], fair=True, solutions=False, **files)
+    assert kabale.load(files["out"]).to_pandas().least_chance.isna().all()
+    assert "nan" not in files["csv"].read_text()
+
+
+def test_a_column_of_rules_applies_to_its_row(run, tmp_path, small_scale):
+    games = [Klondike(), Klondike(draw=1), Klondike(passes=3), Klondike(draw=1)]
+    file = tmp_path / "pack.csv"
+    file.write_text("deal,Draw,passes,level\n1,3,,a\n1,1,,b\n1,3,3,c\n3,1,,d\n")
+    starts = [game.deal(number) for game, number in zip(games, [1, 1, 1, 3], strict=True)]
+    expected = pd.concat([kabale.grade([each], solutions=False) for each in starts])
+    words = "grade klondike --no-solutions --json --workers 1 --deals-from"
+    for _ in "anew", "resumed":
+        output = run(words, file, "--csv", tmp_path / "rows.csv", "--out", tmp_path / "runs")
+        found = json.loads(output.stdout)
+        assert found["rules"] is None
+        assert [each["rules"] for each in found["deals"]] == [game.rules for game in games]
+        again = kabale.grade(Klondike(), deals_from=tmp_path / "rows.csv", solutions=False)
+        for rows in pd.DataFrame(found["deals"]), pd.read_csv(tmp_path / "rows.csv"), again:
+            assert list(rows.input_level) == list("abcd")
+            assert list(rows.nodes) == list(expected.nodes)
+            assert list(rows.rating.dropna()) == list(expected.rating.dropna())
+    assert output.stderr.count("deals already") == 3
+    assert kabale.load(tmp_path / "runs" / "klondike-draw-1").deals == 2
+    assert str(games[2]) in run("grade klondike --no-solutions --deals-from", file).stdout
+    assert "line 3, column 'draw'" in run(words, file, "--draw", 3).stderr
+    file.write_text("deal,mode\n1,Draw 1\n")
+    assert json.loads(run(words, file).stdout)["rules"] == games[1].rules
+    file.write_text("deal,note\n1,easier at draw 1\n")
+    assert run(words, file).exit_code == 2
+
+
 def test_the_grade_command(run, tmp_path):
-    (file := tmp_path / "deals.txt").write_text(f"1\n2\npysol:3\n\n{Scorpion().deal(1)}\n")
+    (file := tmp_path / "deals.txt").write_text(f"27\n2\npysol:3\n\n{Scorpion().deal(27)}\n")
     options = "--deals-from", file, "--csv", tmp_path / "rows.csv", "--out", tmp_path / "run"
     first, lost, other, board = json.loads(run("grade scorpion --json --fair", *options).stdout)[
         "deals"
     ]
-    assert [each["deal"] for each in (first, lost, other, board)] == ["1", "2", "pysol:3", None]
+    assert [each["deal"] for each in (first, lost, other, board)] == ["27", "2", "pysol:3", None]
     assert board == first | {"deal": None, "line": 5}
     assert (lost["verdict"], lost["rating"], lost["fair"]) == ("lost", None, None)
-    assert run("check scorpion 1", " ".join(first["fair_moves"])).exit_code == 0
+    assert run("check scorpion 27", " ".join(first["fair_moves"])).exit_code == 0
+    assert first["steps"] == transfers(Scorpion().deal(27), first["moves"])
+    assert first["fair_steps"] == transfers(Scorpion().deal(27), first["fair_moves"])
+    assert list(kabale.grade([Scorpion().deal(27)], steps=True).steps) == [first["steps"]]
+    assert (lost["steps"], lost["least_chance"]) == (None, None)
     rows = pd.read_csv(tmp_path / "rows.csv")
     assert (rows.rating[0], rows.moves[0].split()) == (first["rating"], first["moves"])
     assert rows.rating.isna()[1]
@@ -128,9 +220,9 @@ def test_the_grade_command(run, tmp_path):
     assert kabale.load(tmp_path / "run").won == 2
     assert "other settings" in run("grade scorpion --levels 4 --fair", *options).stderr
     told = f"{first['difficulty']}, rating {first['rating']}"
-    assert f"Deal 1: {told}, par {first['par']}" in run("grade scorpion 1").stdout
-    assert f"This deal: {told}" in run("grade scorpion -", input=str(Scorpion().deal(1))).stdout
-    assert "This deal: " in run("grade scorpion 1 --after", first["moves"][0]).stdout
+    assert f"Deal 27: {told}, par {first['par']}" in run("grade scorpion 27").stdout
+    assert f"This deal: {told}" in run("grade scorpion -", input=str(Scorpion().deal(27))).stdout
+    assert "This deal: " in run("grade scorpion 27 --after", first["moves"][0]).stdout
     assert "Deal 2: lost" in run("grade scorpion 2").stdout
 
 
@@ -153,6 +245,7 @@ def test_the_json_of_generate_has_the_cards(run):
     ]
     table = json.loads(run("deal scorpion --json", first["deal"]).stdout)
     assert (first["difficulty"], first["tableau"]) == ("hard", table["tableau"])
+    assert first["steps"] == transfers(Scorpion().deal(first["deal"]), first["moves"])
     assert run("check scorpion", first["deal"], " ".join(first["moves"])).exit_code == 0
 
 

@@ -156,7 +156,7 @@ def test_the_rows_of_a_run_read_back(run, tmp_path):
     for command in "estimate klondike", "compare klondike greedy tips":
         assert run(command, "--deals-from", path, "--csv", rows).exit_code == 0
         again = kabale.estimate(Klondike(), deals_from=rows).to_pandas()
-        assert again.drop(columns="line").equals(first)
+        assert again[list(first)].equals(first)
 
 
 @pytest.mark.parametrize("as_json", ["", "--json"])

@@ -292,16 +292,15 @@ def test_runs_of_format_2_open():
 OF_RELEASE_0_2 = {
     "ceiling": "ceiling scorpion --first 2 --seed 1 --max-nodes 2e4",
     "given": "compare klondike tips perfect --given 42 --after 5S-7 --first 3 --seed 5",
-    "graded": "grade klondike --deals-from deals.txt --order dealt --levels 5",
 }
-"""Each has a folder and a CSV file in format2, which must never be made anew. So has `fair`."""
+"""Each has a folder and a CSV file in format2, which must never be made anew. So do the grades."""
 
 
 def cells(table):
-    return pd.read_csv(table, dtype=str).drop(columns="made_by", errors="ignore")
+    return pd.read_csv(table, dtype=str).drop(columns=["given", "made_by"], errors="ignore")
 
 
-@pytest.mark.parametrize("name", [*OF_RELEASE_0_2, "fair"])
+@pytest.mark.parametrize("name", [*OF_RELEASE_0_2, "graded", "fair"])
 def test_ceilings_grades_and_shuffles_of_format_2_open_whole(name, capsys):
     table, written = kabale.load(FORMAT_2 / name).to_pandas(), pd.read_csv(FORMAT_2 / f"{name}.csv")
     assert capsys.readouterr().err == ""
@@ -319,17 +318,22 @@ def test_a_ceiling_of_format_2_keeps_its_figures():
 
 
 @pytest.mark.parametrize("name", OF_RELEASE_0_2)
-def test_ceilings_grades_and_shuffles_of_format_2_resume(name, run, played, tmp_path, monkeypatch):
+def test_ceilings_and_shuffles_of_format_2_resume(name, run, played, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
     before, stored = cells(f"{name}.csv"), kabale.load(name).deals
-    more = [] if name == "graded" else ["--deals", stored + 1]
-    run(OF_RELEASE_0_2[name], *more, "--workers", 1)  # a grader may have to find its scale
-    played.clear()
-    output = run(f"{OF_RELEASE_0_2[name]} --workers 1 --out {name} --csv {name}.csv", *more)
+    words = f"{OF_RELEASE_0_2[name]} --workers 1 --out {name} --csv {name}.csv --deals {stored + 1}"
+    output = run(words)
     assert output.exit_code == 0, output.stderr
-    assert played == ([stored] if more else [])
+    assert played == [stored]
     assert cells(f"{name}.csv").head(len(before)).equals(before)
-    assert kabale.load(name).deals == stored + len(played)
+    assert kabale.load(name).deals == stored + 1
+
+
+def test_grades_of_an_earlier_grader_are_not_mixed_with_new_ones(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
+    output = run("grade klondike --deals-from deals.txt --order dealt --levels 5 --out graded")
+    assert (output.exit_code, "another release" in output.stderr) == (2, True)
+    assert contents(Path("graded")) == contents(FORMAT_2 / "graded")
 
 
 def test_a_run_of_format_2_resumes_although_its_circling_games_ended_sooner(tmp_path, monkeypatch):

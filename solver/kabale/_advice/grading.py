@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 
 from kabale._advice.adviser import Adviser
+from kabale._advice.chances import bounded
+from kabale._advice.equal_games import in_own_suits, standard_suits, standardised
 from kabale._engine.memory import Array
 from kabale._errors import true_or_false, whole_number
 from kabale._players.built_in import BuiltIn, bot_for
@@ -16,14 +18,15 @@ from kabale._players.findings import Column, Columns, Findings
 from kabale._players.options import PlayerOptions
 from kabale._players.perfect import Perfect, PerfectPlayer
 from kabale._players.protocol import Player
-from kabale._rules.game import Game
+from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move, length_of
 from kabale._solving.packing import unpack
+from kabale._solving.samples import DEFAULT_SAMPLES
 from kabale._solving.searches import DEFAULT_MAX_NODES, can_shorten, shortener_for, solver_for
 from kabale._solving.solution import improvements, solve_with
 from kabale._stopping import WON, StopFlag
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to a grade."""
 _TRIES = {
     PlayerOptions("tips", varied=True): 100,
@@ -38,7 +41,7 @@ DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 
 @dataclass(frozen=True)
 class Grades(Findings):
-    """A deal that gets none has the level 0."""
+    """A deal that gets none has the level 0. One that lacks only a `least_chance` has NaN."""
 
     names: tuple[str, ...]
     COLUMNS: ClassVar[Mapping[str, Column]] = {
@@ -50,6 +53,7 @@ class Grades(Findings):
         "moves": Column("O"),
         "fair": Column("?"),
         "fair_moves": Column("O"),
+        "least_chance": Column("f8"),
     }
 
     @property
@@ -76,6 +80,8 @@ class Grader(Perfect):
     """The sorted ease of the reference deals. Without it, a deal's `rating` is its ease."""
     wanted: Container[tuple[str, int]] | None = None
     """Each difficulty and level to keep. Any other deal, or an unfair one, then gets level 0."""
+    first_try: int = 0
+    """The seed of each player's first try. Another shows how much of a rating is chance."""
     fewest_at_once = 16
 
     def __post_init__(self) -> None:
@@ -87,7 +93,7 @@ class Grader(Perfect):
             names += ["par", "moves"]
         if true_or_false("fair", self.fair):
             self.name += ", with fair games"
-            names += ["fair", "fair_moves"]
+            names += ["fair", "fair_moves", "least_chance"]
         self.findings = Grades(tuple(names))
 
     def source(self, game: Game) -> str:
@@ -103,6 +109,14 @@ class Grader(Perfect):
         return _GradingPlayer(self, Adviser(game, seed, stop), max_nodes)
 
 
+class _Hint(NamedTuple):
+    view: Position
+    line: list[Move]
+    chance: float | None
+    """Unless it is exact, the samples have yet to bound it."""
+    is_exact: bool
+
+
 class _GradingPlayer(PerfectPlayer):
     def __init__(self, grader: Grader, adviser: Adviser, max_nodes: int) -> None:
         game = adviser.game
@@ -116,13 +130,14 @@ class _GradingPlayer(PerfectPlayer):
             self._shortener = shortener_for(game, DEFAULT_MAX_NODES, stop)
 
     def play(self, packed: Array) -> Columns:
-        found = super().play(packed)
+        standard = standardised(self.game, packed)
+        found = super().play(standard)
         for name, column in self._grader.findings.columns.items():
             found[name] = column.blank(len(packed))
         winnable = np.flatnonzero(found["verdict"] == WON)
         if not len(winnable):
             return found
-        for row, ease in zip(winnable, self._ease(packed[winnable]), strict=True):
+        for row, ease in zip(winnable, self._ease(standard[winnable]), strict=True):
             for name, value in self._grade(packed[row : row + 1], ease).items():
                 found[name][row] = value
         return found
@@ -131,8 +146,8 @@ class _GradingPlayer(PerfectPlayer):
         """The tries that are won, and a fraction that grows with how long they all lasted."""
         wins, decisions = np.zeros((2, len(packed)), int)
         for player, tries in self._crowd.items():
-            for seed in range(tries):
-                player.reseed(seed)
+            for attempt in range(tries):
+                player.reseed(self._grader.first_try + attempt)
                 games = player.play(packed)
                 wins += games["verdict"] == WON
                 decisions += games["nodes"]
@@ -151,30 +166,58 @@ class _GradingPlayer(PerfectPlayer):
         found: dict[str, Any] = {"rating": tenths / 10, "difficulty": 1 + third, "level": level}
         found["player_rate"] = int(ease) / sum(_TRIES.values())
         if grader.fair:
-            line = self._by_the_hints(packed)
-            found |= {"fair": line is not None, "fair_moves": " ".join(line or ())}
-            if line is None and grader.wanted is not None:
+            found |= self._fairness(packed)
+            if not found["fair"] and grader.wanted is not None:
                 return {}
         if grader.solutions:
-            solution = solve_with(self._solver, next(unpack(self.game, packed)))
-            if self._shortener:
-                *_, solution = improvements(self._shortener, solution, to_the_end=False)
-            found |= {"par": length_of(solution.moves), "moves": " ".join(solution.moves)}
+            moves = self._short_win(packed)
+            found |= {"par": length_of(moves), "moves": " ".join(moves)}
         return found
 
-    def _by_the_hints(self, packed: Array) -> list[Move] | None:
-        """The game of a player who asks for a hint before each move, or None if it is lost."""
+    def _short_win(self, packed: Array) -> list[Move]:
+        standard = next(unpack(self.game, standardised(self.game, packed)))
+        solution = solve_with(self._solver, standard)
+        if self._shortener:
+            *_, solution = improvements(self._shortener, solution, to_the_end=False)
+        return in_own_suits(solution.moves, standard_suits(self.game, packed))
+
+    def _fairness(self, packed: Array) -> dict[str, Any]:
+        """In the deal's own suits, since those are what a player asks the hints about."""
+        start = next(unpack(self.game, packed))
+        if packed.known[0] >> len(start._others.waste) and not start._others.redeals:
+            start = start._with_others(redeals=1)  # so that its view has the stock
+        hints = self._hints_of_a_win(start)
+        if hints is None:
+            return {"fair": False, "least_chance": np.nan}
+        moves = " ".join(hint.line[0] for hint in hints)
+        return {"fair": True, "fair_moves": moves, "least_chance": self._least_chance(hints)}
+
+    def _hints_of_a_win(self, position: Position) -> list[_Hint] | None:
+        """Those of a player who asks for one before each move, or None if that loses."""
         adviser = self._adviser
-        position = next(unpack(self.game, packed))
-        if packed.known[0] >> len(position._others.waste) and not position._others.redeals:
-            position = position._with_others(redeals=1)  # so that its view has the stock
-        moves: list[Move] = []
+        hints = []
         while not position.is_won:
             if not adviser.solver.can_win(position):
                 return None
-            line = adviser.best_line(position.view())
+            view = position.view()
+            line = adviser.best_line(view)
             if not line:
                 return None
+            exact = adviser.exact_chance(view)
+            chance = adviser.masters_chance(view) if exact is None else exact
+            hints.append(_Hint(view, line, chance, is_exact=exact is not None))
             position = position.play(line[0])
-            moves.append(line[0])
-        return moves
+        return hints
+
+    def _least_chance(self, hints: list[_Hint]) -> float:
+        """The lowest `win_chance` that these hints would show, or NaN if one shows none."""
+        chances = [hint.chance for hint in hints if hint.chance is not None]
+        if len(chances) < len(hints):
+            return np.nan
+        least = min(chances, default=1.0)
+        # Only a bound below the least matters, and few samples show that one is far above it.
+        for hint in hints:
+            if not hint.is_exact:
+                samples = self._adviser.samples(hint.view, DEFAULT_SAMPLES)
+                least = bounded(least, hint.line, samples)
+        return least

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import click
 
 from kabale._errors import InputError
 from kabale._formats.checking import Check, follow
+from kabale._formats.numbered_cards import SCHEMES, scheme_of
 from kabale._formats.reading import ORDERS, read_deal
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import quoted, read_file, text_of
@@ -33,6 +34,11 @@ order_option = click.option(
     type=click.Choice(ORDERS, case_sensitive=False),
     help="For a bare list of 52 cards: dealt, columns or minimal (MinimalKlondike's). "
     "For lines of cards that could be either: rows or columns.",
+)
+numbered_cards_option = click.option(
+    "--numbered-cards",
+    metavar="SCHEME",
+    help=f"For a list of the numbers 0 to 51 or 1 to 52: {SCHEMES}.",
 )
 after_option = click.option(
     "--after",
@@ -102,26 +108,33 @@ class Given(NamedTuple):
 
 
 def deal_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add DEAL, --after and --order below `game_options`, and hand the command one `given`."""
+    """Add DEAL and the options around it below `game_options`, and hand the command one `given`."""
 
     @click.argument("deal")
     @after_option
     @order_option
+    @numbered_cards_option
     @functools.wraps(command)
     def with_given(
-        game: Game, deal: str, after: str | None, order: str | None, **rest: Any
+        game: Game,
+        deal: str,
+        after: str | None,
+        order: str | None,
+        numbered_cards: str | None,
+        **rest: Any,
     ) -> None:
-        command(read_given(game, deal, after, order), **rest)
+        command(read_given(game, deal, after, order, numbered_cards), **rest)
 
     return with_given
 
 
-def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any]) -> Game:
+def under_stated_rules(game: Game, given: Collection[str], options: dict[str, Any]) -> Game:
     """The game under the rules that a command's inputs state. `given` names the user's flags."""
     if options.get("deals_from"):
         from kabale._formats.deal_files import DealFile
 
         file = DealFile(Path(options["deals_from"]).expanduser())
+        file.chosen = given
         options["deals_from"] = file
         with _naming("--deals-from"):
             game = file.game(game, given)
@@ -133,9 +146,11 @@ def under_stated_rules(game: Game, given: Container[str], options: dict[str, Any
     return with_stated_rules(game, _deal_text(options.get("deal") or ""), given)
 
 
-def read_given(game: Game, deal: str, after: str | None, order: str | None) -> Given:
+def read_given(
+    game: Game, deal: str, after: str | None, order: str | None, numbered_cards: str | None
+) -> Given:
     """Read DEAL, and play --after on it."""
-    typed = read_deal(game, _deal_text(deal), order)
+    typed = read_deal(game, _deal_text(deal), order, scheme=scheme_of(numbered_cards))
     start, result = follow_moves(typed, after or "", "--after")
     if result.error:
         raise InputError(f"--after: {result.error}")

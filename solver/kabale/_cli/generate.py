@@ -49,7 +49,11 @@ def command(game: Game, as_json: bool, **options: Any) -> None:
         keys |= {name: getattr(graded, name) for name in _KEYS}
         if options["fair"]:
             keys |= {"fair": True, "fair_moves": graded.fair_moves}
-        return keys | (json_keys(graded.position) if as_json else {"board": str(graded.position)})
+            keys["least_chance"] = graded.least_chance
+        if not as_json:
+            return keys | {"board": str(graded.position)}
+        keys |= json_keys(graded.position) | {"steps": graded.steps}
+        return keys | {"fair_steps": graded.fair_steps} if options["fair"] else keys
 
     def show(found: list[GradedDeal]) -> None:
         records = list(map(record, found))

@@ -1,5 +1,6 @@
 """`kabale grade`, and what it shares with `kabale generate`."""
 
+import json
 import textwrap
 from collections import Counter
 from typing import Any
@@ -8,17 +9,19 @@ import click
 
 from kabale._advice.grading import DIFFICULTIES
 from kabale._cli import deals
-from kabale._cli.options import Count, game_options, print_json
+from kabale._cli.options import Count, game_options
 from kabale._cli.run_options import (
     deals_from_option,
+    numbering_option,
     origin_json,
     run_and_show,
     together,
     working_options,
 )
+from kabale._formats.notation import Notation
 from kabale._rules.deals.numberings import NUMBERINGS, is_deal_name
 from kabale._rules.game import Game
-from kabale._runs.grades import Grading, Record, graded
+from kabale._runs.grades import GradedRow, Grading, Record, graded
 from kabale._solving.searches import can_shorten
 
 _LEVELS = "Cut the scale into this many equal levels.  [default: 3]"
@@ -36,13 +39,16 @@ grade_options = together(
 @deals.after_option
 @deals_from_option
 @deals.order_option
+@deals.numbered_cards_option
+@numbering_option
 @grade_options
 @working_options
 def command(game: Game, deal: str | None, after: str | None, as_json: bool, **options: Any) -> None:
     """Say how hard a deal is, or each deal of a file.
 
     The rating is the share of the winnable deals that are easier, in per cent, by how often
-    fallible players win them. No grade has been tested on people.
+    fallible players win them. No grade has been tested on people. A table's other columns are kept,
+    and one of rules, such as draw, applies to its row.
 
     \b
     kabale grade klondike 42 --fair
@@ -52,22 +58,40 @@ def command(game: Game, deal: str | None, after: str | None, as_json: bool, **op
         raise click.UsageError("give either DEAL, perhaps with --after, or --deals-from FILE")
     grader = Grading(options.pop("levels"), options.pop("fair"), options.pop("solutions"))
     if deal is not None:
-        given = deals.read_given(game, deal, after, options.pop("order")).in_full("grade")
+        deal = Notation.of(None, options.pop("numbering"), None).named(deal)
+        notation = options.pop("order"), options.pop("numbered_cards")
+        given = deals.read_given(game, deal, after, *notation).in_full("grade")
         is_number = is_deal_name(deal) and not given.played
         options["deals_from"] = [deal if is_number else given.position]
 
-    def show(found: list[Record]) -> None:
-        for record in found:
+    def show(found: list[GradedRow]) -> None:
+        by_rules: dict[Game, list[Record]] = {}
+        for row in found:
+            record = row.cells
             numbering = NUMBERINGS.get(record.pop("numbering"))
             record["deal"] = numbering and numbering.deal_name(record["deal"])
             record["line"] = record["line"] if deal is None else None
+            by_rules.setdefault(row.position.game, []).append(record)
+        by_rules = by_rules or {game: []}
         if as_json:
-            print_json(game, **origin_json(0, options["seed"]), deals=found)
+            click.echo(json.dumps(_json(list(by_rules), found, options["seed"])))
         else:
-            click.echo(grades_text(game, found, grader.levels, is_brief=bool(options["csv"])))
-        warn_of_high_par(game, found)
+            is_brief = bool(options["csv"])
+            texts = [grades_text(*part, grader.levels, is_brief) for part in by_rules.items()]
+            click.echo("\n\n".join(texts))
+        for part in by_rules.items():
+            warn_of_high_par(*part)
 
     run_and_show(lambda: graded(game, grader, **options), show)
+
+
+def _json(games: list[Game], found: list[GradedRow], seed: int) -> dict[str, Any]:
+    """As in a sweep's, `rules` is null if there are several sets."""
+    keys = {"game": games[0].name, "rules": games[0].rules if len(games) == 1 else None}
+    records = [
+        row.cells | row.steps | {"rules": row.position.game.rules} | row.kept for row in found
+    ]
+    return keys | origin_json(0, seed) | {"deals": records}
 
 
 def warn_of_high_par(game: Game, found: list[Record]) -> None:
@@ -102,6 +126,8 @@ def _text(record: Record, levels: int) -> str:
         words.append(f"par {record['par']}")
     if record.get("fair") is not None:
         words.append("fair" if record["fair"] else "not fair: the hints lose it")
+    if record.get("least_chance") is not None:
+        words.append(f"least chance {record['least_chance']:.0%}")
     lines = [", ".join(words), *filter(None, [record.get("board")])]
     for title, key in ("Solution", "moves"), ("By the hints", "fair_moves"):
         moves = record.get(key)

@@ -21,6 +21,7 @@ PORT = 5252
 @click.argument("deal", required=False)
 @deals.after_option
 @deals.order_option
+@deals.numbered_cards_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -35,6 +36,7 @@ def command(
     deal: str | None,
     after: str | None,
     order: str | None,
+    numbered_cards: str | None,
     port: int,
     no_browser: bool,
     as_json: bool,
@@ -46,11 +48,11 @@ def command(
     from kabale._web import dealing, server
 
     if deal is not None:
-        given = deals.read_given(game, deal, after, order)
+        given = deals.read_given(game, deal, after, order, numbered_cards)
         played = dealing.taken_up(deal, given.typed, given.start, given.played)
         app = server.application(lambda: played, "deal")
-    elif after or order:
-        raise InputError("--after and --order need a DEAL")
+    elif after or order or numbered_cards:
+        raise InputError("--numbered-cards, --after and --order need a DEAL")
     else:
         source = click.get_current_context().get_parameter_source("game")
         is_chosen = source is not ParameterSource.DEFAULT or game._flags()

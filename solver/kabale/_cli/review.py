@@ -43,6 +43,7 @@ _MEANS = ("rate", "win_chance", "cost", "luck")
 )
 @outputs.html_option
 @deals.order_option
+@deals.numbered_cards_option
 @deals_from_option
 @click.option("--given", metavar="DEAL", help="Play the shuffles of a board's ?? cards.")
 @plain_run_options
@@ -51,6 +52,7 @@ def command(
     deal: str | None,
     after: str | None,
     order: str | None,
+    numbered_cards: str | None,
     html: Path | None,
     max_nodes: int,
     as_json: bool,
@@ -69,16 +71,18 @@ def command(
     _refuse(["max_nodes"], "is the solver's limit, which a review does not use")
     if deal is not None:
         _refuse(_OF_MANY.split(), "is for many games: leave out the DEAL")
-        given = deals.read_given(game, deal, after, order)
+        given = deals.read_given(game, deal, after, order, numbered_cards)
         _review_one(given, options["strategy"], options["depth"], options["seed"], html, as_json)
         return
 
     _refuse(["html"], "is for one game: give its DEAL")
     if options["given"] is None:
         _refuse(["after"], "needs the DEAL that those moves were played on")
-        options["order"] = order
+        options |= {"order": order, "numbered_cards": numbered_cards}
     else:
-        options["given"] = deals.read_given(game, options["given"], after, order).view
+        options["given"] = deals.read_given(
+            game, options["given"], after, order, numbered_cards
+        ).view
         if as_known(options["given"]) != options["given"]:
             raise InputError("--given: no card is left unknown, so give it as the DEAL")
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import kabale
-from kabale._cli.deals import after_option, order_option, read_given
+from kabale._cli.deals import after_option, numbered_cards_option, order_option, read_given
 from kabale._cli.options import (
     Command,
     Count,
@@ -48,7 +48,13 @@ csv_option = click.option("--csv", metavar="FILE", help="Write the table of resu
 deals_from_option = click.option(
     "--deals-from",
     metavar="FILE",
-    help="Your own deals: one on each line, or boards with blank lines between.",
+    help="Your own deals: a table, one on each line, or boards with blank lines between.",
+)
+numbering_option = click.option(
+    "--numbering",
+    metavar="NAME",
+    default="kabale",
+    help="Use another program's deal numbers, such as solvitaire.",
 )
 working_options = together(
     max_nodes_option,
@@ -69,12 +75,7 @@ plain_run_options = together(
         help="Go on until the interval's half-width is this many percentage points.",
     ),
     click.option("--first", type=Count(0), help="The first deal number.  [default: 0]"),
-    click.option(
-        "--numbering",
-        metavar="NAME",
-        default="kabale",
-        help="Use another program's deal numbers, such as solvitaire.",
-    ),
+    numbering_option,
     working_options,
 )
 """Those that suit a run that plays no games too."""
@@ -82,6 +83,7 @@ run_options = together(
     plain_run_options,
     deals_from_option,
     order_option,
+    numbered_cards_option,
     click.option(
         "--retry-unknown",
         is_flag=True,
@@ -115,7 +117,8 @@ def given_options(command: Command) -> Command:
     @functools.wraps(command)
     def with_view(game: Game, deal: str | None, after: str | None, **options: Any) -> None:
         if deal is not None:
-            view = read_given(game, deal, after, options.pop("order")).view
+            notation = options.pop("order"), options.pop("numbered_cards")
+            view = read_given(game, deal, after, *notation).view
             options["given"] = view
             if as_known(view) != view:
                 raise InputError("--given: no card is left unknown, so ask `kabale solve`")

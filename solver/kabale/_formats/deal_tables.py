@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, NamedTuple, TextIO, cast
@@ -11,14 +12,17 @@ from typing import Any, NamedTuple, TextIO, cast
 from kabale._errors import InputError
 from kabale._formats.decks import bare, is_surely_a_name
 from kabale._formats.labels import label_of
+from kabale._formats.numbered_cards import is_whole_deck, numbers_in, seems_numbered
 from kabale._formats.spelling import number_of_cards
 from kabale._formats.text import Line
 from kabale._rules.cards import DECK
-from kabale._rules.deals.numberings import without_decimals
 
 NUMBER = re.compile(r"[0-9]{1,20}(?:[,_][0-9]{3})*+([.,]0++|\.[0-9]++e\+[0-9]++)?")
 _NAMED_DEAL = re.compile(r"deals?([ _]?(number|no\.?))?")
-_SUMS = {"total", "totals", "grand total", "sum", "mean", "average"}
+KEPT = "input_"
+"""In a run's rows, it stands before the name of a user's column that one of kabale's has too."""
+_NO_DEAL_OR_RULE = re.compile(r"strategy|numbering|made_by|(?:fair_)?(?:moves|steps)|solution")
+"""Headers. The names of strategies may be any text, and moves have both cards and draws."""
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;,])"(?:[^"]|""){0,5000}+"(?![^\n\t;,])')
 _PLACE = re.compile(r"(\D*+)([0-9]{1,2})")
 _HEAD_LINES = 99
@@ -44,14 +48,6 @@ _RULE_COLUMNS = {
 Cells = list[str]
 
 
-class Row(NamedTuple):
-    line: int
-    deal: str
-    """As the reader of one deal takes it."""
-    cells: Cells
-    """All of them, as they were typed."""
-
-
 @dataclass(frozen=True)
 class Table:
     """What the head of a file tells of its table. Columns go by their indexes."""
@@ -61,6 +57,7 @@ class Table:
     """The lines above the header."""
     top: int
     """The header's line, or 0 if there is none."""
+    typed_header: Cells
     header: Cells
     """In lower case."""
     sample: list[Cells]
@@ -78,37 +75,21 @@ class Table:
         """The header is among them, since it may be the title of a table that has none."""
         return "\n".join([*self.above, *(cell for cell in self.header if not rule_under(cell))])
 
+    @property
+    def names_its_deals(self) -> bool:
+        return bool(_named(self.header))
+
     def name_of(self, column: int) -> str:
-        """Its header, which may be empty."""
-        return self.header[column] if column < len(self.header) else ""
+        """Its header, which may be empty, as it was before any run kept the column."""
+        name = self.header[column] if column < len(self.header) else ""
+        return re.sub(f"^({KEPT})+", "", name)
 
-    def rows(self, blocks: Iterator[str]) -> Iterator[Row]:
-        """From the whole file. kabale's own rows repeat a deal for each strategy."""
-        is_named = bool(_named(self.header))
-        last_deal = ""
-        last_strategy = ""
-        for line, cells in enumerate(self._cells(blocks), start=self.top + 1):
-            if (is_named and any(cells[len(self.header) :])) or cells[0].lower() in _SUMS:
-                raise InputError(f"line {line}: this row is a total, or is longer than the header")
-            by_name = dict(zip(self.header, cells, strict=False))
-            deal = self._deal(line, cells, by_name.get("numbering"))
-            strategy = by_name.get("strategy", "")
-            is_repeat = deal == last_deal and strategy != last_strategy
-            is_blank = not deal and not bare("".join(cells))
-            if not (is_repeat or is_blank or cells[0].startswith("# ")):
-                last_deal = deal
-                last_strategy = strategy
-                yield Row(line, deal, cells)
+    def holds_no_deal(self, column: int) -> bool:
+        """Nor any rule, whatever its cells look like."""
+        return bool(_NO_DEAL_OR_RULE.fullmatch(self.name_of(column)))
 
-    def _deal(self, line: int, cells: Cells, numbering: str | None) -> str:
-        deal = without_decimals(" ".join([bare(cells[n]) for n in self.deal_columns]).strip())
-        if numbering == "line":
-            raise InputError(f"line {line}: this deal was given by its cards: use their file")
-        if numbering and numbering != "kabale":
-            return f"{numbering}:{deal}".replace(":ms:", ":ms")
-        return deal
-
-    def _cells(self, blocks: Iterator[str]) -> Iterator[Cells]:
+    def cells(self, blocks: Iterator[str]) -> Iterator[Cells]:
+        """Those of each line below the header, from the whole file."""
         import pandas as pd
 
         class Stream(io.TextIOBase):
@@ -144,7 +125,7 @@ def table_at(head: str) -> Table | None:
         if bare(text) and not text.startswith("# ")
     }
     is_board = any(label_of(Line(n, line)) or line[0] == "{" for n, line in lines.items())
-    for delimiter in "\t;,":
+    for delimiter in _delimiters(lines.values()):
         rows = {n: _split(line, delimiter) for n, line in lines.items()}
         with_deals = [n for n, row in rows.items() if _has_deals(row)]
         has_header = any(map(_is_surely_a_header, rows.values()))
@@ -152,15 +133,23 @@ def table_at(head: str) -> Table | None:
         named = [n for n, row in rows.items() if n not in with_deals and _named(row)]
         if not with_deals or 2 * len(body) < len(with_deals) or (is_board and not named):
             continue
-        top = named[0] if named else max((n for n in rows if n < with_deals[0]), default=0)
+        top = named[0] if named else _header_line({n: rows[n] for n in rows if n < with_deals[0]})
         header = rows.get(top, [])
         sample = [rows[n] for n in body if n > top]
         if _is_a_list_of_decks(header, sample):
             continue
         width = max(map(len, rows.values()))
         above = texts[: top - 1] + texts[top : with_deals[0] - 1] if top else texts[: body[0] - 1]
-        return Table(delimiter, above, top, header, sample, width, _deal_columns(header, sample))
+        typed = next(csv.reader([lines[top]], delimiter=delimiter)) if top else []
+        deal_columns = _deal_columns(header, sample)
+        return Table(delimiter, above, top, typed, header, sample, width, deal_columns)
     return None
+
+
+def _delimiters(lines: Collection[str]) -> list[str]:
+    """In the order to try them. One that few lines have is more likely part of a cell."""
+    counts = {each: sum(each in line for line in lines) for each in "\t;,"}
+    return sorted(counts, key=lambda each: 2 * counts[each] < max(counts.values()))
 
 
 def _split(line: str, delimiter: str) -> Cells:
@@ -175,9 +164,21 @@ def _named(header: Cells) -> list[int]:
     return [index for index, cell in enumerate(header) if _NAMED_DEAL.fullmatch(cell)]
 
 
+def _header_line(above_deals: dict[int, Cells]) -> int:
+    """The last, or 0 if there is none. But a line of units must not hide a header of rules."""
+    last = max(above_deals, default=0)
+    of_rules = [
+        number
+        for number, cells in above_deals.items()
+        if _is_surely_a_header(cells) and _filled(cells) >= _filled(above_deals[last])
+    ]
+    return max(of_rules, default=last)
+
+
 def _is_surely_a_header(cells: Cells) -> bool:
     """Below it, a row may have nothing but its deal."""
-    return _filled(cells) > 1 and any(map(rule_under, cells)) and not _has_deals(cells)
+    has_known_name = any(map(rule_under, cells)) or bool(_named(cells))
+    return _filled(cells) > 1 and has_known_name and not _has_deals(cells)
 
 
 def _has_deals(cells: Cells) -> bool:
@@ -206,10 +207,16 @@ def _is_a_list_of_decks(header: Cells, sample: list[Cells]) -> bool:
     return bool(decks) and is_all_deck and _filled(header) < len(DECK)
 
 
+def holds_a_deck(cell: str) -> bool:
+    """As cards, as numbers, as a deck string or as another program's name for it."""
+    line = Line(0, cell)
+    has_cards = len(cell) > 100 and number_of_cards(line) > len(DECK) // 2
+    is_long_number = cell.isdigit() and not NUMBER.fullmatch(cell)
+    return has_cards or is_long_number or seems_numbered(cell) or is_surely_a_name(line)
+
+
 def _is_a_deal(cell: str) -> bool:
-    is_deck = len(cell) > 100 and number_of_cards(Line(0, cell)) > len(DECK) // 2
-    is_number = cell.isdigit() or bool(NUMBER.fullmatch(cell))
-    return is_deck or is_number or is_surely_a_name(Line(0, cell))
+    return bool(NUMBER.fullmatch(cell)) or holds_a_deck(cell)
 
 
 def _is_a_card(cell: str) -> bool:
@@ -222,10 +229,14 @@ def _deal_columns(header: Cells, sample: list[Cells]) -> list[int]:
     of_cards = [n for n, cells in enumerate(columns) if _most(map(_is_a_card, cells))]
     if len(of_cards) > len(DECK) // 2:
         return _in_order(of_cards, header)
+    of_numbers = _numbered_columns(header, sample)
+    if of_numbers:
+        return _in_order(of_numbers, header)
     if any(map(_may_be_a_card_a_cell, sample)):
         raise InputError(
             "these rows seem to have a card in each cell, but not as kabale reads cards: write a "
-            "rank (A, 2 to 10, T, J, Q, K) and a suit (C, D, H, S), as in 9C"
+            "rank (A, 2 to 10, T, J, Q, K) and a suit (C, D, H, S), as in 9C; or for "
+            "--numbered-cards, put the numbers 0 to 51 or 1 to 52 in 52 columns side by side"
         )
     found = [n for n, cells in enumerate(columns) if _most(map(_is_a_deal, cells))]
     if header[:1] in ([""], ["#"], ["unnamed: 0"]) and columns:
@@ -243,16 +254,42 @@ def _deal_columns(header: Cells, sample: list[Cells]) -> list[int]:
     return found
 
 
+def _numbered_columns(header: Cells, sample: list[Cells]) -> list[int]:
+    """The 52 side by side in which most rows have a numbered deck, or none.
+
+    An id beside them may happen to equal the card at their other end, and then the headers tell.
+    """
+    decks_from: Counter[int] = Counter()
+    for row in sample:
+        if len(row) >= len(DECK):
+            numbers = [(numbers_in(cell) or [-1])[0] for cell in row]
+            starts = range(len(numbers) - len(DECK) + 1)
+            decks_from.update(at for at in starts if is_whole_deck(numbers[at : at + len(DECK)]))
+    most = max(decks_from.values(), default=0)
+    found = [list(range(at, at + len(DECK))) for at, decks in decks_from.items() if decks == most]
+    if len(found) > 1:
+        found = [columns for columns in found if _places(columns, header)]
+        if len(found) != 1:
+            raise InputError("it is unclear which 52 columns hold the cards: head them c1 to c52")
+    return found[0] if found else []
+
+
 def _in_order(of_cards: list[int], header: Cells) -> list[int]:
     """Headers such as `card1` to `card52` give the order, even if the columns were sorted."""
+    places = _places(of_cards, header)
+    return sorted(of_cards, key=places.__getitem__) if places else of_cards
+
+
+def _places(columns: list[int], header: Cells) -> dict[int, int]:
+    """The number in each one's header, if they all have one after the same word."""
     places = {
         column: place
         for column, name in enumerate(header)
-        if column in of_cards and (place := _PLACE.fullmatch(name))
+        if column in columns and (place := _PLACE.fullmatch(name))
     }
-    if len(places) < len(of_cards) or len({place[1] for place in places.values()}) > 1:
-        return of_cards
-    return sorted(of_cards, key=lambda column: int(places[column][2]))
+    if len(places) < len(columns) or len({place[1] for place in places.values()}) > 1:
+        return {}
+    return {column: int(place[2]) for column, place in places.items()}
 
 
 def _may_be_a_card_a_cell(row: Cells) -> bool:

@@ -9,6 +9,7 @@ from itertools import chain
 from kabale._errors import InputError
 from kabale._formats import board, decks, other_formats
 from kabale._formats.labels import REPORT, entries_of, is_remark, label_of, with_status_fields
+from kabale._formats.numbered_cards import Scheme, as_cards, scheme_of, seems_numbered
 from kabale._formats.spelling import CARD, FLAGS, number_of_cards
 from kabale._formats.stated_rules import with_stated_rules
 from kabale._formats.text import Line, Source, joined, lines_of, quoted, text_of
@@ -25,29 +26,44 @@ _DECK_LABEL = re.compile(r"(?:deck|pack) *+:", FLAGS)
 _HASHES = re.compile(rf"{CARD}[ \t]++#++[ \t]++#|#[ \t]++#++[ \t]++{CARD}", FLAGS)
 
 
-def read_position(game: Game | type[Game], source: Source, *, order: str | None = None) -> Position:
+def read_position(
+    game: Game | type[Game],
+    source: Source,
+    *,
+    order: str | None = None,
+    numbered_cards: str | None = None,
+) -> Position:
     """Read a deal or a game under way, in any format of docs/deals.md, from text or a `Path`.
 
     A text that states other rules than the game's is refused. Give the class, such as `Klondike`,
     to take the rules from the text. `order` settles a text that could mean two deals: "dealt",
     "columns" or "minimal" for a bare list of 52 cards, "rows" or "columns" for lines of cards.
+    `numbered_cards` reads a list of the numbers 0 to 51 or 1 to 52: "suits:CDHS" if they go suit
+    by suit, or "ranks:CDHS" if the four aces come first, with the suits in any order.
     """
-    if order not in (None, *ORDERS):
-        raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
+    check_order(order)
+    scheme = scheme_of(numbered_cards)
     text = text_of(source)
     if isinstance(game, type) and Game in game.__bases__:
         game = with_stated_rules(game(), text, given=())
     if not isinstance(game, Game):
         raise InputError(f"expected a game, such as Klondike(), not {quoted(repr(game))}")
-    return read_deal(game, text, order)
+    return read_deal(game, text, order, scheme=scheme)
 
 
-def read_deal(game: Game, text: str, order: str | None, first_line: int = 1) -> Position:
+def check_order(order: str | None) -> None:
+    if order not in (None, *ORDERS):
+        raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
+
+
+def read_deal(
+    game: Game, text: str, order: str | None, first_line: int = 1, scheme: Scheme | None = None
+) -> Position:
     """From what `text_of` gives. Every rule of the game counts as chosen."""
     with_stated_rules(game, text, game._options())
     try:
         lines = with_status_fields(lines_of(text, first_line))
-        return _read(game, _without_titles(lines), order)
+        return _read(game, _with_card_names(_without_titles(lines), scheme), order)
     except InputError:
         if _HASHES.search(text):
             raise InputError("# starts a comment, so write ?? for each face-down card") from None
@@ -72,6 +88,14 @@ def _read(game: Game, lines: list[Line], order: str | None) -> Position:
     if len(entries) > 1:
         return board.read(game, entries, order)
     return decks.read_list(game, entries[0].following, order)
+
+
+def _with_card_names(lines: list[Line], scheme: Scheme | None) -> list[Line]:
+    """Any lines but those of a numbered deck are left as they are."""
+    unlabelled = [lines[0].saying(_DECK_LABEL.sub("", lines[0].text, count=1)), *lines[1:]]
+    if seems_numbered(" ".join(line.text for line in unlabelled)):
+        return as_cards(unlabelled, scheme)
+    return lines
 
 
 def _without_titles(lines: list[Line]) -> list[Line]:

@@ -31,6 +31,7 @@ _PLAIN = str.maketrans(
     | {"\u2764": "♥", "\udca0": " "}
 )
 """What a word processor or a phone puts in. U+DCxx is the byte xx of a Windows-1252 file."""
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 FAILED_CELL = r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)"
 _NO_COMMENT = rf'{FAILED_CELL}|"##"|[\[<(|] ?#++ ?(?=[\]>)|])|^(?: *+[a-z]*+#[0-9]++){{3,}}+ *+$'
@@ -73,6 +74,11 @@ def text_of(source: Source) -> str:
         forms = {ord(each): unicodedata.normalize("NFKC", each)[:3] for each in set(source)}
         source = source.translate(forms)
     return "\n".join(_COLOUR_CODE.sub("", source).translate(_PLAIN).splitlines())
+
+
+def readable(text: str) -> str:
+    """Text from `opened` that is to be written again, with Windows-1252's bytes as characters."""
+    return text if text.isascii() else text.translate(_WINDOWS)
 
 
 def read_file(name: str) -> str:

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from kabale._errors import InputError, Interrupted, KabaleError
-from kabale._formats.reading import ORDERS
+from kabale._formats.notation import Notation
 from kabale._outputs import WriteError
 from kabale._players.ceiling import CeilingStrategy
 from kabale._players.registry import USUAL_COMPARISON, Wanted
 from kabale._rules.checks import check_position, of_one_game
+from kabale._rules.deals.numberings import NUMBERINGS
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import is_opening
 from kabale._rules.unseen import as_known, completed
 from kabale._runs.deals import ORIGINS, NumberedDeals, Shuffles
-from kabale._runs.own_deals import read_deals
+from kabale._runs.own_deals import CheckedDeals, read_deals
 from kabale._runs.results.ceilings import Ceiling
 from kabale._runs.results.estimates import Comparison, Estimate
 from kabale._runs.results.reviews import StrategyReview
 from kabale._runs.results.run import Run
 from kabale._runs.results.tally import Tally
-from kabale._runs.rows import ROWS, csv_output
+from kabale._runs.rows import ROWS, csv_output, taken_names
 from kabale._runs.runner import Runner
 from kabale._runs.spec import AnyPath, Command, Job, RunOptions, Settings, as_path, inputs_of
 from kabale._solving.searches import DEFAULT_MAX_NODES
@@ -31,7 +32,7 @@ from kabale._solving.solution import VERDICTS
 if TYPE_CHECKING:
     import pandas as pd
 
-DealSource = AnyPath | Iterable[int | str | Position]
+DealSource = AnyPath | Iterable[int | str | Position | Sequence[int]]
 Result = Estimate | Comparison | Ceiling | StrategyReview
 _RESULTS: dict[Command, Callable[[Run], Result]] = {
     "estimate": Estimate._of,
@@ -62,6 +63,7 @@ def estimate(
     given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
+    numbered_cards: str | None = None,
     progress: bool = True,
 ) -> Estimate:
     """Measure how often a strategy wins. The default is the solver, which sees every card.
@@ -73,7 +75,7 @@ def estimate(
             `Heuristic` or a `Policy`.
         precision: Stop once the interval's half-width is this many percentage points.
         first: The first deal number; by default the numbering's lowest.
-        numbering: Whose deal numbers these are, such as "solvitaire".
+        numbering: Whose deal numbers these are, such as "solvitaire"; in `deals_from` too.
         max_nodes: The solver calls a deal unknown after this many nodes.
         seed: For strategies that use chance.
         workers: How many cores to use; by default all. The result does not depend on it.
@@ -87,8 +89,10 @@ def estimate(
         features: Add columns that describe each deal, such as the depth of its aces.
         given: Play the shuffles of this view's unknown cards, which the deal numbers seed. A
             position without `??` stands for what a player has seen of it.
-        deals_from: Your own deals: a file, or a list of numbers, texts or positions.
+        deals_from: Your own deals: a file, or a list of numbers, texts, decks or positions. The
+            rows keep a table's other columns.
         order: How the cards in `deals_from` are arranged, as for `read_position`.
+        numbered_cards: How they are numbered, if they are, as for `read_position`.
         progress: Show a bar on standard error.
 
     Ctrl-C raises a KeyboardInterrupt whose attribute `result` is the estimate so far.
@@ -114,7 +118,7 @@ def estimate(
         progress=progress,
     )
     job = Job.of(settings, [strategy], verify=verify)
-    return cast(Estimate, carry_out(job, options, deals_from, order))
+    return cast(Estimate, carry_out(job, options, deals_from, order, numbered_cards))
 
 
 def compare(
@@ -139,6 +143,7 @@ def compare(
     given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
+    numbered_cards: str | None = None,
     progress: bool = True,
 ) -> Comparison:
     """Play the same deals with each strategy, and test the difference of every pair.
@@ -175,7 +180,7 @@ def compare(
         progress=progress,
     )
     job = Job.of(settings, wanted, verify=verify, solver=solver)
-    return cast(Comparison, carry_out(job, options, deals_from, order))
+    return cast(Comparison, carry_out(job, options, deals_from, order, numbered_cards))
 
 
 def ceiling(
@@ -250,13 +255,17 @@ def numbered_deals(
 
 
 def carry_out(
-    job: Job, options: RunOptions, deals_from: DealSource | None = None, order: str | None = None
+    job: Job,
+    options: RunOptions,
+    deals_from: DealSource | CheckedDeals | None = None,
+    order: str | None = None,
+    numbered_cards: str | None = None,
 ) -> Result:
     """Reading the user's deals may take long, so all else is checked first."""
     settings = job.settings
     numbered = job.settings.deals
-    if deals_from is not None and (numbered.first or numbered.numbering != "kabale"):
-        raise InputError("--first and --numbering choose deals, and so does --deals-from")
+    if deals_from is not None and numbered.first != NUMBERINGS[numbered.numbering].first:
+        raise InputError("--first chooses deals, and so does --deals-from")
     if isinstance(numbered, Shuffles):
         if deals_from is not None:
             raise InputError("--given chooses deals, and so does --deals-from")
@@ -264,15 +273,17 @@ def carry_out(
             raise InputError("--features describes fresh deals, and the given game is under way")
     if order is not None and deals_from is None:
         raise InputError("--order says how the cards in --deals-from are arranged: give that too")
-    if order not in (None, *ORDERS):
-        raise InputError(f"order must be {' or '.join(map(repr, ORDERS))}, not {order!r}")
+    if numbered_cards is not None and deals_from is None:
+        raise InputError("--numbered-cards is for the cards in --deals-from: give that too")
+    notation = Notation.of(order, numbered.numbering, numbered_cards)
+    source = deals_from.source if isinstance(deals_from, CheckedDeals) else deals_from
     result = None
     try:
-        with csv_output(options.csv, ROWS, inputs_of(job.strategies, deals_from)) as csv:
+        with csv_output(options.csv, ROWS, inputs_of(job.strategies, source)) as csv:
             if deals_from is not None:
-                settings.deals, options.spool = read_deals(
-                    settings.game, deals_from, order, allow_under_way=not settings.features
-                )
+                own = _checked(deals_from, settings, notation)
+                settings.deals = own.for_a_run(taken_names(settings))
+                options.spool = own.spool
             job.strategies[0].get_ready(settings.game, options.workers, options.progress)
             run = Runner(job, options, csv).run()
             result = _result(run)
@@ -284,6 +295,15 @@ def carry_out(
         error.result = result
         raise
     return result
+
+
+def _checked(
+    deals_from: DealSource | CheckedDeals, settings: Settings, notation: Notation
+) -> CheckedDeals:
+    if isinstance(deals_from, CheckedDeals):
+        return deals_from
+    (own,) = read_deals(settings.game, deals_from, notation, allow_under_way=not settings.features)
+    return own
 
 
 def load(folder: AnyPath) -> Estimate | Comparison | Ceiling | StrategyReview:

@@ -7,7 +7,7 @@ of `NumberedDeals`, which `api` makes and `deals_from_keys` reads back.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from kabale._engine.memory import Array
 from kabale._errors import InputError, whole_number
 from kabale._formats.reading import read_position
+from kabale._formats.table_rows import board_in_a_cell
 from kabale._render.tables import counted
 from kabale._rules.cards import CARD_NUMBERS, DECK, LAST_DEAL, Card
 from kabale._rules.deals.numberings import NUMBERINGS
@@ -51,6 +52,8 @@ class NumberedDeals:
     first: int = field(compare=False)
     columns = ()
     """What `origins` adds to the rows."""
+    kept = ()
+    """The names in the rows of the columns of the user's table."""
 
     @classmethod
     def of(cls, name: str, first: int | None) -> NumberedDeals:
@@ -159,7 +162,7 @@ class Shuffles(NumberedDeals):
         return f"{counted(count, 'shuffle')} of the given position's {cards}"
 
     def csv_columns(self) -> dict[str, str]:
-        return {"numbering": "given"}
+        return {"numbering": "given", "given": board_in_a_cell(str(self.view))}
 
     def keys(self) -> dict[str, Any]:
         return {"numbering": "given", "first": str(self.first), "given": str(self.view)}
@@ -174,6 +177,8 @@ class OwnDeals:
     digest: str
     too_alike: range | None = field(compare=False)
     """A run of so many deals from the first has too many repeats. None if nobody has counted."""
+    kept: tuple[str, ...] = field(default=(), compare=False)
+    kept_digest: str = field(default="", compare=False)
 
     numbering = "own"
     first = 0
@@ -224,7 +229,9 @@ class OwnDeals:
     def keys(self) -> dict[str, Any]:
         own = {"name": self.source, "count": self.count, "digest": self.digest}
         alike = None if self.too_alike is None else [self.too_alike.start, self.too_alike.stop]
-        return {"numbering": self.numbering, "first": "0", "own_deals": own, "too_alike": alike}
+        keys = {"numbering": self.numbering, "first": "0", "own_deals": own, "too_alike": alike}
+        kept = {"columns": list(self.kept), "digest": self.kept_digest}
+        return keys | {"kept": kept} if self.kept else keys
 
 
 Deals = NumberedDeals | OwnDeals
@@ -236,5 +243,7 @@ def deals_from_keys(game: Game, keys: dict[str, Any]) -> Deals:
     own = keys.get("own_deals")
     if own:
         alike = keys.get("too_alike")
-        return OwnDeals(own["name"], own["count"], own["digest"], alike and range(*alike))
+        deals = OwnDeals(own["name"], own["count"], own["digest"], alike and range(*alike))
+        kept = keys.get("kept", {"columns": [], "digest": ""})
+        return replace(deals, kept=tuple(map(str, kept["columns"])), kept_digest=kept["digest"])
     return NumberedDeals.of(keys["numbering"], int(keys["first"]))

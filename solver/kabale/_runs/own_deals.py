@@ -7,6 +7,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from numbers import Real
 from pathlib import Path
@@ -17,17 +18,21 @@ from numpy.lib.recfunctions import structured_to_unstructured
 
 from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
-from kabale._formats.deal_files import DealFile
+from kabale._formats.deal_files import DealFile, Entry
 from kabale._formats.decks import DECK_DIGITS, orders_for, places
-from kabale._formats.reading import read_deal
-from kabale._formats.text import quoted, text_of
+from kabale._formats.notation import Notation
+from kabale._formats.table_rows import Shuffle
+from kabale._formats.text import quoted
 from kabale._rules.cards import CARD_NUMBERS, DECK, KING, LAST_DEAL
 from kabale._rules.checks import check_position
 from kabale._rules.deals.numberings import without_decimals
 from kabale._rules.game import Game, Position
 from kabale._rules.openings import deck_of, is_opening
+from kabale._rules.unseen import completed
 from kabale._runs.deals import NUMBERING_NAMES, RECORD, UNSHUFFLED, OwnDeals
-from kabale._solving.packing import Decks, deal, decks_of, pack
+from kabale._runs.kept_columns import CellSpool, Headers
+from kabale._solving.packing import Decks, deal, decks_of, pack, packer_of, unpack
+from kabale._solving.samples import orders_of
 
 AT_ONCE = 8192
 """The digest of a list, which stored runs keep, depends on this."""
@@ -41,9 +46,10 @@ supposes, and the interval's 95% is 94.5%."""
 
 
 class Spool:
-    """A temporary file with a `RECORD` for each deal."""
+    """A temporary file with a `RECORD` for each deal, and the `cells` of a table's rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, headers: Headers) -> None:
+        self.cells = CellSpool(headers)
         self.file = tempfile.TemporaryFile()  # noqa: SIM115
         self._lock = threading.Lock()
         weakref.finalize(self, self.file.close)
@@ -54,10 +60,59 @@ class Spool:
             return self.file.read(len(offsets) * RECORD.itemsize)
 
 
+class CheckedDeals:
+    """The user's deals that have one set of rules."""
+
+    def __init__(self, game: Game, source: Any, name: str, headers: Headers) -> None:
+        self.game = game
+        self.source = source
+        self.spool = Spool(headers)
+        self._name = name
+        self._digest = hashlib.sha256()
+        self._keys: list[Array] = []
+
+    def add(self, entries: Sequence[Entry], notation: Notation, allow_under_way: bool) -> None:
+        lines, items, _, cells = zip(*entries, strict=True)
+        records, unshuffled = _records(self.game, notation, lines, items)
+        under_way = records[records["is_under_way"]]
+        if len(under_way) and not allow_under_way:
+            raise InputError(
+                f"line {under_way['origin'][0, -1]}: this is a game under way, or was dealt "
+                "by other rules, and --features describes only fresh deals"
+            )
+        self.spool.file.write(records.data)
+        self._digest.update(records["origin"].tobytes() + records["start"]["cards"].tobytes())
+        starts = structured_to_unstructured(records["start"], np.uint8)
+        self._digest.update(starts[records["is_under_way"]].tobytes())
+        self._keys.append(repeat_keys(starts, unshuffled))
+        if cells[0]:
+            self.spool.cells.headers.learn(cells, records["origin"])
+            self.spool.cells.add(cells)
+
+    def for_a_run(self, its_columns: Iterable[str]) -> OwnDeals:
+        count = sum(map(len, self._keys))
+        deals = OwnDeals(self._name, count, self._digest.hexdigest(), too_alike(self._keys))
+        cells = self.spool.cells
+        kept = cells.headers.names(its_columns)
+        return replace(deals, kept=kept, kept_digest=cells.digest.hexdigest())
+
+    def positions(self, count: int) -> Iterator[Position]:
+        """The first so many."""
+        return unpack(self.game, np.frombuffer(self.spool.read(range(count)), RECORD)["start"])
+
+
 def read_deals(
-    game: Game, source: Any, order: str | None, allow_under_way: bool
-) -> tuple[OwnDeals, Spool]:
-    """From a path, `-` for standard input, or numbers, texts and positions."""
+    game: Game,
+    source: Any,
+    notation: Notation,
+    *,
+    allow_under_way: bool = True,
+    rules_may_vary: bool = False,
+) -> list[CheckedDeals]:
+    """From a path, `-` for standard input, or numbers, texts and positions.
+
+    There is just one part, unless `rules_may_vary` and a table's rows have different ones.
+    """
     if isinstance(source, str | os.PathLike):
         file = source if isinstance(source, DealFile) else DealFile(Path(source).expanduser())
         name = "standard input" if file == "-" else Path(file).name
@@ -66,40 +121,46 @@ def read_deals(
         name = "a list"
     else:
         raise InputError(f"expected a file or a list of deals, not {quoted(repr(source))}")
-    digest = hashlib.sha256()
-    keys = []
+    parts: dict[Game, CheckedDeals] = {}
     try:
-        spool = Spool()
-        items = _listed(source) if file is None else file.entries(game)
-        while batch := list(islice(items, AT_ONCE)):
-            records, unshuffled = _records(game, order, *zip(*batch, strict=True))
-            under_way = records[records["is_under_way"]]
-            if len(under_way) and not allow_under_way:
-                raise InputError(
-                    f"line {under_way['origin'][0, -1]}: this is a game under way, or was dealt "
-                    "by other rules, and --features describes only fresh deals"
-                )
-            spool.file.write(records.data)
-            digest.update(records["origin"].tobytes() + records["start"]["cards"].tobytes())
-            starts = structured_to_unstructured(records["start"], np.uint8)
-            digest.update(starts[records["is_under_way"]].tobytes())
-            keys.append(repeat_keys(starts, unshuffled))
+        if file is None:
+            entries = _listed(game, source, notation)
+        else:
+            entries = file.entries(game, notation, rules_may_vary)
+        headers = Headers([] if file is None else file.headers)
+        while batch := list(islice(entries, AT_ONCE)):
+            by_rules = _by_rules(batch) if rules_may_vary else {game: batch}
+            for rules, alike in by_rules.items():
+                if rules not in parts:
+                    parts[rules] = CheckedDeals(rules, source, name, headers)
+                parts[rules].add(alike, notation, allow_under_way)
+        return list(parts.values()) or [CheckedDeals(game, source, name, headers)]
     except InputError as error:
         if file is None:
             raise InputError(re.sub("^line", "item", str(error))) from None
         raise InputError(f"{name if file == '-' else file}: {error}") from None
     except OSError as error:
         raise KabaleError(f"cannot keep the deals in a temporary file: {error}") from error
-    return OwnDeals(name, sum(map(len, keys)), digest.hexdigest(), too_alike(keys)), spool
 
 
-def _listed(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+def _by_rules(entries: Iterable[Entry]) -> dict[Game, list[Entry]]:
+    found: dict[Game, list[Entry]] = {}
+    for entry in entries:
+        found.setdefault(entry.game, []).append(entry)
+    return found
+
+
+def _listed(game: Game, items: Iterable[Any], notation: Notation) -> Iterator[Entry]:
     for place, item in enumerate(items, start=1):
-        yield place, without_decimals(str(item)) if isinstance(item, Real) else item
+        if isinstance(item, Real):
+            item = without_decimals(str(item))
+        elif isinstance(item, list | tuple | np.ndarray):
+            item = " ".join(map(str, item))
+        yield Entry(place, notation.named(item) if isinstance(item, str) else item, game)
 
 
 def _records(
-    game: Game, order: str | None, lines: Sequence[int], items: Sequence[Any]
+    game: Game, notation: Notation, lines: Sequence[int], items: Sequence[Any]
 ) -> tuple[Array, list[int]]:
     """A `RECORD` for each item, and the rows of those that an unshuffled numbering names."""
     records = np.zeros(len(items), RECORD)
@@ -115,13 +176,18 @@ def _records(
     numberings[is_number] = NUMBERING_NAMES.index("kabale")
     decks[is_number] = decks_of(numbers[is_number])
     others = np.flatnonzero(~is_number)
-    decks[others], is_deck = plain_decks(game, [texts[row] for row in others.tolist()], order)
+    other_texts = [texts[row] for row in others.tolist()]
+    decks[others], is_deck = plain_decks(game, other_texts, notation.order)
 
-    # The rest go through the reader of one deal.
+    # The rest go through the reader of one deal, but a board's shuffles share its reading.
     rest = others[~is_deck].tolist()
     under_way = []
+    shuffles: dict[str, list[int]] = {}
     for row in rest:
-        position = _position(game, order, lines[row], items[row])
+        if isinstance(items[row], Shuffle):
+            shuffles.setdefault(items[row].view, []).append(row)
+            continue
+        position = _position(game, notation, lines[row], items[row])
         numberings[row], numbers[row] = _name_in(texts[row], position) or (0, lines[row])
         if is_opening(position):
             decks[row] = [CARD_NUMBERS[card] for card in deck_of(position)]
@@ -130,16 +196,23 @@ def _records(
             under_way.append(position)
     records["start"] = deal(game, decks)
     records["start"][records["is_under_way"]] = pack(under_way)
+    for board, rows in shuffles.items():
+        view = _position(game, notation, lines[rows[0]], board, may_be_view=True)
+        seeds = np.array([items[row].number for row in rows], np.uint64)
+        records["start"][rows] = packer_of(view)(orders_of(view, decks_of(seeds)))
+        records["is_under_way"][rows] = not is_opening(completed(view))
     return records, [row for row in rest if _UNSHUFFLED_NAME.search(texts[row])]
 
 
-def _position(game: Game, order: str | None, line: int, item: Any) -> Position:
+def _position(
+    game: Game, notation: Notation, line: int, item: Any, may_be_view: bool = False
+) -> Position:
     try:
         if isinstance(item, str):
-            item = read_deal(game, text_of(item), order, line)
+            item = notation.read(game, item, line)
         if not isinstance(item, Position):
             raise InputError(f"{quoted(repr(item))} is no deal number, text or position")
-        check_position(item, "a run")
+        check_position(item, "a run", may_be_view=may_be_view)
         if item.game != game and not (item.game.name == game.name and is_opening(item)):
             raise InputError(f"it is a position of {item.game}, not of {game}")
     except InputError as error:

@@ -44,6 +44,7 @@ def review(
     given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
+    numbered_cards: str | None = None,
     progress: bool = True,
 ) -> StrategyReview: ...
 def review(
@@ -64,6 +65,7 @@ def review(
     given: Position | None = None,
     deals_from: DealSource | None = None,
     order: str | None = None,
+    numbered_cards: str | None = None,
     progress: bool = True,
 ) -> Review | StrategyReview:
     """Find what each decision cost and the luck of each card, without peeking.
@@ -81,7 +83,8 @@ def review(
     The other arguments are those of `estimate`. All from `deals` on are for many games.
     """
     if not isinstance(start, Game):
-        of_a_run = deals, precision, first, scheduler, csv, out, given, deals_from, order
+        of_a_run = [deals, precision, first, scheduler, csv, out, given, deals_from]
+        of_a_run += [order, numbered_cards]
         if numbering != "kabale" or any(each is not None for each in of_a_run):
             raise InputError("the options of a run are for many games: leave out the deal")
         return _review_one(start, moves, strategy, depth, seed)
@@ -101,7 +104,8 @@ def review(
         out=out,
         progress=progress,
     )
-    return cast(StrategyReview, carry_out(Job.of(settings, [played]), options, deals_from, order))
+    job = Job.of(settings, [played])
+    return cast(StrategyReview, carry_out(job, options, deals_from, order, numbered_cards))
 
 
 def _review_one(

@@ -27,17 +27,30 @@ UNCOUNTED = 2
 """In `circled`, which is otherwise 0 or 1: the release that played did not look for circles."""
 MADE_BY = "made_by"
 """The last column of a CSV file."""
+KEPT_KEY = "kept "
+"""Among the columns of `Rows`, it marks those of the user's table, which may have any name."""
 _MORE_COLUMNS = (
     *SCORES,
     *(name for kind in FINDINGS for name in kind.COLUMNS),
     *("strategy", "solver_verdict", "solver_nodes"),
     *ORIGINS,
     *FEATURES,
+    "given",
     MADE_BY,
 )
+_KEPT_COLUMN = '"(?:[^"]|"")*+"'
 ROWS = Kind(
-    "the rows of a run", rf"deal,verdict,nodes(,({'|'.join(_MORE_COLUMNS)}))*\n", has_rows=True
+    "the rows of a run",
+    rf"deal,verdict,nodes(,({'|'.join([*_MORE_COLUMNS, _KEPT_COLUMN])}))*\n",
+    has_rows=True,
 )
+_NEVER_KEPT = (
+    *("strategy", "solver_verdict", "solver_nodes", MADE_BY),
+    *("rules", "steps", "fair_steps"),  # keys of `grade`
+)
+"""Besides a run's own columns, the names that no column of the user's may have in the rows."""
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9]*+[.,]?[0-9]*+(?:[eE][-+]?[0-9]++)?%?\Z)")
+"""The start of a cell that a spreadsheet would run. A number with a sign is none."""
 _DEALS_AT_ONCE = 8192
 
 
@@ -45,6 +58,13 @@ def player_columns(settings: Settings) -> dict[str, Column]:
     """Those that each player of this run fills."""
     scores = SCORES if settings.score else {}
     return {**OUTCOMES, **scores, **settings.findings.columns}
+
+
+def taken_names(settings: Settings) -> list[str]:
+    """Those that a run on the user's deals needs for itself."""
+    features = FEATURES if settings.features else ()
+    own = *player_columns(settings), *settings.findings.COLUMNS, *ORIGINS, *features
+    return [*own, *_NEVER_KEPT]
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,7 @@ class Rows:
             **{name: column.blank(shape) for name, column in player_columns(settings).items()},
             **{name: np.zeros(deals, np.uint8) for name in FEATURES if settings.features},
             **{name: np.zeros(deals, np.uint64) for name in settings.deals.columns},
+            **{KEPT_KEY + name: np.full(deals, "", object) for name in settings.deals.kept},
             "circled": np.zeros(shape, np.uint8),
         }
         return cls(start, columns)
@@ -120,6 +141,7 @@ def table_of(rows: Rows, settings: Settings) -> Columns:
     table |= {
         name: rows[name].repeat(listed) for name in (*ORIGINS, *FEATURES) if name in rows.columns
     }
+    table |= {name: rows[KEPT_KEY + name].repeat(listed) for name in settings.deals.kept}
     if "numbering" in table:
         table["numbering"] = table["numbering"].astype(np.int16)
     return table
@@ -168,7 +190,7 @@ def cells_of(
             values = np.array([*map(spell, words[name])], object)[values]
         cells[:, index] = values
         if name in settings.findings.columns:
-            cells[absent, index] = blank
+            cells[absent | (values != values), index] = blank  # NaN differs from itself
     return list(table), cells
 
 
@@ -187,6 +209,10 @@ def write_csv(output: Output, rows: Rows, settings: Settings) -> None:
     added = settings.deals.csv_columns() | {MADE_BY: made_by(settings)}
     for start in range(rows.start, rows.stop, _DEALS_AT_ONCE):
         names, cells = cells_of(rows.between(start, start + _DEALS_AT_ONCE), settings, "", _cell)
+        for index, name in enumerate(names):
+            if name in settings.deals.kept:
+                names[index] = _text_cell(name)
+                cells[:, index] = list(map(_text_cell, cells[:, index]))
         header = ",".join([*names, *added]) + "\n" if output.is_empty else ""
         line = ",".join(["%s"] * len(names) + [*added.values()]) + "\n"
         text = header + line * len(cells) % tuple(cells.ravel().tolist())
@@ -194,6 +220,15 @@ def write_csv(output: Output, rows: Rows, settings: Settings) -> None:
 
 
 def _cell(word: str) -> str:
-    if word.startswith(("=", "+", "-", "@", "\t", "\r")):  # a spreadsheet would run it
-        word = f"'{word}"
-    return '"{}"'.format(word.replace('"', '""')) if set(word) & set(',"\r\n') else word
+    if set(word) & set(',"\r\n'):
+        return _text_cell(word)
+    return _defused(word)
+
+
+def _text_cell(text: str) -> str:
+    """Quotes are all that a CSV file has to say that `007` is no number."""
+    return '"{}"'.format(_defused(text).replace('"', '""')) if text else ""
+
+
+def _defused(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -16,7 +16,7 @@ from kabale._outputs import Output, WriteError
 from kabale._runs.deals import Block
 from kabale._runs.results.run import MIN_DEALS, Precision, RowSource, Run
 from kabale._runs.results.tally import Tally, checkpoints
-from kabale._runs.rows import Rows, write_csv
+from kabale._runs.rows import KEPT_KEY, Rows, write_csv
 from kabale._runs.spec import Job, RunOptions
 from kabale._runs.terminal import CtrlC, note, progress_bar
 from kabale._runs.workers.pools import Workers
@@ -43,7 +43,7 @@ class Runner:
         if options.precision and reason:
             raise InputError(f"--precision needs an interval, but {reason}")
         self._tally = Tally(job.settings, options.precision)
-        self._kept = [Rows.blank(0, job.settings, 0)]
+        self._kept: list[Rows] = []
         self._unproved: set[int] = set()
         self._store: StoreWriter | None = None
         self._ctrl_c = CtrlC()
@@ -191,7 +191,7 @@ class Runner:
             if self._job.proves:
                 self._unproved.difference_update(range(rows.start, rows.stop))
                 self._unproved.update(rows.unproved)
-            yield rows
+            yield _with_kept_cells(rows, self._job, self._options)
         bar.close()
 
     def _take(self, rows: Rows, is_new: bool) -> None:
@@ -216,8 +216,8 @@ class Runner:
         return seconds
 
     def _row_source(self) -> RowSource:
-        if self._kept:
-            return Rows.joined(self._kept).between
+        if self._tally.deals <= MAX_DEALS_KEPT:
+            return Rows.joined([Rows.blank(0, self._settings, 0), *self._kept]).between
         if self._store:
             return self._store.reader()
         return partial(_play_again, replace(self._job, verify=False), self._options)
@@ -226,4 +226,14 @@ class Runner:
 def _play_again(job: Job, options: RunOptions, start: int, stop: int) -> Rows:
     """The rows of a run that was too long to keep, and was not stored."""
     with Workers(job, options, stop - start, CtrlC()) as workers:
-        return Rows.joined(list(workers.play(workers.blocks(range(start, stop)))))
+        rows = Rows.joined(list(workers.play(workers.blocks(range(start, stop)))))
+    return _with_kept_cells(rows, job, options)
+
+
+def _with_kept_cells(rows: Rows, job: Job, options: RunOptions) -> Rows:
+    """The workers have no use for the cells of the user's table, and leave them empty."""
+    names = job.settings.deals.kept
+    if names and options.spool:
+        cells = options.spool.cells.read(range(rows.start, rows.stop))
+        rows.columns.update(zip([KEPT_KEY + name for name in names], cells, strict=True))
+    return rows

@@ -72,7 +72,9 @@ class Sweep(Displayed):
             raise InputError("a sweep reads the deals for each set of rules: give them as a file")
         found = cls(listed, [])
         inputs = inputs_of([strategy], source)
-        folders = {game: as_path("out", out) / _folder(game) for game in listed if out is not None}
+        folders = {
+            game: as_path("out", out) / folder_of(game) for game in listed if out is not None
+        }
         table = None if csv is None else as_path("csv", csv)
         for path in filter(None, (table, page.path if page else None)):
             keep_out_of_runs(path, planned=folders.values())
@@ -159,7 +161,7 @@ class Sweep(Displayed):
         return list(dict.fromkeys(placed))
 
 
-def _folder(game: Game) -> str:
+def folder_of(game: Game) -> str:
     return "-".join(word.lstrip("-") for word in (game.name, *game._flags()))
 
 

@@ -29,7 +29,7 @@ from kabale._engine.memory import Array
 from kabale._errors import InputError, KabaleError
 from kabale._outputs import MANIFEST, Kind, WriteError, keep_out_of_runs
 from kabale._runs.deals import OwnDeals
-from kabale._runs.rows import UNCOUNTED, Rows, labels, table_of
+from kabale._runs.rows import KEPT_KEY, OUTCOMES, UNCOUNTED, Rows, labels, table_of
 from kabale._runs.spec import Job, RunOptions
 from kabale._runs.store.manifest import Manifest
 from kabale._runs.store.older_runs import too_alike_by_number
@@ -123,12 +123,15 @@ class StoreWriter(Store):
         self._filled = 0
         self._unsaved = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
+        kept = job.settings.deals.kept
         with self._reporting_faults():
             _resumed(wanted, options)  # a refusal must not leave even a lock behind
             self.folder.mkdir(parents=True, exist_ok=True)
             with self._lock:
                 self.manifest = _resumed(wanted, options)
                 self._lock.acquire()  # a second time, to keep it until `close`
+        if kept != job.settings.deals.kept:
+            note(f"{self.folder} was begun without the table's other columns, and so lacks them.")
 
     def begin(self, deals: int | None, precision: float | None) -> None:
         manifest = self.manifest
@@ -244,6 +247,9 @@ def _resumed(wanted: Manifest, options: RunOptions) -> Manifest:
     other_run = obstacle(stored, wanted, options)
     if other_run:
         raise InputError(f"{folder} holds {other_run}")
+    deals = wanted.settings.deals
+    if isinstance(deals, OwnDeals) and not stored.settings.deals.kept:
+        wanted.settings.deals = replace(deals, kept=())  # all of a run's parts have one shape
     return replace(stored, settings=wanted.settings)
 
 
@@ -309,8 +315,8 @@ def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
         rows = Rows.blank(start, settings, len(file) // listed)
         for name in rows.columns.keys() - {"circled"}:
             for index in range(listed):
-                rows.of(index)[name][:] = table[name][index::listed]
-            if f"solver_{name}" in table:
+                rows.of(index)[name][:] = table[name.removeprefix(KEPT_KEY)][index::listed]
+            if name in OUTCOMES and f"solver_{name}" in table:
                 rows[name][settings.solver] = table[f"solver_{name}"][::listed]
         if _CIRCLED in metadata:
             circled = zlib.decompress(base64.b64decode(metadata[_CIRCLED]))
@@ -323,10 +329,14 @@ def _decoded(content: bytes, start: int, manifest: Manifest) -> Rows:
     if (
         metadata.get(_CHECKSUM) != _checksum(rows, manifest)
         or list(table) != list(expected)
-        or not all(np.array_equal(table[name], expected[name]) for name in expected)
+        or not all(_are_equal(table[name], expected[name]) for name in expected)
     ):
         raise ValueError("its rows do not match its checksum")
     return rows
+
+
+def _are_equal(found: Array, expected: Array) -> bool:
+    return np.array_equal(found, expected, equal_nan=found.dtype.kind == expected.dtype.kind == "f")
 
 
 def _values(column: pa.ChunkedArray, words: Sequence[str] | None) -> Array:

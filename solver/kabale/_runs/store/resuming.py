@@ -44,6 +44,8 @@ def obstacle(stored: Manifest, wanted: Manifest, options: RunOptions) -> str | N
         digest = stored.identity["own_deals"]["digest"]
         if not options.spool or digest != former_digest(options.spool):
             found = ["other deals, or the same on other lines, so their file or list has changed"]
+    if not found and stored.identity.get("kept") not in (None, wanted.identity.get("kept")):
+        found = ["other cells beside its deals, so their table has changed"]
     if found:
         return (
             f"a run with other settings: it has {'; '.join(found)}. "
