@@ -87,15 +87,12 @@ def bracket() -> Figure:
 
 def hints() -> Figure:
     tested = summary("hints")["games"]
-    games = {"klondike": tested["draw3"], "scorpion": tested["scorpion"]}
-    figure, panels = _figure(len(games))
-    for axes, (game, found) in zip(panels, games.items(), strict=True):
+    figure, panels = _figure(len(GAMES))
+    for axes, game in zip(panels, GAMES, strict=True):
         axes.plot((0, 1), (0, 1), color="grey", linestyle=":")
-        for (player, tenths), colour in zip(
-            found["positions_of"].items(), (_GREEN, _SAND), strict=True
-        ):
+        for (player, found), colour in zip(tested[game].items(), (_GREEN, _SAND), strict=True):
             said, won, margins = (
-                [each[key] for each in tenths] for key in ("said", "won", "margin")
+                [each[key] for each in found["fifths"]] for key in ("said", "won", "margin")
             )
             axes.errorbar(said, won, margins, fmt=".", color=colour, label=f"positions of {player}")
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -27,15 +27,15 @@ from training.luck import cards_and_luck
 FIRST = 1_000_000_000  # no player was trained or tuned on these deals
 TEST_DEALS = 10_000
 RULES = {
-    "draw 3": (Klondike(), 20_000),
+    "draw 3": (Klondike(), 14_000),
     "draw 1": (Klondike(draw=1), 10_000),
-    "draw 3, passes 3": (Klondike(draw=3, passes=3), 8000),
-    "draw 1, passes 3": (Klondike(draw=1, passes=3), 3000),
-    "draw 1, passes 1": (Klondike(draw=1, passes=1), 5000),
+    "draw 3, passes 3": (Klondike(draw=3, passes=3), 6000),
+    "draw 1, passes 3": (Klondike(draw=1, passes=3), 2500),
+    "draw 1, passes 1": (Klondike(draw=1, passes=1), 4000),
 }
 VEGAS = ("draw 3, passes 3", "draw 1, passes 1")
-DEEPEST_DEALS = 2000
-SCORPION_DEALS = 20_000
+DEEPEST_DEALS = 1500
+SCORPION_DEALS = 10_000
 _BLOCK = 250  # deals that are kept together
 _CARDS_OF_A_WIN = 45  # about so many more than a loss has; any figure keeps the mean
 

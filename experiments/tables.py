@@ -20,7 +20,6 @@ LADDER = ("random", "greedy", "tips", "expert", "master", "perfect")
 GAMES = ("klondike", "scorpion")
 DEFAULT_RULES = {"klondike": "draw 3", "scorpion": "4x3"}
 HEADLINE = ("Scorpion", "Klondike, draw 1", "Klondike, draw 3")
-NET = "master:depth=2"  # where the expert stands in for `master`
 
 Row = dict[str, Any]
 
@@ -67,7 +66,7 @@ def brackets() -> dict[str, Bracket]:
     found = {}
     for name, efforts in _ceilings().items():
         row = efforts[max(efforts)]
-        master = next(chain(like(row, "master", "master"), like(row, NET, "master")), None)
+        master = next(like(row, "master", "master"), None)
         found[name] = Bracket(master, row, next(like(row, "perfect", *GAMES)))
     return found
 
@@ -186,28 +185,24 @@ def ladder() -> str:
     return table(header, rows, words=2)
 
 
-def shares() -> str:
-    rates, rows = summary("master")["rates"], []
-    for game, rules in DEFAULT_RULES.items():
-        winnable = rates[f"{rules} perfect"]["won"]
-        for name in ("master:depth=1", "master"):
-            if row := rates.get(f"{rules} {name}"):
-                low, high = wilson(row["won"], winnable)
-                share = {"rate": row["won"] / winnable, "interval": (low, high), "unknown": 0}
-                rows.append((game.title(), f"`{name}`", rate(row), rate(share)))
-    return table(("Game", "Strategy", "Wins", "Of the winnable deals"), rows, words=2)
-
-
 def master() -> str:
-    study, rows = summary("master"), []
-    for label, gain in study["differences"].items():
-        rules = label.removesuffix(" master over expert")
-        if rules != label and rules not in DEFAULT_RULES.values():
-            own, simple = (study["rates"].get(f"{rules} {name}") for name in ("master", "tips"))
-            paired = f"{gain['deals']:,}", points(gain), p_value(gain)
-            rows.append((rules, rate(simple) if simple else "", rate(own), *paired))
-    header = ("Klondike", "`tips`", "`master`", "Deals paired", "Over `expert`, in points", "p")
-    return table(header, rows)
+    rates = summary("master")["rates"]
+    rows = []
+    for label, row in rates.items():
+        if row["strategy"] == "master" and row["game"] == "klondike":
+            rules = label.removesuffix(" master")
+            rows.append((rules, f"{row['deals']:,}", rate(row), rate(rates[f"{rules} tips"])))
+    return table(("Klondike", "Deals", "Won by `master`", "By `tips`, of 100,000"), rows)
+
+
+def depths() -> str:
+    study = summary("master")
+    rows = []
+    for name in ("master:depth=1", "master:depth=3"):
+        row = study["rates"][f"draw 3 {name}"]
+        gain = study["differences"][f"draw 3 {name} over master"]
+        rows.append((f"`{name}`", f"{row['deals']:,}", rate(row), points(gain)))
+    return table(("At draw 3", "Deals", "Wins", "Over `master` on the same deals, in points"), rows)
 
 
 def hints() -> str:
@@ -348,6 +343,6 @@ def provenance() -> str:
 
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance, grades),
-    *(bracket, efforts, shares, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
+    *(bracket, efforts, depths, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
     grade_noise,
 )

@@ -99,7 +99,7 @@ def fit(cases: list[Case]) -> Array:
     inputs = np.array([evidence(case.view, case.estimate) for case in cases])
     won = np.array([case.won for case in cases])
     unit = np.eye(inputs.shape[1])
-    weights = unit[0].copy()
+    weights = np.zeros(len(unit))  # from further away, the method may not converge
     for _ in range(25):
         chances = 1 / (1 + np.exp(-inputs @ weights))
         slope = inputs.T @ (won - chances) - (weights - unit[0])

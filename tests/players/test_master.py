@@ -1,11 +1,15 @@
 """The learned player: its net, its strength, its settings and its weights."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._players.built_in import BuiltIn, bot_for
+from kabale._players.master import _shipped_judge
 from kabale._players.options import PlayerOptions
 from kabale._players.trained import FITS, FOLDER, JUDGE, MARKS, NET
 from kabale._rules.cards import Card
@@ -138,6 +142,16 @@ for strategy in "master:depth=1", "master":
     print(len(judge.overloads), "arrays" in vars(JUDGE))
 """
     assert python(script).stdout.split() == ["0", "False", "1", "True"]
+
+
+def test_a_master_keeps_its_judge_alive():
+    """Two threads that start at once each load the weights, and only one copy is kept for all."""
+    player = master(Klondike(), depth=2)
+    weights = weakref.ref(_shipped_judge().base)
+    _shipped_judge.cache_clear()
+    gc.collect()
+    assert weights() is not None
+    assert player.estimate(Klondike().deal(1).view()) > 0
 
 
 def test_a_stored_run_is_tied_to_the_weights():

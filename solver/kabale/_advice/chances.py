@@ -51,7 +51,10 @@ def evidence(view: Position, estimate: float) -> Array:
     """What a fit weighs. The first term is the estimate as it is, in log-odds."""
     chance = min(max(estimate, 1 - _SURE), _SURE)
     unseen = view._cards.count(UNSEEN) / 20
-    return np.array([np.log(chance / (1 - chance)), 1, chance, unseen, unseen * chance])
+    traits = view.game._traits
+    is_one_way = traits.has_stock and not traits.worry_back
+    log_odds = np.log(chance / (1 - chance))
+    return np.array([log_odds, 1, chance, unseen, unseen * chance, is_one_way])
 
 
 def bounded(chance: float, line: Sequence[Move], samples: Samples) -> float:

@@ -108,7 +108,8 @@ class KlondikeMaster(Bot):
         thinker.card_bonus = _CARD_BONUS if self.game._traits.passes == 1 else 0.0
         thinker.looks_ahead = self.options.depth >= 3
         if self.options.depth >= 2:
-            weights = _shipped_judge()
+            # The kernel has only their address, and two threads may each have made a copy.
+            weights = self._judge_weights = _shipped_judge()
             arguments = weights, thinker.hearing, thinker.description, thinker.notes, 0
             thinker.judge = prepare(judge, *arguments, title="the master's judge").address
             thinker.judge_weights = weights.rows.ctypes.data
