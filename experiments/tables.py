@@ -1,12 +1,10 @@
 """The published tables, as Markdown."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from kabale import Game, Klondike, Scorpion
-from kabale._statistics import wilson
 from study import summary
 
 # Blake and Gent, "The Winnability of Klondike Solitaire and Many Other Patience Games", JAIR 85,
