@@ -18,6 +18,7 @@ LADDER = ("random", "greedy", "tips", "expert", "master", "perfect")
 GAMES = ("klondike", "scorpion")
 DEFAULT_RULES = {"klondike": "draw 3", "scorpion": "4x3"}
 HEADLINE = ("Scorpion", "Klondike, draw 1", "Klondike, draw 3")
+REVIEWED = {"Klondike, draw 3": "Draw 3", "Klondike, draw 1": "Draw 1", "Scorpion": "Scorpion"}
 
 Row = dict[str, Any]
 
@@ -328,6 +329,46 @@ def grade_noise() -> str:
     return table(("Game", "Deals", "Median", "95% within", "Most", "Changed level"), rows)
 
 
+def costs() -> str:
+    """Each kind that costs some strategy a tenth of a point, the costliest at draw 3 first."""
+    rates = summary("review")["rates"]
+    labels = [f"{game}, {strategy}" for game in REVIEWED for strategy in ("tips", "greedy")]
+    columns = [{each["kind"]: each for each in rates[label]["kinds"]} for label in labels]
+    names = dict.fromkeys(
+        name for column in columns for name, each in column.items() if each["cost"] >= 0.001
+    )
+    rows = [
+        (name.capitalize(), *(_cost(column[name]) if name in column else "" for column in columns))
+        for name in names
+    ]
+    rows.append(("**All**", *(f"**{_cost(rates[label])}**" for label in labels)))
+    header = [
+        f"{game} `{strategy}`" for game in REVIEWED.values() for strategy in ("tips", "greedy")
+    ]
+    return table(("Kind of decision", *header), rows)
+
+
+def cost_sums() -> str:
+    study = summary("review")
+    rows = []
+    for label, gap in study["differences"].items():
+        found = study["rates"][label]
+        game, _, strategy = label.rpartition(", ")
+        luck = _give_or_take(found["luck"], found["luck_interval"])
+        more = _give_or_take(gap["difference"], gap["interval"])
+        rows.append((game, f"`{strategy}`", f"{found['deals']:,}", _cost(found), more, luck))
+    header = "Rules", "Strategy", "Games reviewed", "Cost", "The reviewer wins more", "Luck"
+    return table(header, rows, words=2)
+
+
+def _cost(row: Row) -> str:
+    return _give_or_take(row["cost"], row["interval"])
+
+
+def _give_or_take(mean: float, interval: Sequence[float]) -> str:
+    return f"{100 * mean:z.1f} ± {50 * (interval[1] - interval[0]):.1f}"
+
+
 def provenance() -> str:
     rows = []
     for name in ("scorpion", "klondike", "house_rules", "strategies", "advice", "master"):
@@ -342,5 +383,5 @@ def provenance() -> str:
 RESULT_TABLES = (
     *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance, grades),
     *(bracket, efforts, depths, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
-    grade_noise,
+    *(grade_noise, costs, cost_sums),
 )

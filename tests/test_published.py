@@ -19,7 +19,8 @@ def experiment(name, *arguments, check=True):
 
 
 @pytest.mark.parametrize(
-    "name", ["klondike", "scorpion", "house_rules", "strategies", "advice", "master", "ceiling"]
+    "name",
+    ["klondike", "scorpion", "house_rules", "strategies", "advice", "master", "ceiling", "review"],
 )
 def test_a_quick_study_has_the_rows_of_the_published_one(name, tmp_path):
     experiment(name, "--quick", "--runs", tmp_path, "--results", tmp_path, "--workers", "1")

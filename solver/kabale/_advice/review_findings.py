@@ -19,6 +19,7 @@ from kabale._players.built_in import BuiltIn
 from kabale._players.findings import Column, Columns, Findings, Sums
 from kabale._players.protocol import CIRCLED, Misplay, Player
 from kabale._players.python_player import eyes
+from kabale._players.trained import FITS
 from kabale._rules.game import Game, Position, played_out
 from kabale._rules.unseen import names_face_down
 from kabale._solving.packing import unpack
@@ -110,7 +111,7 @@ class Reviews(Findings):
     @classmethod
     def of(cls, game: Game, depth: int, has_own_deals: bool) -> Self:
         master = BuiltIn("master", "").source(game)
-        return cls(depth, f"review {_VERSION}, {master}", has_own_deals)
+        return cls(depth, f"review {_VERSION}, {master}, fits {FITS.digest}", has_own_deals)
 
     @property
     def usual_deals(self) -> int | None:
