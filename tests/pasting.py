@@ -21,7 +21,9 @@ def paste_and_name(run, start, flags="", view=None):
     board, after, answers = f"{start.game}\n{view or start.view()}", "", []
     while True:
         result = run(f"solve {start.game.name} {flags}", board, "--after", after)
-        assert (result.exit_code, result.stderr) == (0, "")
+        # Whichever test first needs a kernel that the cache lacks hears of its compiling.
+        notes = [line for line in result.stderr.splitlines() if not line.startswith("Compiling")]
+        assert (result.exit_code, notes) == (0, []), result.stderr
         answers.append(result.stdout)
         last_line = result.stdout.splitlines()[-1]
         if not last_line.startswith("--after "):
