@@ -160,6 +160,25 @@ def test_a_doubtful_file_is_refused(tmp_path, text, message):
         deals_in(tmp_path, text)
 
 
+@pytest.mark.parametrize(
+    ("flag", "headers"),
+    [
+        ("--draw 1", ["draws", "Draw Type", "num_draw", "cards_drawn", "cardsToDraw", "draw_n"]),
+        ("--passes 1", ["num_passes", "Number of passes", "maxPasses", "stock pass limit"]),
+        ("--passes 2", ["n_redeals", "maxRedeals", "redeal_limit"]),
+    ],
+)
+def test_a_rule_is_not_passed_over_for_the_words_around_its_name(tmp_path, flag, headers):
+    for header in headers:
+        with pytest.raises(InputError, match=f"use {flag}"):
+            deals_in(tmp_path, table(deal=NUMBERS, **{header: 1}))
+
+
+@pytest.mark.parametrize("header", ["passes_used", "drawn_by", "withdrawn", "turns"])
+def test_other_headers_with_such_a_name_hold_no_rule(tmp_path, header):
+    assert deals_in(tmp_path, table(deal=NUMBERS, **{header: 1})) == DEALS
+
+
 @pytest.mark.parametrize("header", ["cards", "x"])
 @pytest.mark.parametrize("name", UNREADABLE)
 def test_ids_are_never_taken_for_the_deals_beside_them(tmp_path, name, header):

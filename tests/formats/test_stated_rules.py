@@ -121,6 +121,10 @@ def test_a_title_that_states_rules_is_obeyed(title, game):
         ("Good for draw 1 or 3", Klondike(draw=1)),
         ("Easy, but not at draw 3", Klondike(draw=1)),
         ("Turn 1", Klondike(draw=1)),
+        ("Easy (1 card)", Klondike(draw=1)),
+        ("Single card", Klondike(draw=1)),
+        ("Once through", Klondike(passes=1)),
+        ("No recycling", Klondike(passes=1)),
         ("Nothing comes back from the foundations", Klondike(worry_back=False)),
     ],
 )

@@ -42,6 +42,19 @@ def test_cells_come_back_as_they_were_typed(tmp_path, encoding):
     assert again[["nodes", *columns]].equals(result["tips"].to_pandas()[["nodes", *columns]])
 
 
+def test_a_users_column_of_strategies_costs_no_row(tmp_path):
+    file = saved(tmp_path, ["deal", "strategy"], [(1, "bold"), (1, "careful"), (2, "bold")])
+    rows = kabale.estimate(GAME, deals_from=file).to_pandas()
+    assert list(rows["input_strategy"]) == ["bold", "careful", "bold"]
+
+
+def test_the_headers_of_a_data_frame_are_not_taken_for_its_deals():
+    frame = pd.DataFrame([5, 6, 7])
+    with pytest.raises(InputError, match="give its column of deals"):
+        kabale.estimate(GAME, deals_from=frame)
+    assert list(kabale.estimate(GAME, deals_from=frame[0]).to_pandas()["deal"]) == [5, 6, 7]
+
+
 def test_a_spreadsheet_runs_no_cell_and_no_header(tmp_path):
     notes = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1"]
     file = saved(tmp_path, ["deal", "=A1"], enumerate(notes))

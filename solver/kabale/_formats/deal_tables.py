@@ -36,14 +36,21 @@ class RuleColumn(NamedTuple):
 
 
 _RULE_COLUMNS = {
-    r"draw(?: ?(?:count|mode|size))?|cards per draw|turn|flip": RuleColumn("draw", "draw"),
-    r"(?:max )?passes(?: allowed)?|pass limit": RuleColumn("passes", "max passes"),
-    r"(?:max )?redeals(?: allowed)?": RuleColumn("passes", "max redeals"),
-    r"worry(?:ing)? ?back": RuleColumn("worry_back", "worry back"),
-    r"keep suits": RuleColumn("keep_suits", "keep suits"),
+    r"draws?|drawn|turn|flip": RuleColumn("draw", "draw"),
+    r"pass(?:es|(?=limit))": RuleColumn("passes", "max passes"),
+    r"redeal(?:s|(?=limit))": RuleColumn("passes", "max redeals"),
+    r"worry(?:ing)?back": RuleColumn("worry_back", "worry back"),
+    r"keepsuits": RuleColumn("keep_suits", "keep suits"),
     **{rule: RuleColumn(rule, rule) for rule in ("spaces", "build", "hidden", "reserve")},
 }
-"""By the pattern of their headers."""
+"""By the pattern of the main word of their headers."""
+_BEFORE_A_RULE = "n|num|number|of|max|maximum|allow|stock|cards?|per|to"
+_AFTER_A_RULE = "n|num|number|count|size|mode|type|rule|limit|allowed|cards"
+"""The words that may stand around it, as in `cards per draw`, `numPasses` and `draw_type`."""
+_RULE_HEADERS = {
+    re.compile(f"(?:{_BEFORE_A_RULE}){{0,4}}(?:{word})(?:{_AFTER_A_RULE}){{0,2}}"): column
+    for word, column in _RULE_COLUMNS.items()
+}
 
 Cells = list[str]
 
@@ -111,8 +118,8 @@ class Table:
 
 
 def rule_under(header: str) -> RuleColumn | None:
-    name = re.sub("[_-]", " ", header)
-    return next((each for names, each in _RULE_COLUMNS.items() if re.fullmatch(names, name)), None)
+    name = re.sub("[ _-]", "", header)
+    return next((each for names, each in _RULE_HEADERS.items() if names.fullmatch(name)), None)
 
 
 def table_at(head: str) -> Table | None:

@@ -36,6 +36,7 @@ def board_in_a_cell(board: str) -> str:
 def rows_of(table: Table, blocks: Iterator[str], notation: Notation) -> Iterator[Row]:
     """From the whole file. kabale's own rows repeat a deal for each strategy."""
     is_named = table.names_its_deals
+    is_of_a_run = "verdict" in table.header
     last_deal: str | Shuffle = ""
     last_strategy = ""
     for line, cells in enumerate(table.cells(blocks), start=table.top + 1):
@@ -46,7 +47,7 @@ def rows_of(table: Table, blocks: Iterator[str], notation: Notation) -> Iterator
             deal = _deal(table, cells, by_name, notation)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-        strategy = by_name.get("strategy", "")
+        strategy = by_name.get("strategy", "") if is_of_a_run else ""
         is_repeat = deal == last_deal and strategy != last_strategy
         is_blank = not deal and not bare("".join(cells))
         if not (is_repeat or is_blank or cells[0].startswith("# ")):

@@ -82,8 +82,11 @@ _STATEMENTS = [(rule, re.compile(rf"\b(?:{words})\b"), value) for rule, words, v
 
 _HINTS = {
     "draw": r"draw(?![ _]?pile)[a-z_]*+[^,;|0-9]{0,12}?\b(?:[0-9]|one|three)"
-    r"|(?:[13]|one|three)(?:[ -]draw|-card)|(?:turn|flip)[ -]?[13](?!/)|deal[ -](?:one|three)",
-    "passes": r"pass(?:es)?(?![ _]used)|re-?deals?(?![ _]used)|vegas|through the (?:stock|deck)",
+    r"|(?:[13]|one|three)(?:[ -]draw|-card)|(?:turn|flip)[ -]?[13](?!/)|deal[ -](?:one|three)"
+    r"|^(?:one|single|three) card"
+    r"|(?:easy|hard|klondike|solitaire)\W{1,3}(?:[13]|one|single|three) cards?",
+    "passes": r"pass(?:es)?(?![ _]used)|re-?deals?(?![ _]used)|vegas|through the (?:stock|deck)"
+    r"|(?:once|twice|times) through|no recycl(?:es?|ing)",
     "worry_back": rf"{_WORRYING}|from (?:the |a )?foundations?",
     "spaces": r"any card|kings? only|only kings",
     "build": r"(?:same|by|in) suit",
@@ -96,7 +99,7 @@ _WAS_USED = re.compile(r"\b(?:in|after|and|needs|took|used) $")
 
 MAY_SPEAK = re.compile(
     "draw|turn|flip|deal[ -][ot]|card|by [ot]|pass|re-?deal|vegas|through|worry|foundation|space"
-    "|wasp|king|build|suit|hidden|scorpion|reserve"
+    "|wasp|king|build|suit|hidden|scorpion|reserve|recycl"
 )
 """A quick test: every phrase above has one of these."""
 

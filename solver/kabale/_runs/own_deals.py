@@ -116,6 +116,11 @@ def read_deals(
     if isinstance(source, str | os.PathLike):
         file = source if isinstance(source, DealFile) else DealFile(Path(source).expanduser())
         name = "standard input" if file == "-" else Path(file).name
+    elif hasattr(source, "columns"):  # a loop over a DataFrame gives its headers
+        raise InputError(
+            "deals_from takes no DataFrame: give its column of deals, or to keep "
+            "the other columns, save it with to_csv and give that file"
+        )
     elif isinstance(source, Iterable):
         file = None
         name = "a list"
