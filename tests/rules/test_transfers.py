@@ -84,6 +84,12 @@ def test_solve_gives_the_steps_of_its_moves(run, after):
     kinds_played(start, keys["moves"], keys["steps"])
 
 
+def test_a_strategys_win_has_its_steps(run):
+    keys = json.loads(run("solve klondike 1 --strategy greedy --json").stdout)
+    assert keys["verdict"] == "won"
+    assert kinds_played(Klondike().deal(1), keys["moves"], keys["steps"])
+
+
 def test_a_view_gets_the_steps_of_the_moves_to_play_next(run):
     view = Klondike().deal(42).view()
     keys = json.loads(run("solve klondike - --json --samples 4", input=str(view)).stdout)

@@ -16,6 +16,7 @@ from kabale._players.user import files_of
 from kabale._render.replay import page
 from kabale._render.steps import steps_text
 from kabale._render.terminal import Style
+from kabale._rules.transfers import transfers
 from kabale._solving.solution import Solution
 
 
@@ -44,11 +45,13 @@ def show_game(
         shown = page(given.position, played.moves, title, outcome, loss.marks(), loss.losing_moves)
         outputs.write_page(html, shown)
     if as_json:
+        win = played.moves if played.verdict == "won" else []
         print_json(
             game,
             strategy=played.strategy,
             verdict=played.verdict,
-            moves=played.moves if played.verdict == "won" else [],
+            moves=win,
+            steps=transfers(given.position, win),
             played=played.moves,
             ending=played.ending,
             mistake=loss.mistake_keys(),
