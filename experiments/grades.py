@@ -8,17 +8,23 @@ import pandas as pd
 import kabale
 from kabale import Klondike, Scorpion
 from kabale._runs.grades import Grading, graded
-from study import parse_options, save, summary
+from study import parse_options, save
 
 FIRST = 1_400_000_000
 LEVELS = 5
 DEALS = 5000
 GRADED_TWICE = 1000
 GAMES = {"Klondike, draw 1": Klondike(1), "Klondike, draw 3": Klondike(), "Scorpion": Scorpion()}
+STAND_INS = {  # for a person: each weighs five features of a move, in order of priority
+    "klondike": "weights:allows_moves=1e2,allows_reveal=1e6,blocks_moves=-1e4,reveal_depth=1e8,"
+    "stock_place=1e0",
+    "scorpion": "weights:allows_moves=1e4,allows_reveal=1e8,cards_moved=1e0,reveal_depth=1e6,"
+    "to_space=-1e2",
+}
 
 
 def wins_by_level(game: kabale.Game, deals: list[kabale.GradedDeal]) -> list[dict[str, int]]:
-    advice = summary("advice")["rates"][f"{game.name} advice"]["strategy"]
+    advice = STAND_INS[game.name]
     played = kabale.estimate(game, deals_from=[each.deal for each in deals], strategy=advice)
     rows = pd.DataFrame({"won": played.to_pandas()["verdict"] == "won"})
     by_level = rows.groupby([each.level for each in deals])["won"].agg(["size", "sum"])

@@ -8,12 +8,14 @@ import re
 import sys
 
 import figures
+from coach_tables import COACH_TABLES
 from speed_tables import SPEED_TABLES
 from study import ROOT
 from tables import RESULT_TABLES
 
-TABLES = {make.__name__.replace("_", "-"): make for make in (*RESULT_TABLES, *SPEED_TABLES)}
-PAGES = ("README.md", "results/README.md", "docs/internals/speed.md")
+_MAKERS = *RESULT_TABLES, *SPEED_TABLES, *COACH_TABLES
+TABLES = {make.__name__.replace("_", "-"): make for make in _MAKERS}
+PAGES = ("README.md", "results/README.md", "docs/internals/speed.md", "docs/winning.md")
 _PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -289,15 +289,6 @@ def tips() -> str:
     return table(("Game", "Tip", "Worth, in points", "p"), rows, words=2)
 
 
-def advice() -> str:
-    study, rows = summary("advice"), []
-    for game in GAMES:
-        found, gain = study["rates"][f"{game} advice"], f"{game} advice over tips"
-        weights = f"`{found['strategy']}`"
-        rows.append((game.title(), weights, rate(found), points(study["differences"][gain])))
-    return table(("Game", "Strategy", "Wins", "Over `tips`, in points"), rows, words=2)
-
-
 def undo() -> str:
     rows = []
     for rules, row in summary("undo")["games"].items():
@@ -381,7 +372,7 @@ def provenance() -> str:
 
 
 RESULT_TABLES = (
-    *(headline, scorpion, draws, passes, house_rules, ladder, tips, advice, provenance, grades),
+    *(headline, scorpion, draws, passes, house_rules, ladder, tips, provenance, grades),
     *(bracket, efforts, depths, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
     *(grade_noise, costs, cost_sums),
 )

@@ -40,6 +40,15 @@ def test_a_quick_study_has_the_games_of_the_published_one(name, tmp_path):
     assert quick["games"].keys() == published["games"].keys()
 
 
+def test_the_examples_of_the_coach_s_rules_are_those_of_the_page(tmp_path):
+    experiment("examples", "--quick", "--results", tmp_path)
+    found, published = (
+        json.loads((folder / "examples.json").read_text())
+        for folder in (tmp_path, ROOT / "results")
+    )
+    assert found["examples"] == published["examples"]
+
+
 def test_a_study_resumes_from_its_stored_runs(tmp_path):
     def parts():
         experiment("scorpion", "--quick", "--runs", tmp_path, "--results", tmp_path)

@@ -72,7 +72,7 @@ def _play_and_keep(expert: Expert, plan: int) -> float:
     else:
         deal_sample(rules, sampler, after, stand_in, solver.positions[0])
         overwrite(expert.game.dealer, sampler.dealer)
-    return kept / alive if follow(expert, plan) else 0.0
+    return kept / alive if follow(expert.planner, expert.game, plan) else 0.0
 
 
 @inlined

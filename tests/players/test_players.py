@@ -27,6 +27,8 @@ STYLES = {
     "tips": PlayerOptions("tips"),
     "varied": PlayerOptions("tips", varied=True),
     "weights": PlayerOptions("weights", (("allows_moves", 1), ("reveals", 3))),
+    "coach": PlayerOptions("coach"),
+    "sighted": PlayerOptions("coach", sees=3),
     "expert": PlayerOptions("expert", nodes=300),
     "master": PlayerOptions("master", depth=1),
 }
@@ -56,7 +58,7 @@ def test_rearranging_unseen_cards_changes_no_decision(style, game, number):
 @every_player
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_games_replay_and_no_lost_deal_is_won(game, style):
-    count = 40 if style.kind in ("expert", "master") else 400
+    count = 40 if style.kind in ("coach", "expert", "master") else 400
     player, packed = bot(game, style), deal(game, numbered_decks(0, count))
     verdicts, nodes = player.score(packed)[:2]
     assert not ((verdicts == WON) & (solver_for(game, 5000).solve_packed(packed)[0] == LOST)).any()
@@ -179,6 +181,10 @@ def test_each_tip_can_be_switched_off_or_reweighted(game):
         ("weights:reveal=1", "is it reveals"),
         ("weights:reveals=0,5", "a point for decimals"),
         ("weights:reveals=nan", "must be a number"),
+        ("coach:sees=0", "sees must be a whole number from 1 to 52"),
+        ("coach:sees=2.5", "sees must be a whole number"),
+        ("coach:sees", "limit its sight"),
+        ("coach:no-reserve", "no rule called 'reserve': its rules are depth, behind"),
         ("greedy:fast", "it has none"),
         ("expert:nodes=lots", "nodes must be a whole number"),
         ("expert:nodes=nan", "nodes must be a whole number"),
@@ -240,6 +246,14 @@ PINS = {
     (Scorpion(spaces="any"), "expert"): Pin(4, 2, 97_776, 676),
     (Scorpion(spaces="any"), "master"): Pin(3, 2, 2_645_032, 1144),
     (Scorpion(spaces="any"), "weights"): Pin(1, None, 1_402, 728),
+    (Klondike(), "coach"): Pin(1, 3, 1_133, 1300),
+    (Klondike(), "sighted"): Pin(1, 3, 1_442, 993),
+    (Klondike(1), "coach"): Pin(1, 3, 1_840, 1567),
+    (Klondike(passes=3), "coach"): Pin(1, 3, 917, 654),
+    (Klondike(spaces="any", build="suit"), "coach"): Pin(1, 4, 370, 277),
+    (Scorpion(), "coach"): Pin(1, 3, 757, 312),
+    (Scorpion(), "sighted"): Pin(1, 3, 907, 338),
+    (Scorpion(spaces="any"), "coach"): Pin(1, 2, 670, 572),
 }
 """Of 40 games. A change that alters the nodes or the cards must raise the player's version in
 `_players/built_in.py` or the search's, or come with new weights."""
@@ -249,7 +263,7 @@ PINS = {
 def test_a_player_plays_as_its_version_did(game, name):
     style = ALL_STYLES[name]
     scores = bot(game, style).score(deal(game, numbered_decks(0, 40)))
-    search = search_for(game).version if style.kind in ("expert", "master") else None
+    search = search_for(game).version if style.kind in ("coach", "expert", "master") else None
     version = player_for(game, style.kind).version
     assert PINS[game, name] == (version, search, scores.nodes.sum(), scores.cards.sum())
 

@@ -6,6 +6,7 @@ import pytest
 
 import kabale
 from kabale import Klondike, Scorpion
+from kabale._render.terminal import spell
 from kabale._rules.game import replay
 from kabale._rules.unseen import completed
 from playing import random_game
@@ -20,6 +21,7 @@ def test_a_hint_is_the_packages_wherever_the_unseen_cards_lie(table, game):
         answers.append(table.ask("/hint"))
     assert answers[0] == answers[1]
     assert (answers[0]["best"]["move"], answers[0]["chance"]) == (found.best, found.win_chance)
+    assert answers[0]["why"] == spell(found.why)
 
 
 def test_questions_asked_at_once_get_the_answers_that_they_get_alone(table):

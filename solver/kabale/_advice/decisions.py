@@ -6,8 +6,10 @@ chance at the start, less all costs and plus all luck, is the chance at the end.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from kabale._advice.adviser import advised
+from kabale._advice.coaching import rule_broken
 from kabale._advice.kinds import NO_MISTAKE, kind_of
 from kabale._advice.reviewers import Reviewer, with_reviewer
 from kabale._rules.game import Position
@@ -42,6 +44,13 @@ class Decision:
     """The reviewer's moves from `best` on, up to one that shows a card. Empty with `no mistake`."""
     _view: Position = field(repr=False, compare=False)
     """All that the player knew before the move."""
+
+    @cached_property
+    def rule(self) -> str | None:
+        """The rule of `coach` that `move` breaks, if any, and if it costs two points or more."""
+        if self.move is None or self.cost < LEAST_MISTAKE:
+            return None
+        return rule_broken(self._view, self.move)
 
     @property
     def _better(self) -> str:

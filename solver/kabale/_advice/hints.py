@@ -7,6 +7,8 @@ from typing import Literal
 
 from kabale._advice.adviser import Adviser, advised
 from kabale._advice.chances import bounded, scaled
+from kabale._advice.coaching import coachs_advice
+from kabale._advice.purposes import action_of, purpose_of
 from kabale._errors import whole_number
 from kabale._render.steps import steps_of
 from kabale._render.tables import Displayed, Summary, Table, counted
@@ -98,6 +100,16 @@ class Hint(Displayed):
         """
         return self._ask(partial(self._weigh_moves, self.win_chance)) if self.best else []
 
+    @cached_property
+    def why(self) -> str:
+        """What `best` is for, and what it costs if the strategy `coach` would play otherwise.
+
+        With no move to make, it says why there is none.
+        """
+        if self.best is None:
+            return _OUTLOOKS[self.outlook]
+        return f"{purpose_of(self.view, self._line)} {self._against_the_coach()}".strip()
+
     @property
     def outlook(self) -> Outlook:
         """`probably-lost` if no sample can be won, `lost` if that is certain, and `no-move-left`
@@ -113,18 +125,33 @@ class Hint(Displayed):
             self.view.game, self._seed, lambda it: work(it, it.samples(self.view, self.samples))
         )
 
-    def _cost_of(self, move: Move) -> float:
-        """What a move loses of the chance or, where none is given, of the winnable share."""
-        best = self.win_chance
+    def _against_the_coach(self) -> str:
+        """A sentence if the coach would begin otherwise, in a game that is still in doubt."""
+        view = self.view
+        if is_certain(view) or self.win_chance == 0:
+            return ""
+        line = coachs_advice(view).line
+        if not line or replay(view, line) == replay(view, self._line):
+            return ""
+        action = action_of(view, line)
+        if action == action_of(view, self._line):
+            return ""
+        points = round(100 * self._ask(partial(self._cost_of, line, self.win_chance)))
+        if points < 1:
+            return f"The coach would {action}, which is about as good."
+        measure = "the share that can be won" if self.win_chance is None else "the chance"
+        return f"The coach would {action}, which takes {counted(points, 'point')} off {measure}."
 
-        def cost(adviser: Adviser, samples: Samples) -> float:
-            if not (line := adviser.line_from(self.view, move)):
-                return 0.0
-            if best is None or (chance := adviser.chance(self.view, [move], self.exact)) is None:
-                return samples.tally(self._line).share - samples.tally(line).share
-            return best - bounded(chance, line, samples)
-
-        return max(self._ask(cost), 0.0)
+    def _cost_of(
+        self, line: list[Move], best: float | None, adviser: Adviser, samples: Samples
+    ) -> float:
+        """What a line loses of the chance, scaled as in `moves`, or else of the winnable share."""
+        lines = self._line, line
+        if best is None:
+            ours, theirs = (samples.tally(each).share for each in lines)
+            return ours - theirs
+        chance, other = (adviser.chance(self.view, each, self.exact) for each in lines)
+        return best * (1 - other / chance) if chance and other is not None else 0.0
 
     def _weigh_moves(self, best: float | None, adviser: Adviser, samples: Samples) -> list[Chance]:
         """Each is judged after its whole line. After a single move that shows nothing, perfect
@@ -159,6 +186,7 @@ class Hint(Displayed):
 
         step = steps_of(self.view, [self.best])[0]
         heading.append(f"Best move: {step.action} ({step.note.replace('??', 'a new card')})")
+        heading.append(self.why)
         has_chance = self.win_chance is not None
         if has_chance:
             how_sure = " (exact)" if self.exact and not is_certain(self.view) else ""

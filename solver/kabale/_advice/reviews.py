@@ -1,5 +1,6 @@
 """The review of one game: what each decision cost, and the luck of each card."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -90,8 +91,19 @@ class Review(Displayed):
         if self.mistakes:
             rows = list(map(_cells, self.mistakes[:MISTAKES_TOLD]))
             tables.insert(0, Table(("move", "better", "what was wrong", "points"), rows, words=3))
-        remarks = [*self._luck_in_words(), _MEANING if self.tested else SHARES]
+        remarks = [*self._rules_in_words(), *self._luck_in_words()]
+        remarks.append(_MEANING if self.tested else SHARES)
         return Summary([str(self.position.game), self._verdict], tables, remarks)
+
+    def _rules_in_words(self) -> list[str]:
+        numbers = defaultdict(list)
+        for each in self.mistakes[:MISTAKES_TOLD]:
+            if each.rule:
+                numbers[each.rule].append(each.number)
+        return [
+            f"The coach's rule against move {' and '.join(map(str, sorted(moves)))}: {rule}"
+            for rule, moves in numbers.items()
+        ]
 
     def _luck_in_words(self) -> list[str]:
         tables = played_out(self.position, self.moves)

@@ -9,7 +9,7 @@ from kabale._cli import deals
 from kabale._cli.options import game_options, json_option, print_json, samples_option, seed_option
 from kabale._solving.samples import DEFAULT_SAMPLES
 
-_KEYS = ("win_chance", "exact", "winnable", "best", "samples", "outlook")
+_KEYS = ("win_chance", "exact", "winnable", "best", "why", "samples", "outlook")
 
 
 @click.command("hint", epilog=deals.DEAL_HELP)

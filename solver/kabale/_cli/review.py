@@ -23,7 +23,7 @@ from kabale._rules.unseen import as_known
 
 _OF_MANY = "deals precision first numbering scheduler csv out deals_from given"
 _GAME_KEYS = "strategy win_chance cost luck tested"
-_DECISION_KEYS = "number move best cost luck kind win_chance line"
+_DECISION_KEYS = "number move best cost luck kind rule win_chance line"
 _RUN_KEYS = "strategy depth deals rate win_chance cost interval luck luck_interval tested seconds"
 _MEANS = ("rate", "win_chance", "cost", "luck")
 

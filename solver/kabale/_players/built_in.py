@@ -37,6 +37,10 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
     "greedy": _under_every_rule(3, 1e-5, _WEIGHTS),
     "tips": _under_every_rule(3, 1e-5, _WEIGHTS),
     "weights": _under_every_rule(1, 1e-5, _WEIGHTS),
+    "coach": (
+        Method(KLONDIKE_RULES, 1, 4e-4, "_players.coach:KlondikeCoach"),
+        *_under_every_rule(1, 4e-4, "_players.coach:TableCoach"),
+    ),
     "expert": _under_every_rule(4, 0.2, EXPERT),
     "master": (
         Method(KLONDIKE_RULES, 3, 0.01, "_players.master:KlondikeMaster"),
@@ -72,7 +76,7 @@ class BuiltIn(Strategy):
         words = sorted(set(options.lower().replace(",", " ").replace(":", " ").split()))
         self.name = f"{kind}:{','.join(words)}" if words else kind
         self._options = read_options(kind, words)
-        self.is_simple = kind not in ("expert", "master")
+        self.is_simple = kind not in ("coach", "expert", "master")
 
     @classmethod
     def of_weights(cls, weights: Mapping[str, float]) -> BuiltIn:

@@ -44,6 +44,7 @@ def best_move(game: PlayedGame) -> Json:
         "chance": found.win_chance,
         "exact": found.exact,
         "best": found.best and suggestion(found.view, found.best),
+        "why": spell(found.why),
         "remark": None if found.best else _NO_MOVE[found.outlook],
     }
 
@@ -63,6 +64,7 @@ def review(game: PlayedGame) -> Json:
             "at": each.number - 1,
             "cost": each.cost,
             "kind": each.kind.capitalize(),
+            "rule": each.rule,
             "better": suggestion(each._view, each.best),
         }
         for each in found.mistakes[:MISTAKES_TOLD]

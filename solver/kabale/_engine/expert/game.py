@@ -62,7 +62,7 @@ def _play(expert: Expert, start: PackedPosition) -> int:
             return CARDS
         if not (unknown and _play_a_plan(expert, False)):
             break
-    _send_up_the_rest(rules, game, expert.planner.options)
+    send_up_the_rest(rules, game, expert.planner.options)
     return cards_home(rules, game.table)
 
 
@@ -84,7 +84,7 @@ def _play_a_plan(expert: Expert, is_hurried: bool) -> bool:
     if is_hurried:
         while _depth(planner, planner.count - 1) > _depth(planner, 0):
             planner.count -= 1
-    return follow(expert, best_plan(expert.race, planner))
+    return follow(planner, expert.game, best_plan(expert.race, planner))
 
 
 @inlined
@@ -106,27 +106,26 @@ def _take_a_safe_step(expert: Expert) -> bool:
             after = planner.steps[step].table
             builds = planner.rules.has_stock or (table.unbuilt & ~after.unbuilt) != 0
             if builds == must_build and wins(planner.rules, expert.race, expert.solver, after, 0):
-                return follow(expert, step)
+                return follow(planner, expert.game, step)
     return False
 
 
 @kernel
-def follow(expert: Expert, last: int) -> bool:
+def follow(planner: Planner, game: Game, last: int) -> bool:
     """Play the steps of a plan, unless the game would be too long."""
-    steps = expert.planner.steps
-    game = expert.game
+    steps = planner.steps
     if game.length + steps[last].depth > MAX_GAME_LENGTH - CARDS:
         return False
     for depth in range(1, steps[last].depth + 1):
         step = steps[last]
         while step.depth > depth:
             step = steps[step.parent]
-        play(expert.planner.rules, game, step.word)
+        play(planner.rules, game, step.word)
     return True
 
 
 @inlined
-def _send_up_the_rest(rules: Rules, game: Game, offer: Moves) -> None:
+def send_up_the_rest(rules: Rules, game: Game, offer: Moves) -> None:
     """End a lost game with the cards that can go up. The offer lists those first."""
     while game.length < MAX_GAME_LENGTH:
         list_offer(rules, game.table, masks_of(rules, game.table), offer)

@@ -10,11 +10,11 @@ async function hint() {
   if (adviseWayPast() || followPlan()) return;
   const answer = await consult("/hint", "Thinking…");
   if (!answer) return;
-  const { best, chance, exact, remark } = answer;
+  const { best, chance, exact, why, remark } = answer;
   if (!best || chance === 0) offerWaysOut();
   if (!best) return say("Stuck.", remark);
   const odds = chance === null ? "" : `Chance of winning: ${percent(chance)}${exact ? " (exact)" : ""}.`;
-  advise(best, odds);
+  advise(best, [why, odds].join(" ").trim());
 }
 
 byId("hint").onclick = () => think(hint, "No hint.");

@@ -42,13 +42,14 @@ function draw() {
   if (chances) drawChances(chances, mistakes.map(({ at }) => at), scene.saved.at);
 }
 
-function itemOf({ at, cost, kind, better }) {
+function itemOf({ at, cost, kind, rule, better }) {
   const { chances, steps } = review;
   const played = steps[at].action;
   const detail = chances
     ? `Chance of winning: ${percent(chances[at])}, against ${percent(Math.max(chances[at] - cost, 0))} after ${played}.`
     : `kabale prefers this to ${played}.`;
-  const onclick = () => adviseAt(at, better, detail);
+  const lesson = rule ? ` The coach's rule: ${rule}` : "";
+  const onclick = () => adviseAt(at, better, detail + lesson);
   return make("li", {}, make("button", { onclick },
     make("b", {}, `${at + 1}. ${played}`),
     make("span", {}, `${kind}. Better: ${better.action}`),

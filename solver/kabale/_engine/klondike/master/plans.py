@@ -46,6 +46,7 @@ NOWHERE = -1  # no node
 
 
 class Planner(Struct):
+    sight: int  # the most moves of a plan, or 0 for no limit
     plans: Plans
     # For each node.
     rival: Annotated[Ints, MAX_PLAN_NODES]  # an earlier one that differs only in its waste
@@ -74,6 +75,8 @@ def list_plans(
     for index in range(MAX_PLAN_NODES):
         is_enough = plans.total > 0 and (plans.total >= max_plans or branched >= max_branched)
         if index == plans.size or is_enough:
+            return
+        if 0 < planner.sight <= plans.nodes[index].depth:
             return
         if not plans.nodes[index].is_plan:
             _branch(planner, search, index)
