@@ -17,6 +17,8 @@ from kabale._engine.table.moves import cards_at, masks_of, movable, move_of, wit
 from kabale._engine.table.table import CARDS, Table, card_in, cards_home, children, talon_of
 from kabale._stopping import WON
 
+_NEVER = -1
+
 
 class TableCoach(Struct):
     solver: Oracle  # set by Python, for when every card has shown
@@ -24,6 +26,7 @@ class TableCoach(Struct):
     ways: Ways
     game: Game
     planner: Planner
+    barren_with: int  # the talon with which a whole search found no way, or _NEVER
 
 
 @entry
@@ -38,6 +41,7 @@ def play_all(coach: TableCoach, positions: Array, cards: Array, decisions: Array
 def advise(coach: TableCoach, view: PackedPosition) -> None:
     """Play one way, and leave those that it was chosen from in `coach.ways`."""
     lay_out(coach.planner.rules, coach.game, view)
+    coach.barren_with = _NEVER
     _play_a_way(coach, _has_unseen(coach.game.table))
 
 
@@ -48,6 +52,7 @@ def _play(coach: TableCoach, start: PackedPosition) -> tuple[int, int]:
     game = coach.game
     lay_out(rules, game, start)
     look_through_stock(rules, game)
+    coach.barren_with = _NEVER
     decisions = 0
     while _has_unseen(game.table) and _play_a_way(coach, True):
         decisions += 1
@@ -73,7 +78,7 @@ def _has_unseen(table: Table) -> bool:
 def _play_a_way(coach: TableCoach, looks_for_ways: bool) -> bool:
     """Or else the best of the quickest moves that last. Says whether there was either."""
     coach.ways.size = 0
-    if looks_for_ways:
+    if looks_for_ways and coach.barren_with != coach.game.table.left:
         _list_ways(coach)
     if not coach.ways.size:
         _list_quickest_moves(coach)
@@ -83,7 +88,10 @@ def _play_a_way(coach: TableCoach, looks_for_ways: bool) -> bool:
 
 @inlined
 def _list_ways(coach: TableCoach) -> None:
-    """No way deals Scorpion's reserve, so that is put aside meanwhile."""
+    """No way deals Scorpion's reserve, so that is put aside meanwhile.
+
+    If every line ends without showing a card, it need not look again until the talon changes.
+    """
     planner = coach.planner
     table = coach.game.table
     sight = coach.ways.sight
@@ -92,6 +100,8 @@ def _list_ways(coach: TableCoach) -> None:
         table.left = 0
     list_plans(planner, table, False)
     table.left = talon
+    if not planner.count:
+        coach.barren_with = talon
     for end in planner.plans[: min(planner.count, MAX_WAYS)]:
         step = planner.steps[end]
         if step.shows and (not sight or step.depth <= sight):
