@@ -83,13 +83,17 @@ def seen_deal(hidden: HiddenCards, view: View, deal: Deal) -> int:
     A head lies on BLANK if it covers anything.
     """
     board, _, talon = view
-    heads, deal.bottom_kings, deal.stock_cards = board.heads, 0, 0
+    deal.bottom_kings = 0
+    deal.stock_cards = 0
+    heads = board.heads
     while heads:
-        bit, heads = lowest_index(heads), without_lowest(heads)
+        bit = lowest_index(heads)
+        heads = without_lowest(heads)
         put_in_column(deal, 1 << bit, hidden.truth.row[bit], hidden.truth.weight[bit])
     places = talon.left & ~talon.unseen
     while places:
-        place, places = lowest_index(places), without_lowest(places)
+        place = lowest_index(places)
+        places = without_lowest(places)
         put_in_stock(deal, place, hidden.truth.card_at[place])
     return ALL_CARDS & ~(board.loose | board.heads | deal.stock_cards)
 
@@ -97,4 +101,6 @@ def seen_deal(hidden: HiddenCards, view: View, deal: Deal) -> int:
 @inlined
 def put_in_column(deal: Deal, head: int, row: int, weight: int) -> None:
     bit = lowest_index(head)
-    deal.beneath[bit], deal.row[bit], deal.weight[bit] = BLANK if row else 0, row, weight
+    deal.beneath[bit] = BLANK if row else 0
+    deal.row[bit] = row
+    deal.weight[bit] = weight

@@ -55,7 +55,8 @@ def view_at(at: PlanNode) -> View:
 def add_node(plans: Plans, view: View, card: int, previous: int, is_plan: bool) -> None:
     at = plans.nodes[plans.size]
     route(at, view, card, previous)
-    at.is_branched, at.is_plan = False, is_plan
+    at.is_branched = False
+    at.is_plan = is_plan
     at.depth = plans.nodes[previous].depth + 1 if previous >= 0 else 0
     if is_plan:
         plans.ends[plans.total] = plans.size
@@ -67,7 +68,9 @@ def add_node(plans: Plans, view: View, card: int, previous: int, is_plan: bool) 
 def route(at: PlanNode, view: View, card: int, previous: int) -> None:
     at.loose, at.heads, at.spaces, at.column_code = view.board
     at.left, at.waste_size, at.redeals, at.unseen = view.talon
-    at.cards_down, at.card, at.previous = view.cards_down, card, previous
+    at.cards_down = view.cards_down
+    at.card = card
+    at.previous = previous
 
 
 @inlined

@@ -70,7 +70,8 @@ def list_plans(
     planner: Planner, search: KlondikeSearch, view: View, max_plans: int, max_branched: int
 ) -> None:
     """The limits apply once there is a plan. Until then it goes on while there is room."""
-    plans, branched = planner.plans, 0
+    plans = planner.plans
+    branched = 0
     _begin(planner, search, view)
     for index in range(MAX_PLAN_NODES):
         is_enough = plans.total > 0 and (plans.total >= max_plans or branched >= max_branched)
@@ -116,8 +117,10 @@ def _begin(planner: Planner, search: KlondikeSearch, view: View) -> None:
 @kernel
 def _branch(planner: Planner, search: KlondikeSearch, index: int) -> None:
     """List the moves from a node: the heads that show a card, then the other cards."""
-    at, deal = planner.plans.nodes[index], search.deal
-    view, at.is_branched = view_at(at), True
+    deal = search.deal
+    at = planner.plans.nodes[index]
+    at.is_branched = True
+    view = view_at(at)
     board, cards_down, talon = view
     if _can_look_for_free(search.rules.draws, talon):
         _add_turn(planner, view, index)
@@ -149,23 +152,19 @@ def _add_reveals(
     room = room_in(view.cards_down, view.board.heads, view.board.spaces)
     could_rise = could_land = needs_return = 0
     while heads:
-        head, heads = lowest(heads), without_lowest(heads)
+        head = lowest(heads)
+        heads = without_lowest(heads)
         _push_ways(search, view, head, room, first_way)
         for way in range(first_way, search.arrangements.size):
             cards_down = arrangement(search, way).cards_down
             lands = cards_down & head
-            could_rise, could_land = could_rise | head ^ lands, could_land | lands
+            could_rise |= head ^ lands
+            could_land |= lands
             needs_return |= lands if cards_down & ~view.cards_down & ~head else 0
             waited = planner.could_land[index] if lands else planner.could_rise[index]
             if not head & waited & ~safe:
-                _add(
-                    planner,
-                    search,
-                    moved(search, view, head, cards_down),
-                    head,
-                    index,
-                    Waiting(0, 0),
-                )
+                after = moved(search, view, head, cards_down)
+                _add(planner, search, after, head, index, Waiting(0, 0))
     return Waiting(could_rise, could_land), needs_return
 
 
@@ -183,7 +182,8 @@ def _add_quiet_moves(
     view = view_at(planner.plans.nodes[index])
     room = room_in(view.cards_down, view.board.heads, view.board.spaces)
     while cards:
-        card, cards = lowest(cards), without_lowest(cards)
+        card = lowest(cards)
+        cards = without_lowest(cards)
         waiting = Waiting(heads.could_rise, heads.could_land & ~(needs_return & accepted_by(card)))
         _push_ways(search, view, card, room, first_way)
         for way in range(first_way, search.arrangements.size):
@@ -219,8 +219,8 @@ def _can_look_for_free(draws: Draws, talon: Talon) -> bool:
 @inlined
 def _ends_a_draw(draws: Draws, talon: Talon) -> bool:
     """Whether the next pass will stop at the card that is now on top of the waste."""
-    stops: int = draws.stops[0] << 1 | 1 | 1 << count(talon.left)
-    return stops >> talon.waste_size & 1 != 0
+    stops: int = (draws.stops[0] << 1) | 1 | (1 << count(talon.left))
+    return (stops >> talon.waste_size) & 1 != 0
 
 
 @inlined
@@ -290,8 +290,10 @@ def _add(
 
         key:  [ 1 | foundations: 16 bits | columns: 16 bits | stock places: 24 bits ]
     """
-    plans, (board, cards_down, talon) = planner.plans, view
-    key = 1 << 56 | heights(board.loose & ~cards_down) << 40 | board.column_code << 24 | talon.left
+    plans = planner.plans
+    board, cards_down, talon = view
+    foundations = heights(board.loose & ~cards_down)
+    key = (1 << 56) | (foundations << 40) | (board.column_code << 24) | talon.left
     latest = rival = hash_table.get(search.refuted, key) - 1
     could_rise, could_land = waiting
     while rival != NOWHERE:
@@ -319,6 +321,7 @@ def _add(
 @inlined
 def _reaches_all(draws: Draws, talon: Talon, other: Talon) -> bool:
     """Whether one talon can play each card that the other can, and keep as many redeals."""
-    ours, theirs = as_stock(draws, talon), as_stock(draws, other)
+    ours = as_stock(draws, talon)
+    theirs = as_stock(draws, other)
     in_reach = ours.now | ours.later if ours.redeals > theirs.redeals else ours.now
     return ours.redeals >= theirs.redeals and not theirs.now & ~in_reach
