@@ -10,4 +10,5 @@ judge         the same with a deep net, for the best few plans
 reveals       the table if this card or that were to show
 choice        the best plan, by the nets and a look at the cards that may show
 game          plays the plans out
+played        rates a move that somebody else chose, for a review
 """
