@@ -5,6 +5,7 @@ import pickle
 import random
 from dataclasses import replace
 from itertools import islice, pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import given, settings
 import kabale
 from kabale import Card, InputError, Klondike, Scorpion
 from kabale._advice import adviser
+from kabale._advice.chances import _FIT_OF_SCORPION
 from kabale._advice.hints import hint_for
 from kabale._players.built_in import bot_for
 from kabale._players.options import PlayerOptions
@@ -173,6 +175,14 @@ def test_no_chance_is_given_under_rules_where_it_is_untested(game, run):
     assert "hance of winning:" not in run(words).stdout
 
 
+def test_the_published_tests_of_the_chances_hold_and_cover_each_fit():
+    published = json.loads((Path(__file__).parents[2] / "results/hints.json").read_text())["games"]
+    for game in _FIT_OF_SCORPION:
+        assert " ".join([game.name, *game._flags()]) in published
+    for players in published.values():
+        assert all(abs(each["won"] - each["said"]) < 0.03 for each in players.values())
+
+
 @pytest.mark.parametrize("passes", [1, 2, 9, None])
 @pytest.mark.parametrize("draw", [1, 2, 5, 13])
 def test_a_chance_is_given_under_every_draw_and_limit_on_passes(draw, passes):
@@ -272,6 +282,7 @@ def test_the_hint_command(run):
     assert json.loads(run("hint scorpion - --samples 50 --json", input=board).stdout) == keys
     assert "can be won" in run("hint klondike 1 --samples 5").stdout
     assert run("hint klondike 1 --samples 0").exit_code == 2
+    assert "solve takes --goal" in run("hint klondike 1 --goal 2x5").stderr
 
 
 def test_following_a_real_game_from_the_command_line(run):

@@ -2,8 +2,10 @@
 
 import gc
 import weakref
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import kabale
@@ -152,6 +154,19 @@ def test_a_master_keeps_its_judge_alive():
     gc.collect()
     assert weights() is not None
     assert player.estimate(Klondike().deal(1).view()) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "game"),
+    [("klondike-draw3", Klondike()), ("klondike-draw1", Klondike(1)), ("scorpion", Scorpion())],
+)
+def test_the_published_test_deals_have_today_s_results(name, game):
+    known = pd.read_csv(Path(__file__).parents[2] / f"results/test-deals/{name}.csv")
+    assert len(known) == 10_000
+    last = known.tail(30)
+    for column, strategy in ("verdict", "perfect"), ("tips", "tips"), ("master", "master"):
+        played = kabale.estimate(game, 30, first=last["deal"].iloc[0], strategy=strategy, workers=1)
+        assert played.to_pandas()["verdict"].tolist() == last[column].tolist()
 
 
 def test_a_stored_run_is_tied_to_the_weights():
