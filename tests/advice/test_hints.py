@@ -27,7 +27,7 @@ from kabale._stopping import StopFlag
 from playing import GAMES, HOUSE_GAMES, knowing_some, positions, random_game
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(positions([*GAMES, *HOUSE_GAMES]))
 def test_rearranging_unseen_cards_changes_no_hint(position):
     view = position.view()

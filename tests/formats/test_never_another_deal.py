@@ -14,7 +14,7 @@ import kabale
 from kabale import InputError, Klondike, Scorpion, read_position
 from kabale._rules.game import replay
 from kabale._rules.openings import deck_of, has_opening_shape
-from playing import positions, random_game
+from playing import easy_deal, positions, random_game
 from styles import SPELLINGS, as_rows, boxed, foundation, halves
 
 TITLES = ["", "", "Dec 25\n", "Day 1\nGame 3\n", "Sunday's game\n\n"]
@@ -91,6 +91,12 @@ def test_a_board_is_never_another(position, seed):
     for _ in range(8):
         text = typed_at_random(position, rng)
         assert reading(position, text) != "another", text
+
+
+def test_a_long_first_column_under_an_empty_reserve_is_not_taken_for_it():
+    position = easy_deal(Scorpion(hidden=(7, 6))).play("reserve").play("2S-1").play("AS-1")
+    others, tableau = typed(position, "plain")
+    assert reading(position, "\n".join(others + tableau), None) == "same"
 
 
 @given(positions(), st.sampled_from([*COLUMNS, *ROWS][:-1]), st.sampled_from(SPELLINGS))

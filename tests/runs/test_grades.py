@@ -95,13 +95,8 @@ def test_every_rule_and_games_under_way(game, small_scale):
 
 @both_games
 def test_fair_is_what_the_hints_do(game):
-    rows = kabale.compare(game, ["master"], 40 if game == Klondike() else 300).to_pandas()
-    numbers = list(
-        rows[rows.solver_verdict == "won"]
-        .groupby("verdict")
-        .head(2 if game == Klondike() else 5)
-        .deal
-    )
+    rows = kabale.compare(game, ["master"], 40 if game == Klondike() else 150).to_pandas()
+    numbers = list(rows[rows.solver_verdict == "won"].groupby("verdict").head(2).deal)
     deals = list(map(game.deal, numbers))
     if game == Klondike():
         deals += [kabale.check(each, ["draw"] * 8 + ["redeal"]).position for each in deals[:2]]

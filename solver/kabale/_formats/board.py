@@ -20,6 +20,7 @@ HOW_TO_LABEL = {
     "the line if its last card is drawn first; 'Waste:' and 'Foundations:' label those piles",
 }
 _CARD_PILES = {"talon", "waste", "foundations"}
+_RESERVE_CARDS = 3
 _TABLEAU = {"", "tableau", "heading", "column"}
 
 
@@ -83,7 +84,8 @@ def _split_off_tableau(
 ) -> tuple[list[Line], list[Line]]:
     lines = list(holder.following)
     is_bare_label = holder.kind in _CARD_PILES and not holder.line.text
-    if is_bare_label and not _may_be_rows(lines) and _may_be_rows(lines[1:]):
+    is_above_rows = is_bare_label and not _may_be_rows(lines) and _may_be_rows(lines[1:])
+    if is_above_rows and (game._traits.has_stock or number_of_cards(lines[0]) <= _RESERVE_CARDS):
         return lines[:1], lines[1:]
     if order == "rows" or holder.kind == "heading" or _may_be_rows(lines):
         return [], lines
