@@ -3,6 +3,8 @@
 A study keeps every run in a folder of its own, so one that is stopped goes on where it was.
 """
 
+from __future__ import annotations
+
 import argparse
 import itertools
 import json

@@ -190,10 +190,9 @@ class _Games:
         start = self._given[index] if self._given and not number else self.game.deal(number)
         return start, self._tables.moves_of(index, start)
 
-    def _rewards(self, cards_before: Array) -> Array:
-        cards = self._tables.cards
-        rewards = cards - cards_before if self._pays_for_cards else cards == len(DECK)
-        return rewards.astype(float)
+    def _reward(self, cards_before: Array, cards: Array) -> Array:
+        """Of one game or, given arrays, of many."""
+        return cards - cards_before if self._pays_for_cards else cards == len(DECK)
 
     def _rendered(self, index: int) -> Any:
         self._check_begun()
@@ -233,12 +232,12 @@ class Environment(_Games, gymnasium.Env[Array, np.int64]):
             raise IllegalMoveError("the game is over: call reset")
         if isinstance(action, _Drawn) and not self.action_space.allowed[action]:
             action = self.action_space.allowed.argmax()
-        cards_before = self._tables.cards.copy()
+        cards_before = int(self._tables.cards[0])
         self._tables.act(self._all, np.array([whole_number("an action", action, 0, 2**62)]))
         is_over = not self._tables.on_offer[0]
         self._is_over[0] = is_over
         observation, info = self._observe()
-        return observation, self._rewards(cards_before).item(), is_over, False, info
+        return observation, float(self._reward(cards_before, info["cards"])), is_over, False, info
 
     def render(self) -> Any:
         return self._rendered(0) if self.render_mode else None
@@ -302,7 +301,7 @@ class Environments(_Games, VectorEnv[Array, Array, Array]):
             raise IllegalMoveError(f"in game {error.game}, {error}") from None
         except InputError as error:
             raise InputError(f"step takes an action for each game, and got {error}") from None
-        rewards = self._rewards(cards_before)
+        rewards = self._reward(cards_before, self._tables.cards).astype(float)
         rewards[ended] = 0
         self._is_over = (self._tables.on_offer == 0) & ~was_over
         self._deal_at_random(ended)

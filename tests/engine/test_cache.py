@@ -1,5 +1,6 @@
 """Compiled code is kept and reused, and no state of the cache changes or stops an answer."""
 
+import ast
 import os
 import shutil
 import sys
@@ -130,3 +131,13 @@ def test_switching_numba_off_is_a_plain_error(python, command):
     )
     answer = python(script, NUMBA_DISABLE_JIT=1).stdout
     assert answer.startswith("2 ") and "unset NUMBA_DISABLE_JIT" in answer
+
+
+def test_no_import_of_any_file_is_missed():
+    def named(nodes):
+        imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+        return {(getattr(node, "module", ""), each.name) for node in imports for each in node.names}
+
+    root = Path(__file__).parents[2]
+    for file in [*root.glob("solver/**/*.py"), *root.glob("experiments/**/*.py")]:
+        assert named(ast.walk(ast.parse(file.read_bytes()))) <= named(cache._imports_in(file)), file

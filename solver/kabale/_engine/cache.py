@@ -23,6 +23,7 @@ VARIABLE = "KABALE_CACHE"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FOLDER = re.compile(r"([a-z_.]+-)?[0-9a-f]{16}")
+_IMPORT = re.compile(r"^ *(from [\w.]+ import (?:\([^)]*\)|.*)|import [\w.]+)", re.MULTILINE)
 _VERSIONS_KEPT = 3  # of a source file, so that two installations can share the cache
 _SECONDS_KEPT = 30 * 24 * 3600
 
@@ -57,7 +58,7 @@ def sources(source: Path) -> list[Path]:
 def _imported_by(file: Path) -> frozenset[Path]:
     package = ".".join(file.parent.parts[len(_PACKAGE.parent.parts) :])
     names: list[str] = []
-    for node in _statements(ast.parse(file.read_bytes())):
+    for node in _imports_in(file):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -77,12 +78,9 @@ def _modules_in(package: Path) -> dict[str, Path]:
     }
 
 
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """As `ast.walk`, which would spend most of its time in the expressions."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield child
-            yield from _statements(child)
+def _imports_in(file: Path) -> list[ast.stmt]:
+    """To parse whole files would take a tenth of the time of a short command."""
+    return ast.parse("\n".join(_IMPORT.findall(file.read_text("utf-8")))).body
 
 
 @contextmanager

@@ -41,20 +41,14 @@ class Tables(WeightsBot):
     def __init__(self, game: Game, seats: int, seed: int, stop: StopFlag) -> None:
         super().__init__(game, PlayerOptions("weights"), seed, stop)
         self._seats = Seat.array(seats).view(np.ndarray)
+        self.cards: Array = self._seats["cards"]
+        """How many are home at each seat."""
+        self.on_offer: Array = self._seats["offer"]["length"]
+        """How many moves are on offer at each seat. With none, its game is over."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs memory and a stop flag of its own, since a kernel keeps their addresses."""
         return _tables_with, (self.game, self.seed, self._seats.tobytes())
-
-    @property
-    def cards(self) -> Array:
-        """How many are home at each seat."""
-        return self._seats["cards"]
-
-    @property
-    def on_offer(self) -> Array:
-        """How many moves are on offer at each seat. With none, its game is over."""
-        return self._seats["offer"]["length"]
 
     def begin(self, games: Array, starts: Array, may_look: bool = True) -> None:
         self.call(many.begin_all, self._seats, games, starts, may_look)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
@@ -41,7 +42,8 @@ class Kernel:
 
     def compile(self, entry: Callable[..., Any], *arguments: Any) -> Prepared:
         """Load or compile an entry that takes the struct and these."""
-        return prepare(entry, self.state, *arguments, title=self.title, takes=self.takes)
+        model = _model_of(cast(type, self.struct))
+        return prepare(entry, model, *arguments, title=self.title, takes=self.takes)
 
     def call(self, entry: Callable[..., Result], *arguments: Any) -> Result:
         """Call an entry on the struct. Raises Stopped if the stop flag is set."""
@@ -83,6 +85,12 @@ class Kernel:
         for budget in parts(self.state, Budget):
             budget["stop_address"] = self.stop.address
         self._set_up(self.state)
+
+
+@cache
+def _model_of(struct: type[Struct]) -> Any:
+    """One of its kind to find entries by. Each has its own dtype, and those are slow to compare."""
+    return np.empty(1, struct.array(0).dtype)[0]
 
 
 def shuffled(numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:

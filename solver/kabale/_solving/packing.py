@@ -37,10 +37,12 @@ def pack(positions: Sequence[Position]) -> Array:
     return np.recarray(len(positions), _PACKED, bytearray().join(map(_bytes_of, positions)))
 
 
-def _bytes_of(position: Position) -> bytes:
+def _bytes_of(position: Position, known: int | None = None) -> bytes:
+    """Unless `known` has their places, the known cards are those that have been drawn."""
     undealt, waste, _, redeals = position._others
     talon_size = len(waste) + len(undealt)
-    known = talon_size if redeals else len(waste)
+    if known is None:
+        known = (1 << (talon_size if redeals else len(waste))) - 1
     return _FIELDS.pack(
         bytes(map(CARD_NUMBERS.__getitem__, chain(*position.tableau, waste, undealt))),
         bytes(map(len, position.tableau)),
@@ -48,7 +50,7 @@ def _bytes_of(position: Position) -> bytes:
         talon_size,
         len(waste),
         packed_redeals(position),
-        (1 << known) - 1,
+        known,
     )
 
 
@@ -59,11 +61,10 @@ def packed_redeals(position: Position) -> int:
 
 def pack_view(view: Position) -> Array:
     """As `pack`, for one view. Its unseen cards take the places of its `??`, in any order."""
-    packed = pack([completed(view)])
     face_up = {card for pile in view._face_up for card in pile} | {UNSEEN}
     cards = chain(view._talon, *view.tableau)
-    packed.known = sum(1 << at for at, card in enumerate(cards) if card not in face_up)
-    return packed
+    known = sum([1 << at for at, card in enumerate(cards) if card not in face_up])
+    return np.recarray(1, _PACKED, bytearray(_bytes_of(completed(view), known)))
 
 
 def knows_face_down(packed: Array) -> bool:
