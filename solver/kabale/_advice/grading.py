@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, cast, get_args
 
 import numpy as np
 
@@ -23,10 +23,13 @@ from kabale._rules.moves import Move, length_of
 from kabale._solving.packing import unpack
 from kabale._solving.samples import DEFAULT_SAMPLES
 from kabale._solving.searches import DEFAULT_MAX_NODES, can_shorten, shortener_for, solver_for
-from kabale._solving.solution import improvements, solve_with
+from kabale._solving.solution import near_the_shortest, solve_with
 from kabale._stopping import WON, StopFlag
 
-VERSION = 2
+if TYPE_CHECKING:
+    from kabale._players.simple import WeightsBot
+
+VERSION = 3
 """Raise it with any change to a grade."""
 _TRIES = {
     PlayerOptions("tips", varied=True): 100,
@@ -103,7 +106,7 @@ class Grader(Perfect):
         return ", ".join(parts)
 
     def seconds_a_deal(self, game: Game) -> float:
-        return super().seconds_a_deal(game) * (300 if self.solutions or self.fair else 30)
+        return super().seconds_a_deal(game) * (300 if self.fair else 100 if self.solutions else 30)
 
     def player(self, game: Game, max_nodes: int, seed: int, stop: StopFlag) -> Player:
         return _GradingPlayer(self, Adviser(game, seed, stop), max_nodes)
@@ -125,7 +128,10 @@ class _GradingPlayer(PerfectPlayer):
         self._grader = grader
         self._adviser = adviser
         self._shortener = None
-        self._crowd = {bot_for(game, options, 0, stop): tries for options, tries in _TRIES.items()}
+        self._crowd = {
+            cast("WeightsBot", bot_for(game, options, grader.first_try, stop)): tries
+            for options, tries in _TRIES.items()
+        }
         if grader.solutions and can_shorten(game):
             self._shortener = shortener_for(game, DEFAULT_MAX_NODES, stop)
 
@@ -134,24 +140,18 @@ class _GradingPlayer(PerfectPlayer):
         found = super().play(standard)
         for name, column in self._grader.findings.columns.items():
             found[name] = column.blank(len(packed))
-        winnable = np.flatnonzero(found["verdict"] == WON)
-        if not len(winnable):
-            return found
-        for row, ease in zip(winnable, self._ease(standard[winnable]), strict=True):
+        for row in np.flatnonzero(found["verdict"] == WON):
+            ease = self._ease(standard[row : row + 1])
             for name, value in self._grade(packed[row : row + 1], ease).items():
                 found[name][row] = value
         return found
 
-    def _ease(self, packed: Array) -> Array:
+    def _ease(self, packed: Array) -> float:
         """The tries that are won, and a fraction that grows with how long they all lasted."""
-        wins, decisions = np.zeros((2, len(packed)), int)
-        for player, tries in self._crowd.items():
-            for attempt in range(tries):
-                player.reseed(self._grader.first_try + attempt)
-                games = player.play(packed)
-                wins += games["verdict"] == WON
-                decisions += games["nodes"]
-        return wins + decisions / (_LONGER_THAN_ANY_GAME * sum(_TRIES.values()))
+        games = [player.tries(packed, tries) for player, tries in self._crowd.items()]
+        wins = sum(np.count_nonzero(each.verdicts == WON) for each in games)
+        decisions = sum(each.nodes.sum() for each in games)
+        return float(wins + decisions / (_LONGER_THAN_ANY_GAME * sum(_TRIES.values())))
 
     def _grade(self, packed: Array, ease: float) -> dict[str, Any]:
         grader = self._grader
@@ -176,10 +176,11 @@ class _GradingPlayer(PerfectPlayer):
 
     def _short_win(self, packed: Array) -> list[Move]:
         standard = next(unpack(self.game, standardised(self.game, packed)))
-        solution = solve_with(self._solver, standard)
         if self._shortener:
-            *_, solution = improvements(self._shortener, solution, to_the_end=False)
-        return in_own_suits(solution.moves, standard_suits(self.game, packed))
+            moves = near_the_shortest(self._solver, self._shortener, standard)
+        else:
+            moves = solve_with(self._solver, standard).moves
+        return in_own_suits(moves, standard_suits(self.game, packed))
 
     def _fairness(self, packed: Array) -> dict[str, Any]:
         """In the deal's own suits, since those are what a player asks the hints about."""

@@ -3,6 +3,9 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from kabale._engine.memory import Array
 from kabale._engine.table import play
 from kabale._engine.table.features import FEATURES
 from kabale._errors import InputError
@@ -10,6 +13,7 @@ from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions
 from kabale._rules.game import Game, Position
 from kabale._rules.moves import Move
+from kabale._solving.scores import Scores
 
 Weights = dict[str, float]
 
@@ -90,6 +94,15 @@ class WeightsBot(Bot):
     title = "the simple players"
     struct = play.Scorer
     play_all = play.play_all
+
+    def tries(self, deal: Array, count: int) -> Scores:
+        """Play one packed deal so many times: with its seed, the next seed, and so on."""
+        self.state.seed_step = 1
+        try:
+            return self.score(np.repeat(deal, count))
+        finally:
+            self.state.seed_step = 0
+            self.reseed(self.seed)
 
     def _set_up(self, scorer: play.Scorer) -> None:
         weights = weights_of(self.game, self.options)

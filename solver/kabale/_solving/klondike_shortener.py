@@ -23,6 +23,7 @@ class KlondikeShortener(Shortener):
     entry = sweep
     pruning_rules = by_name(Rule)
     buffer_words = 1 << 25
+    glances = 200, 800
 
     def _efforts(self, to_the_end: bool) -> Iterator[int]:
         """Once widening has stopped helping, the widest sweep costs no more than the proof does."""

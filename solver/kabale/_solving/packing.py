@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from kabale._engine.memory import Array
 from kabale._engine.packed import NO_LIMIT, PackedPosition
-from kabale._engine.packed import WIN as WIN
 from kabale._rules.cards import CARD_NUMBERS, DECK, KING, SUITS, UNSEEN
 from kabale._rules.game import Game, OtherPiles, Position
 from kabale._rules.unseen import completed

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kabale._engine.memory import Array
+from kabale._engine.packed import WIN
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
 from kabale._rules.checks import check_position
 from kabale._rules.game import Position, replay
 from kabale._rules.moves import Move
 from kabale._solving.borrowing import borrowed, stoppably
-from kabale._solving.packing import WIN, pack
+from kabale._solving.packing import pack
 from kabale._solving.searches import DEFAULT_MAX_NODES, node_limit, solver_for
 from kabale._solving.solution import VERDICTS, Verdict
 from kabale._stopping import LOST, WON

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, get_args
 
+from kabale._engine.packed import WIN
 from kabale._errors import InputError, Interrupted, whole_number
 from kabale._render.steps import Stepwise
 from kabale._render.tables import counted
@@ -16,7 +17,7 @@ from kabale._rules.game import Game, Position, replay
 from kabale._rules.moves import REDEAL, Move, length_of
 from kabale._solving.borrowing import borrowed, stoppably
 from kabale._solving.goals import Goal
-from kabale._solving.packing import WIN, pack
+from kabale._solving.packing import pack
 from kabale._solving.searches import (
     DEFAULT_MAX_NODES,
     can_shorten,
@@ -269,6 +270,15 @@ def improvements(shortener: Shortener, solution: Solution, to_the_end: bool) -> 
         bound = max(bound, solution.lower_bound or 0)
         solution = replace(solution, moves=moves, lower_bound=bound, seconds=seconds)
         yield _refereed(solution) if is_new else solution
+
+
+def near_the_shortest(solver: Solver, shortener: Shortener, position: Position) -> list[Move]:
+    """A win of a winnable position, for far less work than a short line. In this thread."""
+    moves = shortener.glance(position)
+    if moves is not None:
+        return _refereed(Solution(position, "won", moves, shortener.nodes, 0.0)).moves
+    *_, solution = improvements(shortener, solve_with(solver, position), to_the_end=False)
+    return solution.moves
 
 
 def _refereed(solution: Solution) -> Solution:

@@ -150,6 +150,8 @@ class Shortener(Search, ABC):
     """
 
     example = PackedPosition.new(), 0
+    glances: ClassVar[tuple[int, ...]] = ()
+    """Small efforts that mostly find a win near the shortest, with no line to start from."""
 
     @property
     def nodes(self) -> int:
@@ -168,25 +170,35 @@ class Shortener(Search, ABC):
         self, position: Position, win: list[Move], to_the_end: bool
     ) -> Iterator[tuple[list[Move], int]]:
         """After each attempt: the shortest win so far, not yet replayed, and a lower bound."""
-        for shorter, bound in self._attempts(position, length_of(win), to_the_end):
+        for shorter, bound in self._attempts(position, length_of(win), self._efforts(to_the_end)):
             yield win if shorter is None else shorter, bound
 
     def find_within(self, position: Position, limit: int) -> tuple[list[Move] | None, int]:
         """The first win found of at most so many moves, not yet replayed, and a lower bound."""
-        for found in self._attempts(position, min(limit, _LONGEST_SOUGHT) + 1, to_the_end=True):
-            if found[0] is not None:
-                break
-        return found
+        return self._first_win(position, min(limit, _LONGEST_SOUGHT), self._efforts(True))
+
+    def glance(self, position: Position) -> list[Move] | None:
+        """The win that `glances` find, if any, not yet replayed."""
+        return self._first_win(position, _LONGEST_SOUGHT, self.glances)[0]
+
+    def _first_win(
+        self, position: Position, limit: int, efforts: Iterable[int]
+    ) -> tuple[list[Move] | None, int]:
+        bound = 0
+        for win, bound in self._attempts(position, limit + 1, efforts):
+            if win is not None:
+                return win, bound
+        return None, bound
 
     def _attempts(
-        self, position: Position, best: int, to_the_end: bool
+        self, position: Position, best: int, efforts: Iterable[int]
     ) -> Iterator[tuple[list[Move] | None, int]]:
         """After each: the shortest win so far that beats `best`, if any, and a lower bound."""
         packed = pack([position])[0]
         win = None
         bound = 0
         self._restart(best, nodes=0)
-        for effort in self._efforts(to_the_end):
+        for effort in efforts:
             with suppress(Stopped):  # what it has found by then is worth having
                 self._attempt(packed, effort, best)
             if self.state.best < best:

@@ -36,6 +36,7 @@ class Scorer(Struct):
     rules: Rules
     budget: Budget  # for its stop flag alone
     seed: int
+    seed_step: int  # what `play_all` adds to the seed after each game
     wanted: int  # a bit for each feature that has a weight
     worries_freely: bool
     weights: Annotated[Floats, len(FEATURES)]
@@ -54,6 +55,7 @@ def play_all(scorer: Scorer, positions: Array, cards: Array, decisions: Array) -
         play_by_weights(scorer, positions[index], MAX_GAME_LENGTH)
         cards[index] = cards_home(scorer.rules, scorer.seat.game.table)
         decisions[index] = scorer.seat.decisions
+        scorer.seed += scorer.seed_step
 
 
 @inlined

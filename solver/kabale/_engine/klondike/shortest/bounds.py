@@ -5,7 +5,7 @@ The two bounds count different moves, so they add up. Both hold for all variants
 
 from typing import Annotated
 
-from kabale._engine.bits import count, extract, lowest, widened, without_lowest
+from kabale._engine.bits import count, extract, lowest, lowest_index, widened, without_lowest
 from kabale._engine.compiler import inlined, kernel
 from kabale._engine.klondike.board import Board, Deal, loosen
 from kabale._engine.klondike.cards import lower_in_suit, next_up
@@ -35,6 +35,7 @@ class Columns(Struct):
 
 class Bounds(Struct):
     columns: Annotated[list[Columns], _COLUMN_CODES]  # filled in by `parks`, as needed
+    must_park: int  # the dealt cards that lie above a lower one of their suit
     # For each byte of a mask of stock places.
     cards: Annotated[Ints, 3, 256]
     blocked: Annotated[Ints, 3, 256]  # the later places that hold a higher card of such a suit
@@ -46,6 +47,7 @@ def begin(bounds: Bounds, deal: Deal, last_column_code: int, talon: Talon) -> No
     for column_code in range(last_column_code + 1):
         for way in range(MAX_WAYS):
             bounds.columns[column_code].parks[way] = _UNKNOWN
+    bounds.must_park = _above_their_suit(deal)
     for part in range(STOCK_SIZE // 8):
         for byte in range(256):
             places = byte << (8 * part) & talon.left
@@ -55,6 +57,18 @@ def begin(bounds: Bounds, deal: Deal, last_column_code: int, talon: Talon) -> No
                 blocked |= 1 << later if beneath & lower_in_suit(deal.card_at[later]) else 0
             bounds.cards[part][byte] = cards_in(deal, places)
             bounds.blocked[part][byte] = blocked
+
+
+@inlined
+def _above_their_suit(deal: Deal) -> int:
+    """Only what it says of the dealt cards means anything."""
+    found = 0
+    for bit in range(64):
+        under = deal.beneath[bit]
+        for _ in range(deal.row[bit]):
+            found |= 1 << bit if under & lower_in_suit(1 << bit) else 0
+            under = deal.beneath[lowest_index(under)] if under else 0
+    return found
 
 
 @inlined
@@ -95,7 +109,8 @@ def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board, way: int, 
     fewest = NO_WIN if needed & ~board.loose & ~free else 0
     heads = board.heads
     spare = spare_cards(board, free)
-    while heads and fewest:
+    at_best = count(bounds.must_park & needed & ~board.loose & ~free)
+    while heads and fewest > at_best:
         head, heads = lowest(heads), without_lowest(heads)
         is_next = head & next_up(can_rise(board, free))
         goes_up = is_next != 0 and _is_possible(search, board, needs_of(board, head, True, spare))
