@@ -18,6 +18,8 @@ INTRODUCTION = """# The Python API
 
 Everything here is reached as `kabale.NAME`. `experiments/api_page.py` writes this page from the
 docstrings. A `Pile` is a tuple of cards, and an `Interval` is a pair (low, high).
+`hint`, `best_chance`, `explore`, `sample`, `review` and `given` go by
+[what counts as known](deals.md#what-counts-as-known).
 
 ## What a strategy can read
 

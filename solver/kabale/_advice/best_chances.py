@@ -42,9 +42,6 @@ def best_chance(view: Position, *, max_nodes: int = 50_000_000) -> BestChance:
 
     Every order of the unknown cards is tried, so each card more costs about ten times as much.
     With more than nine, or once `max_nodes` are spent, the two ends do not meet.
-
-    If the position has `??`, every card that it names is known, even one that lies face down.
-    If it has none, this goes by `position.view()`.
     """
     check_position(view, "best_chance", may_be_view=True)
     view = as_known(view)

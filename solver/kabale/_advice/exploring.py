@@ -162,8 +162,7 @@ def explore(
     Asking again after each answer always ends, in a win or with no `moves`.
 
     Args:
-        start: Where the moves began. If it has `??`, every card that it names is known, even one
-            that lies face down. If it has none, only what it and the moves have shown is known.
+        start: Where the moves began.
         moves: They may name the cards that they showed, as in `KS-1=6D`. `undo` takes one back,
             and the cards that it showed stay known.
         samples: Orders of the unknown cards. If there are no more than this, each is tried once.

@@ -87,8 +87,7 @@ def estimate(
             solver's losses by their proofs.
         score: Also count the cards that reach the foundations, and what Vegas play pays.
         features: Add columns that describe each deal, such as the depth of its aces.
-        given: Play the shuffles of this view's unknown cards, which the deal numbers seed. A
-            position without `??` stands for what a player has seen of it.
+        given: Play the shuffles of this view's unknown cards, which the deal numbers seed.
         deals_from: Your own deals: a file, or a list of numbers, texts, decks or positions. The
             rows keep a table's other columns.
         order: How the cards in `deals_from` are arranged, as for `read_position`.

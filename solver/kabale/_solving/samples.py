@@ -35,7 +35,6 @@ _SEED_STRIDE = 0x9E3779B97F4A7C15  # odd, and it keeps the deal numbers of small
 def sample(view: Position, count: int, seed: int = 0) -> list[Position]:
     """Positions that fit a view: its unknown cards take the places of its `??` at random.
 
-    A position with no `??` stands for what has been seen of it, which is `position.view()`.
     With seed 0 they are the deals from number 0 on of a run that is `given` this view.
     """
     check_position(view, "sample", may_be_view=True)
