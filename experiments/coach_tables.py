@@ -1,9 +1,9 @@
 """The tables of docs/winning.md, as Markdown."""
 
+from cells import Row, paired, points, start, table
 from kabale import Klondike, Scorpion
 from kabale._players.coach_rules import card_for
 from study import summary
-from tables import Row, points, table
 
 COACHED = {
     "draw 3": Klondike(),
@@ -25,7 +25,8 @@ def coach() -> str:
         )
         for label in COACHED
     ]
-    return table(("Game", "Deals", *(f"`{name}`" for name in names)), rows)
+    header = "Game", "Deals", *(f"`{name}`" for name in names)
+    return table(header, rows, note=start(*rates.values()))
 
 
 def _rate(row: Row) -> str:
@@ -39,17 +40,24 @@ def _example(name: str) -> str:
     return f'<img src="{picture}" width="330" alt="The table"><br>{words}'
 
 
+def _worth(label: str, rule: str) -> str:
+    study = summary("advice")
+    rates, gain = study["rates"], study["differences"][f"{label} over coach:no-{rule}"]
+    with_it, without = paired(rates[f"{label} coach"], rates[f"{label} coach:no-{rule}"], gain)
+    return f"{points(gain)}<br>{with_it['rate']:.2%} with it,<br>{without['rate']:.2%} without"
+
+
 def _card(label: str) -> str:
-    worths = summary("advice")["differences"]
     rows = [
         (
             f"**{rule.sentence}** (`{rule.name}`)",
             _example(f"{label} {rule.name}"),
-            points(worths[f"{label} over coach:no-{rule.name}"]),
+            _worth(label, rule.name),
         )
         for rule in card_for(COACHED[label]).rules
     ]
-    return table(("Rule", "Example", "Worth"), rows, words=2)
+    note = start(summary("advice")["rates"][f"{label} coach"])
+    return table(("Rule", "Example", "Worth"), rows, words=2, note=note)
 
 
 def every_card() -> str:

@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from player_tables import LADDER, rungs
 from study import summary
-from tables import BLAKE_AND_GENT, GAMES, HEADLINE, LADDER, LAYOUTS, brackets, rungs
+from tables import BLAKE_AND_GENT, GAMES, HEADLINE, LAYOUTS, brackets
 
 _GREEN, _PALE, _SAND = "#1b6b4a", "#8fbfa8", "#d9a441"
 
@@ -65,7 +66,7 @@ def klondike() -> Figure:
 def strategies() -> Figure:
     figure, panels = _figure(len(GAMES))
     for axes, game in zip(panels, GAMES, strict=True):
-        rows = [row for row, _ in rungs(game).values()]
+        rows = list(rungs(game).values())
         _bars(axes, LADDER, rows, color=[_SAND if name == "perfect" else _GREEN for name in LADDER])
         axes.set(title=game.title(), ymargin=0.1)
         axes.tick_params("x", labelsize=8)

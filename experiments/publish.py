@@ -9,11 +9,13 @@ import sys
 
 import figures
 from coach_tables import COACH_TABLES
+from deal_tables import DEAL_TABLES
+from player_tables import PLAYER_TABLES
 from speed_tables import SPEED_TABLES
 from study import ROOT
-from tables import RESULT_TABLES
+from tables import RATE_TABLES
 
-_MAKERS = *RESULT_TABLES, *SPEED_TABLES, *COACH_TABLES
+_MAKERS = *RATE_TABLES, *PLAYER_TABLES, *DEAL_TABLES, *SPEED_TABLES, *COACH_TABLES
 TABLES = {make.__name__.replace("_", "-"): make for make in _MAKERS}
 PAGES = ("README.md", "results/README.md", "docs/internals/speed.md", "docs/winning.md")
 _PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)

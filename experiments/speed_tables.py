@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from cells import Row, first_deal, start, table
 from study import summary
-from tables import GAMES, Row, table
+from tables import GAMES
 
 
 def _time(side: Row) -> str:
@@ -46,10 +47,9 @@ def races() -> str:
         "Time in the hardest 1%",
     )
     machines = sorted({row["hardware"] for row in benchmark["rows"].values()})
-    return (
-        table(header, rows, words=2) + "\n\nPairs are kabale / the peer. The deals start at number "
-        f"{benchmark['first']:,}. Measured on {'; and on '.join(machines)}."
-    )
+    measured = f"Measured on {'; and on '.join(machines)}."
+    note = f"Pairs are kabale / the peer. {start(benchmark)} {measured}"
+    return table(header, rows, words=2, note=note)
 
 
 def _wait(times: Row) -> str:
@@ -59,6 +59,10 @@ def _wait(times: Row) -> str:
 def _timings() -> list[tuple[str, Row]]:
     """Work that was raced against a peer has the figures of that race."""
     return sorted((summary("speed")["rows"] | summary("benchmark")["rows"]).items())
+
+
+def _start_of_timings() -> str:
+    return start(summary("speed"), summary("benchmark"))
 
 
 def own_speed() -> str:
@@ -100,39 +104,41 @@ def own_speed() -> str:
         else:
             continue
         lines.append((name, found, f"{row['deals']:,}"))
-    return table(("Work", "Result", "Deals"), lines, words=2)
+    return table(("Work", "Result", "Deals"), lines, words=2, note=_start_of_timings())
 
 
 def hardest() -> str:
     rows = []
     for game in GAMES:
         memory = summary("speed")["rows"][f"{game.title()}, memory"]
+        first = first_deal(summary(game)["rates"].values())
         for what, run in (
-            (f"The hardest of {memory['among']:,} deals", memory["hardest"]),
-            ("Ordinary deals", memory["ordinary"]),
+            (f"The hardest of {memory['among']:,} from number {first}", memory["hardest"]),
+            ("Ordinary ones", memory["ordinary"]),
         ):
             command = f"`kabale {run['run'].removesuffix(' --no-progress')}`"
-            seconds = run["seconds"] if run is memory["hardest"] else ""
-            rows.append((what, command, f"{run['nodes']:,}", seconds, run["megabytes"]))
-    return table(("", "Command", "Nodes", "Seconds", "Peak MB of the process"), rows, words=2)
+            rows.append((what, command, f"{run['nodes']:,}", run["seconds"], run["megabytes"]))
+    return table(("Deals", "Command", "Nodes", "Seconds", "Peak MB of the process"), rows, words=2)
 
 
 def pruning() -> str:
     def worth(rule: Row) -> str:
-        return f"{'at least ' if rule['capped'] else ''}{rule['ratio']:.3g}"
+        bound = "at least " if rule["capped"] else ""
+        rounded = float(f"{rule['ratio']:.3g}")
+        return f"{bound}{rounded:,g}"
 
-    variants = summary("pruning")["variants"]
+    study = summary("pruning")
+    variants = study["variants"]
     tables = []
     for rules in dict.fromkeys(tuple(each["rules"]) for each in variants.values()):
         own = {name: each for name, each in variants.items() if tuple(each["rules"]) == rules}
-        rows = [
-            [f"`{rule}`", *(worth(each["rules"][rule]) for each in own.values())] for rule in rules
-        ]
+        worths = {rule: [worth(each["rules"][rule]) for each in own.values()] for rule in rules}
+        rows = [[f"`{rule}`", *cells] for rule, cells in worths.items() if set(cells) != {"1"}]
         rows += [
             [f"({key})", *(f"{each[key]:,}" for each in own.values())] for key in ("deals", "cap")
         ]
         tables.append(table(("Rule", *own), rows))
-    return "\n\n".join(tables)
+    return "\n\n".join([*tables, start(study)])
 
 
 def lines() -> str:
@@ -163,9 +169,8 @@ def lines() -> str:
         elif name.endswith("against KSolve"):
             race = f"**{row['ratio']:.0f} times as fast**; KSolve gave up on {row['peer_gave_up']}"
             found.append((name, row["milliseconds"], row["deals"], race))
-    return table(
-        ("Work", "", "Mean ms", "Deals"), ((a, d, b, f"{c:,}") for a, b, c, d in found), words=2
-    )
+    rows = ((work, result, time, f"{deals:,}") for work, time, deals, result in found)
+    return table(("Work", "Result", "Mean ms", "Deals"), rows, words=2, note=_start_of_timings())
 
 
 SPEED_TABLES = (races, own_speed, lines, hardest, pruning)

@@ -1,9 +1,9 @@
-"""The published tables, as Markdown."""
+"""The published tables of what can be won, with peeking and without, as Markdown."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean, median
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from cells import Row, first_deal, paired, points, rate, start, table
 from kabale import Game, Klondike, Scorpion
 from study import summary
 
@@ -14,36 +14,8 @@ BLAKE_AND_GENT = {
     ", no worrying back": (90.204, 88.289, 81.524, 68.723, 52.638, 34.982, 22.952),
 }
 LAYOUTS = ("4x3", "3x4", "3x3", "0x0")
-LADDER = ("random", "greedy", "tips", "expert", "master", "perfect")
 GAMES = ("klondike", "scorpion")
-DEFAULT_RULES = {"klondike": "draw 3", "scorpion": "4x3"}
 HEADLINE = ("Scorpion", "Klondike, draw 1", "Klondike, draw 3")
-REVIEWED = {"Klondike, draw 3": "Draw 3", "Klondike, draw 1": "Draw 1", "Scorpion": "Scorpion"}
-
-Row = dict[str, Any]
-
-
-def table(header: Sequence[object], rows: Iterable[Sequence[object]], words: int = 1) -> str:
-    """The first `words` columns are set to the left."""
-    sides = ["---" if index < words else "--:" for index in range(len(header))]
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, sides, *rows))
-
-
-def rate(row: Row) -> str:
-    low, high = row["interval"]
-    decimals = 3 if high - low < 0.001 else 2
-    unknown = f"; {row['unknown']:,} unknown" if row["unknown"] else ""
-    interval = f"{100 * low:.{decimals}f} to {100 * high:.{decimals}f}"
-    return f"{row['rate']:.{decimals}%} ({interval}{unknown})"
-
-
-def points(row: Row) -> str:
-    low, high = row["interval"]
-    return f"{100 * row['difference']:+.2f} ({100 * low:+.2f} to {100 * high:+.2f})"
-
-
-def p_value(row: Row) -> str:
-    return "< 0.001" if row["p_value"] < 0.001 else f"{row['p_value']:.2g}"
 
 
 class Bracket(NamedTuple):
@@ -90,8 +62,12 @@ def _bracket_table(names: Iterable[str]) -> str:
         "Ceiling without peeking",
         "Winnable with every card known",
     )
-    found = brackets()
-    return table(header, ((name, *(rate(r) if r else "" for r in found[name])) for name in names))
+    found = {name: brackets()[name] for name in names}
+    rows = [(name, *(rate(row) if row else "" for row in each)) for name, each in found.items()]
+    columns = zip(*found.values(), strict=True)
+    master, ceiling, all_seeing = (first_deal(filter(None, column)) for column in columns)
+    note = f"The deals of the three columns start at numbers {master}, {ceiling} and {all_seeing}."
+    return table(header, rows, note=note)
 
 
 def headline() -> str:
@@ -108,41 +84,46 @@ def efforts() -> str:
         for name, found in _ceilings().items()
         for effort, row in sorted(found.items())
     )
-    return table(("Game", "Effort", "Method", "Deals", "Ceiling"), rows)
+    note = start(*summary("ceiling")["rates"].values())
+    return table(("Game", "Effort", "Method", "Deals", "Ceiling"), rows, note=note)
 
 
 def scorpion() -> str:
     study = summary("scorpion")
     rates, differences = study["rates"], study["differences"]
-    rows = [
-        (
-            f"`{layout}`",
-            rate(rates[f"{layout} anytime"]),
-            rate(rates[f"{layout} stuck"]),
-            points(differences[f"choosing the reserve's moment at {layout}"]),
-        )
-        for layout in LAYOUTS
-    ]
-    kept, paired = rates["4x3 anytime, keep suits"], differences["removing finished suits"]
-    return (
-        table(("Hidden", "Reserve at any time", "Only when stuck", "Difference, in points"), rows)
-        + f"\n\nThe default rules have {rates['4x3 anytime']['deals']:,} deals, and the others "
-        f"{kept['deals']:,} each.\nWith `--keep-suits`, the default rules give {rate(kept)}: "
-        f"on the same deals, {paired['only_a']:,} are won only\nif finished suits leave, and "
-        f"{paired['only_b']:,} only if they stay."
+    rows = []
+    for layout in LAYOUTS:
+        gain = differences[f"choosing the reserve's moment at {layout}"]
+        both = paired(rates[f"{layout} anytime"], rates[f"{layout} stuck"], gain)
+        rows.append((f"`{layout}`", f"{gain['deals']:,}", *map(rate, both), points(gain)))
+    default, gain = rates["4x3 anytime"], differences["removing finished suits"]
+    removed, kept = paired(default, rates["4x3 anytime, keep suits"], gain)
+    note = (
+        f"{start(*rates.values())} On {default['deals']:,} of them, the default rules give "
+        f"**{rate(default)}**.\nOn {gain['deals']:,}, `--keep-suits` gives {rate(kept)} against "
+        f"their {rate(removed)}: {gain['only_a']:,} are won only\nif finished suits leave, and "
+        f"{gain['only_b']:,} only if they stay."
     )
+    header = "Hidden", "Deals", "Reserve at any time", "Only when stuck", "Difference, in points"
+    return table(header, rows, note=note)
 
 
 def draws() -> str:
     study = summary("klondike")
+    rates = study["rates"]
     rows = []
     for draw in range(1, 8):
-        row: list[object] = [draw]
-        for rule, published in BLAKE_AND_GENT.items():
-            row += [rate(study["rates"][f"draw {draw}{rule}"]), f"{published[draw - 1]:.3f}"]
-        rows.append([*row, points(study["differences"][f"worrying back at draw {draw}"])])
-    theirs = "Blake and Gent"
-    return table(("Draw", "With worrying back", theirs, "Without", theirs, "Difference"), rows)
+        gain = study["differences"][f"worrying back at draw {draw}"]
+        both = paired(rates[f"draw {draw}"], rates[f"draw {draw}, no worrying back"], gain)
+        theirs = (f"{published[draw - 1]:.3f}" for published in BLAKE_AND_GENT.values())
+        rows.append((draw, f"{gain['deals']:,}", *map(rate, both), points(gain), *theirs))
+    default = rates["draw 3"]
+    note = (
+        f"{start(*rates.values())} On {default['deals']:,} of them, draw 3 with worrying back "
+        f"gives **{rate(default)}**."
+    )
+    ours = "With worrying back", "Without", "Difference"
+    return table(("Draw", "Deals", *ours, "Blake and Gent, with", "Without"), rows, note=note)
 
 
 def passes() -> str:
@@ -150,7 +131,8 @@ def passes() -> str:
     rows = (
         [draw, *(rate(rates[f"draw {draw}, passes {n}"]) for n in (1, 2, 3))] for draw in (1, 3)
     )
-    return table(("Draw", "One pass", "Two passes", "Three passes"), rows)
+    note = start(*rates.values())
+    return table(("Draw", "One pass", "Two passes", "Three passes"), rows, note=note)
 
 
 def house_rules() -> str:
@@ -158,206 +140,10 @@ def house_rules() -> str:
     rows = []
     for label, row in rates.items():
         if row["strategy"] == "perfect":
-            rules, counts = label.removesuffix(" perfect"), (f"{row['deals']:,}", row["unknown"])
-            rows.append((rules, *counts, rate(row), rate(rates[f"{rules} tips"])))
-    return table(("Rules", "Deals", "Unknown", "Winnable", "Won by `tips`"), rows)
-
-
-def rungs(game: str) -> dict[str, tuple[Row, Row | None]]:
-    """Each strategy's rate, and its gain over the one before."""
-    rules, simple, best = DEFAULT_RULES[game], summary("strategies"), summary("master")
-    found = {}
-    for weaker, name in zip((None, *LADDER), LADDER, strict=False):
-        study, label = (best, rules) if name in ("master", "perfect") else (simple, game)
-        gain = study["differences"].get(f"{label} {name} over {weaker}")
-        found[name] = study["rates"][f"{label} {name}"], gain
-    return found
-
-
-def ladder() -> str:
-    rows = []
-    for game in GAMES:
-        for name, (row, gain) in rungs(game).items():
-            paired = (points(gain), p_value(gain)) if gain else ("", "")
-            rows.append((game.title(), f"`{name}`", f"{row['deals']:,}", rate(row), *paired))
-    header = ("Game", "Strategy", "Deals", "Wins", "Over the one before, in points", "p")
-    return table(header, rows, words=2)
-
-
-def master() -> str:
-    rates = summary("master")["rates"]
-    rows = []
-    for label, row in rates.items():
-        if row["strategy"] == "master" and row["game"] == "klondike":
-            rules = label.removesuffix(" master")
+            rules = label.removesuffix(" perfect")
             rows.append((rules, f"{row['deals']:,}", rate(row), rate(rates[f"{rules} tips"])))
-    return table(("Klondike", "Deals", "Won by `master`", "By `tips`, of 100,000"), rows)
-
-
-def depths() -> str:
-    study = summary("master")
-    rows = []
-    for name in ("master:depth=1", "master:depth=3"):
-        row = study["rates"][f"draw 3 {name}"]
-        gain = study["differences"][f"draw 3 {name} over master"]
-        rows.append((f"`{name}`", f"{row['deals']:,}", rate(row), points(gain)))
-    return table(("At draw 3", "Deals", "Wins", "Over `master` on the same deals, in points"), rows)
-
-
-def hints() -> str:
-    def gap(row: Row) -> str:
-        return f"{100 * (row['won'] - row['said']):+.1f} ± {100 * row['margin']:.1f}"
-
-    rows = []
-    for game, players in summary("hints")["games"].items():
-        for player, found in players.items():
-            fifths = found["fifths"]
-            sizes = [each["positions"] for each in fifths]
-            mean = fmean([abs(each["won"] - each["said"]) for each in fifths], sizes)
-            counts = f"{found['positions']:,}", gap(found), f"{100 * mean:.1f}"
-            rows.append((f"`{game}`", f"`{player}`", *counts))
-    header = ("Game", "Positions of", "Positions", "Won less said", "Mean gap of a fifth")
-    return table(header, rows, words=2)
-
-
-def shortest() -> str:
-    rows = []
-    for label, found in summary("shortest")["games"].items():
-        lengths = [int(n) for n, deals in found["lengths"].items() for _ in range(deals)]
-        counts = f"{found['deals']:,}", found["unproved"]
-        spread = f"{fmean(lengths):.1f}", min(lengths), f"{median(lengths):g}", max(lengths)
-        rows.append((label, *counts, *spread, f"{found['quick_mean']:.1f}"))
-    header = ("Game", "Won deals", "Unproved", "Mean", "Least", "Median", "Most", "Quick line")
-    return table(header, rows)
-
-
-def vegas() -> str:
-    rows = []
-    scored = {label: row for label, row in summary("master")["rates"].items() if "vegas" in row}
-    for label, row in sorted(
-        scored.items(), key=lambda pair: (-pair[1]["rules"]["draw"], pair[1]["vegas"])
-    ):
-        rules, _, name = label.rpartition(" ")
-        cards = "{:.2f} ({:.2f} to {:.2f})".format(row["mean_cards"], *row["cards_interval"])
-        dollars = "{:+.2f} ({:+.2f} to {:+.2f})".format(row["vegas"], *row["vegas_interval"])
-        rows.append((rules, f"`{name}`", f"{row['deals']:,}", cards, dollars))
-    return table(
-        ("Klondike", "Strategy", "Deals", "Mean cards", "Net dollars a deal"), rows, words=2
-    )
-
-
-def reasons() -> str:
-    rows = []
-    for label, found in summary("losses")["games"].items():
-        sizes, deals = {int(size): n for size, n in found["sizes"].items()}, found["deals"]
-        up_to = (sum(n for size, n in sizes.items() if size <= most) for most in (2, 4, 8, 12, 52))
-        shares = (f"{n / deals:.1%}" for n in up_to)
-        rows.append((label, f"{deals:,}", *shares, f"{found['milliseconds_a_reason']:.0f}"))
-    return table(("Rules", "Lost deals", "2 cards", "Up to 4", "8", "12", "Any", "Mean ms"), rows)
-
-
-def kinds() -> str:
-    games = summary("losses")["games"]
-    rows = [
-        (label, kind, f"{deals / games[label]['deals']:.1%}")
-        for label in ("Scorpion, 4x3", "Klondike, draw 3")
-        for kind, deals in games[label]["kinds"].items()
-    ]
-    return table(("Rules", "Reason", "Of the lost deals"), rows, words=2)
-
-
-def proofs() -> str:
-    rows = [
-        (
-            label,
-            f"{found['certified']:,} of {found['deals']:,}",
-            f"{found['certified'] / found['deals']:.2%}",
-            f"{found['median_dead_ends']:,.0f}" if found["median_dead_ends"] else "",
-            f"{found['milliseconds_a_proof']:,.0f}",
-        )
-        for label, found in summary("losses")["games"].items()
-    ]
-    return table(("Rules", "Certified", "Share", "Median dead ends", "Mean ms"), rows)
-
-
-def tips() -> str:
-    rows = []
-    for label, gain in summary("strategies")["differences"].items():
-        game, is_tip, tip = label.partition(" tip ")
-        if is_tip:
-            rows.append((game.title(), f"`{tip}`", points(gain), p_value(gain)))
-    return table(("Game", "Tip", "Worth, in points", "p"), rows, words=2)
-
-
-def undo() -> str:
-    rows = []
-    for rules, row in summary("undo")["games"].items():
-        total = f"{row['moves'] + row['undos']:.1f} ± {row['margin']}"
-        counts = row["won"], total, f"{row['undos']:.1f}", f"{row['median']:g}", row["without_undo"]
-        rows.append((rules, *counts, f"{row['answer_ms']['mean']:.0f}"))
-    header = "Won", "Moves and undos", "Undos", "Median", "Won with no undo", "An answer, in ms"
-    return table(("Rules", *header), rows)
-
-
-def grades() -> str:
-    rows = [
-        (name, *(f"{each['won'] / each['deals']:.1%} of {each['deals']:,}" for each in levels))
-        for name, levels in summary("grades")["games"].items()
-    ]
-    return table(("Game", *(f"Level {n}" for n in range(1, len(rows[0])))), rows)
-
-
-def grade_noise() -> str:
-    rows = [
-        (
-            name,
-            f"{noise['deals']:,}",
-            *(f"{noise[key]:.1f}" for key in ("median", "95_percent", "most")),
-            f"{noise['other_level'] / noise['deals']:.0%}",
-        )
-        for name, noise in summary("grades")["noise"].items()
-    ]
-    return table(("Game", "Deals", "Median", "95% within", "Most", "Changed level"), rows)
-
-
-def costs() -> str:
-    """Each kind that costs some strategy a tenth of a point, the costliest at draw 3 first."""
-    rates = summary("review")["rates"]
-    labels = [f"{game}, {strategy}" for game in REVIEWED for strategy in ("tips", "greedy")]
-    columns = [{each["kind"]: each for each in rates[label]["kinds"]} for label in labels]
-    names = dict.fromkeys(
-        name for column in columns for name, each in column.items() if each["cost"] >= 0.001
-    )
-    rows = [
-        (name.capitalize(), *(_cost(column[name]) if name in column else "" for column in columns))
-        for name in names
-    ]
-    rows.append(("**All**", *(f"**{_cost(rates[label])}**" for label in labels)))
-    header = [
-        f"{game} `{strategy}`" for game in REVIEWED.values() for strategy in ("tips", "greedy")
-    ]
-    return table(("Kind of decision", *header), rows)
-
-
-def cost_sums() -> str:
-    study = summary("review")
-    rows = []
-    for label, gap in study["differences"].items():
-        found = study["rates"][label]
-        game, _, strategy = label.rpartition(", ")
-        luck = _give_or_take(found["luck"], found["luck_interval"])
-        more = _give_or_take(gap["difference"], gap["interval"])
-        rows.append((game, f"`{strategy}`", f"{found['deals']:,}", _cost(found), more, luck))
-    header = "Rules", "Strategy", "Games reviewed", "Cost", "The reviewer wins more", "Luck"
-    return table(header, rows, words=2)
-
-
-def _cost(row: Row) -> str:
-    return _give_or_take(row["cost"], row["interval"])
-
-
-def _give_or_take(mean: float, interval: Sequence[float]) -> str:
-    return f"{100 * mean:z.1f} ± {50 * (interval[1] - interval[0]):.1f}"
+    header = "Rules", "Deals", "Winnable", "Won by `tips`"
+    return table(header, rows, note=start(*rates.values()))
 
 
 def provenance() -> str:
@@ -371,8 +157,4 @@ def provenance() -> str:
     return table(("Command", "Version", "Hardware", "Minutes"), rows, words=3)
 
 
-RESULT_TABLES = (
-    *(headline, scorpion, draws, passes, house_rules, ladder, tips, provenance, grades),
-    *(bracket, efforts, depths, master, hints, undo, shortest, vegas, reasons, kinds, proofs),
-    *(grade_noise, costs, cost_sums),
-)
+RATE_TABLES = (headline, bracket, efforts, scorpion, draws, passes, house_rules, provenance)
