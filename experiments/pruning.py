@@ -6,9 +6,12 @@ let every deal finish with all the rules.
 """
 
 import argparse
+import json
+import re
+from pathlib import Path
 from typing import Any
 
-from kabale import Game, Klondike, Scorpion
+from kabale import Game, Klondike, Scorpion, __version__
 from kabale._solving.packing import deal, numbered_decks
 from kabale._solving.searches import solver_for
 from kabale._stopping import UNKNOWN
@@ -18,6 +21,7 @@ FIRST = 400_000_000
 VARIANTS: dict[str, tuple[Game, int, int]] = {  # the rules, the deals, and the cap on a deal
     "Klondike": (Klondike(), 5000, 3_000_000),
     "Klondike, draw 1": (Klondike(draw=1), 20_000, 1_000_000),
+    "Klondike, no worrying back": (Klondike(worry_back=False), 20_000, 20_000_000),
     "Scorpion": (Scorpion(), 20_000, 100_000),
     "Scorpion, stuck": (Scorpion(reserve="stuck"), 20_000, 100_000),
     "Klondike, any card on a space": (Klondike(spaces="any"), 3000, 300_000),
@@ -37,13 +41,30 @@ def worth(game: Game, deals: int, cap: int) -> dict[str, Any]:
         ratio = round(int(other_nodes.sum()) / int(nodes.sum()), 2)
         rules[rule] = {"ratio": ratio, "capped": int((others == UNKNOWN).sum())}
         print(f"{game}, {rule}: {rules[rule]}", flush=True)
-    return {"deals": deals, "cap": cap, "nodes": int(nodes.sum()), "rules": rules}
+    effort = {"deals": deals, "cap": cap, "nodes": int(nodes.sum())}
+    return {"version": __version__, **effort, "rules": rules}
 
 
-options = parse_options(argparse.ArgumentParser(description=__doc__))
+def measured_before(path: Path) -> dict[str, Any]:
+    """Each variant keeps the version that measured it."""
+    if not path.exists():
+        return {}
+    study = json.loads(path.read_text("utf-8"))
+    return {name: {"version": study["version"]} | each for name, each in study["variants"].items()}
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument(
+    "--only", default="", help="measure the variants that match this pattern, and keep the others"
+)
+options = parse_options(parser)
+chosen = [name for name in VARIANTS if re.search(options.only, name)]
+if not chosen:
+    parser.error(f"--only matches none of: {'; '.join(VARIANTS)}")
+path = options.results / "pruning.json"
+found = measured_before(path)
 shrink = 100 if options.quick else 1
-variants = {
-    name: worth(game, deals // shrink, cap // shrink)
-    for name, (game, deals, cap) in VARIANTS.items()
-}
-save(options.results / "pruning.json", first=FIRST, variants=variants)
+for name in chosen:
+    game, deals, cap = VARIANTS[name]
+    found[name] = worth(game, deals // shrink, cap // shrink)
+    save(path, first=FIRST, variants={each: found[each] for each in VARIANTS if each in found})

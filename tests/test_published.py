@@ -63,6 +63,19 @@ def test_the_pruning_study(tmp_path):
     experiment("pruning", "--quick", "--results", tmp_path)
     variants = json.loads((tmp_path / "pruning.json").read_text())["variants"]
     assert variants["Scorpion"]["rules"]["deadlock"]["ratio"] > 1
+    assert "worrying-first" in variants["Klondike, no worrying back"]["rules"]
+
+
+def test_a_part_of_the_pruning_study_keeps_the_other_variants(tmp_path):
+    path = tmp_path / "pruning.json"
+    before = {"Wasp": {"deals": 7}, "Scorpion": {"deals": 7}}
+    path.write_text(json.dumps({"version": "0.1.0", "variants": before}))
+    experiment("pruning", "--quick", "--results", tmp_path, "--only", "^Scorpion$")
+    variants = json.loads(path.read_text())["variants"]
+    assert list(variants) == ["Scorpion", "Wasp"]
+    assert variants["Wasp"] == {"version": "0.1.0", "deals": 7}
+    assert variants["Scorpion"]["version"] == kabale.__version__
+    assert variants["Scorpion"]["rules"]["deadlock"]["ratio"] > 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")

@@ -1,14 +1,18 @@
 """The published tables say what they rest on, and leave no pruning rule out."""
 
 import importlib
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from kabale._solving.searches import SEARCHES
+
 ROOT = Path(__file__).parents[1]
 PAGES = "README.md", "results/README.md", "docs/internals/speed.md", "docs/winning.md"
 WITHOUT_DEALS = {"provenance", "every-card"}
+DRIVERS = {search.driver.rpartition(":")[2]: search for search in SEARCHES}
 
 
 @pytest.fixture
@@ -66,3 +70,11 @@ def test_a_rule_that_changes_nothing_in_any_variant_has_no_row(monkeypatch):
     table = importlib.import_module("speed_tables").pruning()
     assert "| `busy` | 1 | 2.5 |" in table
     assert "idle" not in table
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_each_pruning_rule_has_been_measured(driver):
+    """If this fails, run experiments/pruning.py. The search loads, but is not compiled."""
+    variants = json.loads((ROOT / "results/pruning.json").read_text("utf-8"))["variants"]
+    measured = [set(variant["rules"]) for variant in variants.values()]
+    assert set(DRIVERS[driver].load().pruning_rules) in measured
