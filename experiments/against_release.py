@@ -52,9 +52,7 @@ def race(other: Path, name: str, scale: float, rounds: int) -> Row:
         for part in ours["times"]
     }
     found = {"work": name, "deals": ours["deals"], "ratios": ratios}
-    if "megabytes" in ours:
-        found["megabytes"] = [ours["megabytes"], theirs["megabytes"]]
-    return found
+    return found | {key: [ours[key], theirs[key]] for key in ("megabytes", "won") if key in ours}
 
 
 def race_all(chosen: dict[str, Work], options: argparse.Namespace) -> None:

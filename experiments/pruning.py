@@ -21,7 +21,9 @@ FIRST = 400_000_000
 VARIANTS: dict[str, tuple[Game, int, int]] = {  # the rules, the deals, and the cap on a deal
     "Klondike": (Klondike(), 5000, 3_000_000),
     "Klondike, draw 1": (Klondike(draw=1), 20_000, 1_000_000),
-    "Klondike, no worrying back": (Klondike(worry_back=False), 20_000, 20_000_000),
+    "Klondike, no worrying back": (Klondike(worry_back=False), 5000, 20_000_000),
+    "Klondike, 3 passes": (Klondike(passes=3), 1000, 1_000_000),
+    "Klondike, draw 1, 2 passes": (Klondike(draw=1, passes=2), 1000, 1_000_000),
     "Scorpion": (Scorpion(), 20_000, 100_000),
     "Scorpion, stuck": (Scorpion(reserve="stuck"), 20_000, 100_000),
     "Klondike, any card on a space": (Klondike(spaces="any"), 3000, 300_000),

@@ -20,13 +20,18 @@ ESTIMATES = {
     "klondike --draw 1": 300_000,
     **{f"klondike --draw {n}": 50_000 for n in (5, 6, 7)},
     "klondike --passes 3": 20_000,
+    "klondike --draw 1 --passes 2": 20_000,
     "klondike --no-worry-back": 30_000,
     "klondike --spaces any": 50_000,
     "klondike --verify": 2000,
     "scorpion": 1_000_000,
     "wasp": 50_000,
 }
-SLOWER_RULES = {"no worrying back": Klondike(worry_back=False), "3 passes": Klondike(passes=3)}
+SLOWER_RULES = {
+    "no worrying back": Klondike(worry_back=False),
+    "3 passes": Klondike(passes=3),
+    "draw 1, 2 passes": Klondike(draw=1, passes=2),
+}
 _A_WON_DEAL = {"klondike": 42, "scorpion": 1}
 _A_LARGE_RUN = {"klondike": 100_000, "scorpion": 1_000_000}
 _ROUNDS = 5
@@ -97,7 +102,9 @@ def generating(game: Game, deals: int) -> Row:
     generate(1)
     start = perf_counter()
     last = generate(deals)[-1].deal
-    return {"deals": deals, "times": {"generate": perf_counter() - start}, "answers": [last]}
+    seconds = perf_counter() - start
+    pace = {"milliseconds_each": round(1000 * seconds / deals, 1)}
+    return {"deals": deals, **pace, "times": {"generate": seconds}, "answers": [last]}
 
 
 def command(words: str) -> Row:

@@ -78,6 +78,8 @@ def own_speed() -> str:
             found = f"{row['seconds']} s"
         elif "milliseconds_a_game" in row:
             found = f"{row['milliseconds_a_game']} ms a game"
+        elif "milliseconds_each" in row:
+            found = f"{row['milliseconds_each']} ms each"
         elif name.endswith(", hint"):
             found = _wait(row)
         elif name.endswith(", at the table"):

@@ -21,6 +21,11 @@ from timing import GAMES, Row, Work, estimate, scaled
 
 WEIGHTS = {"reveals": 10, "reveal_depth": 1, "to_foundation": 2, "from_stock": -1}
 MASTER_DEALS = {"master:depth=1": 3000, "master": 600}
+HOUSE_DEALS = {
+    "any card on a space": (Klondike(spaces="any"), 300),
+    "building by suit": (Klondike(build="suit"), 3000),
+    "both house rules": (Klondike(spaces="any", build="suit"), 1500),
+}
 _OWN_DEALS = {"klondike": 100_000, "scorpion": 1_000_000}
 _CEILING_DEALS = {"klondike": 100, "scorpion": 300}
 _BLOCK = 100_000
@@ -42,6 +47,9 @@ def rows(scale: float) -> dict[str, Work]:
         for player, deals in MASTER_DEALS.items():
             works[player] = partial(time_a_game, game, scaled(deals, scale), player)
         found |= {f"{game.name.title()}, {name}": Work(work) for name, work in works.items()}
+    for name, (rules, deals) in HOUSE_DEALS.items():
+        work = partial(time_a_game, rules, scaled(deals, scale), "master")
+        found[f"Klondike, master, {name}"] = Work(work, 1)
     # No earlier release reviews, so these are not raced.
     found["Klondike, review of tips"] = Work(partial(review_many, scaled(2000, scale)), 0)
     found["Klondike, review of one game"] = Work(partial(review_one, scaled(50, scale)), 0)
@@ -56,9 +64,9 @@ def on_two_workers(game: Game, deals: int, player: str) -> Row:
 
 
 def time_a_game(game: Game, deals: int, player: str) -> Row:
-    seconds = estimate(game, deals, 1, player).seconds
-    milliseconds = round(1000 * seconds / deals, 2)
-    return {"deals": deals, "milliseconds_a_game": milliseconds, "times": {"games": seconds}}
+    result = estimate(game, deals, 1, player)
+    pace = {"milliseconds_a_game": round(1000 * result.seconds / deals, 2)}
+    return {"deals": deals, "won": result.won, **pace, "times": {"games": result.seconds}}
 
 
 def ceiling(game: Game, deals: int) -> Row:

@@ -23,7 +23,7 @@ def rows(scale: float) -> dict[str, Work]:
     return {
         f"{game.name.title()}, {name}": Work(partial(measure, game, scaled(20, scale)))
         for game in GAMES
-        for name, measure in (("hint", hints), ("at the table", waits))
+        for name, measure in (("hint", hints), ("a hint's moves", tables), ("at the table", waits))
     }
 
 
@@ -33,6 +33,16 @@ def hints(game: Game, deals: int) -> Row:
     numbers = range(FIRST, FIRST + deals)
     times = [each for number in numbers for each in _follow_hints(game.deal(number))]
     return {"deals": deals, **mean_and_tail(times), "times": {"hint": fmean(times)}}
+
+
+def tables(game: Game, deals: int) -> Row:
+    """Of the whole table of moves, in each opening."""
+    _ = kabale.hint(game.deal(1)).moves
+    start = perf_counter()
+    for number in range(FIRST, FIRST + deals):
+        _ = kabale.hint(game.deal(number)).moves
+    seconds = (perf_counter() - start) / deals
+    return {"deals": deals, "milliseconds_each": round(1000 * seconds), "times": {"moves": seconds}}
 
 
 def _follow_hints(position: kabale.Position) -> list[float]:

@@ -148,7 +148,8 @@ def test_the_last_card_that_is_named_does_not_hide_the_others_again(run):
 
 
 def test_the_best_move_does_not_wait_for_the_samples(monkeypatch):
-    monkeypatch.setattr(Samples, "tally", lambda *arguments: 1 / 0)
+    for name in ("tally", "compared"):
+        monkeypatch.setattr(Samples, name, lambda *arguments: 1 / 0)
     hint = kabale.hint(Klondike().deal(42))
     assert hint.best == "draw"
     with pytest.raises(ZeroDivisionError):

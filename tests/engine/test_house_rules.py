@@ -152,6 +152,18 @@ def test_the_most_cards_agree_with_the_plain_search(game):
         assert replay(position, line_to(solver, position, most))._score == most
 
 
+@pytest.mark.parametrize("game", [each for each in KLONDIKES if each.spaces == "any"], ids=str)
+def test_a_sketch_of_the_usual_length_changes_no_verdict(game):
+    packed = deal(game, numbered_decks(3_000_000, 300 * SCALE))
+    (sketched, nodes), (listed, other_nodes) = (
+        solver_for(game, 5000, without=rules).solve_packed(packed) for rules in ((), ["sketch"])
+    )
+    assert not np.array_equal(nodes, other_nodes) or game.build == "suit"
+    settled = (sketched != UNKNOWN) & (listed != UNKNOWN)
+    assert np.array_equal(sketched[settled], listed[settled])
+    assert {WON, LOST} <= set(sketched[settled])
+
+
 @cache
 def outcomes(kind, game, without):
     deals = deal(game, numbered_decks(2_000_000, 100 * SCALE))
@@ -176,4 +188,4 @@ def test_verdicts_agree_without_a_rule(kind, without):
     settled = (verdicts != UNKNOWN) & (others != UNKNOWN)
     assert np.array_equal(verdicts[settled], others[settled])
     assert min((verdicts[settled] == verdict).sum() for verdict in (WON, LOST)) >= 20
-    assert not np.array_equal(nodes, other_nodes)
+    assert not np.array_equal(nodes, other_nodes) or without == ("sketch",)  # of one position here

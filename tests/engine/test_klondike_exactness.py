@@ -51,6 +51,8 @@ RULE_VARIANTS = [
     Klondike(draw=5),
     Klondike(worry_back=False),
     Klondike(passes=2),
+    Klondike(draw=1, passes=1),
+    Klondike(draw=1, passes=2, worry_back=False),
     Klondike(draw=2, passes=1, worry_back=False),
 ]
 
@@ -75,6 +77,14 @@ def test_verdicts_agree_without_a_rule(kind, rule):
         assert min((verdicts[settled] == verdict).sum() for verdict in (WON, LOST)) >= 5, game
         changed |= not np.array_equal(nodes, other_nodes)
     assert changed or (kind is Eager and rule in ("stricter-game", "short-stock"))
+
+
+@pytest.mark.parametrize("number", [373, 1299, 1639, 1784, 1918])
+def test_deals_that_are_called_lost_if_spared_stock_cards_count_as_buried(number):
+    game = Klondike(draw=1, passes=1)
+    for without in ((), ("last-pass",), ("fuller-stock",), ("last-pass", "easier-game")):
+        solver = KlondikeSolver(game, 10**6, without=without)
+        assert solve_with(solver, game.deal(10**9 + number)).verdict == "won"
 
 
 @pytest.mark.parametrize("game", RULE_VARIANTS, ids=str)

@@ -15,15 +15,16 @@ VERSION_AND_NODES = {
     Klondike(): (3, 548_115),
     Klondike(draw=1): (3, 99_741),
     Klondike(worry_back=False): (4, 902_124),
-    Klondike(passes=3): (3, 2_131_165),
+    Klondike(passes=3): (5, 1_465_011),
+    Klondike(draw=1, passes=2): (5, 1_034_356),
     Scorpion(): (3, 73_686),
     Scorpion(reserve="stuck"): (3, 51_473),
     Scorpion(hidden=(0, 0), keep_suits=True): (3, 207_469),
 }
 UNDER_HOUSE_RULES = {
-    Klondike(spaces="any"): (4, 61_944),
-    Klondike(build="suit", passes=3): (4, 42_441),
-    Klondike(1, None, False, spaces="any", build="suit"): (4, 19_050),
+    Klondike(spaces="any"): (5, 71_922),
+    Klondike(build="suit", passes=3): (5, 35_924),
+    Klondike(1, None, False, spaces="any", build="suit"): (5, 18_849),
     Scorpion(spaces="any"): (2, 31_738),
     Scorpion(spaces="any", reserve="stuck"): (2, 247_267),
 }

@@ -24,14 +24,16 @@ from kabale._rules.unseen import (
     until_a_card_shows,
 )
 from kabale._solving.borrowing import Result, borrowed, stoppably
-from kabale._solving.samples import DEFAULT_SAMPLES, Samples
-from kabale._solving.searches import solver_for
+from kabale._solving.methods import load
+from kabale._solving.samples import DEFAULT_SAMPLES, Samples, Tally
+from kabale._solving.searches import KLONDIKE_RULES, solver_for
 from kabale._stopping import UNKNOWN, StopFlag
 
 if TYPE_CHECKING:
     from kabale._players.chance_searches import BestWins, Trees
     from kabale._players.expert import Expert
     from kabale._players.master import KlondikeMaster
+    from kabale._solving.sequels import SequelSolver
     from kabale._solving.solver import Solver
 
 _NODES_A_SAMPLE = 20_000
@@ -63,6 +65,11 @@ class Adviser:
     @cached_property
     def patient_solver(self) -> Solver:
         return solver_for(self.game, _PATIENT_NODES, self.stop)
+
+    @cached_property
+    def _sequel_solver(self) -> SequelSolver:
+        driver = load("_solving.sequels:SequelSolver")
+        return cast("SequelSolver", driver(self.game, _NODES_A_SAMPLE, self.stop))
 
     @cached_property
     def master(self) -> KlondikeMaster | Expert:
@@ -115,6 +122,13 @@ class Adviser:
 
     def samples(self, view: Position, count: int) -> Samples:
         return Samples(view, count, self.seed, self.solver_of_samples(view))
+
+    def tallies(self, view: Position, count: int, lines: Sequence[Sequence[Move]]) -> list[Tally]:
+        """How so many samples fare before any move, and then after each line."""
+        samples = self.samples(view, count)
+        if view._cards.count(UNSEEN) <= _FEW_CARDS:
+            return [samples.tally(line) for line in [(), *lines]]
+        return samples.compared(lines, self._sequel_solver)
 
     def is_proved_lost(self, view: Position) -> bool:
         """Whether every order of a few unknown cards is lost, or the known cards doom the game."""
@@ -185,12 +199,21 @@ class Adviser:
     def chance(self, view: Position, line: Sequence[Move], is_exact: bool) -> float | None:
         """After a line: the best chance if that is wanted and found, or else the master's."""
         end = replay(view, line)
+        if end._shows_unseen and self._rates_before_showing(view):
+            before = replay(view, line[:-1])
+            master = cast("KlondikeMaster", self.master)
+            return calibrated(before, master.estimate_move(before, line[-1]))
         if end._shows_unseen:
             deals = (replay(deal, line) for deal in each_in_each_place(view))
             chances = [self.chance(_as_seen(deal, view), (), is_exact) for deal in deals]
             return None if None in chances else fmean(cast(list[float], chances))
         best = self.exact_chance(end) if is_exact or is_certain(end) else None
         return self.masters_chance(end) if best is None else best
+
+    def _rates_before_showing(self, view: Position) -> bool:
+        """Klondike's nets can. With few unknown cards, a look past each is cheap, and surer."""
+        has_nets = KLONDIKE_RULES.covers(self.game._traits) and not names_face_down(view)
+        return has_nets and view._cards.count(UNSEEN) > _MAX_UNKNOWN_IN_A_HINT
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:

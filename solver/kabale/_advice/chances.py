@@ -71,7 +71,7 @@ def bounded(chance: float, line: Sequence[Move], samples: Samples) -> float:
 def scaled(chances: Sequence[float | None], best: float) -> list[float | None]:
     """The chances after each move's line, times the factor that makes the highest equal to `best`.
 
-    They come from a look past the next card, which is more hopeful than the master's own figure.
+    Where they come from a look past the next card, they are more hopeful than the master's figure.
     """
     highest = max(filter(None, chances), default=1)
     return [chance and chance * best / highest for chance in chances]

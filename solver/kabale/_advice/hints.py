@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kabale._advice.adviser import Adviser, advised
 from kabale._advice.chances import bounded, scaled
@@ -51,6 +51,12 @@ class Chance:
     """How often `master`, which does not peek, wins after `line`. See `Hint.moves`."""
 
 
+class _MoveTable(NamedTuple):
+    winnable: float
+    """Before any move. The table needs it anyway, so whoever wants both reads `moves` first."""
+    moves: list[Chance]
+
+
 @dataclass(frozen=True)
 class Hint(Displayed):
     """The master's move and its chance, and how the other moves fare.
@@ -88,17 +94,22 @@ class Hint(Displayed):
         """The share of the sampled deals that a player who saw every card could win from here."""
         if self.best is None:
             return float(self.view.is_won)
+        if "_table" in vars(self):
+            return self._table.winnable
         return self._ask(lambda _, samples: samples.tally().share)
 
-    @cached_property
+    @property
     def moves(self) -> list[Chance]:
         """The best first, and then by their chances. One that would only be taken back is left out.
 
-        A look past the next card is more hopeful than the master's own figure. So their chances
-        are all scaled by one factor, which makes the highest equal to `win_chance`, unless that is
-        exact.
+        Their chances are all scaled by one factor, which makes the highest equal to `win_chance`,
+        unless that is exact.
         """
-        return self._ask(partial(self._weigh_moves, self.win_chance)) if self.best else []
+        return self._table.moves if self.best else []
+
+    @cached_property
+    def _table(self) -> _MoveTable:
+        return advised(self.view.game, self._seed, partial(self._weigh_moves, self.win_chance))
 
     @cached_property
     def why(self) -> str:
@@ -153,7 +164,7 @@ class Hint(Displayed):
         chance, other = (adviser.chance(self.view, each, self.exact) for each in lines)
         return best * (1 - other / chance) if chance and other is not None else 0.0
 
-    def _weigh_moves(self, best: float | None, adviser: Adviser, samples: Samples) -> list[Chance]:
+    def _weigh_moves(self, best: float | None, adviser: Adviser) -> _MoveTable:
         """Each is judged after its whole line. After a single move that shows nothing, perfect
         play would still pick its way with every card known, and so flatter that move."""
         view = self.view
@@ -161,7 +172,8 @@ class Hint(Displayed):
         lines = [self._line, *filter(None, others)]
         ends = [replay(view, line) for line in lines]
         line_to = dict(zip(ends, lines, strict=True))
-        tallies = {end: samples.tally(line) for end, line in line_to.items()}
+        before, *after = adviser.tallies(view, self.samples, list(line_to.values()))
+        tallies = dict(zip(line_to, after, strict=True))
         chances: list[float | None] = [best] * len(line_to)
         if best:
             chances = [adviser.chance(view, line, self.exact) for line in line_to.values()]
@@ -175,9 +187,11 @@ class Hint(Displayed):
             if best and chance and line is not self._line:
                 chance = min(chance, best, tally.ceiling)
             rows.append(Chance(line[0], tally.share, tally.interval, line, chance))
-        return rows[:1] + sorted(rows[1:], key=lambda row: (-(row.win_chance or 0), -row.chance))
+        rows[1:] = sorted(rows[1:], key=lambda row: (-(row.win_chance or 0), -row.chance))
+        return _MoveTable(before.share, rows)
 
     def _summary(self) -> Summary:
+        moves = self.moves
         heading = [str(self.view.game)]
         if self.outlook != "open":
             heading.append(_OUTLOOKS[self.outlook])
@@ -195,7 +209,7 @@ class Hint(Displayed):
 
         chance_column = ["chance of winning"] if has_chance else []
         header = "move", "then", *chance_column, "can be won", "95% interval"
-        table = Table(header, [_cells(each, has_chance) for each in self.moves], words=2)
+        table = Table(header, [_cells(each, has_chance) for each in moves], words=2)
         return Summary(heading, [table], [self._meaning()])
 
     def _meaning(self) -> str:
@@ -221,11 +235,7 @@ def _cells(each: Chance, with_chance: bool) -> tuple[str, ...]:
 
 
 def hint(position: Position, *, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> Hint:
-    """The best move, and the chance of winning, for a player who does not peek.
-
-    If the position has `??`, every card that it names is known, even one that lies face down.
-    If it has none, the hint goes by `position.view()`.
-    """
+    """The best move, and the chance of winning, for a player who does not peek."""
     check_position(position, "hint", may_be_view=True)
     return hint_for(as_known(position), samples, seed)
 

@@ -32,7 +32,7 @@ def command(
         raise InputError("a hint plays only for a win: solve takes --goal, and needs every card")
     hint = hint_for(given.view, samples or DEFAULT_SAMPLES, seed)
     if as_json:
-        keys = {name: getattr(hint, name) for name in _KEYS}
-        print_json(hint.view.game, **keys, moves=list(map(asdict, hint.moves)))
+        moves = list(map(asdict, hint.moves))
+        print_json(hint.view.game, **{name: getattr(hint, name) for name in _KEYS}, moves=moves)
     else:
         click.echo(hint)

@@ -15,6 +15,7 @@ from kabale._solving.searches import (
     HOUSE_KLONDIKE_RULES,
     KLONDIKE_RULES,
     SCORPION_RULES,
+    WASP_RULES,
     search_for,
 )
 from kabale._stopping import StopFlag
@@ -45,7 +46,8 @@ PLAYERS: dict[Kind, Sequence[Method[Bot]]] = {
     "master": (
         Method(KLONDIKE_RULES, 3, 0.01, "_players.master:KlondikeMaster"),
         Method(SCORPION_RULES, 4, 0.03, EXPERT),
-        *_under_every_rule(3, 0.2, EXPERT),
+        Method(HOUSE_KLONDIKE_RULES, 4, 0.03, EXPERT),
+        Method(WASP_RULES, 3, 0.2, EXPERT),
     ),
 }
 """For each player: the rules that it can play, its version, its time a deal, and its code."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kabale._engine.expert import game
 from kabale._engine.expert.plans import MAX_STEPS
-from kabale._engine.expert.race import MARKS, MOVES, TAKES
+from kabale._engine.expert.race import DEPTH, MARKS, MOVES, TAKES
 from kabale._engine.packed import NO_LIMIT
 from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions
@@ -18,12 +18,13 @@ from kabale._rules.traits import Traits
 from kabale._rules.unseen import completed, until_a_card_shows
 from kabale._solving.packing import pack_view
 from kabale._solving.samples import Samples
-from kabale._solving.searches import SCORPION_RULES, WASP_RULES, solver_for
+from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, WASP_RULES, solver_for
 from kabale._solving.solver import Solver
 
 _ESTIMATE_SAMPLES = 600
 _ESTIMATE_NODES = 170  # for each
 _WASP_RESERVE = -0.15  # the weight against dealing it, which the solver thinks too harmless
+_HOUSE_DEPTH = 0.02  # the weight for digging in a deep column, which it gives no credit
 
 
 class Effort(NamedTuple):
@@ -44,12 +45,19 @@ _SCORPION_MASTER_BY_DEPTH = {
     3: Effort(2_400_000, 3000, 5000, 4000),
 }
 _NODES_BY_DEPTH = {1: 10_000, 2: 50_000, 3: 1_000_000}  # of the master, wherever else it samples
+_HOUSE_NODES_BY_DEPTH = _NODES_BY_DEPTH | {2: 30_000}  # in Klondike
+
+
+def _is_house_master(traits: Traits, options: PlayerOptions) -> bool:
+    return options.kind == "master" and traits.has_stock and not KLONDIKE_RULES.covers(traits)
 
 
 def _effort(traits: Traits, options: PlayerOptions) -> Effort:
     if options.kind == "master" and SCORPION_RULES.covers(traits):
         return _SCORPION_MASTER_BY_DEPTH[options.depth]
-    if options.kind == "master":
+    if _is_house_master(traits, options):
+        nodes = _HOUSE_NODES_BY_DEPTH[options.depth]
+    elif options.kind == "master":
         nodes = _NODES_BY_DEPTH[options.depth]
     else:
         nodes = options.nodes or (200_000 if traits.has_stock else 150_000)
@@ -108,10 +116,13 @@ class Expert(Bot):
         state.planner.max_plans = effort.max_plans
         state.planner.slack = effort.slack
         self._sample_solver = solver_for(self.game, effort.sample_nodes, self.stop)
-        self._sample_solver.serve(race.sample_solver, recalls_wins=self.options.kind == "master")
+        recalls_wins = self.options.kind == "master" and not traits.has_stock
+        self._sample_solver.serve(race.sample_solver, recalls_wins)
         self.solver.serve(state.solver)
         if WASP_RULES.covers(traits):
             race.weights[MARKS.index(TAKES)] = _WASP_RESERVE
+        elif _is_house_master(traits, self.options):
+            race.weights[MARKS.index(DEPTH)] = _HOUSE_DEPTH
         elif self.options.kind == "master" and not traits.has_stock:
             race.weights[:] = LEARNED.arrays["weights"]
 

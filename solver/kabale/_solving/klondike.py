@@ -56,7 +56,7 @@ class KlondikeSolver(Solver):
     struct = KlondikeSearch
     entry = solve_all
     find_line: ClassVar[Callable[..., int]] = find_line
-    pruning_rules = by_name(Rule)
+    pruning_rules = by_name(rule for rule in Rule if rule != Rule.SKETCH)
 
     @classmethod
     def configure(cls, search: KlondikeSearch) -> None:

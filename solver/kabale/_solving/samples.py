@@ -21,6 +21,7 @@ from kabale._statistics import Interval, wilson
 from kabale._stopping import UNKNOWN, WON
 
 if TYPE_CHECKING:
+    from kabale._solving.sequels import SequelSolver
     from kabale._solving.solver import Solver
 
 DEFAULT_SAMPLES = 1000
@@ -106,6 +107,9 @@ class Tally(NamedTuple):
         return math.exp(-surprise) < _ALL_BUT_NEVER  # Chernoff's bound
 
 
+_NO_SAMPLES = Tally(0, 0, 0, False, np.array([]))
+
+
 class Samples:
     """Orders of a view's unknown cards: every one if there are no more than `count`.
 
@@ -137,18 +141,29 @@ class Samples:
 
     def tallies(self, line: Sequence[Move] = ()) -> Iterator[Tally]:
         """After a line of moves: of the first few samples, then of more, and so on."""
-        samples = won = unknown = 0
-        guesses: list[Array] = []
+        tally = _NO_SAMPLES
         pack_orders = packer_after(self._view, line)
         for orders in self._batches():
-            verdicts = self._solver.solve_packed(pack_orders(orders))[0]
-            wins = orders[verdicts == WON]
-            samples += len(orders)
-            won += len(wins)
-            unknown += int((verdicts == UNKNOWN).sum())
-            guesses += list(wins[: MAX_GUESSES - len(guesses)])
-            is_whole = self._is_every_order and samples == self.count
-            yield Tally(samples, won, unknown, is_whole, np.array(guesses))
+            tally = self._added(tally, orders, self._solver.solve_packed(pack_orders(orders))[0])
+            yield tally
+
+    def compared(self, lines: Sequence[Sequence[Move]], solver: SequelSolver) -> list[Tally]:
+        """The tally before any move, and then that after each line, for less work than apart."""
+        tallies = [_NO_SAMPLES] * (1 + len(lines))
+        packers = [packer_after(self._view, line) for line in [(), *lines]]
+        for orders in self._batches():
+            before, *after = (pack_orders(orders) for pack_orders in packers)
+            rows = zip(tallies, solver.solve(before, after), strict=True)
+            tallies = [self._added(tally, orders, verdicts) for tally, verdicts in rows]
+        return tallies
+
+    def _added(self, tally: Tally, orders: Array, verdicts: Array) -> Tally:
+        wins = orders[verdicts == WON]
+        samples = tally.samples + len(orders)
+        unknown = tally.unknown + int((verdicts == UNKNOWN).sum())
+        guesses = np.array([*tally.guesses, *wins[: MAX_GUESSES - len(tally.guesses)]])
+        is_whole = self._is_every_order and samples == self.count
+        return Tally(samples, tally.won + len(wins), unknown, is_whole, guesses)
 
     def tally(self, line: Sequence[Move] = ()) -> Tally:
         *_, whole = self.tallies(line)

@@ -41,13 +41,15 @@ SCORPION_RULES = Scope(
 )
 HOUSE_KLONDIKE_RULES = KLONDIKE_RULES.but(build={"alternate", "suit"}, spaces={"kings", "any"})
 WASP_RULES = SCORPION_RULES.but(spaces={"any"})
-
+_UNLIMITED_PASSES = KLONDIKE_RULES.but(passes={None})
+_KLONDIKE = "_solving.klondike:KlondikeSolver"
 
 SEARCHES: Sequence[Method[Solver]] = (
-    Method(KLONDIKE_RULES.but(worry_back={True}), 3, 1e-4, "_solving.klondike:KlondikeSolver"),
-    Method(KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:KlondikeSolver"),
+    Method(_UNLIMITED_PASSES.but(worry_back={True}), 3, 1e-4, _KLONDIKE),
+    Method(_UNLIMITED_PASSES, 4, 2e-4, _KLONDIKE),
+    Method(KLONDIKE_RULES, 5, 3e-4, _KLONDIKE),
     Method(SCORPION_RULES, 3, 1e-5, "_solving.scorpion:ScorpionSolver"),
-    Method(HOUSE_KLONDIKE_RULES, 4, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
+    Method(HOUSE_KLONDIKE_RULES, 5, 2e-4, "_solving.klondike:HouseKlondikeSolver"),
     Method(WASP_RULES, 2, 5e-5, "_solving.wasp:WaspSolver"),
 )
 SHORTENERS: Sequence[Method[Shortener]] = (

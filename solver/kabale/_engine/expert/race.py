@@ -22,6 +22,7 @@ from kabale._stopping import WON
 
 MOVES = "moves"
 TAKES = "takes from the reserve or the stock"
+DEPTH = "cards left under the one that shows"
 MARKS = (
     MOVES,
     TAKES,
@@ -29,7 +30,7 @@ MARKS = (
     "spaces",
     "cards that can move",
     "columns with face-down cards",
-    "cards left under the one that shows",
+    DEPTH,
     "columns that a king heads",
 )
 

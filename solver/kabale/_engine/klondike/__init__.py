@@ -10,6 +10,8 @@ search       the depth-first search itself
 refuted      why a position is lost, which often settles the one before it; the table of those
 relaxation   games with a nearly free stock, whose losses prune the search
 memo         what they remember
+last_pass    a game in which the stock keeps its order, and new loose cards need no room
+fuller_stock losses that carry over to other stocks, at draw 1 with limited passes
 goal         lesser goals than a win: enough cards up, or a move of some card
 proofs       the cards that doom a game, and the search behind a proof
 line         from the order in which cards came loose to a line of real moves

@@ -24,7 +24,7 @@ from kabale._engine.klondike.line import Line, steps_of_win
 from kabale._engine.klondike.moves import Arrangement, arrangement, push
 from kabale._engine.klondike.refuted import NO_REASON, Outcome
 from kabale._engine.klondike.search import solve_packed
-from kabale._engine.klondike.state import KlondikeSearch
+from kabale._engine.klondike.state import KlondikeSearch, Rule
 from kabale._engine.klondike.stock import Pile
 from kabale._engine.klondike.tableau import Needs, Screened, Shortage, can_rise, is_step
 from kabale._engine.memory import Array, Bytes, Ints
@@ -110,7 +110,25 @@ def _shortage(deal: HouseDeal, needs: Needs, cards_down: int, loose: int) -> Sho
 
 @replaces(tableau.screened)
 def _screened(deal: HouseDeal, at: Board, free: int, candidates: int) -> Screened:
-    return Screened(candidates, 0)
+    """As the usual one. The stuck cards that are homeless with every host there fill spaces."""
+    hosts = at.loose | at.heads | free
+    risen = can_rise(at, free)
+    stuck = at.loose & ~risen
+    contested = candidates & ~next_up(risen)
+    if deal.rules.by_suit:
+        crowded = 0
+        unplaced = contested & ~(hosts >> 1)
+    else:
+        one_parent = cards.accepted_by(hosts) & ~cards.accepted_by(hosts & cards.twins(hosts))
+        crowded = contested & one_parent & cards.twins(stuck)
+        unplaced = crowded | contested & ~cards.accepted_by(hosts)
+    homeless = _homeless(deal, stuck, hosts)
+    space_seekers = unplaced & board.space_takers(deal)
+    if count(homeless) < at.spaces:
+        blocked = unplaced & ~space_seekers
+        return Screened(candidates & ~blocked, cards.twins(crowded & blocked))
+    in_spaces = stuck & _rivals(deal, homeless) if space_seekers else 0
+    return Screened(candidates & ~unplaced, cards.twins(crowded) | in_spaces)
 
 
 @replaces(tableau.safe_cards)
@@ -146,8 +164,11 @@ def _push_starts(search: HouseSearch, board: Board, cards_down: int) -> int:
     movable = board.loose & ~_up_for_good(search.deal, board.loose)
     first = index = search.arrangements.size
     least = cards_down & movable
+    is_sketch = moves.is_sketch(search)
+    if is_sketch:
+        least = _with_all_up(search.deal, board, least)
     _list(search, board, least)
-    while index < search.arrangements.size:
+    while index < search.arrangements.size and not (is_sketch and index > first):
         cards_down = arrangement(search, index).cards_down
         steps = next_up(board.loose & ~cards_down) & cards_down
         if search.rules.worry_back:
@@ -161,6 +182,30 @@ def _push_starts(search: HouseSearch, board: Board, cards_down: int) -> int:
     for index in range(first, search.arrangements.size):
         search.is_listed[heights(arrangement(search, index).cards_down)] = 0
     return least
+
+
+@replaces(moves.is_sketch)
+def _is_sketch(search: HouseSearch) -> bool:
+    """Pruning rule *sketch*, for all variants with any card on a space and worrying back.
+
+    There a position has hundreds of arrangements, and most wins need few of them. So the first run
+    sends up all that it can, and lists only what is a step from there. Its wins are real. A move
+    that it misses is one that the game of refuted.py allows, so a loss with a reason is real too.
+    Its other losses are forgotten when it ends.
+    """
+    has_many = search.rules.any_on_space and search.rules.worry_back
+    return has_many and search.run == 0 and search.pruning & Rule.SKETCH != 0
+
+
+@inlined
+def _with_all_up(deal: HouseDeal, board: Board, cards_down: int) -> int:
+    untried = next_up(board.loose & ~cards_down) & cards_down
+    while untried:
+        card, untried = lowest(untried), without_lowest(untried)
+        if is_step(deal, board, cards_down, card, True):
+            cards_down ^= card
+            untried = next_up(board.loose & ~cards_down) & cards_down
+    return cards_down
 
 
 @inlined

@@ -20,6 +20,7 @@ from kabale._stopping import LOST, UNKNOWN, WON
 
 _LOOSE, _HELD, _NEXT, _ENTRY_WORDS = 0, 1, 2, 3
 _HALF = 0xFFFF_FFFF
+ROOM_FOR_ALL = _HALF
 
 
 class Memo(Struct):
@@ -59,8 +60,10 @@ def recall(memo: Memo, key: int, loose: int, held: int) -> Finding:
 
 
 @kernel
-def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: Budget) -> None:
-    """Put an entry first in its list, and unlink those that it makes redundant."""
+def remember(
+    memo: Memo, key: int, verdict: int, loose: int, held: int, room: int, budget: Budget
+) -> None:
+    """Put an entry first in its list. Of the others that still add something, `room` stay."""
     entries = words(memo.entries)
     firsts = hash_table.get(memo.lists, key)
     new = memo.used
@@ -72,13 +75,14 @@ def remember(memo: Memo, key: int, verdict: int, loose: int, held: int, budget: 
     entries[new + _LOOSE], entries[new + _HELD] = loose, held
     last = new
     at = firsts >> shift & _HALF
-    while at:
+    while at and room:
         more = entries[at + _LOOSE] & ~loose | entries[at + _HELD] & ~held
         fewer = loose & ~entries[at + _LOOSE] | held & ~entries[at + _HELD]
         still_adds = more if verdict == WON else fewer
         if still_adds:
             entries[last + _NEXT] = at
             last = at
+            room -= 1
         at = entries[at + _NEXT]
     entries[last + _NEXT] = 0
     hash_table.put(memo.lists, key, firsts & ~(_HALF << shift) | new << shift, budget)

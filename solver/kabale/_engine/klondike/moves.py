@@ -14,7 +14,7 @@ The relaxations also have *free* stock cards, which either function may take int
 
 from typing import NamedTuple
 
-from kabale._engine.bits import count, deposit, lowest, lowest_index, without_lowest
+from kabale._engine.bits import count, deposit, lowest, lowest_index, widened, without_lowest
 from kabale._engine.budget import FULL, give_up
 from kabale._engine.compiler import inlined, kernel, replaceable, spliced, words
 from kabale._engine.klondike.board import Board
@@ -34,13 +34,21 @@ from kabale._engine.klondike.cards import (
     short_classes,
 )
 from kabale._engine.klondike.state import KlondikeSearch
-from kabale._engine.klondike.stock import Stock
-from kabale._engine.klondike.tableau import Needs, can_rise, needs_of, screened, spare_cards
+from kabale._engine.klondike.stock import Stock, cards_in
+from kabale._engine.klondike.tableau import (
+    Needs,
+    can_rise,
+    needs_of,
+    safe_cards,
+    screened,
+    spare_cards,
+)
 from kabale._engine.packed import NO_LIMIT, STOCK_SIZE, Draws
 from kabale._engine.random import below
 
 _GUIDED_RUNS = 4
 _RUNS_BY_LAST_WIN = 2
+_HASTE = 300  # puts a stock card behind all that bury no safe one
 
 
 class Arrangement(NamedTuple):
@@ -187,6 +195,12 @@ def push_starts(search: KlondikeSearch, board: Board, cards_down: int) -> int:
     return arrangement(search, first).cards_down
 
 
+@replaceable(by="house")
+def is_sketch(search: KlondikeSearch) -> bool:
+    """Whether `push_starts` leaves some out in this run, so that a loss needs a reason."""
+    return False
+
+
 @kernel
 def _keep_reachable(search: KlondikeSearch, needs: Needs, cards_down: int, first: int) -> int:
     """Of several smallest arrangements on the stack, keep those that `cards_down` can get to.
@@ -261,11 +275,25 @@ def list_choices(
     choices = search.choices[count(board.loose)]
     cards = screened(search.deal, board, 0, cards).passed
     total = count(cards)
+    hasty = _past_a_safe_card(search, board, stock, cards) if stock.redeals != NO_LIMIT else 0
     for index in range(total):
         bit, cards = lowest_index(cards), without_lowest(cards)
         priority = _priority_of(search, board, stock, bit) + search.bonus * (promising >> bit & 1)
-        choices[index] = choice_of(bit, priority)
+        choices[index] = choice_of(bit, priority - _HASTE * (hasty >> bit & 1))
     return total
+
+
+@inlined
+def _past_a_safe_card(search: KlondikeSearch, board: Board, stock: Stock, cards: int) -> int:
+    """At draw 1, the stock cards that bury a safe one. Its move is harmless, and spares theirs."""
+    if search.rules.draws.cards > 1:
+        return 0
+    safe = safe_cards(search.deal, runs_from_aces(board.loose)) & cards & ~board.heads
+    places = 0
+    while safe:
+        places |= search.deal.place[lowest_index(safe)] & stock.now
+        safe = without_lowest(safe)
+    return cards_in(search.deal, stock.later | stock.now & ~(places ^ (places - 1)))
 
 
 @inlined
@@ -282,7 +310,7 @@ def take_best_choice(search: KlondikeSearch, board: Board, left: int) -> int:
 def _priority_of(search: KlondikeSearch, board: Board, stock: Stock, bit: int) -> int:
     """The first run takes the deepest heads, then the stock in order. Later ones roll dice."""
     if search.follows_a_win and search.run < _RUNS_BY_LAST_WIN:
-        return int((64 - search.last_win[bit]) << 8)
+        return (64 - widened(search.last_win[bit])) << 8
     noise = below(search.random, 64) if search.run else 0
     if board.heads >> bit & 1:
         row: int = search.deal.row[bit]

@@ -39,7 +39,7 @@ from kabale._engine.klondike.cards import (
     runs_from_aces,
     suits_of,
 )
-from kabale._engine.klondike.memo import Finding, forget, recall, remember
+from kabale._engine.klondike.memo import ROOM_FOR_ALL, Finding, forget, recall, remember
 from kabale._engine.klondike.moves import arrangement, push_ways_to_loosen, with_safe_cards_up
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, why_unfit
 from kabale._engine.klondike.state import KlondikeSearch, Rule
@@ -239,7 +239,7 @@ def _conclude(
         pinned &= found.blamed
         # A bottom king fills its column whether it is loose or not, so it is never in a reason.
         cards &= (found.cards | pinned) & ~search.deal.bottom_kings
-    remember(search.memo, key, verdict, cards, pinned, search.budget)
+    remember(search.memo, key, verdict, cards, pinned, ROOM_FOR_ALL, search.budget)
     return Finding(verdict, cards, pinned)
 
 

@@ -4,9 +4,9 @@ from kabale._engine import hash_table
 from kabale._engine.bits import count, lowest, lowest_index
 from kabale._engine.budget import RUN_OVER, reset, solve_each, spend
 from kabale._engine.compiler import entry, inlined, kernel, spliced
-from kabale._engine.klondike import goal, moves, refuted, relaxation
+from kabale._engine.klondike import fuller_stock, goal, last_pass, moves, refuted, relaxation
 from kabale._engine.klondike.board import Board, bared_king, has_heads, load, loosen
-from kabale._engine.klondike.cards import runs_from_aces
+from kabale._engine.klondike.cards import ALL_CARDS, runs_from_aces
 from kabale._engine.klondike.memo import forget
 from kabale._engine.klondike.refuted import NO_REASON, Outcome, suspects, why_blocked
 from kabale._engine.klondike.state import KlondikeSearch, Rule
@@ -14,6 +14,7 @@ from kabale._engine.klondike.stock import (
     Stock,
     cards_in,
     front_pile,
+    in_passing,
     pile_of,
     short_stock,
     still_to_try,
@@ -40,12 +41,23 @@ def solve_packed(search: KlondikeSearch, packed: PackedPosition) -> int:
     forget(search.memo)
     reset(search.budget)
     stock = as_stock(search.rules.draws, talon_of(packed))
-    search.follows_a_win = False
+    search.follows_a_win = search.recalls_wins and search.last_win[0] != 0
+    verdict = WON
     if not search.rules.worry_back and search.pruning & Rule.WORRYING_FIRST:
         verdict = _solve_with_worrying_back(search, board, cards_down, stock)
-        if verdict != WON:
-            return verdict
-    return solve(search, board, cards_down, stock)
+    if verdict == WON:
+        verdict = solve(search, board, cards_down, stock)
+    if verdict == WON and search.recalls_wins:
+        _keep_order(search, board)
+    return verdict
+
+
+@inlined
+def _keep_order(search: KlondikeSearch, board: Board) -> None:
+    """A card that was loose from the start counts as the first."""
+    chosen = ALL_CARDS & ~board.loose & ~search.deal.bottom_kings
+    for bit in range(64):
+        search.last_win[bit] = 1 + (search.loosened_at[bit] if chosen >> bit & 1 else 0)
 
 
 @inlined
@@ -60,9 +72,9 @@ def _solve_with_worrying_back(
     search.rules.worry_back = True
     verdict = solve(search, board, cards_down, stock)
     search.rules.worry_back = False
-    search.follows_a_win = True
-    for bit in range(64):
-        search.last_win[bit] = search.loosened_at[bit]
+    if verdict == WON:
+        search.follows_a_win = True
+        _keep_order(search, board)
     forget(search.memo)  # the two tighter relaxations have the same keys
     return verdict
 
@@ -82,7 +94,10 @@ def solve(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock) -
         search.run_left = search.first_run_length + _RUN_GROWTH * search.run
         if search.run and not search.pruning & Rule.RESTARTS:
             search.run_left = search.budget.limit + 1
-        verdict = _search(search, board, cards_down, stock).verdict
+        verdict, reason = _search(search, board, cards_down, stock)
+        if moves.is_sketch(search):
+            hash_table.clear_map(search.refuted)
+            verdict = RUN_OVER if verdict == LOST and reason & NO_REASON else verdict
         if verdict != RUN_OVER:
             return verdict
         if not search.run:
@@ -110,8 +125,12 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     if seen and not (stock.now | stock.later):
         return Outcome(LOST, known_reason)
     outcome = Outcome(WON, 0)
-    if search.run and not seen:  # the first run does without: most deals fall to it
+    if stock.redeals != NO_LIMIT:
+        outcome = _ask_about_passes(search, board, entered_with, seen)
+    if outcome.verdict == WON and search.run and not seen:  # most deals fall to the first run
         outcome = _ask_relaxations(search, board, cards_down, stock)
+        if outcome.verdict == LOST and not stock.redeals:
+            fuller_stock.record_waste(search, board, stock, _within(search, board, outcome).reason)
     if outcome.verdict != WON:
         return _within(search, board, outcome)
     search.run_left -= 1
@@ -123,6 +142,7 @@ def _search(search: KlondikeSearch, board: Board, cards_down: int, stock: Stock)
     verdict, reason = _within(search, board, outcome)
     if verdict == LOST:
         refuted.record(search, key, board, stock, reason)
+        fuller_stock.record(search, board, entered_with, reason | known_reason)
     elif verdict == WON:
         refuted.note_win(search, key, entered_with)
     return Outcome(verdict, reason | known_reason)
@@ -215,7 +235,8 @@ def _play_safe_moves(
     """Send safe cards up, without trying anything else.
 
     Taking a card from the stock regroups the rest, which can cost the game. So stock cards
-    go only when they are drawn singly with redeals to spare, and all are always playable.
+    go only when they are drawn singly with redeals to spare, and all are always playable; or
+    when they are `in_passing`.
     """
     stock_is_open = search.rules.draws.cards == 1 and stock.redeals == NO_LIMIT
     while True:
@@ -226,12 +247,25 @@ def _play_safe_moves(
             cards_down = moves.with_safe_cards_up(board.loose, cards_down, 0).cards_down
             foundations = board.loose & ~cards_down
         at_hand = board.heads | search.deal.stock_cards if stock_is_open else board.heads
+        if stock.redeals != NO_LIMIT:
+            at_hand |= cards_in(search.deal, in_passing(search.rules.draws, stock))
         card = lowest(safe_cards(search.deal, foundations) & at_hand)
         if not card:
             return board, cards_down, stock
         after, stock = _play(search, board, stock, card)
         cards_down |= bared_king(board, card, after)
         board = after
+
+
+@inlined
+def _ask_about_passes(search: KlondikeSearch, board: Board, stock: Stock, seen: bool) -> Outcome:
+    """LOST if one of the two rules for limited passes shows it, and otherwise WON."""
+    outcome = fuller_stock.look_up(search, board, stock)
+    if outcome.verdict == LOST:
+        return outcome
+    if stock.redeals or seen or search.goal != WIN or not search.pruning & Rule.LAST_PASS:
+        return Outcome(WON, 0)
+    return last_pass.play_out(search.deal, search.rules.draws, board, stock)
 
 
 @inlined

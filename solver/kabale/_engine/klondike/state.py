@@ -7,7 +7,7 @@ from kabale._engine.budget import Budget
 from kabale._engine.hash_table import HashTable
 from kabale._engine.klondike.board import Deal
 from kabale._engine.klondike.memo import Memo
-from kabale._engine.memory import Buffer, Ints, Struct
+from kabale._engine.memory import Buffer, Bytes, Ints, Struct
 from kabale._engine.packed import Rules
 from kabale._engine.random import Random
 
@@ -31,6 +31,9 @@ class Rule(IntEnum):
     SHORT_STOCK = 1 << 9  # stock.py
     LIKELY_WINS = 1 << 10  # relaxation.py
     WORRYING_FIRST = 1 << 11  # search.py
+    LAST_PASS = 1 << 12  # last_pass.py
+    FULLER_STOCK = 1 << 13  # fuller_stock.py
+    SKETCH = 1 << 14  # house.py
 
 
 class Trial(Struct):
@@ -58,6 +61,7 @@ class KlondikeSearch(Struct):
     short_length: int  # of that stock, or 0 for none
     bonus: int  # what a promising card gains in priority: see moves.py
     goal: int  # WIN, or one of ../goals.py
+    recalls_wins: bool  # each position follows the last win
     budget: Budget
 
     deal: Deal
@@ -70,7 +74,7 @@ class KlondikeSearch(Struct):
     run_left: int  # positions to expand before the next
     random: Random
     follows_a_win: bool  # the first runs take the cards in the order of `last_win`
-    last_win: Annotated[Ints, 64]  # as `loosened_at`, in a game much like this one
+    last_win: Annotated[Bytes, 64]  # 1 + `loosened_at`, in a game much like this; all 0 for none
 
     memo: Memo  # for the tighter relaxation too, under other keys
     minds_pins: bool  # it is the tighter relaxation that is being played

@@ -12,7 +12,15 @@ Sets of stock cards are masks of *places*: bit 0 is the card that was first in t
 
 from typing import NamedTuple
 
-from kabale._engine.bits import count, deposit, extract, highest_index, lowest_index, without_lowest
+from kabale._engine.bits import (
+    count,
+    deposit,
+    extract,
+    highest_index,
+    lowest,
+    lowest_index,
+    without_lowest,
+)
 from kabale._engine.compiler import inlined
 from kabale._engine.klondike.board import Deal
 from kabale._engine.packed import NO_LIMIT, Draws
@@ -40,6 +48,27 @@ def take(draws: Draws, stock: Stock, place: int) -> Stock:
     """The stock after a playable card has left it. The cards before it are then the waste."""
     redeals = stock.redeals - 1 if place & stock.later else stock.redeals
     return stock_with(draws, stock.left ^ place, count(stock.left & (place - 1)), redeals)
+
+
+@inlined
+def waste_of(stock: Stock) -> int:
+    """With limited redeals: the places that are sure to be in the waste by the next stock move."""
+    return stock.left & (stock.now ^ (stock.now - 1))
+
+
+@inlined
+def unpruned(draws: Draws, stock: Stock) -> Stock:
+    """The stock with that waste. The search hands on one without the cards known to fail next."""
+    return stock_with(draws, stock.left, count(waste_of(stock)), stock.redeals)
+
+
+@inlined
+def in_passing(draws: Draws, stock: Stock) -> int:
+    """With limited redeals: the playable places whose card neither regroups nor buries another."""
+    top = lowest(stock.now)
+    if draws.cards == 1:
+        return top | lowest(stock.left & ~waste_of(stock)) & stock.now
+    return 0 if stock.redeals else top
 
 
 @inlined
