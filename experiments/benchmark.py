@@ -35,6 +35,7 @@ from study_speed import environments
 from timing import QUICK_SCALE, Row, estimate, save_row, scaled
 
 DRAWS = {1: 3000, 2: 1000, 3: 10_000, 4: 3000, 5: 10_000, 6: 20_000, 7: 20_000}  # and their deals
+FIXED_DRAWS = {3: 300, 6: 5000, 7: 10_000}  # the same, for lonelybot with its fixes
 
 
 class Race(NamedTuple):
@@ -46,6 +47,10 @@ class Race(NamedTuple):
 
 RACES = [
     *(Race(f"Klondike, draw {n}", Klondike(n), deals, "lonelybot") for n, deals in DRAWS.items()),
+    *(
+        Race(f"Klondike, draw {n}", Klondike(n), deals, "lonelybot-fixed")
+        for n, deals in FIXED_DRAWS.items()
+    ),
     Race("Scorpion, 4x3", Scorpion(), 50_000, "baseline"),
     Race("Klondike, any card on a space", Klondike(spaces="any"), 500, "Solvitaire"),
     Race("Wasp, 4x3", Scorpion(spaces="any"), 50_000, "wasp-prototype"),

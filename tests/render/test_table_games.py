@@ -93,7 +93,7 @@ def name_what_shows(player, real):
 
 @at_each_size
 def test_a_followed_game_is_won_with_undo(sit, size):
-    tables = [Klondike().deal(10)]
+    tables = [Klondike().deal(13)]
     player = sit(tables[0].view(), size)
     undos = 0
     player.tap("#guide-tab", "#can-undo")

@@ -26,7 +26,7 @@ from kabale._rules.unseen import (
 from kabale._solving.borrowing import Result, borrowed, stoppably
 from kabale._solving.methods import load
 from kabale._solving.samples import DEFAULT_SAMPLES, Samples, Tally
-from kabale._solving.searches import KLONDIKE_RULES, solver_for
+from kabale._solving.searches import solver_for
 from kabale._stopping import UNKNOWN, StopFlag
 
 if TYPE_CHECKING:
@@ -201,8 +201,7 @@ class Adviser:
         end = replay(view, line)
         if end._shows_unseen and self._rates_before_showing(view):
             before = replay(view, line[:-1])
-            master = cast("KlondikeMaster", self.master)
-            return calibrated(before, master.estimate_move(before, line[-1]))
+            return calibrated(before, self.master.estimate_move(before, line[-1]))
         if end._shows_unseen:
             deals = (replay(deal, line) for deal in each_in_each_place(view))
             chances = [self.chance(_as_seen(deal, view), (), is_exact) for deal in deals]
@@ -211,9 +210,9 @@ class Adviser:
         return self.masters_chance(end) if best is None else best
 
     def _rates_before_showing(self, view: Position) -> bool:
-        """Klondike's nets can. With few unknown cards, a look past each is cheap, and surer."""
-        has_nets = KLONDIKE_RULES.covers(self.game._traits) and not names_face_down(view)
-        return has_nets and view._cards.count(UNSEEN) > _MAX_UNKNOWN_IN_A_HINT
+        """With few unknown cards, a look past each is cheap, and surer."""
+        has_chance = is_tested(self.game) and not names_face_down(view)
+        return has_chance and view._cards.count(UNSEEN) > _MAX_UNKNOWN_IN_A_HINT
 
 
 def advised(game: Game, seed: int, work: Callable[[Adviser], Result]) -> Result:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kabale._engine.expert import game
 from kabale._engine.expert.plans import MAX_STEPS
-from kabale._engine.expert.race import DEPTH, MARKS, MOVES, TAKES
+from kabale._engine.expert.race import MARKS, MOVES, TAKES
 from kabale._engine.packed import NO_LIMIT
 from kabale._players.bot import Bot, moves_at_table
 from kabale._players.options import PlayerOptions
@@ -18,13 +18,13 @@ from kabale._rules.traits import Traits
 from kabale._rules.unseen import completed, until_a_card_shows
 from kabale._solving.packing import pack_view
 from kabale._solving.samples import Samples
-from kabale._solving.searches import KLONDIKE_RULES, SCORPION_RULES, WASP_RULES, solver_for
+from kabale._solving.searches import SCORPION_RULES, WASP_RULES, solver_for
 from kabale._solving.solver import Solver
 
 _ESTIMATE_SAMPLES = 600
 _ESTIMATE_NODES = 170  # for each
 _WASP_RESERVE = -0.15  # the weight against dealing it, which the solver thinks too harmless
-_HOUSE_DEPTH = 0.02  # the weight for digging in a deep column, which it gives no credit
+_UNCOUNTED_RULES = "last-pass", "fuller-stock"  # they take time but no nodes, which set its effort
 
 
 class Effort(NamedTuple):
@@ -37,6 +37,7 @@ class Effort(NamedTuple):
     breadth: int  # this and the next two are fields of the `Planner`
     max_plans: int = MAX_STEPS
     slack: int = MAX_STEPS
+    goes_by_halves: bool = False
 
 
 _SCORPION_MASTER_BY_DEPTH = {
@@ -45,24 +46,20 @@ _SCORPION_MASTER_BY_DEPTH = {
     3: Effort(2_400_000, 3000, 5000, 4000),
 }
 _NODES_BY_DEPTH = {1: 10_000, 2: 50_000, 3: 1_000_000}  # of the master, wherever else it samples
-_HOUSE_NODES_BY_DEPTH = _NODES_BY_DEPTH | {2: 30_000}  # in Klondike
-
-
-def _is_house_master(traits: Traits, options: PlayerOptions) -> bool:
-    return options.kind == "master" and traits.has_stock and not KLONDIKE_RULES.covers(traits)
+_BY_SUIT_NODES_BY_DEPTH = _NODES_BY_DEPTH | {2: 30_000}
 
 
 def _effort(traits: Traits, options: PlayerOptions) -> Effort:
     if options.kind == "master" and SCORPION_RULES.covers(traits):
         return _SCORPION_MASTER_BY_DEPTH[options.depth]
-    if _is_house_master(traits, options):
-        nodes = _HOUSE_NODES_BY_DEPTH[options.depth]
-    elif options.kind == "master":
+    if options.kind == "master" and traits.has_stock and traits.by_suit:
+        return Effort(_BY_SUIT_NODES_BY_DEPTH[options.depth], 300, 50, 600, max_plans=32, slack=2)
+    if options.kind == "master":
         nodes = _NODES_BY_DEPTH[options.depth]
     else:
         nodes = options.nodes or (200_000 if traits.has_stock else 150_000)
     if traits.has_stock:
-        return Effort(nodes, 100, 0, 600, max_plans=32, slack=2)
+        return Effort(nodes, 100, 0, 600, max_plans=32, slack=2, goes_by_halves=True)
     if traits.any_on_space:
         return Effort(nodes, 200, 100, 1000)
     return Effort(nodes, 500 + nodes // 500, 30, 50 + nodes // 200)
@@ -101,6 +98,9 @@ class Expert(Bot):
         """The share of samples that a short search wins, after a line of moves."""
         return Samples(view, _ESTIMATE_SAMPLES, self.seed, self._hasty).tally(line).share
 
+    def estimate_move(self, view: Position, move: Move) -> float:
+        return self.estimate(view, [move])
+
     @cached_property
     def _hasty(self) -> Solver:
         return solver_for(self.game, _ESTIMATE_NODES, self.stop)
@@ -112,17 +112,17 @@ class Expert(Bot):
         race.effort = effort.nodes
         race.sample_nodes = effort.sample_nodes
         race.fewest_samples = effort.fewest_samples
+        race.goes_by_halves = effort.goes_by_halves
         state.planner.breadth = effort.breadth
         state.planner.max_plans = effort.max_plans
         state.planner.slack = effort.slack
-        self._sample_solver = solver_for(self.game, effort.sample_nodes, self.stop)
+        without = _UNCOUNTED_RULES if traits.has_stock else ()
+        self._sample_solver = solver_for(self.game, effort.sample_nodes, self.stop, without)
         recalls_wins = self.options.kind == "master" and not traits.has_stock
         self._sample_solver.serve(race.sample_solver, recalls_wins)
         self.solver.serve(state.solver)
         if WASP_RULES.covers(traits):
             race.weights[MARKS.index(TAKES)] = _WASP_RESERVE
-        elif _is_house_master(traits, self.options):
-            race.weights[MARKS.index(DEPTH)] = _HOUSE_DEPTH
         elif self.options.kind == "master" and not traits.has_stock:
             race.weights[:] = LEARNED.arrays["weights"]
 

@@ -1,7 +1,8 @@
 """Find the plan after which most samples can still be won. All plans meet the same samples.
 
 There are two ways to spend few samples on bad plans. Each game has the one that wins more of its
-winnable deals, by two points or more.
+winnable deals, by two points or more. Building by suit, they win alike, and the master takes the
+quicker.
 """
 
 import math
@@ -22,7 +23,6 @@ from kabale._stopping import WON
 
 MOVES = "moves"
 TAKES = "takes from the reserve or the stock"
-DEPTH = "cards left under the one that shows"
 MARKS = (
     MOVES,
     TAKES,
@@ -30,7 +30,7 @@ MARKS = (
     "spaces",
     "cards that can move",
     "columns with face-down cards",
-    DEPTH,
+    "cards left under the one that shows",
     "columns that a king heads",
 )
 
@@ -63,6 +63,7 @@ class Race(Struct):
     sample_nodes: int  # that limit
     effort: int  # nodes a decision
     fewest_samples: int  # that can be won, before the race may end early
+    goes_by_halves: bool  # or else by hope
     weights: Annotated[Floats, len(MARKS)]
 
     nodes: int  # spent on this game
@@ -91,7 +92,7 @@ def best_plan(race: Race, planner: Planner) -> int:
         runner.worth = _worth(planner.rules, root, planner.steps[runner.step], race.weights)
         runner.met = 0
         runner.won = 0.0
-    leader = _by_halves(race, planner) if planner.rules.has_stock else _by_hope(race, planner)
+    leader = _by_halves(race, planner) if race.goes_by_halves else _by_hope(race, planner)
     return race.runners[leader].step
 
 
@@ -170,7 +171,7 @@ def _sort(runners: list[Runner], alive: int) -> None:
 
 @inlined
 def _by_hope(race: Race, planner: Planner) -> int:
-    """For Scorpion, where most samples are lost whatever is played: only the others are kept.
+    """Where most samples are lost whatever is played, as in Scorpion: only the others are kept.
 
     A plan's *hope* is its score if it does well on the samples that it has yet to meet. After each
     new sample, the plan with the most hope meets its next one, until that plan has met them all and
