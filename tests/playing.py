@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from kabale import Klondike, Scorpion
 from kabale._rules.cards import DECK, Card
+from kabale._rules.games.scorpion import ScorpionPosition
 
 GAMES = [
     Klondike(),
@@ -35,6 +36,14 @@ SCORPION_WIN = "6C-1 6D-2 6H-3 6S-4 5S-4 4S-4 reserve 3S-4 2S-4 AS-4"
 
 def cards(text):
     return tuple(map(Card, text.split()))
+
+
+def wasp_loss_in_doubt():
+    """The spades leave before the reserve, and the open-reserve game is won."""
+    columns = "6C QC 3C 2C|8D QD 5C 9C|6D JC AD 4S 3S 2S AS|5D 7C 9D AC|3D 4D KD|4C 8C"
+    tableau = (*map(cards, columns.split("|")), cards("2D TD 7D KS QS JS TS 9S 8S 7S 6S 5S"))
+    face_down = 3, 3, 2, 3, 0, 1, 2
+    return ScorpionPosition(Scorpion(spaces="any"), tableau, face_down, cards("JD TC KC"))
 
 
 def easy_deal(game):

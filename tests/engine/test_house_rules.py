@@ -19,7 +19,6 @@ from endgames import endgame, played_on, scattered
 from kabale import Klondike, Scorpion
 from kabale._engine.wasp.search import IN_DOUBT
 from kabale._rules.game import replay
-from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.klondike import HouseKlondikeSolver
 from kabale._solving.packing import deal, numbered_decks, pack
 from kabale._solving.plain import PlainSolver
@@ -30,7 +29,7 @@ from kabale._solving.solver import Solver
 from kabale._solving.wasp import WaspSolver
 from kabale._stopping import LOST, UNKNOWN, WON
 from pacing import paced
-from playing import GAMES, HOUSE_GAMES, cards
+from playing import GAMES, HOUSE_GAMES, wasp_loss_in_doubt
 
 SCALE = int(os.environ.get("KABALE_TEST_SCALE", 1))
 CROWDED = (26, 28)  # cards left in an endgame with few spaces, if any
@@ -76,12 +75,8 @@ def test_a_deal_that_is_won_with_kings_is_won_with_any_card(game):
 
 
 def test_a_loss_that_is_in_doubt_goes_to_the_plain_search():
-    """The spades leave before the reserve, and the open-reserve game is won."""
-    game = Scorpion(spaces="any")
-    columns = "6C QC 3C 2C|8D QD 5C 9C|6D JC AD 4S 3S 2S AS|5D 7C 9D AC|3D 4D KD|4C 8C"
-    tableau = (*map(cards, columns.split("|")), cards("2D TD 7D KS QS JS TS 9S 8S 7S 6S 5S"))
-    position = ScorpionPosition(game, tableau, (3, 3, 2, 3, 0, 1, 2), cards("JD TC KC"))
-    solver, packed = solver_for(game), pack([position])
+    position = wasp_loss_in_doubt()
+    solver, packed = solver_for(position.game), pack([position])
     assert Solver.solve_packed(solver, packed)[0] == IN_DOUBT
     assert solver.solve_packed(packed)[0] == solver.solve_position(position)[0] == LOST
     assert naive.can_win(position, 1000) is False

@@ -6,14 +6,12 @@ import numpy as np
 import pytest
 
 from endgames import played_on
-from kabale import Scorpion
-from kabale._rules.games.scorpion import ScorpionPosition
 from kabale._solving.packing import pack
 from kabale._solving.samples import Samples
 from kabale._solving.searches import solver_for
 from kabale._solving.sequels import SequelSolver
 from kabale._stopping import LOST, StopFlag
-from playing import GAMES, HOUSE_GAMES, cards
+from playing import GAMES, HOUSE_GAMES, wasp_loss_in_doubt
 
 NODES = 50_000
 
@@ -36,9 +34,7 @@ def test_lines_fare_together_as_they_do_apart(game):
 
 
 def test_a_wasp_loss_that_is_in_doubt_is_settled():
-    game = Scorpion(spaces="any")
-    columns = "6C QC 3C 2C|8D QD 5C 9C|6D JC AD 4S 3S 2S AS|5D 7C 9D AC|3D 4D KD|4C 8C"
-    tableau = (*map(cards, columns.split("|")), cards("2D TD 7D KS QS JS TS 9S 8S 7S 6S 5S"))
-    packed = pack([ScorpionPosition(game, tableau, (3, 3, 2, 3, 0, 1, 2), cards("JD TC KC"))])
-    verdicts = SequelSolver(game, NODES, StopFlag()).solve(packed, [packed])
+    position = wasp_loss_in_doubt()
+    packed = pack([position])
+    verdicts = SequelSolver(position.game, NODES, StopFlag()).solve(packed, [packed])
     assert np.array_equal(verdicts, [[LOST], [LOST]])

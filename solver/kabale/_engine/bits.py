@@ -68,6 +68,12 @@ def without_lowest(mask: int) -> int:
     return mask & (mask - 1)
 
 
+@inlined
+def up_to_lowest(mask: int) -> int:
+    """The lowest set bit and all below it; every bit if none is set."""
+    return mask ^ (mask - 1)
+
+
 def _deposit_slowly(pattern: int, mask: int) -> int:
     result = 0
     while mask:

@@ -117,10 +117,9 @@ def _screened(deal: HouseDeal, at: Board, free: int, candidates: int) -> Screene
     contested = candidates & ~next_up(risen)
     if deal.rules.by_suit:
         crowded = 0
-        unplaced = contested & ~(hosts >> 1)
+        unplaced = _homeless(deal, contested, hosts)
     else:
-        one_parent = cards.accepted_by(hosts) & ~cards.accepted_by(hosts & cards.twins(hosts))
-        crowded = contested & one_parent & cards.twins(stuck)
+        crowded = contested & tableau.crowded_out(hosts, stuck)
         unplaced = crowded | contested & ~cards.accepted_by(hosts)
     homeless = _homeless(deal, stuck, hosts)
     space_seekers = unplaced & board.space_takers(deal)

@@ -8,9 +8,9 @@ is nothing to choose: play all that can be played, draw, and so on. Any real lin
 sooner, so a loss here is a real loss. Its reason is the loose cards that kept a card from moving.
 """
 
-from kabale._engine.bits import highest_index, lowest, without_lowest
+from kabale._engine.bits import highest_index, lowest, up_to_lowest, without_lowest
 from kabale._engine.compiler import inlined, kernel
-from kabale._engine.klondike.board import Board, Deal, loosen
+from kabale._engine.klondike.board import Board, Deal, loosen, with_loose
 from kabale._engine.klondike.cards import ALL_CARDS
 from kabale._engine.klondike.refuted import Outcome
 from kabale._engine.klondike.stock import Stock, unpruned, waste_of
@@ -33,7 +33,7 @@ def play_out(deal: Deal, draws: Draws, board: Board, stock: Stock) -> Outcome:
         blocked = board.heads
         while stops and not _top_of(deal, waste) & playable:
             blocked |= _top_of(deal, waste)
-            waste = left & (stops ^ (stops - 1))
+            waste = left & up_to_lowest(stops)
             stops = without_lowest(stops)
         top = _top_of(deal, waste)
         reason |= screened(deal, board, free, (blocked | top) & ~playable).in_the_way
@@ -55,8 +55,7 @@ def _top_of(deal: Deal, waste: int) -> int:
 @inlined
 def _with_heads_freed(deal: Deal, board: Board, free: int, heads: int) -> tuple[Board, int]:
     """A bottom king that they bare is sure to fill its column, so it stays a burden."""
-    burdens = board.loose
-    everything = Board(burdens | free, board.heads, board.spaces, board.column_code)
+    everything = with_loose(board, free)
     free |= heads
     while heads:
         everything = loosen(deal, everything, lowest(heads))

@@ -14,7 +14,15 @@ The relaxations also have *free* stock cards, which either function may take int
 
 from typing import NamedTuple
 
-from kabale._engine.bits import count, deposit, lowest, lowest_index, widened, without_lowest
+from kabale._engine.bits import (
+    count,
+    deposit,
+    lowest,
+    lowest_index,
+    up_to_lowest,
+    widened,
+    without_lowest,
+)
 from kabale._engine.budget import FULL, give_up
 from kabale._engine.compiler import inlined, kernel, replaceable, spliced, words
 from kabale._engine.klondike.board import Board
@@ -293,7 +301,7 @@ def _past_a_safe_card(search: KlondikeSearch, board: Board, stock: Stock, cards:
     while safe:
         places |= search.deal.place[lowest_index(safe)] & stock.now
         safe = without_lowest(safe)
-    return cards_in(search.deal, stock.later | stock.now & ~(places ^ (places - 1)))
+    return cards_in(search.deal, stock.later | stock.now & ~up_to_lowest(places))
 
 
 @inlined

@@ -19,6 +19,7 @@ from kabale._engine.bits import (
     highest_index,
     lowest,
     lowest_index,
+    up_to_lowest,
     without_lowest,
 )
 from kabale._engine.compiler import inlined
@@ -53,7 +54,7 @@ def take(draws: Draws, stock: Stock, place: int) -> Stock:
 @inlined
 def waste_of(stock: Stock) -> int:
     """With limited redeals: the places that are sure to be in the waste by the next stock move."""
-    return stock.left & (stock.now ^ (stock.now - 1))
+    return stock.left & up_to_lowest(stock.now)
 
 
 @inlined
@@ -120,7 +121,7 @@ def front_pile(draws: Draws, stock: Stock) -> int:
     ends = stock.now | stock.later
     if stock.redeals:
         ends |= deposit(draws.stops[0], stock.left)
-    return stock.left & (ends ^ (ends - 1))
+    return stock.left & up_to_lowest(ends)
 
 
 @inlined

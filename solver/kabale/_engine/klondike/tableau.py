@@ -118,10 +118,16 @@ def screen(board: Board, free: int, cards: int) -> Screened:
     stuck = board.loose & ~risen
     contested = cards & ~next_up(risen)
     orphans = contested & ~KINGS & ~accepted_by(hosts)
-    crowded = contested & accepted_by(hosts) & ~accepted_by(hosts & twins(hosts)) & twins(stuck)
+    crowded = contested & crowded_out(hosts, stuck)
     kings = contested & KINGS if count(stuck & KINGS) >= board.spaces else 0
     in_the_way = twins(crowded) | (stuck & KINGS if kings else 0)
     return Screened(cards & ~(orphans | crowded | kings), in_the_way)
+
+
+@inlined
+def crowded_out(hosts: int, stuck: int) -> int:
+    """The cards that have only one parent among the hosts, and a stuck twin that needs it."""
+    return accepted_by(hosts) & ~accepted_by(hosts & twins(hosts)) & twins(stuck)
 
 
 class Shortage(NamedTuple):

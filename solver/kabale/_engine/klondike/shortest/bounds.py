@@ -109,6 +109,7 @@ def _find_parks(bounds: Bounds, search: KlondikeSearch, board: Board, way: int, 
     fewest = NO_WIN if needed & ~board.loose & ~free else 0
     heads = board.heads
     spare = spare_cards(board, free)
+    # Such a card cannot go straight up, so once a way parks only those, no other is better.
     at_best = count(bounds.must_park & needed & ~board.loose & ~free)
     while heads and fewest > at_best:
         head, heads = lowest(heads), without_lowest(heads)
